@@ -1,0 +1,168 @@
+//===- RawProfile.h - Layout of a .heapraw file -----------------*- C++ -*-===//
+//
+// One dump of one process, as the runtime writes it. All fields are little
+// endian. The file is
+//
+//     FileHeader, (SectionHeader, elements, zeros to a multiple of 8)*, Trailer
+//
+// A reader skips sections of unknown kinds and the unknown tail of an element,
+// so either can be added without a new Version.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef HEAPPROF_FORMAT_RAWPROFILE_H
+#define HEAPPROF_FORMAT_RAWPROFILE_H
+
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+
+namespace heapprof::raw {
+
+/// "\x89HEAPRAW"
+constexpr uint64_t Magic = 0x5741525041454889;
+constexpr uint32_t Version = 1;
+
+struct FileHeader {
+  uint64_t Magic;
+  uint32_t Version;
+  uint32_t NumSections;
+  uint64_t FileSize;
+};
+
+struct Trailer {
+  /// Of all bytes before the trailer; see extendChecksum.
+  uint64_t Checksum;
+};
+
+enum class SectionKind : uint32_t { // NOLINT(performance-enum-size)
+  Run = 1,  ///< Exactly one Run.
+  Strings,  ///< Bytes, which String refers to.
+  Modules,  ///< Module.
+  Nodes,    ///< Node.
+  Contexts, ///< Context.
+  Buckets,  ///< Bucket: those of each context in turn, sizes before lifetimes.
+};
+
+struct SectionHeader {
+  SectionKind Kind;
+  uint32_t ElementSize;
+  uint64_t NumElements;
+};
+
+/// A range of the Strings section. It may hold any bytes.
+struct String {
+  uint32_t Offset;
+  uint32_t Size;
+};
+
+struct Run {
+  /// The process had the shadow. Without it, access counts mean nothing.
+  static constexpr uint32_t CountsAccesses = 1;
+  /// The dump was taken at a normal exit, after all destructors.
+  static constexpr uint32_t Exited = 2;
+  static constexpr int64_t NoRank = -1;
+
+  /// Random. A fork, an exec and heapprof_reset each start a new run.
+  uint64_t Id[2];
+  /// Grows with each dump of the run. A dump covers the whole run so far.
+  uint64_t DumpNumber;
+  uint64_t DurationNs;
+  /// Equals the sum of the contexts' BytesAtPeak.
+  uint64_t PeakBytes;
+  int64_t Rank;
+  uint32_t Pid;
+  uint32_t Flags;
+  String Program;
+  String Host;
+};
+
+/// The executable, which comes first, or a library that some stack runs through.
+struct Module {
+  String Path;
+  /// The bytes of the GNU build ID, or empty.
+  String BuildId;
+};
+
+/// A machine frame in the tree of stacks, whose roots are the outermost frames.
+/// Nodes are numbered from 1, and a caller comes before its callees.
+struct Node {
+  static constexpr uint32_t None = 0;
+  /// Code outside any module, such as a JIT's. Address is then absolute.
+  static constexpr uint32_t NoModule = 0xffff;
+
+  uint32_t Caller;
+  uint32_t Module;
+  /// An address within the call instruction (the return address less one), as
+  /// the module's ELF file numbers it.
+  uint64_t Address;
+};
+
+struct Range {
+  uint64_t Min;
+  uint64_t Max;
+};
+
+/// The figures of one machine stack, over all threads. Several of these may be
+/// copies of one source-level context.
+///
+/// Ranges and histograms cover the Allocations objects, freed or live, and mean
+/// nothing if there are none. That happens in a forked child, whose accesses to
+/// inherited objects are in Accesses alone.
+struct Context {
+  /// Outer frames are missing: the stack was too deep or could not be walked.
+  static constexpr uint32_t Truncated = 1;
+  /// More than one thread allocated here, so Overlaps is a lower bound.
+  static constexpr uint32_t ManyThreads = 2;
+  /// Stands for all stacks met after the limit on contexts. Leaf is None.
+  static constexpr uint32_t Overflow = 4;
+
+  /// The frame that called the allocation function, or Node::None.
+  uint32_t Leaf;
+  uint32_t Flags;
+  uint32_t NumSizeBuckets;
+  uint32_t NumLifetimeBuckets;
+  uint64_t Allocations;
+  uint64_t Bytes;
+  Range Size;
+  uint64_t Accesses;
+  Range ObjectAccesses;
+  uint64_t LifetimeNsLow;
+  uint64_t LifetimeNsHigh;
+  Range LifetimeNs;
+  uint64_t Overlaps;
+  uint64_t Migrated;
+  uint64_t Temporary;
+  uint64_t LeakedObjects;
+  uint64_t LeakedBytes;
+  uint64_t BytesAtPeak;
+};
+
+/// A non-empty bucket; see Histogram.h. A histogram's buckets ascend.
+struct Bucket {
+  uint64_t Index;
+  uint64_t Count;
+};
+
+constexpr uint64_t ChecksumSeed = 0x243f6a8885a308d3;
+
+/// Continues a checksum over \p Size more bytes, a multiple of 8. Each step is
+/// a bijection, so damage within one word is always detected.
+inline uint64_t extendChecksum(uint64_t Sum, const char *Data, size_t Size) {
+  for (size_t I = 0; I + 8 <= Size; I += 8) {
+    uint64_t Word;
+    std::memcpy(&Word, Data + I, sizeof Word);
+    Sum = (Sum ^ Word) * 0x9e3779b97f4a7c15;
+    Sum ^= Sum >> 29;
+  }
+  return Sum;
+}
+
+static_assert(sizeof(FileHeader) == 24 && sizeof(SectionHeader) == 16 &&
+                  sizeof(Run) == 72 && sizeof(Module) == 16 &&
+                  sizeof(Node) == 16 && sizeof(Context) == 152,
+              "released layouts only grow at their ends");
+
+} // namespace heapprof::raw
+
+#endif // HEAPPROF_FORMAT_RAWPROFILE_H

@@ -1,0 +1,6 @@
+configure_file(lit/lit.site.cfg.py.in lit/lit.site.cfg.py @ONLY)
+
+find_package(GTest)
+if(GTest_FOUND)
+  add_subdirectory(unit)
+endif()
