@@ -32,12 +32,15 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 add_compile_options(-Wall -Wextra $<$<BOOL:${HEAPPROF_WERROR}>:-Werror>)
 include_directories(${PROJECT_SOURCE_DIR})
 
+add_library(heapprof-llvm-headers INTERFACE)
+separate_arguments(llvm_definitions NATIVE_COMMAND ${LLVM_DEFINITIONS})
+target_compile_options(heapprof-llvm-headers INTERFACE ${llvm_definitions})
+target_include_directories(heapprof-llvm-headers SYSTEM INTERFACE
+  ${LLVM_INCLUDE_DIRS})
+
 # Link this to use LLVM.
 add_library(heapprof-llvm INTERFACE)
-separate_arguments(llvm_definitions NATIVE_COMMAND ${LLVM_DEFINITIONS})
-target_compile_options(heapprof-llvm INTERFACE ${llvm_definitions})
-target_include_directories(heapprof-llvm SYSTEM INTERFACE ${LLVM_INCLUDE_DIRS})
-target_link_libraries(heapprof-llvm INTERFACE LLVM)
+target_link_libraries(heapprof-llvm INTERFACE heapprof-llvm-headers LLVM)
 
 # Places a library that the driver hands to clang or the linker.
 function(heapprof_install_private_library target)

@@ -1,0 +1,79 @@
+//===- CompileFlags.cpp - What a profiled or hinted compile needs ---------===//
+
+#include "driver/CompileFlags.h"
+
+#include "driver/Installation.h"
+#include "driver/Job.h"
+#include "driver/Request.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+using namespace llvm;
+
+namespace heapprof::driver {
+
+static void addFrontendFlag(Arguments &Args, const Twine &Flag) {
+  append_values(Args, "-Xclang", Flag.str());
+}
+
+/// A plain -mllvm would also reach the assembler and the linker, which do not
+/// know the plugin's options.
+static void addPluginOption(Arguments &Args, const Twine &Option) {
+  addFrontendFlag(Args, "-mllvm");
+  addFrontendFlag(Args, "-heapprof-" + Option);
+}
+
+static void addPreprocessorFlags(Arguments &Args, const Request &Req,
+                                 const Installation &Install) {
+  // Unlike -isystem, this cannot reorder the system's own directories when the
+  // prefix is /usr or /usr/local.
+  append_values(Args, "-idirafter", Install.includeDir());
+
+  for (const StringRef Path : Req.IgnoreLists)
+    addFrontendFlag(Args, "-fdepfile-entry=" + Path);
+  if (Req.usesProfile())
+    addFrontendFlag(Args, "-fdepfile-entry=" + Req.Profile);
+}
+
+/// The profiled and the hinted build must name each call in the same way: by
+/// its inline chain of linkage names, line offsets and columns.
+static void addDebugInfoFlags(Arguments &Args, const Job &TheJob) {
+  if (!TheJob.HasLineTables)
+    Args.emplace_back("-gline-tables-only");
+  append_values(Args, "-fdebug-info-for-profiling", "-gcolumn-info",
+                "-ginline-line-tables");
+}
+
+static void addInstrumentationFlags(Arguments &Args, const Request &Req) {
+  // Keep every caller of an allocation on a stack that is cheap to walk.
+  append_values(Args, "-fno-omit-frame-pointer", "-fasynchronous-unwind-tables",
+                "-fno-optimize-sibling-calls");
+
+  addPluginOption(Args, "instrument");
+  if (Req.AtomicUpdates)
+    addPluginOption(Args, "atomic");
+  for (const StringRef Path : Req.IgnoreLists)
+    addPluginOption(Args, "ignorelist=" + Path);
+}
+
+static void addHintFlags(Arguments &Args, const Request &Req) {
+  addPluginOption(Args, "use=" + Req.Profile);
+  addPluginOption(Args, "allocator=" + Req.Allocator);
+}
+
+void addCompileFlags(Arguments &Args, const Request &Req, const Job &TheJob,
+                     const Installation &Install) {
+  Args.emplace_back("--start-no-unused-arguments");
+  addPreprocessorFlags(Args, Req, Install);
+  if (TheJob.LastPhase != Phase::Preprocess) {
+    addDebugInfoFlags(Args, TheJob);
+    Args.push_back("-fpass-plugin=" + Install.plugin());
+    if (Req.Instrument)
+      addInstrumentationFlags(Args, Req);
+    if (Req.usesProfile())
+      addHintFlags(Args, Req);
+  }
+  Args.emplace_back("--end-no-unused-arguments");
+}
+
+} // namespace heapprof::driver

@@ -1,0 +1,214 @@
+//===- Job.cpp - What Clang is going to do with a command line ------------===//
+//
+// Each question here mirrors a decision in Clang's driver. Asking that driver
+// itself would cost as much as a second start of Clang.
+//
+//===----------------------------------------------------------------------===//
+
+#include "driver/Job.h"
+
+#include "driver/CommandLine.h"
+#include "driver/Installation.h"
+
+#include "clang/Options/Options.h"
+#include "llvm/BinaryFormat/Magic.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/Path.h"
+#include "llvm/TargetParser/Triple.h"
+
+using namespace llvm;
+using namespace llvm::opt;
+using namespace clang::options;
+
+namespace heapprof::driver {
+
+namespace {
+
+struct Inputs {
+  bool HasHeaders = false;
+  bool HasOthers = false;
+  /// The files that may go to the linker as they are.
+  std::vector<StringRef> Files;
+  /// The libraries and the contents of -Wl and -Xlinker.
+  Arguments LinkerArgs;
+};
+
+} // namespace
+
+static void addFile(Inputs &In, StringRef Path, StringRef Language) {
+  const StringRef Extension = sys::path::extension(Path);
+  const bool IsHeader =
+      Language == "none"
+          ? is_contained({".h", ".H", ".hh", ".hpp", ".hxx"}, Extension)
+          : Language.contains("header");
+  (IsHeader ? In.HasHeaders : In.HasOthers) = true;
+  // Clang compiles a .bc file like any other source.
+  if (Language == "none" && Extension != ".bc")
+    In.Files.push_back(Path);
+}
+
+static Inputs collectInputs(const ArgList &Args) {
+  Inputs In;
+  StringRef Language = "none";
+  for (const Arg *A : Args) {
+    const Option &Opt = A->getOption();
+    if (Opt.matches(OPT_x)) {
+      Language = A->getValue();
+    } else if (Opt.matches(OPT_INPUT) || Opt.matches(OPT__DASH_DASH)) {
+      for (const StringRef Path : A->getValues())
+        addFile(In, Path, Language);
+    } else if (Opt.hasFlag(LinkerInput)) {
+      In.HasOthers = true;
+      if (Opt.matches(OPT_l))
+        In.LinkerArgs.push_back(std::string("-l") + A->getValue());
+      else if (Opt.matches(OPT_Wl_COMMA) || Opt.matches(OPT_Xlinker))
+        append_range(In.LinkerArgs, A->getValues());
+    }
+  }
+  return In;
+}
+
+static Phase lastPhase(const ArgList &Args, const Inputs &In) {
+  if (!In.HasHeaders && !In.HasOthers)
+    return Phase::None;
+  if (Args.hasArg(OPT_E, OPT_M, OPT_MM) ||
+      Args.getLastArgValue(OPT_driver_mode) == "cpp")
+    return Phase::Preprocess;
+  if (!In.HasOthers ||
+      Args.hasArg(OPT_Action_Group, OPT__analyze, OPT_emit_ast,
+                  OPT_emit_static_lib, OPT_fmodule_header,
+                  OPT_fmodule_header_EQ, OPT_print_supported_cpus))
+    return Phase::Compile;
+  return Phase::Link;
+}
+
+static bool hasLineTables(const ArgList &Args) {
+  const Arg *Level = Args.getLastArg(OPT_g_Group);
+  return Level &&
+         none_of(std::array{OPT_g0, OPT_ggdb0, OPT_gline_directives_only},
+                 [&](ID Id) { return Level->getOption().matches(Id); });
+}
+
+static std::string sanitizerFlag(const ArgList &Args) {
+  if (Args.hasFlag(OPT_fmemory_profile, OPT_fmemory_profile_EQ,
+                   OPT_fno_memory_profile, /*Default=*/false))
+    return "-fmemory-profile";
+
+  for (const StringRef Name :
+       {"address", "hwaddress", "leak", "memory", "thread"}) {
+    bool Enabled = false;
+    for (const Arg *A : Args.filtered(OPT_fsanitize_EQ, OPT_fno_sanitize_EQ))
+      if (A->containsValue(Name) || A->containsValue("all"))
+        Enabled = A->getOption().matches(OPT_fsanitize_EQ);
+    if (Enabled)
+      return ("-fsanitize=" + Name).str();
+  }
+  return {};
+}
+
+static std::string foreignTargetFlag(const ArgList &Args) {
+  const Arg *Width = Args.getLastArg(OPT_m16, OPT_m32, OPT_mx32, OPT_m64);
+  if (Width && !Width->getOption().matches(OPT_m64))
+    return Width->getAsString(Args);
+
+  if (const Arg *Target = Args.getLastArg(OPT_target)) {
+    const Triple T(Triple::normalize(Target->getValue()));
+    if (T.getArch() != Triple::x86_64 || T.isX32() || !T.isOSLinux())
+      return Target->getAsString(Args);
+  }
+  return {};
+}
+
+static bool isBitcodeFile(StringRef Path) {
+  // Reading from a pipe would take its contents away from Clang.
+  if (!sys::fs::is_regular_file(Path))
+    return false;
+  constexpr uint64_t MagicSize = 4;
+  const auto Start = MemoryBuffer::getFileSlice(Path, MagicSize, /*Offset=*/0);
+  return Start && identify_magic((*Start)->getBuffer()) == file_magic::bitcode;
+}
+
+static bool namesCXXLibrary(StringRef LinkerArg) {
+  if (LinkerArg == "-lstdc++" || LinkerArg == "-lc++")
+    return true;
+  LinkerArg.consume_front("-l:");
+  const StringRef File = sys::path::filename(LinkerArg);
+  return File.starts_with("libstdc++.") || File.starts_with("libc++.");
+}
+
+static void readLinkerChoice(LinkJob &Link, const ArgList &Args) {
+  const Arg *Choice = Args.getLastArg(OPT_ld_path_EQ);
+  if (!Choice)
+    Choice = Args.getLastArg(OPT_fuse_ld_EQ);
+  if (!Choice)
+    return;
+  Link.LinkerFlag = Choice->getAsString(Args);
+  Link.ChosenLinker = namesMatchingLLD(Choice->getValue()) ? Linker::MatchingLLD
+                                                           : Linker::Other;
+}
+
+/// Takes in what the user tells the linker directly, which overrides Clang.
+static void readLinkerArgument(LinkJob &Link, StringRef Arg) {
+  if (namesCXXLibrary(Arg))
+    Link.ExplicitCXXLibrary = Arg;
+
+  // Linkers take their options after one dash or two.
+  if (!Arg.consume_front("--") && !Arg.consume_front("-"))
+    return;
+  if (Arg == "shared" || Arg == "Bshareable")
+    Link.Output = LinkOutput::SharedLibrary;
+  else if (Arg == "r" || Arg == "relocatable")
+    Link.Output = LinkOutput::Relocatable;
+  else if (Arg.consume_front("build-id"))
+    Link.HasOwnBuildID = Arg != "=none";
+  else if (Arg.consume_front("lto-O") || Arg.consume_front("plugin-opt=O"))
+    Link.IsUnoptimized = Arg == "0";
+}
+
+static LinkJob describeLink(const ArgList &Args, const Inputs &In, bool IsCXX) {
+  LinkJob Link;
+  if (Args.hasArg(OPT_r))
+    Link.Output = LinkOutput::Relocatable;
+  else if (Args.hasArg(OPT_shared))
+    Link.Output = LinkOutput::SharedLibrary;
+
+  if (const Arg *Static = Args.getLastArg(OPT_static, OPT_static_pie))
+    Link.StaticFlag = Static->getAsString(Args);
+
+  if (const Arg *Mode = Args.getLastArg(OPT_driver_mode))
+    IsCXX = Mode->containsValue("g++");
+  Link.HasImplicitCXXLibrary =
+      IsCXX && !Args.hasArg(OPT_nostdlib, OPT_nodefaultlibs, OPT_nostdlibxx);
+  if (const auto File = find_if(In.Files, namesCXXLibrary);
+      File != In.Files.end())
+    Link.ExplicitCXXLibrary = *File;
+
+  Link.IsLTO = Args.hasFlag(OPT_flto_EQ, OPT_fno_lto, /*Default=*/false) ||
+               any_of(In.Files, isBitcodeFile);
+  if (const Arg *Level = Args.getLastArg(OPT_O_Group))
+    Link.IsUnoptimized = Level->getOption().matches(OPT_O0);
+  readLinkerChoice(Link, Args);
+
+  for (const StringRef LinkerArg : In.LinkerArgs)
+    readLinkerArgument(Link, LinkerArg);
+  return Link;
+}
+
+Job describeJob(const CommandLine &Line, bool IsCXX) {
+  Job Result;
+  if (!Line.isComplete())
+    return Result;
+
+  const ArgList &Args = Line.parsed();
+  const Inputs In = collectInputs(Args);
+  Result.LastPhase = lastPhase(Args, In);
+  Result.HasLineTables = hasLineTables(Args);
+  Result.SanitizerFlag = sanitizerFlag(Args);
+  Result.ForeignTargetFlag = foreignTargetFlag(Args);
+  if (Result.LastPhase == Phase::Link)
+    Result.Link = describeLink(Args, In, IsCXX);
+  return Result;
+}
+
+} // namespace heapprof::driver

@@ -1,0 +1,63 @@
+//===- Job.h - What Clang is going to do with a command line ----*- C++ -*-===//
+
+#ifndef HEAPPROF_DRIVER_JOB_H
+#define HEAPPROF_DRIVER_JOB_H
+
+#include <cstdint>
+#include <string>
+
+namespace heapprof::driver {
+
+class CommandLine;
+
+enum class Phase : uint8_t {
+  None, ///< As for `--version` or a command line without inputs.
+  Preprocess,
+  Compile, ///< Anything between preprocessing and linking.
+  Link,
+};
+
+enum class LinkOutput : uint8_t { Executable, SharedLibrary, Relocatable };
+
+enum class Linker : uint8_t {
+  Default,
+  MatchingLLD, ///< The only one that can load the plugin.
+  Other,
+};
+
+struct LinkJob {
+  LinkOutput Output = LinkOutput::Executable;
+  bool HasOwnBuildID = false;
+  /// Whether Clang adds the C++ library by itself.
+  bool HasImplicitCXXLibrary = false;
+  /// The linker argument by which the user adds it, if any.
+  std::string ExplicitCXXLibrary;
+  /// -static or -static-pie, if given.
+  std::string StaticFlag;
+
+  /// Whether the linker is known to generate code.
+  bool IsLTO = false;
+  /// Whether it would do so at -O0.
+  bool IsUnoptimized = false;
+  Linker ChosenLinker = Linker::Default;
+  /// The flag that chose it, if any.
+  std::string LinkerFlag;
+};
+
+struct Job {
+  Phase LastPhase = Phase::None;
+  bool HasLineTables = false;
+  /// A flag that brings its own malloc, if any.
+  std::string SanitizerFlag;
+  /// A flag that selects something other than x86-64 Linux, if any.
+  std::string ForeignTargetFlag;
+  /// Filled in if LastPhase is Link.
+  LinkJob Link;
+};
+
+/// \p IsCXX tells whether the driver was called by a C++ name.
+Job describeJob(const CommandLine &Line, bool IsCXX);
+
+} // namespace heapprof::driver
+
+#endif // HEAPPROF_DRIVER_JOB_H

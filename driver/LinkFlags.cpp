@@ -1,0 +1,95 @@
+//===- LinkFlags.cpp - What a profiled or hinted link needs ---------------===//
+
+#include "driver/LinkFlags.h"
+
+#include "driver/Installation.h"
+#include "driver/Job.h"
+#include "driver/Request.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+using namespace llvm;
+
+namespace heapprof::driver {
+
+/// Unlike -Wl, -Xlinker is safe for paths with commas.
+static Arguments forLinker(const Arguments &LinkerArgs) {
+  Arguments Args;
+  for (const std::string &Arg : LinkerArgs)
+    append_values(Args, "-Xlinker", Arg);
+  return Args;
+}
+
+/// Applies \p Mode to \p Library alone.
+static void addLibrary(Arguments &LinkerArgs, const char *Mode,
+                       const std::string &Library) {
+  append_values(LinkerArgs, "--push-state", Mode, Library, "--pop-state");
+}
+
+static Arguments pluginArguments(const LinkJob &Link,
+                                 const Installation &Install) {
+  Arguments LinkerArgs{"--load-pass-plugin=" + Install.plugin()};
+  // ThinLTO's -O0 pipeline calls no plugin. Functions that were compiled at -O0
+  // are marked optnone, and stay as they are at -O1.
+  if (Link.IsUnoptimized)
+    LinkerArgs.emplace_back("--lto-O1");
+  return LinkerArgs;
+}
+
+static Arguments runtimeArguments(const LinkJob &Link,
+                                  const Installation &Install) {
+  Arguments LinkerArgs;
+  const auto AddRuntime = [&](const char *Name) {
+    addLibrary(LinkerArgs, "--whole-archive", Install.library(Name));
+  };
+
+  if (!Link.HasOwnBuildID)
+    LinkerArgs.emplace_back("--build-id");
+  if (Link.Output == LinkOutput::SharedLibrary) {
+    AddRuntime("libheapprof_rt_shared.a");
+    return LinkerArgs;
+  }
+
+  AddRuntime("libheapprof_rt.a");
+  if (Link.HasImplicitCXXLibrary || !Link.ExplicitCXXLibrary.empty())
+    AddRuntime("libheapprof_rt_cxx.a");
+  // GNU ld does not go back to a library for what the runtime needs from it.
+  if (!Link.ExplicitCXXLibrary.empty())
+    addLibrary(LinkerArgs, "--as-needed", Link.ExplicitCXXLibrary);
+  LinkerArgs.push_back("--dynamic-list=" +
+                       Install.library("heapprof_rt.exports"));
+  return LinkerArgs;
+}
+
+static Arguments allocatorArguments(const Request &Req,
+                                    const Installation &Install) {
+  Arguments LinkerArgs{"-L" + Install.libraryDir(), "-rpath",
+                       Install.libraryDir()};
+  addLibrary(LinkerArgs, "--no-as-needed", "-lheapprof_" + Req.Allocator.str());
+  return LinkerArgs;
+}
+
+void addLinkFlags(Arguments &Args, const Request &Req, const LinkJob &Link,
+                  const Installation &Install) {
+  // lld also accepts bitcode that we cannot see, inside archives.
+  if (Link.IsLTO || Link.ChosenLinker == Linker::MatchingLLD) {
+    append_values(Args, "-fuse-ld=lld", "--ld-path=" + lldPath());
+    append_range(Args, forLinker(pluginArguments(Link, Install)));
+  }
+  if (Link.Output == LinkOutput::Relocatable)
+    return;
+
+  // The runtime goes last, or its weak definitions would keep the linker from
+  // taking the program's own operator new out of an archive.
+  if (Req.Instrument)
+    append_range(Args, forLinker(runtimeArguments(Link, Install)));
+
+  // The allocator goes first: hinted objects must reach its free, and not that
+  // of another allocator on the command line.
+  if (Req.usesProfile()) {
+    const Arguments Allocator = forLinker(allocatorArguments(Req, Install));
+    Args.insert(Args.begin(), Allocator.begin(), Allocator.end());
+  }
+}
+
+} // namespace heapprof::driver

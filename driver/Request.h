@@ -1,0 +1,40 @@
+//===- Request.h - What the -fheap-profile flags ask for --------*- C++ -*-===//
+
+#ifndef HEAPPROF_DRIVER_REQUEST_H
+#define HEAPPROF_DRIVER_REQUEST_H
+
+#include "llvm/ADT/StringRef.h"
+#include "llvm/Support/Error.h"
+
+#include <vector>
+
+namespace heapprof::driver {
+
+class CommandLine;
+
+struct Request {
+  /// Count accesses and track allocations.
+  bool Instrument = false;
+  bool AtomicUpdates = false;
+  std::vector<llvm::StringRef> IgnoreLists;
+
+  /// The profile to take hints from, if any.
+  llvm::StringRef Profile;
+  llvm::StringRef Allocator = "mimalloc";
+
+  bool usesProfile() const { return !Profile.empty(); }
+  bool isActive() const { return Instrument || usesProfile(); }
+
+  /// The flag that messages blame.
+  llvm::StringRef mainFlag() const {
+    return Instrument ? "-fheap-profile" : "-fheap-profile-use";
+  }
+};
+
+/// Among flags that contradict each other the last one wins. Fails on an
+/// unknown flag or value, and on a file that is needed but unreadable.
+llvm::Expected<Request> readRequest(const CommandLine &Line);
+
+} // namespace heapprof::driver
+
+#endif // HEAPPROF_DRIVER_REQUEST_H
