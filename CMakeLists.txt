@@ -24,6 +24,8 @@ set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 find_package(LLVM 22.1 REQUIRED CONFIG HINTS /usr/lib/llvm-22)
+set(HEAPPROF_LLVM_BIN_DIR ${LLVM_TOOLS_BINARY_DIR} CACHE INTERNAL
+  "Where the driver finds clang and lld, and the scripts find lit")
 
 # The build tree has the layout of an installed one, so both work in place.
 set(HEAPPROF_LIB_DIR lib/heapprof)
@@ -49,6 +51,8 @@ function(heapprof_install_private_library target)
     LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${HEAPPROF_LIB_DIR})
   install(TARGETS ${target} DESTINATION ${HEAPPROF_LIB_DIR})
 endfunction()
+
+add_subdirectory(cmake)
 
 add_subdirectory(driver)
 

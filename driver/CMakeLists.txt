@@ -19,7 +19,7 @@ add_executable(heap-clang
   Request.cpp)
 target_compile_definitions(heap-clang PRIVATE
   HEAPPROF_LIB_DIR="${HEAPPROF_LIB_DIR}"
-  HEAPPROF_LLVM_BIN_DIR="${LLVM_TOOLS_BINARY_DIR}")
+  HEAPPROF_LLVM_BIN_DIR="${HEAPPROF_LLVM_BIN_DIR}")
 
 # The driver runs before every compile, and loading libLLVM.so would take
 # longer than all of its own work.
