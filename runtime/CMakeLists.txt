@@ -1,0 +1,67 @@
+enable_language(ASM)
+
+# The runtime lives inside malloc, in programs that may be written in C. It is
+# always optimized, so that nothing of the C++ library is left to link.
+add_library(heapprof-freestanding INTERFACE)
+target_compile_options(heapprof-freestanding INTERFACE
+  $<$<COMPILE_LANGUAGE:CXX>:-O2 -fvisibility=hidden -fno-stack-protector
+    -fno-sanitize=all -fno-lto -fno-threadsafe-statics -U_FORTIFY_SOURCE
+    -U_GLIBCXX_ASSERTIONS>)
+
+function(heapprof_add_runtime name)
+  add_library(${name} STATIC ${ARGN})
+  target_link_libraries(${name} PRIVATE heapprof-freestanding)
+  # See platform/EntryPoints.S for -mno-avx.
+  target_compile_options(${name} PRIVATE
+    $<$<COMPILE_LANGUAGE:CXX>:-fPIE -ftls-model=local-exec -mno-avx>)
+  set_target_properties(${name} PROPERTIES POSITION_INDEPENDENT_CODE OFF)
+  heapprof_install_private_library(${name})
+endfunction()
+
+heapprof_add_runtime(heapprof_rt
+  Api.cpp
+  Options.cpp
+  Startup.cpp
+  interpose/Interceptor.cpp
+  interpose/Io.cpp
+  interpose/Libraries.cpp
+  interpose/Malloc.cpp
+  interpose/Memory.cpp
+  interpose/Strings.cpp
+  interpose/Threads.cpp
+  output/OutputPath.cpp
+  output/RawWriter.cpp
+  output/Run.cpp
+  output/Snapshot.cpp
+  platform/Clock.cpp
+  platform/Cpu.cpp
+  platform/EhFrame.cpp
+  platform/EntryPoints.S
+  platform/File.cpp
+  platform/Memory.cpp
+  platform/Modules.cpp
+  platform/Process.cpp
+  platform/Unwinder.cpp
+  shadow/Carries.cpp
+  shadow/Shadow.cpp
+  shadow/Stripes.cpp
+  support/Arena.cpp
+  tracking/Contexts.cpp
+  tracking/Sites.cpp
+  tracking/Thread.cpp
+  tracking/Tracker.cpp
+  tracking/World.cpp)
+target_compile_options(heapprof_rt PRIVATE
+  $<$<COMPILE_LANGUAGE:CXX>:-fno-exceptions -fno-rtti>)
+
+heapprof_add_runtime(heapprof_rt_cxx interpose/NewDelete.cpp)
+heapprof_add_runtime(heapprof_rt_shared platform/SharedThunks.S)
+
+configure_file(heapprof_rt.exports
+  ${PROJECT_BINARY_DIR}/${HEAPPROF_LIB_DIR}/heapprof_rt.exports COPYONLY)
+install(FILES heapprof_rt.exports DESTINATION ${HEAPPROF_LIB_DIR})
+
+configure_file(${PROJECT_SOURCE_DIR}/include/heapprof/heapprof.h
+  ${PROJECT_BINARY_DIR}/include/heapprof/heapprof.h COPYONLY)
+install(FILES ${PROJECT_SOURCE_DIR}/include/heapprof/heapprof.h
+  DESTINATION include/heapprof)

@@ -1,0 +1,180 @@
+//===- Malloc.cpp - The C allocation functions ----------------------------===//
+//
+// Each call goes to the same function of the program's own allocator, whose
+// result and errno come back unchanged.
+//
+//===----------------------------------------------------------------------===//
+
+#include "runtime/interpose/Malloc.h"
+
+#include "runtime/interpose/Interceptor.h"
+#include "runtime/platform/Modules.h"
+#include "runtime/tracking/Tracker.h"
+
+#include <algorithm>
+#include <cerrno>
+#include <cstdint>
+
+namespace heapprof::rt {
+
+using platform::Frame;
+using platform::LoadedModule;
+
+DECLARE_NEXT(void *, malloc, size_t);
+DECLARE_NEXT(void *, realloc, void *, size_t);
+DECLARE_NEXT(int, posix_memalign, void **, size_t, size_t);
+DECLARE_NEXT(void, free, void *);
+DECLARE_NEXT(const char *, gnu_get_libc_version);
+
+const void *underlyingMalloc() { return Next_malloc.address(); }
+
+static bool allocatorIsGlibc() {
+  enum class Answer : uint8_t { Unknown, Yes, No };
+  static constinit std::atomic<Answer> Known = Answer::Unknown;
+  if (Known.load(std::memory_order_relaxed) == Answer::Unknown) [[unlikely]]
+    Known =
+        LoadedModule::containing(underlyingMalloc()) ==
+                LoadedModule::containing(Next_gnu_get_libc_version.address())
+            ? Answer::Yes
+            : Answer::No;
+  return Known.load(std::memory_order_relaxed) == Answer::Yes;
+}
+
+/// What to ask for so that a block shares neither a granule nor a cell of the
+/// object table. glibc's headers already see to that.
+static size_t padded(size_t Size, size_t Alignment = 0) {
+  if (allocatorIsGlibc() || Size > PTRDIFF_MAX)
+    return Size;
+  return std::max(
+      platform::alignUp(Size != 0 ? Size : Alignment, shadow::GranuleSize),
+      ObjectTable::Spacing);
+}
+
+template <typename Allocator>
+[[gnu::always_inline]] static inline void *
+track(size_t Size, const Frame &Caller, Allocator Allocate) {
+  const ThreadScope Own;
+  void *Block = Allocate();
+  if (Block && Own)
+    Tracker::allocated(*Own, Block, Size, Caller);
+  return Block;
+}
+
+[[gnu::always_inline]] static inline void *mallocFor(size_t Size,
+                                                     const Frame &Caller) {
+  return track(Size, Caller, [=] { return NEXT(malloc)(padded(Size)); });
+}
+
+static void *reallocFor(void *Old, size_t Size, const Frame &Caller) {
+  if (!Old)
+    return track(Size, Caller,
+                 [=] { return NEXT(realloc)(nullptr, padded(Size)); });
+  const ThreadScope Own;
+  if (!Own)
+    return NEXT(realloc)(Old, Size);
+
+  Tracker::reallocating(*Own, Old);
+  // Allocators differ on a size of 0: some free the block, some shrink it.
+  void *New = NEXT(realloc)(Old, Size != 0 ? padded(Size) : 0);
+  if (New && Size == 0 && padded(0) != 0)
+    if (void *Padded = NEXT(realloc)(New, padded(0)))
+      New = Padded;
+
+  if (New || Size == 0)
+    Tracker::reallocationEndedObject(*Own);
+  else
+    Tracker::reallocationFailed(*Own);
+  if (New)
+    Tracker::allocated(*Own, New, Size, Caller);
+  return New;
+}
+
+REPLACEMENT(void *, malloc, size_t Size) {
+  return mallocFor(Size, Frame::ofCaller());
+}
+
+bool interposesMalloc() { return &exported_malloc == &heapprof_malloc; }
+
+REPLACEMENT(void, free, void *Block) {
+  if (!Block)
+    return;
+  const ThreadScope Own;
+  if (Own)
+    Tracker::freeing(*Own, Block);
+  NEXT(free)(Block);
+}
+
+INTERCEPTOR(void *, calloc, size_t Count, size_t Size) {
+  size_t Total;
+  if (__builtin_mul_overflow(Count, Size, &Total))
+    return NEXT(calloc)(Count, Size);
+  return track(Total, Frame::ofCaller(),
+               [=] { return NEXT(calloc)(1, padded(Total)); });
+}
+
+REPLACEMENT(void *, realloc, void *Old, size_t Size) {
+  return reallocFor(Old, Size, Frame::ofCaller());
+}
+
+REPLACEMENT(void *, reallocarray, void *Old, size_t Count, size_t Size) {
+  size_t Total;
+  if (__builtin_mul_overflow(Count, Size, &Total)) {
+    errno = ENOMEM;
+    return nullptr;
+  }
+  return interposesMalloc() ? reallocFor(Old, Total, Frame::ofCaller())
+                            : exported_realloc(Old, Total);
+}
+
+REPLACEMENT(int, posix_memalign, void **Result, size_t Alignment, size_t Size) {
+  int Error = 0;
+  track(Size, Frame::ofCaller(), [&] {
+    Error = NEXT(posix_memalign)(Result, Alignment, padded(Size));
+    return Error == 0 ? *Result : nullptr;
+  });
+  return Error;
+}
+
+void *trackedMalloc(size_t Size, const Frame &Caller) {
+  return interposesMalloc() ? mallocFor(Size, Caller) : exported_malloc(Size);
+}
+
+void *trackedAlignedAlloc(size_t Alignment, size_t Size, const Frame &Caller) {
+  const auto Allocate = [=] {
+    void *Block = nullptr;
+    exported_posix_memalign(&Block, std::max(Alignment, sizeof Block), Size);
+    return Block;
+  };
+  // Within track(), the interceptor above only pads the request.
+  return interposesMalloc() ? track(Size, Caller, Allocate) : Allocate();
+}
+
+INTERCEPTOR(void *, aligned_alloc, size_t Alignment, size_t Size) {
+  return track(Size, Frame::ofCaller(), [=] {
+    return NEXT(aligned_alloc)(Alignment, padded(Size, Alignment));
+  });
+}
+
+INTERCEPTOR(void *, memalign, size_t Alignment, size_t Size) {
+  return track(Size, Frame::ofCaller(),
+               [=] { return NEXT(memalign)(Alignment, padded(Size)); });
+}
+
+INTERCEPTOR(void *, valloc, size_t Size) {
+  return track(Size, Frame::ofCaller(),
+               [=] { return NEXT(valloc)(padded(Size)); });
+}
+
+INTERCEPTOR(void *, pvalloc, size_t Size) {
+  return track(platform::alignUp(Size, platform::PageSize), Frame::ofCaller(),
+               [=] { return NEXT(pvalloc)(Size); });
+}
+
+INTERCEPTOR(size_t, malloc_usable_size, void *Block) {
+  const ThreadScope Own;
+  if (Block && Own)
+    Tracker::slackRevealed(*Own, Block, NEXT(malloc_usable_size));
+  return NEXT(malloc_usable_size)(Block);
+}
+
+} // namespace heapprof::rt

@@ -1,0 +1,190 @@
+//===- RawWriter.cpp - Writes a .heapraw file -----------------------------===//
+
+#include "runtime/output/RawWriter.h"
+
+#include "runtime/tracking/Contexts.h"
+
+#include <algorithm>
+#include <utility>
+
+namespace heapprof::rt {
+
+using raw::SectionKind;
+
+namespace {
+
+/// Buffers and checksums the bytes of a file, or only counts them.
+class Sink {
+public:
+  explicit Sink(const platform::File *Out) : Out(Out) {}
+
+  void putBytes(std::string_view Bytes) {
+    while (Out && !Bytes.empty()) {
+      const size_t Used = Size % sizeof Buffer;
+      const size_t Part = std::min(Bytes.size(), sizeof Buffer - Used);
+      std::copy_n(Bytes.data(), Part, Buffer + Used);
+      Bytes.remove_prefix(Part);
+      Size += Part;
+      if (Used + Part == sizeof Buffer)
+        flush(sizeof Buffer);
+    }
+    Size += Bytes.size();
+  }
+
+  template <typename T> void put(const T &Value) {
+    putBytes({reinterpret_cast<const char *>(&Value), sizeof Value});
+  }
+
+  /// \p ForEach passes each element to its argument, and is called twice.
+  template <typename T, typename Source>
+  void putSection(SectionKind Kind, Source ForEach) {
+    uint64_t Count = 0;
+    ForEach([&](const T &) { ++Count; });
+    put(raw::SectionHeader{Kind, sizeof(T), Count});
+    ForEach([&](const T &Element) { put(Element); });
+    while (Size % 8 != 0)
+      put('\0');
+    ++NumSections;
+  }
+
+  /// Writes the trailer, and returns the first error.
+  int finish() {
+    flush(Size % sizeof Buffer);
+    const raw::Trailer Trailer = {Checksum};
+    return Error != 0 ? Error : Out->write(&Trailer, sizeof Trailer);
+  }
+
+  uint64_t Size = 0;
+  uint32_t NumSections = 0;
+
+private:
+  void flush(size_t Used) {
+    Checksum = raw::extendChecksum(Checksum, Buffer, Used);
+    if (Error == 0)
+      Error = Out->write(Buffer, Used);
+  }
+
+  /// Static, since a dump may be taken on a small stack.
+  static inline char Buffer[size_t{64} << 10];
+  const platform::File *Out;
+  uint64_t Checksum = raw::ChecksumSeed;
+  int Error = 0;
+};
+
+} // namespace
+
+template <typename Visitor>
+static void forEachBucket(const Histogram &Values, Visitor Visit) {
+  for (unsigned Index = 0; Index < histogram::NumBuckets; ++Index)
+    if (Values[Index] != 0)
+      Visit(raw::Bucket{Index, Values[Index]});
+}
+
+static uint32_t countBuckets(const Histogram &Values) {
+  uint32_t Count = 0;
+  forEachBucket(Values, [&](raw::Bucket) { ++Count; });
+  return Count;
+}
+
+static raw::Context toRaw(Contexts::Context Stack,
+                          const Snapshot::ContextTotals &Sum) {
+  const Figures::Scalars &Total = Sum.All.Total;
+  return {
+      .Leaf = Stack.Leaf,
+      .Flags = Stack.Flags |
+               (Sum.AllocatingThreads > 1 ? raw::Context::ManyThreads : 0),
+      .NumSizeBuckets = countBuckets(Sum.All.Sizes),
+      .NumLifetimeBuckets = countBuckets(Sum.All.Lifetimes),
+      .Allocations = Total.Objects,
+      .Bytes = Total.Bytes,
+      .Size = Total.SizeRange.range(),
+      .Accesses = Total.Accesses,
+      .ObjectAccesses = Total.AccessRange.range(),
+      .LifetimeNsLow = static_cast<uint64_t>(Total.Nanoseconds),
+      .LifetimeNsHigh = static_cast<uint64_t>(Total.Nanoseconds >> 64),
+      .LifetimeNs = Total.LifetimeRange.range(),
+      .Overlaps = Sum.Overlaps,
+      .Migrated = Total.Migrated,
+      .Temporary = Total.Temporary,
+      .LeakedObjects = Sum.LiveObjects,
+      .LeakedBytes = Sum.LiveBytes,
+      .BytesAtPeak = static_cast<uint64_t>(Sum.BytesAtPeak),
+  };
+}
+
+static void putSections(Sink &Out, raw::Run Run, std::string_view Program,
+                        std::string_view Host, const Snapshot &Figures) {
+  // Strings are stored in the order in which they are referred to.
+  uint32_t StringsSize = 0;
+  const auto Refer = [&](std::string_view String) {
+    const auto Size = static_cast<uint32_t>(String.size());
+    return raw::String{std::exchange(StringsSize, StringsSize + Size), Size};
+  };
+  const auto ForEachModule = [&](auto Visit) {
+    for (uint32_t Index = 0; Index < Figures.NumModules; ++Index)
+      Visit(Contexts::Modules[Index]);
+  };
+  const auto ForEachContext = [&](auto Visit) {
+    for (ContextId Id = 0; Id < Figures.Totals.size(); ++Id)
+      if (!Figures.Totals[Id].isEmpty())
+        Visit(Contexts::All[Id], Figures.Totals[Id]);
+  };
+
+  Run.Program = Refer(Program);
+  Run.Host = Refer(Host);
+  Out.putSection<raw::Run>(SectionKind::Run, [&](auto Put) { Put(Run); });
+  Out.putSection<char>(SectionKind::Strings, [&](auto Put) {
+    std::ranges::for_each(Program, Put);
+    std::ranges::for_each(Host, Put);
+    ForEachModule([&](const Contexts::Module &Each) {
+      std::ranges::for_each(Each.Path, Put);
+      std::ranges::for_each(Each.BuildId, Put);
+    });
+  });
+  Out.putSection<raw::Module>(SectionKind::Modules, [&](auto Put) {
+    StringsSize = Run.Host.Offset + Run.Host.Size;
+    ForEachModule([&](const Contexts::Module &Each) {
+      Put({Refer(Each.Path), Refer(Each.BuildId)});
+    });
+  });
+  Out.putSection<raw::Node>(SectionKind::Nodes, [&](auto Put) {
+    for (uint32_t Index = 0; Index < Figures.NumNodes; ++Index)
+      Put(Contexts::Nodes[Index]);
+  });
+  Out.putSection<raw::Context>(SectionKind::Contexts, [&](auto Put) {
+    ForEachContext(
+        [&](auto Stack, const auto &Sum) { Put(toRaw(Stack, Sum)); });
+  });
+  Out.putSection<raw::Bucket>(SectionKind::Buckets, [&](auto Put) {
+    ForEachContext([&](auto, const auto &Sum) {
+      forEachBucket(Sum.All.Sizes, Put);
+      forEachBucket(Sum.All.Lifetimes, Put);
+    });
+  });
+}
+
+int writeRawProfile(const platform::File &Out, raw::Run Run,
+                    std::string_view Program, std::string_view Host,
+                    const Snapshot &Figures) {
+  // A dry run gives the header, as the output may be a pipe.
+  Sink Measure(nullptr);
+  putSections(Measure, Run, Program, Host, Figures);
+
+  Sink File(&Out);
+  File.put(raw::FileHeader{raw::Magic, raw::Version, Measure.NumSections,
+                           sizeof(raw::FileHeader) + Measure.Size +
+                               sizeof(raw::Trailer)});
+  putSections(File, Run, Program, Host, Figures);
+  return File.finish();
+}
+
+bool isDumpOf(const raw::Run &Run, const char *Path) {
+  uint64_t Id[2];
+  return platform::File::openToRead(Path).readAt(
+             sizeof(raw::FileHeader) + sizeof(raw::SectionHeader) +
+                 offsetof(raw::Run, Id),
+             Id, sizeof Id) == sizeof Id &&
+         Id[0] == Run.Id[0] && Id[1] == Run.Id[1];
+}
+
+} // namespace heapprof::rt

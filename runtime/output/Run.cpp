@@ -1,0 +1,178 @@
+//===- Run.cpp - The current run and its dumps ----------------------------===//
+
+#include "runtime/output/Run.h"
+
+#include "runtime/Options.h"
+#include "runtime/output/OutputPath.h"
+#include "runtime/output/RawWriter.h"
+#include "runtime/output/Snapshot.h"
+#include "runtime/support/Diagnostics.h"
+#include "runtime/support/Lock.h"
+#include "runtime/tracking/Tracker.h"
+#include "runtime/tracking/World.h"
+
+#include <cerrno>
+
+namespace heapprof::rt::run {
+
+using platform::Clock;
+using platform::File;
+using platform::FileKind;
+
+/// Guards all of the below, and the right to stop the world. Paths are static
+/// because a dump may be taken on a small stack.
+static Lock RunLock;
+static raw::Run Current;
+static Clock::Ticks StartTime;
+static PathText StartFolder;
+static PathText Destination;
+
+static void begin() {
+  Current = {};
+  platform::fillWithRandomBits(Current.Id);
+  Current.Pid = platform::processId();
+  Current.Rank = TheOptions.Rank ? static_cast<int64_t>(*TheOptions.Rank)
+                                 : raw::Run::NoRank;
+  StartTime = Clock::now();
+}
+
+void start() {
+  char Folder[MaxPathSize];
+  if (platform::currentFolder(Folder, sizeof Folder))
+    StartFolder.assign(Folder, Folder[1] != '\0' ? "/" : "");
+  begin();
+}
+
+static void chooseDestination(const char *Path, const PathFields &Fields) {
+  if (Path) {
+    Destination.assign(Path);
+  } else {
+    const std::string_view Pattern = TheOptions.Output;
+    Destination.assign(Pattern.starts_with('/') ? std::string_view()
+                                                : StartFolder);
+    appendExpanded(Destination, Pattern, Fields);
+  }
+  if (!fileNameOf(Destination).empty()) {
+    if (platform::kindOfFile(Destination.cString()) != FileKind::Folder)
+      return;
+    Destination.append('/');
+  }
+  appendExpanded(Destination, DefaultPattern, Fields);
+}
+
+static void createFolders(std::string_view Path) {
+  static PathText Folder;
+  Folder.assign();
+  for (const char Character : folderOf(Path))
+    if (Folder.append(Character); Character == '/')
+      platform::createFolder(Folder.cString());
+}
+
+/// Renames a finished file to Destination, or to the first numbered name after
+/// it that holds nothing of anyone else's. Updates Destination to match.
+static int publish(const char *Finished) {
+  static PathText Plain;
+  Plain.assign(Destination);
+  for (uint64_t Number = 1; !Destination.wasCut(); ++Number) {
+    const char *Name = Destination.cString();
+    const int Error = platform::renameUnlessTaken(Finished, Name);
+    if (Error != EEXIST)
+      return Error;
+    const FileKind Kind = platform::kindOfFile(Name);
+    if (Kind == FileKind::Empty ||
+        (Kind == FileKind::Regular && isDumpOf(Current, Name)))
+      return platform::renameReplacing(Finished, Name);
+    numberPath(Destination, Plain, Number);
+  }
+  return ENAMETOOLONG;
+}
+
+/// Returns 0 or an errno value.
+static int save(const Snapshot &Figures, const PathFields &Fields) {
+  const auto WriteTo = [&](File Out) {
+    int Error = Out.openError();
+    if (Error == 0)
+      Error =
+          writeRawProfile(Out, Current, Fields.Program, Fields.Host, Figures);
+    return Error != 0 ? Error : Out.close();
+  };
+
+  if (Destination.wasCut())
+    return ENAMETOOLONG;
+  if (platform::kindOfFile(Destination.cString()) == FileKind::Stream)
+    return WriteTo(File::openToWrite(Destination.cString()));
+
+  static PathText Temporary;
+  Temporary.assign(folderOf(Destination), ".heapprof.", Current.Id[0], ".tmp");
+  if (Temporary.wasCut())
+    return ENAMETOOLONG;
+  int Error = WriteTo(File::createNew(Temporary.cString()));
+  if (Error == ENOENT) {
+    createFolders(Temporary);
+    Error = WriteTo(File::createNew(Temporary.cString()));
+  }
+  if (Error == 0)
+    Error = publish(Temporary.cString());
+  if (Error != 0)
+    platform::removeFile(Temporary.cString());
+  return Error;
+}
+
+static bool dumpWithLock(const char *Path, Occasion Why) {
+  Contexts::start();
+  const Snapshot Figures;
+  ++Current.DumpNumber;
+  Current.DurationNs = Clock::toNanoseconds(Figures.Time - StartTime);
+  Current.PeakBytes = Figures.PeakBytes;
+  Current.Flags =
+      raw::Run::CountsAccesses | (Why == Occasion::Exit ? raw::Run::Exited : 0);
+
+  char Host[128];
+  platform::hostName(Host, sizeof Host);
+  const PathFields Fields = {fileNameOf(Contexts::Modules[0].Path), Host,
+                             Current.Pid, TheOptions.Rank};
+  chooseDestination(Path, Fields);
+  const int Error = save(Figures, Fields);
+  if (Error != 0)
+    say("error: cannot write the profile ", Destination, ": ",
+        platform::describeError(Error));
+  else if (!TheOptions.Quiet)
+    say("wrote ", Destination);
+  return Error == 0;
+}
+
+bool dump(const char *Path, Occasion Why) {
+  // A child that no fork handler saw, as after vfork, has its parent's figures.
+  if (platform::processId() != Current.Pid)
+    return false;
+  RunLock.lock();
+  const bool Written = dumpWithLock(Path, Why);
+  RunLock.unlockAfterWriting();
+  return Written;
+}
+
+void reset() {
+  const LockGuard Guard(RunLock);
+  World::stop();
+  Tracker::reset();
+  begin();
+  World::resume();
+}
+
+void beforeFork() {
+  RunLock.lock();
+  World::stop();
+}
+
+void afterForkInParent() {
+  World::resume();
+  RunLock.unlock();
+}
+
+void afterForkInChild() {
+  Tracker::restartAfterFork();
+  begin();
+  afterForkInParent();
+}
+
+} // namespace heapprof::rt::run

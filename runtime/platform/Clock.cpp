@@ -1,0 +1,81 @@
+//===- Clock.cpp - A cheap clock with nanosecond steps --------------------===//
+
+#include "runtime/platform/Clock.h"
+
+#include "runtime/platform/Syscall.h"
+
+#include <cpuid.h>
+#include <ctime>
+
+namespace heapprof::platform {
+
+namespace {
+/// One moment on both clocks.
+struct Reading {
+  Clock::Ticks Ticks;
+  uint64_t Nanoseconds;
+};
+} // namespace
+
+static Reading Origin;
+
+static uint64_t nanosecondsOf(const timespec &Time) {
+  return (Time.tv_sec * uint64_t{1000000000}) + Time.tv_nsec;
+}
+
+/// Keeps the tightest of a few tries, since any one may be interrupted.
+static Reading readBothClocks() {
+  Reading Best = {};
+  Clock::Ticks BestSpread = ~Clock::Ticks{0};
+  for (int Try = 0; Try < 4; ++Try) {
+    timespec Time = {};
+    const Clock::Ticks Before = Clock::now();
+    systemCall(SYS_clock_gettime, CLOCK_MONOTONIC, &Time);
+    const Clock::Ticks Spread = Clock::now() - Before;
+    if (Spread < BestSpread) {
+      BestSpread = Spread;
+      Best = {Before + (Spread / 2), nanosecondsOf(Time)};
+    }
+  }
+  return Best;
+}
+
+static bool hasInvariantCounter() {
+  constexpr unsigned PowerManagementLeaf = 0x80000007;
+  constexpr unsigned InvariantTsc = 1U << 8;
+  unsigned Eax, Ebx, Ecx, Edx;
+  return __get_cpuid(PowerManagementLeaf, &Eax, &Ebx, &Ecx, &Edx) != 0 &&
+         (Edx & InvariantTsc) != 0;
+}
+
+void Clock::start() {
+  UsesCounter = hasInvariantCounter();
+  if (UsesCounter) {
+    Origin = readBothClocks();
+    return;
+  }
+  Rate = uint64_t{1} << RateShift;
+  Reach = ~Ticks{0};
+}
+
+Clock::Ticks Clock::askTheKernel() {
+  timespec Time = {};
+  clock_gettime(CLOCK_MONOTONIC, &Time);
+  return nanosecondsOf(Time);
+}
+
+// Threads may race here. Whichever stores last has a good measurement.
+void Clock::calibrate() {
+  const Reading Now = readBothClocks();
+  if (Now.Ticks <= Origin.Ticks)
+    return;
+  const Ticks Span = Now.Ticks - Origin.Ticks;
+  const double PerTick =
+      static_cast<double>(Now.Nanoseconds - Origin.Nanoseconds) /
+      static_cast<double>(Span);
+  Rate.store(static_cast<uint64_t>(PerTick * (uint64_t{1} << RateShift)),
+             std::memory_order_relaxed);
+  Reach.store(2 * Span, std::memory_order_release);
+}
+
+} // namespace heapprof::platform

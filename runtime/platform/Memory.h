@@ -1,0 +1,46 @@
+//===- Memory.h - Pages from the kernel -------------------------*- C++ -*-===//
+
+#ifndef HEAPPROF_RUNTIME_PLATFORM_MEMORY_H
+#define HEAPPROF_RUNTIME_PLATFORM_MEMORY_H
+
+#include <cstddef>
+#include <cstdint>
+
+namespace heapprof::platform {
+
+constexpr size_t PageSize = 4096;
+/// Linux hands out higher addresses only to a program that asks for them.
+constexpr unsigned AddressBits = 47;
+
+constexpr uintptr_t alignDown(uintptr_t Value, uintptr_t Alignment) {
+  return Value & ~(Alignment - 1);
+}
+constexpr uintptr_t alignUp(uintptr_t Value, uintptr_t Alignment) {
+  return alignDown(Value + Alignment - 1, Alignment);
+}
+
+/// Maps zeros, of which only the pages written take memory. Null on failure.
+void *mapPages(size_t Size);
+void unmapPages(void *Begin, size_t Size);
+/// Gives whole pages back to the kernel. They read as zeros afterwards.
+void releasePages(void *Begin, size_t Size);
+/// Spares fork and core dumps the work of copying these pages, where the kernel
+/// can. A child must still release them to be sure that they hold zeros.
+void excludeFromCopies(void *Begin, size_t Size);
+
+/// Calls \p Visit on runs of pages that together cover every page in the range
+/// that may hold something other than zeros.
+void forEachTouchedRun(uintptr_t Begin, uintptr_t End,
+                       void (*Visit)(uintptr_t Begin, uintptr_t End,
+                                     void *Data),
+                       void *Data);
+
+/// Whether the aligned word at \p Address can be read. Makes a system call.
+bool isReadable(uintptr_t Address);
+
+/// Acts as a full memory fence in every thread of the process.
+void fenceAllThreads();
+
+} // namespace heapprof::platform
+
+#endif // HEAPPROF_RUNTIME_PLATFORM_MEMORY_H

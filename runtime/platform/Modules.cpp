@@ -1,0 +1,118 @@
+//===- Modules.cpp - The executable and its libraries ---------------------===//
+
+#include "runtime/platform/Modules.h"
+
+#include "runtime/platform/File.h"
+#include "runtime/platform/Memory.h"
+
+#include <charconv>
+#include <dlfcn.h>
+#include <elf.h>
+#include <link.h>
+#include <span>
+#include <sys/auxv.h>
+
+// NOLINTNEXTLINE(*-reserved-identifier,*-identifier-naming)
+extern "C" const Elf64_Ehdr __ehdr_start [[gnu::visibility("hidden")]];
+
+namespace heapprof::platform {
+
+std::optional<LoadedModule> LoadedModule::containing(uintptr_t Address) {
+  dl_find_object Found;
+  if (_dl_find_object(reinterpret_cast<void *>(Address), &Found) != 0)
+    return std::nullopt;
+  LoadedModule Module;
+  Module.LinkMap = Found.dlfo_link_map;
+  Module.UnwindIndex = static_cast<const uint8_t *>(Found.dlfo_eh_frame);
+  // For an executable with gaps, the loader reports a single segment.
+  Module.Begin = Module.name().empty()
+                     ? reinterpret_cast<uintptr_t>(&__ehdr_start)
+                     : reinterpret_cast<uintptr_t>(Found.dlfo_map_start);
+  return Module;
+}
+
+std::optional<LoadedModule> LoadedModule::executable() {
+  return containing(reinterpret_cast<uintptr_t>(&LoadedModule::executable));
+}
+
+uintptr_t LoadedModule::bias() const {
+  return static_cast<const link_map *>(LinkMap)->l_addr;
+}
+
+std::string_view LoadedModule::name() const {
+  return static_cast<const link_map *>(LinkMap)->l_name;
+}
+
+static std::string_view findBuildId(const Elf64_Phdr &Notes, uintptr_t Bias) {
+  const uintptr_t Alignment = Notes.p_align == 8 ? 8 : 4;
+  uintptr_t Next = Bias + Notes.p_vaddr;
+  const uintptr_t End = Next + Notes.p_memsz;
+  while (Next + sizeof(Elf64_Nhdr) <= End) {
+    const auto &Note = *reinterpret_cast<const Elf64_Nhdr *>(Next);
+    const uintptr_t Owner = Next + sizeof Note;
+    const uintptr_t Value = alignUp(Owner + Note.n_namesz, Alignment);
+    Next = alignUp(Value + Note.n_descsz, Alignment);
+    if (Note.n_type == NT_GNU_BUILD_ID && Value + Note.n_descsz <= End &&
+        Note.n_namesz == sizeof "GNU" &&
+        std::string_view(reinterpret_cast<const char *>(Owner), 3) == "GNU")
+      return {reinterpret_cast<const char *>(Value), Note.n_descsz};
+  }
+  return {};
+}
+
+std::string_view LoadedModule::buildId() const {
+  const auto *Bytes = reinterpret_cast<const char *>(Begin);
+  const auto &Header = *reinterpret_cast<const Elf64_Ehdr *>(Begin);
+  if (!isReadable(Begin) || std::string_view(Bytes, SELFMAG) != ELFMAG)
+    return {};
+  // A tool such as patchelf may have moved the program headers out of reach.
+  const uintptr_t Table = Begin + Header.e_phoff;
+  if (!isReadable(Table) ||
+      !isReadable(Table + (Header.e_phnum * sizeof(Elf64_Phdr)) - 8))
+    return {};
+  for (const Elf64_Phdr &Segment :
+       std::span(reinterpret_cast<const Elf64_Phdr *>(Table), Header.e_phnum))
+    if (Segment.p_type == PT_NOTE && isReadable(bias() + Segment.p_vaddr))
+      if (const std::string_view Id = findBuildId(Segment, bias()); !Id.empty())
+        return Id;
+  return {};
+}
+
+/// Asks the kernel which file is mapped from \p Begin on.
+static std::string_view mappedFile(uintptr_t Begin, char *Buffer, size_t Size) {
+  const File Maps = File::openToRead("/proc/thread-self/maps");
+  for (uint64_t Offset = 0;;) {
+    std::string_view Lines(Buffer, Maps.readAt(Offset, Buffer, Size));
+    if (Lines.find('\n') == std::string_view::npos)
+      return {};
+    for (size_t Length;
+         (Length = Lines.find('\n')) != std::string_view::npos;) {
+      std::string_view Line(Lines.data(), Length);
+      Lines.remove_prefix(Length + 1);
+      Offset += Length + 1;
+
+      uintptr_t Address = 0;
+      std::from_chars(Line.begin(), Line.end(), Address, 16);
+      const size_t Slash = Line.find('/');
+      if (Address != Begin || Slash == std::string_view::npos)
+        continue;
+      Line.remove_prefix(Slash);
+      if (constexpr std::string_view Mark = " (deleted)"; Line.ends_with(Mark))
+        Line.remove_suffix(Mark.size());
+      return Line;
+    }
+  }
+}
+
+std::string_view LoadedModule::path(char *Buffer, size_t Size) const {
+  if (name().starts_with('/'))
+    return name();
+  // A relative name is of no use if the program has changed folder since.
+  if (const std::string_view Path = mappedFile(Begin, Buffer, Size);
+      !Path.empty())
+    return Path;
+  return name().empty() ? reinterpret_cast<const char *>(getauxval(AT_EXECFN))
+                        : name();
+}
+
+} // namespace heapprof::platform

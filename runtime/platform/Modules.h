@@ -1,0 +1,52 @@
+//===- Modules.h - The executable and its libraries -------------*- C++ -*-===//
+//
+// Nothing here takes the dynamic loader's lock or allocates.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef HEAPPROF_RUNTIME_PLATFORM_MODULES_H
+#define HEAPPROF_RUNTIME_PLATFORM_MODULES_H
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string_view>
+
+namespace heapprof::platform {
+
+/// Valid until the module is unloaded.
+class LoadedModule {
+public:
+  static std::optional<LoadedModule> containing(uintptr_t Address);
+  static std::optional<LoadedModule> containing(const void *Address) {
+    return containing(reinterpret_cast<uintptr_t>(Address));
+  }
+  /// The module that holds the runtime.
+  static std::optional<LoadedModule> executable();
+
+  bool operator==(const LoadedModule &Other) const {
+    return LinkMap == Other.LinkMap;
+  }
+  /// Differs between the modules that are loaded at one time, and is not 0.
+  uintptr_t identity() const { return reinterpret_cast<uintptr_t>(LinkMap); }
+
+  /// What to subtract from an address to get the one in the file.
+  uintptr_t bias() const;
+  /// The .eh_frame_hdr section, or null.
+  const uint8_t *unwindIndex() const { return UnwindIndex; }
+  std::string_view buildId() const;
+  /// The name that the module was loaded by, which is empty for the executable.
+  std::string_view name() const;
+  /// The file's absolute path where it can be found. It may use \p Buffer,
+  /// which should hold two paths.
+  std::string_view path(char *Buffer, size_t Size) const;
+
+private:
+  const void *LinkMap = nullptr;
+  const uint8_t *UnwindIndex = nullptr;
+  uintptr_t Begin = 0;
+};
+
+} // namespace heapprof::platform
+
+#endif // HEAPPROF_RUNTIME_PLATFORM_MODULES_H

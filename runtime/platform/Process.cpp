@@ -1,0 +1,92 @@
+//===- Process.cpp - The process and its threads --------------------------===//
+
+#include "runtime/platform/Process.h"
+
+#include "runtime/platform/Syscall.h"
+
+#include <algorithm>
+#include <csignal>
+#include <ctime>
+#include <pthread.h>
+#include <sys/auxv.h>
+#include <sys/random.h>
+#include <sys/resource.h>
+#include <sys/utsname.h>
+
+// NOLINTNEXTLINE(*-reserved-identifier,*-identifier-naming)
+extern "C" void *__libc_stack_end;
+
+namespace heapprof::platform {
+
+uint32_t processId() { return systemCall(SYS_getpid); }
+
+void hostName(char *Buffer, size_t Size) {
+  utsname Names = {};
+  systemCall(SYS_uname, &Names);
+  Size = std::min(Size, sizeof Names.nodename) - 1;
+  std::copy_n(Names.nodename, Size, Buffer);
+  Buffer[Size] = '\0';
+}
+
+void fillWithRandomBits(uint64_t (&Bits)[2]) {
+  if (systemCall(SYS_getrandom, Bits, sizeof Bits, GRND_NONBLOCK) ==
+      sizeof Bits)
+    return;
+  // Early in boot, or in a sandbox, settle for bits that are unique.
+  timespec Now = {};
+  systemCall(SYS_clock_gettime, CLOCK_REALTIME, &Now);
+  Bits[0] = (static_cast<uint64_t>(Now.tv_sec) << 32) | Now.tv_nsec;
+  Bits[1] = (__builtin_ia32_rdtsc() << 32) | processId();
+}
+
+bool isPrivileged() { return getauxval(AT_SECURE) != 0; }
+
+void exitNow(int Status) {
+  for (;;)
+    systemCall(SYS_exit_group, Status);
+}
+
+void sleepMicroseconds(long Microseconds) {
+  constexpr long PerSecond = 1000000;
+  timespec Left = {Microseconds / PerSecond, Microseconds % PerSecond * 1000};
+  restartingCall(SYS_nanosleep, &Left, &Left);
+}
+
+AddressRange currentStack(size_t Size) {
+  // glibc keeps a thread's descriptor at the top of its stack.
+  uintptr_t End = pthread_self();
+  if (systemCall(SYS_gettid) == processId() &&
+      End < reinterpret_cast<uintptr_t>(__builtin_frame_address(0))) {
+    constexpr rlim_t SizeIfUnlimited = rlim_t{1} << 30;
+    rlimit Limit = {};
+    systemCall(SYS_getrlimit, RLIMIT_STACK, &Limit);
+    End = reinterpret_cast<uintptr_t>(__libc_stack_end);
+    Size = std::min(Limit.rlim_cur, SizeIfUnlimited);
+  }
+  return {End - Size, End};
+}
+
+SignalMask blockAllSignals() {
+  const SignalMask All = ~SignalMask{0};
+  SignalMask Old = 0;
+  systemCall(SYS_rt_sigprocmask, SIG_SETMASK, &All, &Old, sizeof Old);
+  return Old;
+}
+
+void restoreSignals(SignalMask Mask) {
+  systemCall(SYS_rt_sigprocmask, SIG_SETMASK, &Mask, nullptr, sizeof Mask);
+}
+
+void restoreSignalsAfterWriting(SignalMask Mask) {
+  constexpr SignalMask RaisedByWrites =
+      (SignalMask{1} << (SIGPIPE - 1)) | (SignalMask{1} << (SIGXFSZ - 1));
+  // One that the program blocks may have been pending before.
+  const SignalMask Unwanted = RaisedByWrites & ~Mask;
+  const timespec NoWait = {};
+  while (systemCall(SYS_rt_sigtimedwait, &Unwanted, nullptr, &NoWait,
+                    sizeof Unwanted) > 0) {
+  }
+  restoreSignals(Mask);
+}
+
+} // namespace heapprof::platform

@@ -1,0 +1,47 @@
+//===- Process.h - The process and its threads ------------------*- C++ -*-===//
+
+#ifndef HEAPPROF_RUNTIME_PLATFORM_PROCESS_H
+#define HEAPPROF_RUNTIME_PLATFORM_PROCESS_H
+
+#include <cstddef>
+#include <cstdint>
+#include <sys/single_threaded.h>
+
+namespace heapprof::platform {
+
+uint32_t processId();
+void hostName(char *Buffer, size_t Size);
+void fillWithRandomBits(uint64_t (&Bits)[2]);
+/// Whether the program is set-uid or the like, and must distrust its caller.
+bool isPrivileged();
+/// Ends the process without running any of its code.
+[[noreturn]] void exitNow(int Status);
+
+/// Turns false before a second thread starts.
+inline bool isSingleThreaded() { return __libc_single_threaded != 0; }
+void sleepMicroseconds(long Microseconds);
+
+struct AddressRange {
+  uintptr_t Begin = 0;
+  uintptr_t End = 0;
+
+  bool contains(uintptr_t Address) const {
+    return Address - Begin < End - Begin;
+  }
+};
+
+/// The calling thread's stack, or part of it, given that it has at least
+/// \p Size bytes. The main thread's size is known without being told.
+AddressRange currentStack(size_t Size);
+
+/// Which signals a thread blocks.
+using SignalMask = uint64_t;
+/// Returns the mask to restore.
+SignalMask blockAllSignals();
+/// First discards any SIGPIPE or SIGXFSZ that the runtime's own writes raised.
+void restoreSignalsAfterWriting(SignalMask Mask);
+void restoreSignals(SignalMask Mask);
+
+} // namespace heapprof::platform
+
+#endif // HEAPPROF_RUNTIME_PLATFORM_PROCESS_H

@@ -1,0 +1,130 @@
+//===- Unwinder.h - Walks the stack -----------------------------*- C++ -*-===//
+//
+// Each step follows the .eh_frame rule for its return address, so the walk
+// passes through code without frame pointers. A rule is decoded once and kept
+// in a table that all threads share without a lock. The commonest rule, "this
+// frame has a frame pointer", costs one load and one comparison that the CPU
+// predicts, so such frames are walked at the speed of a plain frame pointer
+// chain.
+//
+// The walk never faults. It reads freely from the thread's own stack, and asks
+// the kernel before it reads from a new page anywhere else.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef HEAPPROF_RUNTIME_PLATFORM_UNWINDER_H
+#define HEAPPROF_RUNTIME_PLATFORM_UNWINDER_H
+
+#include "runtime/platform/EhFrame.h"
+#include "runtime/platform/Memory.h"
+#include "runtime/platform/Process.h"
+
+#include <atomic>
+#include <cstdint>
+
+namespace heapprof::platform {
+
+/// The registers of a frame that is waiting for a call to return.
+struct Frame {
+  uintptr_t ReturnAddress;
+  uintptr_t Sp;
+  uintptr_t Fp;
+
+  /// The frame that called the function this is inlined into.
+  [[gnu::always_inline]] static Frame ofCaller() {
+    const auto *Own = static_cast<uintptr_t *>(__builtin_frame_address(0));
+    return {Own[1], reinterpret_cast<uintptr_t>(Own + 2), Own[0]};
+  }
+};
+
+class Unwinder {
+public:
+  /// Calls \p Visit with up to \p MaxFrames return addresses, from that of
+  /// \p From outwards. Returns whether it reached the outermost frame.
+  template <typename Visitor>
+  [[gnu::always_inline]] static bool walk(Frame From, AddressRange Stack,
+                                          size_t MaxFrames, Visitor Visit) {
+    auto [Pc, Sp, Fp] = From;
+    uintptr_t Limit = readableLimit(Sp, Stack);
+    for (; MaxFrames != 0; --MaxFrames) {
+      Visit(Pc);
+      // The rule is left in the low half if the entry is the one for Pc.
+      const uint64_t Rule =
+          Rules[Pc % NumRules].load(std::memory_order_relaxed) ^ tagOf(Pc);
+      if (Rule == PlainFrame && Fp >= Sp && Fp <= Limit - 16) [[likely]] {
+        Sp = Fp + 16;
+        Pc = wordAt(Fp + 8);
+        Fp = wordAt(Fp);
+      } else if (const uintptr_t Cfa = Sp + cfaOffsetOf(Rule);
+                 kindOf(Rule) == UnwindRule::Kind::FromSp &&
+                 Rule <= UINT32_MAX && Cfa <= Limit) {
+        Sp = Cfa;
+        Pc = wordAt(Cfa - 8);
+        Fp = fpOffsetOf(Rule) != 0 ? wordAt(Cfa - fpOffsetOf(Rule)) : Fp;
+      } else if (Rule == OutermostFrame) {
+        return true;
+      } else {
+        Position At = {{Pc, Sp, Fp}, Limit};
+        if (const Step Result = stepWithCare(At, Stack); Result != Step::Moved)
+          return Result == Step::Finished;
+        Pc = At.Registers.ReturnAddress;
+        Sp = At.Registers.Sp;
+        Fp = At.Registers.Fp;
+        Limit = At.Limit;
+      }
+    }
+    return false;
+  }
+
+  /// To be called after code is unloaded.
+  static void forgetRules();
+
+private:
+  struct Position {
+    Frame Registers;
+    /// Everything from the stack pointer up to here can be read.
+    uintptr_t Limit;
+  };
+  enum class Step : uint8_t { Moved, Finished, Lost };
+
+  // An entry holds the high bits of a return address above a packed rule. It is
+  // in the slot that the low bits name, or in that slot's partner.
+  static constexpr size_t NumRules = size_t{1} << 16;
+  static constexpr unsigned KindBits = 3;
+  static constexpr unsigned FpBits = 10;
+  static constexpr unsigned CfaBits = 32 - KindBits - FpBits;
+  /// Replaces the packed form of `push rbp; mov rbp, rsp`'s rule.
+  static constexpr uint64_t PlainFrame = 0;
+  static constexpr auto OutermostFrame =
+      static_cast<uint64_t>(UnwindRule::Kind::Outermost);
+
+  /// Never 0, which marks an empty slot, nor equal to a partner's entry.
+  static uint64_t tagOf(uintptr_t Pc) { return ((Pc / NumRules) + 1) << 32; }
+  static UnwindRule::Kind kindOf(uint64_t Rule) {
+    return static_cast<UnwindRule::Kind>(Rule % (1U << KindBits));
+  }
+  static uint32_t fpOffsetOf(uint32_t Rule) {
+    return (Rule >> KindBits) % (1U << FpBits) * 8;
+  }
+  static uint32_t cfaOffsetOf(uint32_t Rule) {
+    return (Rule >> (KindBits + FpBits)) * 8;
+  }
+
+  static uintptr_t wordAt(uintptr_t Address) {
+    return *reinterpret_cast<const uintptr_t *>(Address);
+  }
+  /// \p Sp is just above a word that is known to be readable.
+  static uintptr_t readableLimit(uintptr_t Sp, AddressRange Stack) {
+    return Stack.contains(Sp) ? Stack.End : alignUp(Sp, PageSize);
+  }
+
+  static UnwindRule ruleFor(uintptr_t Pc);
+  static void remember(uintptr_t Pc, UnwindRule Rule);
+  static Step stepWithCare(Position &At, AddressRange Stack);
+
+  static std::atomic<uint64_t> Rules[NumRules];
+};
+
+} // namespace heapprof::platform
+
+#endif // HEAPPROF_RUNTIME_PLATFORM_UNWINDER_H

@@ -1,0 +1,97 @@
+//===- Shadow.h - Counts accesses, and reads the counts ---------*- C++ -*-===//
+//
+// Anything may have dirtied a granule before it becomes part of an object: the
+// object's predecessor, a stack, a mapped file. So counters are cleared when an
+// object begins, and only read when it ends.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef HEAPPROF_RUNTIME_SHADOW_SHADOW_H
+#define HEAPPROF_RUNTIME_SHADOW_SHADOW_H
+
+#include "format/Shadow.h"
+#include "runtime/platform/Cpu.h"
+#include "runtime/shadow/Carries.h"
+#include "runtime/shadow/Stripes.h"
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+
+namespace heapprof::rt {
+
+class Shadow {
+public:
+  static void start() {
+    Stripes::start();
+    Carries::start();
+  }
+
+  static void restartAfterFork() {
+    Stripes::restartAfterFork();
+    Carries::clearAll();
+  }
+
+  /// Counts one operand of a block operation. Never loses counts to a race.
+  static void countBlock(const void *Begin, size_t Bytes) {
+    if (Bytes == 0)
+      return;
+    const uintptr_t Granule =
+        reinterpret_cast<uintptr_t>(Begin) >> shadow::GranuleShift;
+    const uint64_t Count = shadow::blockAccesses(Bytes);
+    if (Count >= shadow::CounterRange) [[unlikely]]
+      Carries::add(Granule, Count);
+    else if (Stripes::ownIsShared()
+                 ? platform::addToStripe<true>(Granule, Count)
+                 : platform::addToStripe<false>(Granule, Count)) [[unlikely]]
+      Carries::add(Granule, shadow::CounterRange);
+  }
+
+  [[gnu::always_inline]] static uint64_t sum(Granules Range) {
+    if (Range.Count > Group::Size || Carries::mayHaveAny(Range)) [[unlikely]]
+      return sumAny(Range);
+    platform::CounterSum Sum;
+    for (unsigned Index = Stripes::size(); Index-- != 0;)
+      Sum += Group(Stripes::counters(Index) + Range.First, Range.Count);
+    return Sum.total();
+  }
+
+  /// Writes no counter outside \p Range, where other threads may be counting.
+  [[gnu::always_inline]] static void clear(Granules Range) {
+    if (Range.Count > Group::Size || Carries::mayHaveAny(Range)) [[unlikely]]
+      return clearAny(Range);
+    // Writing would take another thread's cache line, or make its page real.
+    const unsigned Own = Stripes::own();
+    for (unsigned Index = Stripes::size(); Index-- != 0;) {
+      shadow::Counter *First = Stripes::counters(Index) + Range.First;
+      if (Index == Own || !Group(First, Range.Count).isZero())
+        clearFew(First, Range.Count);
+    }
+  }
+
+  /// Gives back the memory that a large object's counters take.
+  static void release(Granules Range) {
+    if (Range.Count >= ManyGranules) [[unlikely]]
+      clearAny(Range);
+  }
+
+private:
+  using Group = platform::CounterGroup;
+
+  /// From here on, asking the kernel beats looking at every counter.
+  static constexpr size_t ManyGranules =
+      (size_t{2} << 20) / shadow::GranuleSize;
+
+  /// Clears one to eight counters without a branch, by overlapping stores.
+  static void clearFew(shadow::Counter *First, size_t Count) {
+    for (size_t Index = 0; Index < Group::Size; ++Index)
+      First[std::min(Index, Count - 1)] = 0;
+  }
+
+  static uint64_t sumAny(Granules Range);
+  static void clearAny(Granules Range);
+};
+
+} // namespace heapprof::rt
+
+#endif // HEAPPROF_RUNTIME_SHADOW_SHADOW_H

@@ -1,0 +1,71 @@
+//===- Stripes.cpp - Which threads share counters -------------------------===//
+
+#include "runtime/shadow/Stripes.h"
+
+#include "runtime/platform/Cpu.h"
+#include "runtime/platform/File.h"
+#include "runtime/platform/Memory.h"
+#include "runtime/platform/Process.h"
+
+namespace heapprof::rt {
+
+/// The extra page lets a CounterGroup be loaded from any counter.
+static constexpr size_t StripeSize =
+    (sizeof(shadow::Counter)
+     << (platform::AddressBits - shadow::GranuleShift)) +
+    platform::PageSize;
+
+/// Returns whether the stripe now exists, whichever thread mapped it.
+bool Stripes::tryToAdd(unsigned Index) {
+  auto *New = static_cast<shadow::Counter *>(platform::mapPages(StripeSize));
+  if (!New)
+    return size() > Index;
+  platform::excludeFromCopies(New, StripeSize);
+  if (shadow::Counter *None = nullptr;
+      !Counters[Index].compare_exchange_strong(None, New))
+    platform::unmapPages(New, StripeSize);
+  NumStripes.compare_exchange_strong(Index, Index + 1);
+  return true;
+}
+
+void Stripes::start() {
+  if (tryToAdd(0) && platform::setThreadStripe(counters(0))) {
+    Users[0] = 1;
+    return;
+  }
+  static constexpr char Message[] =
+      "heapprof: error: cannot reserve 16 TiB of address space for the access "
+      "counters; run with `ulimit -v unlimited`, `ulimit -d unlimited` and "
+      "vm.overcommit_memory set to 0 or 1\n";
+  platform::writeToStandardError(Message, sizeof Message - 1);
+  platform::exitNow(1);
+}
+
+void Stripes::join() {
+  for (;;) {
+    const unsigned Size = size();
+    unsigned Best = 0;
+    for (unsigned Index = 1; Index < Size; ++Index)
+      if (Users[Index] <= Users[Best])
+        Best = Index;
+    unsigned Others = Users[Best];
+    if (Others != 0 && Size < MaxStripes && tryToAdd(Size))
+      continue;
+    if (Users[Best].compare_exchange_strong(Others, Others + 1)) {
+      Own = Best;
+      platform::setThreadStripe(counters(Best));
+      return;
+    }
+  }
+}
+
+void Stripes::leave() { --Users[Own]; }
+
+void Stripes::restartAfterFork() {
+  for (unsigned Index = 0; Index < size(); ++Index) {
+    platform::releasePages(counters(Index), StripeSize);
+    Users[Index] = Index == Own ? 1 : 0;
+  }
+}
+
+} // namespace heapprof::rt

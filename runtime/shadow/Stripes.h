@@ -1,0 +1,57 @@
+//===- Stripes.h - Which threads share counters -----------------*- C++ -*-===//
+//
+// A thread has a stripe to itself while there are enough to go round. It then
+// loses no counts, and its updates never take a cache line from another thread.
+// Stripes are mapped as threads need them and stay mapped, since they hold
+// counts. Their number is bounded by the address space, and by the cost of
+// summing them all when an object is freed.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef HEAPPROF_RUNTIME_SHADOW_STRIPES_H
+#define HEAPPROF_RUNTIME_SHADOW_STRIPES_H
+
+#include "format/Shadow.h"
+
+#include <atomic>
+
+namespace heapprof::rt {
+
+class Stripes {
+public:
+  static constexpr unsigned MaxStripes = 6;
+
+  /// Gives the calling thread the first stripe. Needs no relocation, no
+  /// thread-local storage and no libc.
+  static void start();
+
+  /// Moves a new thread from its creator's stripe to the least used one.
+  static void join();
+  /// The calling thread is ending. It may still count, but not for long.
+  static void leave();
+  /// Zeroes every counter, and leaves the calling thread as the only user.
+  static void restartAfterFork();
+
+  static unsigned size() { return NumStripes.load(std::memory_order_acquire); }
+  static shadow::Counter *counters(unsigned Index) {
+    return Counters[Index].load(std::memory_order_relaxed);
+  }
+
+  /// The index of the calling thread's stripe.
+  static unsigned own() { return Own; }
+  static bool ownIsShared() {
+    return Users[Own].load(std::memory_order_relaxed) > 1;
+  }
+
+private:
+  static bool tryToAdd(unsigned Index);
+
+  static inline std::atomic<unsigned> NumStripes;
+  static inline std::atomic<shadow::Counter *> Counters[MaxStripes];
+  static inline std::atomic<unsigned> Users[MaxStripes];
+  static inline thread_local unsigned Own = 0;
+};
+
+} // namespace heapprof::rt
+
+#endif // HEAPPROF_RUNTIME_SHADOW_STRIPES_H

@@ -1,0 +1,86 @@
+//===- HashMap.h - A map from words to words --------------------*- C++ -*-===//
+
+#ifndef HEAPPROF_RUNTIME_SUPPORT_HASHMAP_H
+#define HEAPPROF_RUNTIME_SUPPORT_HASHMAP_H
+
+#include "runtime/platform/Memory.h"
+#include "runtime/support/Arena.h"
+
+#include <cstddef>
+#include <cstdint>
+
+namespace heapprof::rt {
+
+/// Folds \p Value into \p Hash. Every bit of either affects the whole result.
+inline uint64_t mix(uint64_t Hash, uint64_t Value) {
+  const __uint128_t Product =
+      static_cast<__uint128_t>(Hash ^ Value) * 0x9e3779b97f4a7c15;
+  return static_cast<uint64_t>(Product >> 64) ^ static_cast<uint64_t>(Product);
+}
+
+/// Open addressing, without erasure. A ValueT of zero means "absent". KeyT has
+/// `hash()` and `==`. All zeros is a valid empty map. Not thread-safe.
+template <typename KeyT, typename ValueT> class HashMap {
+public:
+  ValueT lookup(KeyT Key) const {
+    return Slots ? slotFor(Key).Value : ValueT();
+  }
+
+  size_t size() const { return Size; }
+
+  /// \p Key must be absent.
+  void insert(KeyT Key, ValueT Value) {
+    if (2 * ++Size > Capacity)
+      grow();
+    slotFor(Key) = {Key, Value};
+  }
+
+  void clear() {
+    if (Slots)
+      platform::unmapPages(Slots, Capacity * sizeof(Slot));
+    *this = HashMap();
+  }
+
+private:
+  struct Slot {
+    KeyT Key;
+    ValueT Value;
+  };
+
+  Slot &slotFor(KeyT Key) const {
+    for (size_t Index = Key.hash();; ++Index) {
+      Slot &Candidate = Slots[Index & (Capacity - 1)];
+      if (Candidate.Key == Key || !Candidate.Value)
+        return Candidate;
+    }
+  }
+
+  void grow() {
+    HashMap Larger;
+    Larger.Capacity = Capacity != 0 ? 2 * Capacity : 256;
+    Larger.Slots =
+        static_cast<Slot *>(mapOrDie(Larger.Capacity * sizeof(Slot)));
+    Larger.Size = Size;
+    for (size_t Index = 0; Index < Capacity; ++Index)
+      if (Slots[Index].Value)
+        Larger.slotFor(Slots[Index].Key) = Slots[Index];
+    clear();
+    *this = Larger;
+  }
+
+  Slot *Slots = nullptr;
+  size_t Capacity = 0;
+  size_t Size = 0;
+};
+
+/// A key that is a plain number.
+struct NumberKey {
+  uint64_t Number;
+
+  uint64_t hash() const { return mix(0, Number); }
+  bool operator==(const NumberKey &) const = default;
+};
+
+} // namespace heapprof::rt
+
+#endif // HEAPPROF_RUNTIME_SUPPORT_HASHMAP_H

@@ -1,0 +1,72 @@
+//===- Text.h - Builds strings without allocating ---------------*- C++ -*-===//
+
+#ifndef HEAPPROF_RUNTIME_SUPPORT_TEXT_H
+#define HEAPPROF_RUNTIME_SUPPORT_TEXT_H
+
+#include <cstddef>
+#include <cstdint>
+#include <string_view>
+
+namespace heapprof::rt {
+
+/// A null-terminated string of fewer than Capacity bytes.
+template <size_t Capacity> class Text {
+public:
+  template <typename... Ts> Text &assign(const Ts &...Parts) {
+    Size = 0;
+    Data[0] = '\0';
+    Cut = false;
+    return append(Parts...);
+  }
+
+  /// Each part is a string, a character or an unsigned number.
+  template <typename... Ts> Text &append(const Ts &...Parts) {
+    (add(Parts), ...);
+    return *this;
+  }
+
+  const char *cString() const { return Data; }
+  operator std::string_view() const { return {Data, Size}; }
+  /// Whether something did not fit.
+  bool wasCut() const { return Cut; }
+
+private:
+  void add(char Character) {
+    if (Size + 1 == Capacity) {
+      Cut = true;
+      return;
+    }
+    Data[Size++] = Character;
+    Data[Size] = '\0';
+  }
+
+  // Calling strlen or memcpy would count as an access to the program's string.
+  void add(const char *String) {
+    while (*String != '\0')
+      add(*String++);
+  }
+
+  void add(std::string_view String) {
+    for (const char Character : String)
+      add(Character);
+  }
+
+  void add(uint64_t Number) {
+    uint64_t Power = 1;
+    while (Number / Power >= 10)
+      Power *= 10;
+    for (; Power != 0; Power /= 10)
+      add(static_cast<char>('0' + (Number / Power % 10)));
+  }
+
+  char Data[Capacity] = {};
+  size_t Size = 0;
+  bool Cut = false;
+};
+
+constexpr size_t MaxPathSize = 4096;
+using PathText = Text<MaxPathSize>;
+
+} // namespace heapprof::rt
+
+#endif // HEAPPROF_RUNTIME_SUPPORT_TEXT_H

@@ -1,0 +1,135 @@
+//===- Contexts.cpp - Every stack that has allocated ----------------------===//
+
+#include "runtime/tracking/Contexts.h"
+
+#include "runtime/platform/Modules.h"
+#include "runtime/platform/Unwinder.h"
+#include "runtime/support/HashMap.h"
+#include "runtime/support/Lock.h"
+
+#include <algorithm>
+
+// The bounds of the code that interpose/ puts between the program and libc.
+// NOLINTBEGIN(*-reserved-identifier,*-identifier-naming)
+extern "C" const char __start_heapprof_interceptors
+    [[gnu::visibility("hidden")]];
+extern "C" const char __stop_heapprof_interceptors
+    [[gnu::visibility("hidden")]];
+// NOLINTEND(*-reserved-identifier,*-identifier-naming)
+
+namespace heapprof::rt {
+
+using platform::LoadedModule;
+
+namespace {
+struct NodeKey : raw::Node {
+  uint64_t hash() const {
+    return mix(mix(0, (uint64_t{Caller} << 32) | Module), Address);
+  }
+  bool operator==(const NodeKey &Other) const {
+    return Caller == Other.Caller && Module == Other.Module &&
+           Address == Other.Address;
+  }
+};
+} // namespace
+
+static Lock TreeLock;
+static Arena Strings;
+/// From a loaded module's identity to its index plus one.
+static HashMap<NumberKey, uint32_t> LoadedModules;
+static HashMap<NodeKey, uint32_t> NodeIds;
+static HashMap<NumberKey, ContextId> ContextIds;
+
+static std::string_view save(std::string_view String) {
+  char *Copy = Strings.allocate<char>(String.size());
+  std::copy(String.begin(), String.end(), Copy);
+  return {Copy, String.size()};
+}
+
+static uint32_t internModule(const LoadedModule &Loaded) {
+  if (const uint32_t Known = LoadedModules.lookup({Loaded.identity()}))
+    return Known - 1;
+
+  static char Buffer[2 * MaxPathSize];
+  const std::string_view Path = Loaded.path(Buffer, sizeof Buffer);
+  const std::string_view BuildId = Loaded.buildId();
+  auto &Modules = Contexts::Modules;
+  uint32_t Index = 0;
+  while (Index < Modules.size() &&
+         (Modules[Index].Path != Path || Modules[Index].BuildId != BuildId))
+    ++Index;
+  if (Index == Modules.size() && Index != raw::Node::NoModule)
+    Modules.append({save(Path), save(BuildId)});
+  LoadedModules.insert({Loaded.identity()}, Index + 1);
+  return Index;
+}
+
+static raw::Node nodeFor(uint32_t Caller, uintptr_t ReturnAddress) {
+  const uintptr_t Call = ReturnAddress - 1;
+  if (const auto Loaded = LoadedModule::containing(Call))
+    if (const uint32_t Index = internModule(*Loaded);
+        Index != raw::Node::NoModule)
+      return {Caller, Index, Call - Loaded->bias()};
+  return {Caller, raw::Node::NoModule, Call};
+}
+
+static bool isInterceptor(uintptr_t ReturnAddress) {
+  return platform::AddressRange{
+      reinterpret_cast<uintptr_t>(&__start_heapprof_interceptors),
+      reinterpret_cast<uintptr_t>(&__stop_heapprof_interceptors)}
+      .contains(ReturnAddress - 1);
+}
+
+static void addFirstEntries() {
+  if (Contexts::All.size() != 0)
+    return;
+  if (const auto Executable = LoadedModule::executable())
+    internModule(*Executable);
+  Contexts::All.append({raw::Node::None, raw::Context::Overflow});
+}
+
+void Contexts::start() {
+  const LockGuard Guard(TreeLock);
+  addFirstEntries();
+}
+
+ContextId Contexts::intern(std::span<const uintptr_t> ReturnAddresses,
+                           bool Complete) {
+  const LockGuard Guard(TreeLock);
+  addFirstEntries();
+  const bool Full = All.size() > TheOptions.MaxContexts ||
+                    Nodes.size() + ReturnAddresses.size() > MaxNodes;
+
+  uint32_t Leaf = raw::Node::None;
+  for (size_t Index = ReturnAddresses.size(); Index-- != 0;) {
+    if (isInterceptor(ReturnAddresses[Index]))
+      continue;
+    const NodeKey Key = {nodeFor(Leaf, ReturnAddresses[Index])};
+    Leaf = NodeIds.lookup(Key);
+    if (Leaf != raw::Node::None)
+      continue;
+    if (Full)
+      return Overflow;
+    Leaf = Nodes.append(Key) + 1;
+    NodeIds.insert(Key, Leaf);
+  }
+
+  const uint32_t Flags = Complete ? 0 : raw::Context::Truncated;
+  const NumberKey Key = {(uint64_t{Flags} << 32) | Leaf};
+  ContextId Id = ContextIds.lookup(Key);
+  if (Id == Overflow && !Full) {
+    Id = All.append({Leaf, Flags});
+    ContextIds.insert(Key, Id);
+  }
+  return Id;
+}
+
+void Contexts::forgetAddresses() {
+  const LockGuard Guard(TreeLock);
+  LoadedModules.clear();
+  platform::Unwinder::forgetRules();
+  // Stack hashes start from this, so it must not resemble an address.
+  Generation = mix(generation(), 1);
+}
+
+} // namespace heapprof::rt

@@ -1,0 +1,140 @@
+//===- Figures.h - Statistics of a set of objects ---------------*- C++ -*-===//
+//
+// All zeros is the empty set.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef HEAPPROF_RUNTIME_TRACKING_FIGURES_H
+#define HEAPPROF_RUNTIME_TRACKING_FIGURES_H
+
+#include "format/Histogram.h"
+#include "format/RawProfile.h"
+#include "runtime/support/Arena.h"
+
+#include <algorithm>
+#include <cstdint>
+
+namespace heapprof::rt {
+
+class Extremes {
+public:
+  void add(uint64_t Value) {
+    NotMin = std::max(NotMin, ~Value);
+    Max = std::max(Max, Value);
+  }
+
+  void add(const Extremes &Other) {
+    NotMin = std::max(NotMin, Other.NotMin);
+    Max = std::max(Max, Other.Max);
+  }
+
+  raw::Range range() const { return {std::min(~NotMin, Max), Max}; }
+
+private:
+  uint64_t NotMin;
+  uint64_t Max;
+};
+
+/// Takes a byte per bucket until one of them overflows, since most contexts of
+/// a large program allocate little.
+class Histogram {
+public:
+  void add(uint64_t Value, Arena &Memory) {
+    const unsigned Bucket = histogram::bucketOf(Value);
+    if (Wide)
+      ++Wide[Bucket];
+    else
+      addToBucket(Bucket, 1, Memory);
+  }
+
+  void add(const Histogram &Other, Arena &Memory) {
+    for (unsigned Bucket = 0; Bucket < histogram::NumBuckets; ++Bucket)
+      addToBucket(Bucket, Other[Bucket], Memory);
+  }
+
+  uint64_t operator[](unsigned Bucket) const {
+    return Narrow[Bucket] + (Wide ? Wide[Bucket] : 0);
+  }
+
+  void clear() {
+    std::fill_n(Narrow, histogram::NumBuckets, 0);
+    if (Wide)
+      std::fill_n(Wide, histogram::NumBuckets, 0);
+  }
+
+private:
+  [[gnu::noinline]] void addToBucket(unsigned Bucket, uint64_t Count,
+                                     Arena &Memory) {
+    if (Narrow[Bucket] + Count <= UINT8_MAX) {
+      Narrow[Bucket] += Count;
+      return;
+    }
+    if (!Wide)
+      Wide = Memory.allocate<uint64_t>(histogram::NumBuckets);
+    Wide[Bucket] += Count;
+  }
+
+  uint64_t *Wide;
+  uint8_t Narrow[histogram::NumBuckets];
+};
+
+/// One object's life, up to its end or to a dump.
+struct Life {
+  uint64_t Size;
+  uint64_t Accesses;
+  uint64_t Nanoseconds;
+};
+
+struct Figures {
+  struct Scalars {
+    __uint128_t Nanoseconds;
+    uint64_t Objects;
+    uint64_t Bytes;
+    uint64_t Accesses;
+    uint64_t Migrated;
+    uint64_t Temporary;
+    Extremes SizeRange;
+    Extremes AccessRange;
+    Extremes LifetimeRange;
+  };
+
+  Scalars Total;
+  Histogram Sizes;
+  Histogram Lifetimes;
+
+  [[gnu::always_inline]] void add(Life Object, Arena &Memory) {
+    Total.Nanoseconds += Object.Nanoseconds;
+    Total.Bytes += Object.Size;
+    Total.Accesses += Object.Accesses;
+    Total.SizeRange.add(Object.Size);
+    Total.AccessRange.add(Object.Accesses);
+    Total.LifetimeRange.add(Object.Nanoseconds);
+    Sizes.add(Object.Size, Memory);
+    Lifetimes.add(Object.Nanoseconds, Memory);
+    ++Total.Objects;
+  }
+
+  void merge(const Figures &Other, Arena &Memory) {
+    Total.Nanoseconds += Other.Total.Nanoseconds;
+    Total.Objects += Other.Total.Objects;
+    Total.Bytes += Other.Total.Bytes;
+    Total.Accesses += Other.Total.Accesses;
+    Total.Migrated += Other.Total.Migrated;
+    Total.Temporary += Other.Total.Temporary;
+    Total.SizeRange.add(Other.Total.SizeRange);
+    Total.AccessRange.add(Other.Total.AccessRange);
+    Total.LifetimeRange.add(Other.Total.LifetimeRange);
+    Sizes.add(Other.Sizes, Memory);
+    Lifetimes.add(Other.Lifetimes, Memory);
+  }
+
+  void clear() {
+    Total = {};
+    Sizes.clear();
+    Lifetimes.clear();
+  }
+};
+
+} // namespace heapprof::rt
+
+#endif // HEAPPROF_RUNTIME_TRACKING_FIGURES_H

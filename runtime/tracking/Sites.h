@@ -1,0 +1,115 @@
+//===- Sites.h - A thread's figures for each context ------------*- C++ -*-===//
+//
+// A site is one context as one thread sees it. An object is counted in full
+// when it ends, at the site of the thread that ends it, so no thread writes
+// another's figures. A dump adds up the sites of each context.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef HEAPPROF_RUNTIME_TRACKING_SITES_H
+#define HEAPPROF_RUNTIME_TRACKING_SITES_H
+
+#include "runtime/Options.h"
+#include "runtime/platform/Cpu.h"
+#include "runtime/platform/Unwinder.h"
+#include "runtime/support/HashMap.h"
+#include "runtime/support/StableArray.h"
+#include "runtime/tracking/Contexts.h"
+#include "runtime/tracking/Figures.h"
+#include "runtime/tracking/ObjectTable.h"
+#include "runtime/tracking/Peak.h"
+
+#include <atomic>
+#include <cstdint>
+
+namespace heapprof::rt {
+
+class SiteCache;
+
+struct Site {
+  // Other threads use this cache line, and no other.
+  const SiteCache *Owner;
+  uint32_t Id;
+  ContextId Context;
+  std::atomic<uint64_t> FreedElsewhere;
+
+  alignas(platform::CacheLineSize) uint64_t Allocated;
+  uint64_t FreedHere;
+  uint64_t Overlaps;
+  Peak::Share Bytes;
+  Figures Ended;
+
+  /// Whether an object that the owner allocated here is still live.
+  bool hasLiveObject() const {
+    return Allocated - FreedHere !=
+           FreedElsewhere.load(std::memory_order_relaxed);
+  }
+
+  void clear();
+};
+
+/// The sites of all threads.
+class Sites {
+public:
+  static Site &get(uint32_t Id) { return All[Id]; }
+
+  /// Whether a site was made before this process was forked.
+  static bool isInherited(uint32_t Id) { return Id < FirstOwn; }
+  static void restartAfterFork() { FirstOwn = std::max(All.size(), 1U); }
+
+  /// Visits the sites that are not inherited.
+  template <typename Visitor> static void forEach(Visitor Visit) {
+    for (uint32_t Id = FirstOwn; Id < All.size(); ++Id)
+      Visit(All[Id]);
+  }
+
+  /// Returns null if there is room only for the threads' overflow sites.
+  static Site *create(const SiteCache &Owner, ContextId Context);
+
+private:
+  static constexpr size_t MaxSites = size_t{1} << Object::SiteBits;
+
+  /// Site 0 is not used.
+  static inline StableArray<Site, MaxSites> All;
+  static inline uint32_t FirstOwn = 1;
+};
+
+/// Finds one thread's sites.
+class SiteCache {
+public:
+  /// A stack is known by a 64-bit hash of its return addresses. The odds that
+  /// any two of a million stacks share one are 1 in 30 million.
+  [[gnu::always_inline]] Site &forStack(platform::Frame Caller,
+                                        platform::AddressRange Stack) {
+    uint64_t Hash = Contexts::generation();
+    const bool Complete =
+        platform::Unwinder::walk(Caller, Stack, TheOptions.MaxFrames,
+                                 [&](uintptr_t Pc) { Hash = mix(Hash, Pc); });
+    const StackKey Key = {Hash + Complete};
+    Site *Known = ByStack.lookup(Key);
+    return Known ? *Known : forNewStack(Caller, Stack, Key);
+  }
+
+  Site &forContext(ContextId Context);
+
+private:
+  struct StackKey {
+    uint64_t Hash;
+
+    uint64_t hash() const { return Hash; }
+    bool operator==(const StackKey &) const = default;
+  };
+
+  Site &forNewStack(platform::Frame Caller, platform::AddressRange Stack,
+                    StackKey Key);
+
+  HashMap<StackKey, Site *> ByStack;
+  HashMap<NumberKey, Site *> ByContext;
+  /// That of the entries in ByStack.
+  uint64_t Generation = 0;
+  uintptr_t *ReturnAddresses = nullptr;
+};
+
+} // namespace heapprof::rt
+
+#endif // HEAPPROF_RUNTIME_TRACKING_SITES_H

@@ -1,0 +1,90 @@
+//===- Thread.cpp - What the runtime keeps per thread ---------------------===//
+
+#include "runtime/tracking/Thread.h"
+
+#include "runtime/shadow/Stripes.h"
+#include "runtime/tracking/World.h"
+
+#include <new>
+#include <pthread.h>
+
+namespace heapprof::rt {
+
+/// Its destructor tells the runtime that a thread is ending.
+static pthread_key_t ExitKey;
+static bool MainThreadSeen = false;
+static thread_local unsigned ExitRounds = 0;
+static thread_local bool Ended = false;
+
+Thread &Thread::claim() {
+  for (Thread *T = Newest.load(); T; T = T->Older)
+    if (!T->InUse.load(std::memory_order_relaxed) && !T->InUse.exchange(true))
+      return *T;
+  auto *New = new (mapOrDie(sizeof(Thread))) Thread;
+  New->Older = Newest.load();
+  while (!Newest.compare_exchange_weak(New->Older, New)) {
+  }
+  return *New;
+}
+
+void Thread::attach(size_t StackSize) {
+  Attached = this;
+  Borrowed = Ended;
+  Stack = platform::currentStack(StackSize);
+  if (Borrowed)
+    return;
+  if (MainThreadSeen) {
+    Stripes::join();
+  } else {
+    MainThreadSeen = true;
+    pthread_key_create(&ExitKey, onThreadExit);
+  }
+  pthread_setspecific(ExitKey, this);
+  Idle = this;
+}
+
+void Thread::publishBytes() {
+  const World::Update Guard(*this);
+  Peak::publish(UnpublishedBytes);
+}
+
+void Thread::detach() {
+  Idle = nullptr;
+  publishBytes();
+  LastAllocated = 0;
+  Attached = nullptr;
+  release();
+}
+
+Thread *Thread::enterSlowly() {
+  if (Attached)
+    return nullptr;
+  // libc made this thread for itself, or is freeing the last of its memory.
+  Thread &Own = claim();
+  Own.attach(/*StackSize=*/0);
+  return &Own;
+}
+
+void Thread::onThreadExit(void *) {
+  // Let the program's own key destructors have their turn first.
+  if (++ExitRounds == 1) {
+    pthread_setspecific(ExitKey, Attached);
+    return;
+  }
+  Ended = true;
+  Stripes::leave();
+  Attached->detach();
+}
+
+void Thread::restartAfterFork() {
+  Newest = nullptr;
+  if (!Attached)
+    return;
+  Thread &New = claim();
+  New.Stack = Attached->Stack;
+  New.Borrowed = Attached->Borrowed;
+  Idle = Idle ? &New : nullptr;
+  Attached = &New;
+}
+
+} // namespace heapprof::rt

@@ -1,0 +1,116 @@
+//===- Thread.h - What the runtime keeps per thread -------------*- C++ -*-===//
+//
+// A Thread outlives the thread that it serves. It keeps its figures and goes to
+// the next thread that starts, so memory follows the most threads alive at
+// once.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef HEAPPROF_RUNTIME_TRACKING_THREAD_H
+#define HEAPPROF_RUNTIME_TRACKING_THREAD_H
+
+#include "runtime/platform/Process.h"
+#include "runtime/support/Arena.h"
+#include "runtime/tracking/ObjectTable.h"
+#include "runtime/tracking/Sites.h"
+
+#include <atomic>
+#include <cstdint>
+#include <optional>
+
+namespace heapprof::rt {
+
+/// An object that has left the table but is not yet counted at a site.
+struct EndingObject {
+  Object Record;
+  uint64_t Accesses;
+};
+
+class Thread {
+public:
+  /// See World.h.
+  std::atomic<bool> Updating = false;
+  SiteCache OwnSites;
+  platform::AddressRange Stack;
+  uintptr_t LastAllocated = 0;
+  /// See Peak.h.
+  int64_t UnpublishedBytes = 0;
+  Arena Memory;
+  /// The object that a realloc in progress may end.
+  std::optional<EndingObject> Reallocating;
+
+  /// What a thread that is being created is to run.
+  struct {
+    void *Function;
+    void *Argument;
+    size_t StackSize;
+  } Launch = {};
+
+  /// Returns a Thread that nobody is using.
+  static Thread &claim();
+  void release() { InUse.store(false, std::memory_order_release); }
+
+  /// Serves the calling thread until it ends.
+  void attach(size_t StackSize);
+  /// Lets other threads see all the bytes that this one has allocated.
+  void publishBytes();
+
+  /// The calling thread's, or null.
+  static Thread *attached() { return Attached; }
+
+  template <typename Visitor> static void forEach(Visitor Visit) {
+    for (Thread *T = Newest.load(); T; T = T->Older)
+      Visit(*T);
+  }
+
+  /// Abandons every Thread, and gives the only thread left a new one.
+  static void restartAfterFork();
+
+private:
+  friend class ThreadScope;
+
+  static Thread *enterSlowly();
+  static void onThreadExit(void *);
+  void detach();
+
+  std::atomic<bool> InUse = true;
+  /// Serves a single call from a thread that has already been detached.
+  bool Borrowed = false;
+  Thread *Older = nullptr;
+
+  static inline std::atomic<Thread *> Newest;
+  static inline thread_local Thread *Attached = nullptr;
+  /// Equals Attached, but is null within a ThreadScope.
+  static inline thread_local Thread *Idle = nullptr;
+};
+
+/// Spans one call from the program to its allocator. A nested scope is empty:
+/// what the allocator asks of itself is not the program's doing.
+class ThreadScope {
+public:
+  [[gnu::always_inline]] ThreadScope() : Own(Thread::Idle) {
+    if (!Own) [[unlikely]]
+      Own = Thread::enterSlowly();
+    Thread::Idle = nullptr;
+  }
+
+  ThreadScope(const ThreadScope &) = delete;
+  ThreadScope &operator=(const ThreadScope &) = delete;
+
+  [[gnu::always_inline]] ~ThreadScope() {
+    if (Own && Own->Borrowed) [[unlikely]]
+      Own->detach();
+    else
+      Thread::Idle = Own;
+  }
+
+  explicit operator bool() const { return Own != nullptr; }
+  Thread &operator*() const { return *Own; }
+
+private:
+  Thread *Own;
+};
+
+} // namespace heapprof::rt
+
+#endif // HEAPPROF_RUNTIME_TRACKING_THREAD_H

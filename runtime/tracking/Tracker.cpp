@@ -1,0 +1,149 @@
+//===- Tracker.cpp - Follows objects from birth to end --------------------===//
+
+#include "runtime/tracking/Tracker.h"
+
+#include "runtime/platform/Clock.h"
+#include "runtime/shadow/Shadow.h"
+#include "runtime/tracking/World.h"
+
+#include <utility>
+
+namespace heapprof::rt {
+
+using platform::Clock;
+
+static std::atomic<size_t (*)(void *)> UsableSizeOf;
+
+static Granules granulesOf(const Object &Live) {
+  if (Live.UsesSlack) [[unlikely]]
+    return Granules::covering(
+        Live.Address,
+        UsableSizeOf.load()(reinterpret_cast<void *>(Live.Address)));
+  return Granules::covering(Live.Address, Live.Size);
+}
+
+uint64_t Tracker::accessesOf(const Object &Live) {
+  return Shadow::sum(granulesOf(Live));
+}
+
+/// Counts an object that has left the table.
+[[gnu::always_inline]] static inline void
+retire(Thread &Own, const Object &Dead, uint64_t Accesses, Clock::Ticks Now) {
+  Site *Here = &Sites::get(Dead.Site);
+  if (Here->Owner == &Own.OwnSites) [[likely]] {
+    ++Here->FreedHere;
+    Here->Ended.Total.Temporary += Dead.Address == Own.LastAllocated;
+  } else if (Sites::isInherited(Dead.Site)) {
+    if (Accesses != 0)
+      Own.OwnSites.forContext(Here->Context).Ended.Total.Accesses += Accesses;
+    return;
+  } else {
+    Here->FreedElsewhere.fetch_add(1, std::memory_order_relaxed);
+    Here = &Own.OwnSites.forContext(Here->Context);
+  }
+  Peak::change(Here->Bytes, Own.UnpublishedBytes,
+               -static_cast<int64_t>(Dead.Size));
+  Here->Ended.add({Dead.Size, Accesses, Clock::toNanoseconds(Dead.ageAt(Now))},
+                  Own.Memory);
+  Here->Ended.Total.Migrated += !Dead.wasBornOn(platform::currentCpu());
+}
+
+void Tracker::allocated(Thread &Own, void *Block, size_t Size,
+                        const platform::Frame &Caller) {
+  const auto Address = reinterpret_cast<uintptr_t>(Block);
+  const World::Update Guard(Own);
+  Site &Here = Own.OwnSites.forStack(Caller, Own.Stack);
+
+  const ObjectTable::Slot Slot = Objects.slotFor(Address);
+  if (Slot.isTaken()) [[unlikely]]
+    retireStaleObject(Own, Address);
+  Here.Overlaps += Here.hasLiveObject();
+  ++Here.Allocated;
+  Peak::change(Here.Bytes, Own.UnpublishedBytes, static_cast<int64_t>(Size));
+  Own.LastAllocated = Address;
+  Shadow::clear(Granules::covering(Address, Size));
+  Slot.fill({.Address = Address,
+             .Size = Size,
+             .Born = Clock::now(),
+             .Site = Here.Id,
+             .Cpu = platform::currentCpu(),
+             .UsesSlack = false});
+}
+
+/// The object was freed behind the runtime's back, as by jemalloc's `dallocx`.
+void Tracker::retireStaleObject(Thread &Own, uintptr_t Address) {
+  if (const std::optional<Object> Stale = Objects.takeOccupant(Address))
+    retire(Own, *Stale,
+           Shadow::sum(Granules::covering(Stale->Address, Stale->Size)),
+           Clock::now());
+}
+
+void Tracker::freeing(Thread &Own, void *Block) {
+  const World::Update Guard(Own);
+  const Clock::Ticks Now = Clock::now();
+  const std::optional<Object> Dead =
+      Objects.take(reinterpret_cast<uintptr_t>(Block));
+  if (!Dead)
+    return;
+  const Granules Range = granulesOf(*Dead);
+  retire(Own, *Dead, Shadow::sum(Range), Now);
+  Shadow::release(Range);
+}
+
+void Tracker::reallocating(Thread &Own, void *Block) {
+  const World::Update Guard(Own);
+  if (const auto Old = Objects.take(reinterpret_cast<uintptr_t>(Block)))
+    Own.Reallocating = {*Old, accessesOf(*Old)};
+}
+
+void Tracker::reallocationEndedObject(Thread &Own) {
+  const World::Update Guard(Own);
+  if (const std::optional<EndingObject> Old =
+          std::exchange(Own.Reallocating, {}))
+    retire(Own, Old->Record, Old->Accesses, Clock::now());
+}
+
+void Tracker::reallocationFailed(Thread &Own) {
+  const World::Update Guard(Own);
+  if (const std::optional<EndingObject> Old =
+          std::exchange(Own.Reallocating, {}))
+    Objects.slotFor(Old->Record.Address).fill(Old->Record);
+}
+
+void Tracker::slackRevealed(Thread &Own, void *Block,
+                            size_t (*UsableSize)(void *)) {
+  const World::Update Guard(Own);
+  if (UsableSizeOf.load(std::memory_order_relaxed) != UsableSize)
+    UsableSizeOf = UsableSize;
+  const auto Address = reinterpret_cast<uintptr_t>(Block);
+  std::optional<Object> Live = Objects.find(Address);
+  if (!Live || Live->UsesSlack)
+    return;
+  const uintptr_t End = granulesOf(*Live).end();
+  const uintptr_t SlackEnd =
+      Granules::covering(Address, UsableSize(Block)).end();
+  if (SlackEnd <= End)
+    return;
+  Shadow::clear({End, SlackEnd - End});
+  Live->UsesSlack = true;
+  Objects.slotFor(Address).fill(*Live);
+}
+
+void Tracker::reset() {
+  Objects.clear();
+  Sites::forEach([](Site &Each) { Each.clear(); });
+  Thread::forEach([](Thread &Each) {
+    Each.UnpublishedBytes = 0;
+    Each.Reallocating.reset();
+  });
+  Peak::reset();
+}
+
+void Tracker::restartAfterFork() {
+  Shadow::restartAfterFork();
+  Sites::restartAfterFork();
+  Thread::restartAfterFork();
+  Peak::reset();
+}
+
+} // namespace heapprof::rt

@@ -1,0 +1,60 @@
+//===- Tracker.h - Follows objects from birth to end ------------*- C++ -*-===//
+//
+// Once an address is back with the allocator, another thread may be given it.
+// So an object ends before the allocator hears of it, and begins after.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef HEAPPROF_RUNTIME_TRACKING_TRACKER_H
+#define HEAPPROF_RUNTIME_TRACKING_TRACKER_H
+
+#include "runtime/platform/Unwinder.h"
+#include "runtime/tracking/ObjectTable.h"
+#include "runtime/tracking/Thread.h"
+
+#include <cstddef>
+
+namespace heapprof::rt {
+
+class Tracker {
+public:
+  static void start() { Objects.start(); }
+
+  static void allocated(Thread &Own, void *Block, size_t Size,
+                        const platform::Frame &Caller);
+  static void freeing(Thread &Own, void *Block);
+
+  /// The first of these is followed by one of the others.
+  static void reallocating(Thread &Own, void *Block);
+  static void reallocationEndedObject(Thread &Own);
+  static void reallocationFailed(Thread &Own);
+
+  /// The program has learnt from \p UsableSize how much of a block it may use.
+  static void slackRevealed(Thread &Own, void *Block,
+                            size_t (*UsableSize)(void *));
+
+  // The rest need the world to be stopped.
+
+  template <typename Visitor> static void forEachLiveObject(Visitor Visit) {
+    Objects.forEach([&](const Object &Live) { Visit(Live, accessesOf(Live)); });
+    Thread::forEach([&](const Thread &Other) {
+      if (Other.Reallocating)
+        Visit(Other.Reallocating->Record, Other.Reallocating->Accesses);
+    });
+  }
+
+  /// Forgets all figures and live objects.
+  static void reset();
+  /// Keeps the live objects, as inherited ones, and forgets all figures.
+  static void restartAfterFork();
+
+private:
+  static uint64_t accessesOf(const Object &Live);
+  [[gnu::cold]] static void retireStaleObject(Thread &Own, uintptr_t Address);
+
+  static inline ObjectTable Objects;
+};
+
+} // namespace heapprof::rt
+
+#endif // HEAPPROF_RUNTIME_TRACKING_TRACKER_H

@@ -1,0 +1,54 @@
+//===- World.h - Holds the runtime still for a dump -------------*- C++ -*-===//
+//
+// Threads change the runtime's tables only within an Update, which costs them
+// two plain stores and a load. The thread that stops the world pays for the
+// fence that makes this safe: afterwards every other thread either has been
+// seen to be in an Update, or will see that it must wait.
+//
+// The program itself keeps running until it next allocates or frees. An Update
+// never spans a call to the allocator, so it never waits for the allocator's
+// locks.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef HEAPPROF_RUNTIME_TRACKING_WORLD_H
+#define HEAPPROF_RUNTIME_TRACKING_WORLD_H
+
+#include "runtime/tracking/Thread.h"
+
+#include <atomic>
+
+namespace heapprof::rt {
+
+class World {
+public:
+  class [[nodiscard]] Update {
+  public:
+    [[gnu::always_inline]] explicit Update(Thread &Own) : Own(Own) {
+      Own.Updating.store(true, std::memory_order_relaxed);
+      std::atomic_signal_fence(std::memory_order_seq_cst);
+      if (Stopped.load(std::memory_order_acquire)) [[unlikely]]
+        waitUntilResumed(Own);
+    }
+    Update(const Update &) = delete;
+    Update &operator=(const Update &) = delete;
+    ~Update() { Own.Updating.store(false, std::memory_order_release); }
+
+  private:
+    Thread &Own;
+  };
+
+  /// Waits for the Updates of other threads, and holds back new ones. Only one
+  /// thread at a time may do this.
+  static void stop();
+  static void resume();
+
+private:
+  static void waitUntilResumed(Thread &Own);
+
+  static inline std::atomic<bool> Stopped;
+};
+
+} // namespace heapprof::rt
+
+#endif // HEAPPROF_RUNTIME_TRACKING_WORLD_H
