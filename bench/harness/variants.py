@@ -1,0 +1,61 @@
+"""The ways to build and run a workload. To add one, extend VARIANTS."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+
+@dataclass(frozen=True)
+class Build:
+    """Flags for compiling and linking. Variants can share a build."""
+
+    name: str
+    flags: Sequence[str] = ()
+    uses_heapprof: bool = False
+    # A build whose profile is passed to -fheap-profile-use.
+    trained_by: "Build | None" = None
+
+
+@dataclass(frozen=True)
+class Variant:
+    build: Build
+    environment: Mapping[str, str] = field(default_factory=dict)
+    launcher: Sequence[str] = ()
+    # Matches what the launcher adds to the program's output.
+    noise: str = ""
+    # A pattern for the file that proves that the profiler was at work.
+    profile: str = ""
+
+
+PLAIN = Build("plain")
+PROFILED = Build("heapprof", ["-fheap-profile"], uses_heapprof=True)
+ATOMIC = Build(
+    "atomic", ["-fheap-profile", "-fheap-profile-update=atomic"], uses_heapprof=True
+)
+HINTED = Build("hinted", uses_heapprof=True, trained_by=PROFILED)
+MEMPROF = Build("memprof", ["-fmemory-profile", "-fno-omit-frame-pointer"])
+
+VARIANTS = {
+    "plain": Variant(PLAIN),
+    "heapprof": Variant(PROFILED, profile="*.heapraw"),
+    "heapprof-atomic": Variant(ATOMIC, profile="*.heapraw"),
+    "memprof": Variant(MEMPROF, profile="memprof.profraw.*"),
+    "memprof-complete": Variant(
+        MEMPROF,
+        environment={"MEMPROF_OPTIONS": "fast_unwind_on_malloc=0"},
+        profile="memprof.profraw.*",
+    ),
+    "heaptrack": Variant(
+        PLAIN,
+        # Where there is a display, heaptrack ends by opening its viewer.
+        environment={"DISPLAY": "", "WAYLAND_DISPLAY": ""},
+        launcher=["heaptrack"],
+        noise=r"(?s)\A.*?this might take some time\.\.\.\n|Heaptrack finished!.*",
+        profile="heaptrack.*",
+    ),
+    "hinted": Variant(HINTED),
+    "hints-off": Variant(HINTED, environment={"HEAPPROF_HINTS": "off"}),
+}
+
+# Always measured: every figure is a ratio to it.
+BASELINE = "plain"
+DEFAULT_VARIANTS = ["heapprof", "memprof", "heaptrack"]
