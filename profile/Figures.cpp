@@ -1,0 +1,72 @@
+//===- Figures.cpp - What is known about a set of objects -----------------===//
+
+#include "profile/Figures.h"
+#include "format/Histogram.h"
+
+using namespace heapprof;
+
+template <typename T> static bool addTo(T &Sum, T Value) {
+  return !__builtin_add_overflow(Sum, Value, &Sum);
+}
+
+bool Histogram::append(Bucket B) {
+  if (B.Index >= histogram::NumBuckets || B.Count == 0 ||
+      (!Buckets.empty() && B.Index <= Buckets.back().Index))
+    return false;
+  Buckets.push_back(B);
+  return true;
+}
+
+bool Histogram::add(const Histogram &Other) {
+  Bucket *Position = Buckets.begin();
+  for (const Bucket &B : Other.Buckets) {
+    while (Position != Buckets.end() && Position->Index < B.Index)
+      ++Position;
+    if (Position == Buckets.end() || Position->Index != B.Index)
+      Position = Buckets.insert(Position, B);
+    else if (!addTo(Position->Count, B.Count))
+      return false;
+  }
+  return true;
+}
+
+bool Figures::add(const Figures &Other) {
+  Size.add(Other.Size);
+  LifetimeNs.add(Other.LifetimeNs);
+  OverlapsMayBeMissed |= Other.OverlapsMayBeMissed;
+  if (Accesses && Other.Accesses) {
+    Accesses->PerObject.add(Other.Accesses->PerObject);
+    if (!addTo(Accesses->Total, Other.Accesses->Total))
+      return false;
+  } else {
+    Accesses.reset();
+  }
+  return addTo(Allocations, Other.Allocations) && addTo(Bytes, Other.Bytes) &&
+         addTo(TotalLifetimeNs, Other.TotalLifetimeNs) &&
+         addTo(TotalRunNs, Other.TotalRunNs) &&
+         addTo(Overlaps, Other.Overlaps) && addTo(Migrated, Other.Migrated) &&
+         addTo(Temporary, Other.Temporary) &&
+         addTo(LeakedObjects, Other.LeakedObjects) &&
+         addTo(LeakedBytes, Other.LeakedBytes) &&
+         addTo(BytesAtPeak, Other.BytesAtPeak) &&
+         SizeHistogram.add(Other.SizeHistogram) &&
+         LifetimeHistogram.add(Other.LifetimeHistogram);
+}
+
+std::optional<double> Figures::density() const {
+  if (!Accesses || Bytes == 0)
+    return std::nullopt;
+  return static_cast<double>(Accesses->Total) / static_cast<double>(Bytes);
+}
+
+std::optional<UInt128> Figures::meanLifetimeNs() const {
+  if (Allocations == 0)
+    return std::nullopt;
+  return TotalLifetimeNs / Allocations;
+}
+
+std::optional<bool> Figures::overlapped() const {
+  if (Overlaps == 0 && OverlapsMayBeMissed)
+    return std::nullopt;
+  return Overlaps != 0;
+}

@@ -1,0 +1,109 @@
+//===- Figures.h - What is known about a set of objects ---------*- C++ -*-===//
+//
+// Adding figures is associative and commutative, which is what lets profiles be
+// merged in any order and grouping.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef HEAPPROF_PROFILE_FIGURES_H
+#define HEAPPROF_PROFILE_FIGURES_H
+
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/SmallVector.h"
+#include <algorithm>
+#include <cstdint>
+#include <limits>
+#include <optional>
+
+namespace heapprof {
+
+using UInt128 = __uint128_t;
+
+constexpr UInt128 makeUInt128(uint64_t High, uint64_t Low) {
+  return (UInt128{High} << 64) | Low;
+}
+
+/// The least and the greatest of some values. It starts with none.
+struct Range {
+  uint64_t Min = std::numeric_limits<uint64_t>::max();
+  uint64_t Max = 0;
+
+  bool empty() const { return Min > Max; }
+  void add(const Range &Other) {
+    Min = std::min(Min, Other.Min);
+    Max = std::max(Max, Other.Max);
+  }
+  bool operator==(const Range &) const = default;
+};
+
+/// Counts in the log-scale buckets of format/Histogram.h.
+class Histogram {
+public:
+  struct Bucket {
+    uint64_t Index;
+    uint64_t Count;
+    bool operator==(const Bucket &) const = default;
+  };
+
+  /// The buckets in use, ascending.
+  llvm::ArrayRef<Bucket> buckets() const { return Buckets; }
+  void reserve(size_t NumBuckets) { Buckets.reserve(NumBuckets); }
+
+  /// Adds a bucket above all others. Fails for any other, or an empty one.
+  [[nodiscard]] bool append(Bucket B);
+  /// Fails if a count overflows.
+  [[nodiscard]] bool add(const Histogram &Other);
+  bool operator==(const Histogram &) const = default;
+
+private:
+  llvm::SmallVector<Bucket, 1> Buckets;
+};
+
+struct AccessCounts {
+  /// Includes a forked child's accesses to the objects that it inherited.
+  uint64_t Total = 0;
+  Range PerObject;
+  bool operator==(const AccessCounts &) const = default;
+};
+
+/// The default value describes no objects. There can be accesses without
+/// allocations: a forked child's, to the objects that it inherited.
+struct Figures {
+  UInt128 TotalLifetimeNs = 0;
+  /// The sum, over objects, of the duration of the object's run.
+  UInt128 TotalRunNs = 0;
+  uint64_t Allocations = 0;
+  uint64_t Bytes = 0;
+  Range Size;
+  Range LifetimeNs;
+  /// Unset if any contributing run did not count accesses.
+  std::optional<AccessCounts> Accesses = AccessCounts();
+  /// Allocations made while an earlier object of the same process was live.
+  uint64_t Overlaps = 0;
+  /// Overlaps is only a lower bound.
+  bool OverlapsMayBeMissed = false;
+  uint64_t Migrated = 0;
+  uint64_t Temporary = 0;
+  uint64_t LeakedObjects = 0;
+  uint64_t LeakedBytes = 0;
+  /// The share of the peak of Profile::peakRun().
+  uint64_t BytesAtPeak = 0;
+  Histogram SizeHistogram;
+  Histogram LifetimeHistogram;
+
+  /// Fails, leaving the value unspecified, if a sum overflows.
+  [[nodiscard]] bool add(const Figures &Other);
+
+  /// Accesses per allocated byte, if there are bytes and accesses were counted.
+  std::optional<double> density() const;
+  /// Rounded down. Unset without objects.
+  std::optional<UInt128> meanLifetimeNs() const;
+  /// Whether two objects were ever live at once; unset if that is open.
+  std::optional<bool> overlapped() const;
+
+  bool operator==(const Figures &) const = default;
+};
+
+} // namespace heapprof
+
+#endif // HEAPPROF_PROFILE_FIGURES_H

@@ -1,0 +1,97 @@
+//===- InputFile.cpp - Open a profile and tell its format -----------------===//
+
+#include "profile/InputFile.h"
+#include "format/RawProfile.h"
+#include "profile/Container.h"
+#include "llvm/ADT/ScopeExit.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/SmallVectorMemoryBuffer.h"
+
+using namespace llvm;
+using namespace heapprof;
+
+/// Enough for identifyFormat.
+constexpr size_t HeadSize = 16;
+/// Pipes are held in memory, where files are only mapped.
+constexpr size_t MaxPipeGiB = 1;
+
+FileFormat heapprof::identifyFormat(StringRef Data) {
+  auto Matches = [Data](StringRef Magic) {
+    return !Data.empty() && Magic.starts_with(Data.take_front(Magic.size()));
+  };
+  if (Matches({reinterpret_cast<const char *>(&raw::Magic), sizeof raw::Magic}))
+    return FileFormat::Raw;
+  return Matches(ContainerMagic) ? FileFormat::Merged : FileFormat::Foreign;
+}
+
+bool heapprof::looksLikeProfile(StringRef Path) {
+  auto Head = MemoryBuffer::getFileSlice(Path, HeadSize, /*Offset=*/0);
+  return Head && identifyFormat((*Head)->getBuffer()) != FileFormat::Foreign;
+}
+
+/// Reads to the end, or until it is clear that this is no profile.
+static Expected<std::unique_ptr<MemoryBuffer>>
+readStream(sys::fs::file_t File) {
+  constexpr size_t ChunkSize = size_t{1} << 16;
+  SmallVector<char, 0> Data;
+  while (true) {
+    size_t Size = Data.size();
+    if (Size > MaxPipeGiB << 30)
+      return createStringError("too large: a pipe may hold " +
+                               Twine(MaxPipeGiB) + " GiB");
+    Data.resize_for_overwrite(Size + ChunkSize);
+    Expected<size_t> Read =
+        sys::fs::readNativeFile(File, {Data.data() + Size, ChunkSize});
+    if (!Read)
+      return Read.takeError();
+    Data.truncate(Size + *Read);
+    if (*Read == 0 ||
+        identifyFormat({Data.data(), Data.size()}) == FileFormat::Foreign)
+      return std::make_unique<SmallVectorMemoryBuffer>(
+          std::move(Data), /*RequiresNullTerminator=*/false);
+  }
+}
+
+static Expected<std::unique_ptr<MemoryBuffer>> readBytes(StringRef Path) {
+  Expected<sys::fs::file_t> File = sys::fs::openNativeFileForRead(Path);
+  if (!File)
+    return File.takeError();
+  scope_exit Close([&] { std::ignore = sys::fs::closeFile(*File); });
+  sys::fs::file_status Status;
+  if (std::error_code EC = sys::fs::status(*File, Status))
+    return errorCodeToError(EC);
+  if (!is_regular_file(Status))
+    return readStream(*File);
+  return errorOrToExpected(MemoryBuffer::getOpenFile(
+      *File, Path, Status.getSize(), /*RequiresNullTerminator=*/false));
+}
+
+Expected<std::unique_ptr<MemoryBuffer>>
+heapprof::readInputFile(StringRef Path) {
+  Expected<std::unique_ptr<MemoryBuffer>> Buffer = readBytes(Path);
+  if (!Buffer)
+    return createFileError(Path, Buffer.takeError());
+  StringRef Data = (*Buffer)->getBuffer();
+  if (identifyFormat(Data) == FileFormat::Foreign)
+    return createFileError(
+        Path, createStringError(Data.empty() ? "the file is empty"
+                                             : "not a heapprof profile"));
+  return Buffer;
+}
+
+Error heapprof::makeCorruptError(const Twine &Cause) {
+  return createStringError("corrupt profile: " + Cause);
+}
+
+Error heapprof::makeTruncatedError(uint64_t Size) {
+  return createStringError("truncated profile: it ends after " + Twine(Size) +
+                           " bytes");
+}
+
+Error heapprof::makeVersionError(uint32_t Found, uint32_t Supported) {
+  if (Found < Supported)
+    return makeCorruptError("there is no format version " + Twine(Found));
+  return createStringError("format version " + Twine(Found) +
+                           " is too new: this heapprof reads version " +
+                           Twine(Supported));
+}

@@ -1,0 +1,193 @@
+//===- Load.cpp - Read and merge any inputs -------------------------------===//
+//
+// Raw files are read twice: first to find each run's latest dump, then to add
+// that one. So only one file is in memory at a time.
+//
+//===----------------------------------------------------------------------===//
+
+#include "profile/Load.h"
+#include "profile/InputFile.h"
+#include "profile/MergedFile.h"
+#include "profile/ProfileBuilder.h"
+#include "profile/RawImporter.h"
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/FileSystem.h"
+#include <map>
+
+using namespace llvm;
+using namespace heapprof;
+
+/// A folder may hold anything, such as the program itself. A file that is named
+/// like a profile counts whatever it holds, so that damage is never passed
+/// over.
+static bool isProfileInFolder(StringRef Path) {
+  if (Path.ends_with(".tmp") || !sys::fs::is_regular_file(Path))
+    return false;
+  return Path.ends_with(".heapraw") || Path.ends_with(".heapdata") ||
+         looksLikeProfile(Path);
+}
+
+static Expected<std::vector<std::string>> listFiles(const std::string &Path) {
+  if (!sys::fs::is_directory(Path))
+    return std::vector{Path};
+  std::vector<std::string> Files;
+  std::error_code EC;
+  for (sys::fs::directory_iterator It(Path, EC), End; !EC && It != End;
+       It.increment(EC))
+    if (isProfileInFolder(It->path()))
+      Files.push_back(It->path());
+  if (EC)
+    return createFileError(Path, EC);
+  if (Files.empty())
+    return createFileError(Path,
+                           createStringError("no profiles in this folder"));
+  sort(Files);
+  return Files;
+}
+
+static Error inFile(StringRef Path, Error E) {
+  return E ? createFileError(Path, std::move(E)) : Error::success();
+}
+
+namespace {
+
+class Loader {
+public:
+  Loader(Symbolizer &Symbols, ArrayRef<ThresholdOverride> Overrides)
+      : Importer(Builder, Symbols), Overrides(Overrides) {
+    for (const ThresholdOverride &Override : Overrides)
+      Limits.*Override.Member = Override.Value;
+  }
+
+  Error add(const std::string &Path);
+  Expected<Profile> finish();
+
+private:
+  struct Dump {
+    std::string Path;
+    uint64_t Number = 0;
+    /// The content of a pipe, which cannot be read again.
+    std::unique_ptr<MemoryBuffer> Buffer;
+  };
+
+  Error addMerged(const std::string &Path, StringRef Data);
+  Error noteDump(const std::string &Path, std::unique_ptr<MemoryBuffer> Buffer);
+  Error addDump(const std::string &Path, StringRef Data);
+  Error claimRun(UInt128 Id, StringRef Program, uint32_t Pid,
+                 const std::string &Path);
+  Error adoptThresholds(const Thresholds &Theirs, const std::string &Path);
+
+  ProfileBuilder Builder;
+  RawImporter Importer;
+  ArrayRef<ThresholdOverride> Overrides;
+  Thresholds Limits;
+  std::map<UInt128, Dump> LatestDumps;
+  /// The file that each run, and each changed threshold, came from.
+  std::map<UInt128, std::string> RunSources;
+  StringMap<std::string> ThresholdSources;
+};
+
+} // namespace
+
+Error Loader::claimRun(UInt128 Id, StringRef Program, uint32_t Pid,
+                       const std::string &Path) {
+  auto [It, IsNew] = RunSources.try_emplace(Id, Path);
+  if (IsNew)
+    return Error::success();
+  return createStringError("the run of " + Program + " with pid " + Twine(Pid) +
+                           " is already in '" + It->second +
+                           "', and would be counted twice");
+}
+
+Error Loader::adoptThresholds(const Thresholds &Theirs,
+                              const std::string &Path) {
+  for (const ThresholdSetting &Setting : thresholdSettings()) {
+    double Value = Theirs.*Setting.Member;
+    if (Value == Thresholds().*Setting.Member ||
+        is_contained(
+            map_range(Overrides, std::mem_fn(&ThresholdOverride::Member)),
+            Setting.Member))
+      continue;
+    auto [It, IsNew] = ThresholdSources.try_emplace(Setting.Name, Path);
+    if (!IsNew && Limits.*Setting.Member != Value)
+      return createStringError("merged with another --" + Setting.Name +
+                               " than '" + It->second +
+                               "'; pass that option to choose");
+    Limits.*Setting.Member = Value;
+  }
+  return Error::success();
+}
+
+Error Loader::addMerged(const std::string &Path, StringRef Data) {
+  Expected<Profile> P = decodeMergedFile(Data);
+  if (!P)
+    return P.takeError();
+  for (const Run &R : P->Runs)
+    if (Error E = claimRun(R.Id, P->string(R.Program), R.Pid, Path))
+      return E;
+  if (Error E = adoptThresholds(P->Limits, Path))
+    return E;
+  return Builder.addProfile(std::move(*P));
+}
+
+Error Loader::noteDump(const std::string &Path,
+                       std::unique_ptr<MemoryBuffer> Buffer) {
+  Expected<RawFile> File = RawFile::parse(Buffer->getBuffer());
+  if (!File)
+    return File.takeError();
+  auto [It, IsNew] = LatestDumps.try_emplace(File->runId());
+  if (IsNew || File->Run.DumpNumber > It->second.Number)
+    It->second = {Path, File->Run.DumpNumber,
+                  sys::fs::is_regular_file(Path) ? nullptr : std::move(Buffer)};
+  return Error::success();
+}
+
+Error Loader::addDump(const std::string &Path, StringRef Data) {
+  Expected<RawFile> File = RawFile::parse(Data);
+  if (!File)
+    return File.takeError();
+  if (Error E = claimRun(File->runId(), File->string(File->Run.Program),
+                         File->Run.Pid, Path))
+    return E;
+  return Importer.add(*File);
+}
+
+Error Loader::add(const std::string &Path) {
+  std::unique_ptr<MemoryBuffer> Buffer;
+  if (Error E = readInputFile(Path).moveInto(Buffer))
+    return E;
+  if (identifyFormat(Buffer->getBuffer()) == FileFormat::Raw)
+    return inFile(Path, noteDump(Path, std::move(Buffer)));
+  return inFile(Path, addMerged(Path, Buffer->getBuffer()));
+}
+
+Expected<Profile> Loader::finish() {
+  if (Error E = Limits.validate())
+    return E;
+  for (Dump &D : make_second_range(LatestDumps)) {
+    std::unique_ptr<MemoryBuffer> Buffer = std::move(D.Buffer);
+    if (!Buffer)
+      if (Error E = readInputFile(D.Path).moveInto(Buffer))
+        return E;
+    if (Error E = addDump(D.Path, Buffer->getBuffer()))
+      return inFile(D.Path, std::move(E));
+  }
+  Profile P = std::move(Builder).finish();
+  P.Limits = Limits;
+  return P;
+}
+
+Expected<Profile>
+heapprof::loadProfiles(ArrayRef<std::string> Paths, Symbolizer &Symbols,
+                       ArrayRef<ThresholdOverride> Overrides) {
+  Loader Inputs(Symbols, Overrides);
+  for (const std::string &Path : Paths) {
+    Expected<std::vector<std::string>> Files = listFiles(Path);
+    if (!Files)
+      return Files.takeError();
+    for (const std::string &File : *Files)
+      if (Error E = Inputs.add(File))
+        return E;
+  }
+  return Inputs.finish();
+}

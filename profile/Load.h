@@ -1,0 +1,31 @@
+//===- Load.h - Read and merge any inputs -----------------------*- C++ -*-===//
+
+#ifndef HEAPPROF_PROFILE_LOAD_H
+#define HEAPPROF_PROFILE_LOAD_H
+
+#include "profile/Profile.h"
+#include "profile/Symbolizer.h"
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/Support/Error.h"
+#include <string>
+
+namespace heapprof {
+
+struct ThresholdOverride {
+  double Thresholds::*Member;
+  double Value;
+};
+
+/// Merges raw files, merged files and the profiles directly within folders.
+///
+/// Of several raw dumps of a run, the latest counts. Any other repetition of a
+/// run is an error. A threshold that a merged input changed from its default is
+/// kept; inputs that disagree are an error, unless \p Overrides settles it.
+/// Errors name the files concerned.
+llvm::Expected<Profile>
+loadProfiles(llvm::ArrayRef<std::string> Paths, Symbolizer &Symbols,
+             llvm::ArrayRef<ThresholdOverride> Overrides = {});
+
+} // namespace heapprof
+
+#endif // HEAPPROF_PROFILE_LOAD_H

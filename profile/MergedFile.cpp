@@ -1,0 +1,317 @@
+//===- MergedFile.cpp - Read and write .heapdata files --------------------===//
+//
+// Each map function below pairs the fields of a row with their columns in
+// format/heapdata.proto. It serves both directions: a RowWriter appends each
+// field to its column, and a RowReader fills it from there.
+//
+//===----------------------------------------------------------------------===//
+
+#include "profile/MergedFile.h"
+#include "format/Histogram.h"
+#include "heapdata.pb.h"
+#include "profile/Container.h"
+#include "profile/InputFile.h"
+#include "llvm/ADT/DenseMap.h"
+#include "llvm/ADT/STLExtras.h"
+
+using namespace llvm;
+using namespace heapprof;
+
+template <typename T> using Column = google::protobuf::RepeatedField<T>;
+
+namespace {
+
+class RowWriter {
+public:
+  template <typename T, typename Field>
+  void map(Column<T> *Values, const Field &Value) {
+    Values->Add(static_cast<T>(Value));
+  }
+
+  void map(Column<uint64_t> *High, Column<uint64_t> *Low, UInt128 Value) {
+    map(High, Value >> 64);
+    map(Low, Value);
+  }
+
+  void map(proto::Histograms *Table, const Histogram &H) {
+    Table->add_num_buckets(H.buckets().size());
+    for (const Histogram::Bucket &B : H.buckets()) {
+      Table->add_index(B.Index);
+      Table->add_count(B.Count);
+    }
+  }
+
+  template <typename T, typename MapFn>
+  void mapOptional(Column<bool> *Present, const std::optional<T> &Value,
+                   MapFn Map) {
+    map(Present, Value.has_value());
+    Map(Value.value_or(T()));
+  }
+};
+
+/// Reads the rows of one table in order. A value that is missing or does not
+/// fit its field sets failed().
+class RowReader {
+public:
+  void nextRow() { ++Row; }
+  bool failed() const { return Failed; }
+
+  template <typename T, typename Field>
+  void map(const Column<T> *Values, Field &Value) {
+    T Stored = get(*Values, Row);
+    Value = static_cast<Field>(Stored);
+    Failed |= static_cast<T>(Value) != Stored;
+  }
+
+  void map(const Column<uint64_t> *High, const Column<uint64_t> *Low,
+           UInt128 &Value) {
+    Value = makeUInt128(get(*High, Row), get(*Low, Row));
+  }
+
+  void map(const proto::Histograms *Table, Histogram &H) {
+    int &Next = NextBucket[Table];
+    uint32_t Size = get(Table->num_buckets(), Row);
+    H.reserve(std::min(Size, histogram::NumBuckets));
+    for (; Size != 0 && !Failed; --Size, ++Next)
+      if (!H.append({get(Table->index(), Next), get(Table->count(), Next)}))
+        Failed = true;
+  }
+
+  template <typename T, typename MapFn>
+  void mapOptional(const Column<bool> *Present, std::optional<T> &Value,
+                   MapFn Map) {
+    Map(Value.emplace());
+    if (!get(*Present, Row))
+      Value.reset();
+  }
+
+private:
+  template <typename T> T get(const Column<T> &Values, int Index) {
+    if (Index < Values.size())
+      return Values[Index];
+    Failed = true;
+    return T();
+  }
+
+  int Row = 0;
+  bool Failed = false;
+  SmallDenseMap<const proto::Histograms *, int> NextBucket;
+};
+
+} // namespace
+
+static void mapRow(auto &IO, proto::Runs &Table, auto &R) {
+  IO.map(Table.mutable_id_high(), Table.mutable_id_low(), R.Id);
+  IO.map(Table.mutable_program(), R.Program);
+  IO.map(Table.mutable_host(), R.Host);
+  IO.map(Table.mutable_pid(), R.Pid);
+  IO.map(Table.mutable_rank(), R.Rank);
+  IO.map(Table.mutable_dump_number(), R.DumpNumber);
+  IO.map(Table.mutable_duration_ns(), R.DurationNs);
+  IO.map(Table.mutable_peak_bytes(), R.PeakBytes);
+  IO.map(Table.mutable_counts_accesses(), R.CountsAccesses);
+  IO.map(Table.mutable_exited(), R.Exited);
+}
+
+static void mapRow(auto &IO, proto::Frames &Table, auto &F) {
+  IO.map(Table.mutable_function(), F.Function);
+  IO.map(Table.mutable_file(), F.File);
+  IO.map(Table.mutable_module(), F.Module);
+  IO.map(Table.mutable_line(), F.Line);
+  IO.map(Table.mutable_column(), F.Column);
+  IO.map(Table.mutable_function_line(), F.FunctionLine);
+  IO.map(Table.mutable_offset(), F.Offset);
+}
+
+static void mapRange(auto &IO, proto::Ranges *Table, auto &R) {
+  IO.map(Table->mutable_min(), R.Min);
+  IO.map(Table->mutable_max(), R.Max);
+}
+
+static void mapWideSum(auto &IO, proto::WideSums *Table, auto &Sum) {
+  IO.map(Table->mutable_high(), Table->mutable_low(), Sum);
+}
+
+static void mapRow(auto &IO, proto::Contexts &Table, auto &C) {
+  auto &F = C.Stats;
+  IO.map(Table.mutable_leaf(), C.Leaf);
+  IO.map(Table.mutable_kind(), C.Kind);
+  IO.map(Table.mutable_allocations(), F.Allocations);
+  IO.map(Table.mutable_bytes(), F.Bytes);
+  mapRange(IO, Table.mutable_size(), F.Size);
+  IO.map(Table.mutable_size_histogram(), F.SizeHistogram);
+  IO.mapOptional(Table.mutable_accesses_measured(), F.Accesses, [&](auto &&A) {
+    IO.map(Table.mutable_accesses(), A.Total);
+    mapRange(IO, Table.mutable_object_accesses(), A.PerObject);
+  });
+  mapWideSum(IO, Table.mutable_total_lifetime_ns(), F.TotalLifetimeNs);
+  mapRange(IO, Table.mutable_lifetime_ns(), F.LifetimeNs);
+  IO.map(Table.mutable_lifetime_histogram(), F.LifetimeHistogram);
+  mapWideSum(IO, Table.mutable_total_run_ns(), F.TotalRunNs);
+  IO.map(Table.mutable_overlaps(), F.Overlaps);
+  IO.map(Table.mutable_overlaps_may_be_missed(), F.OverlapsMayBeMissed);
+  IO.map(Table.mutable_migrated(), F.Migrated);
+  IO.map(Table.mutable_temporary(), F.Temporary);
+  IO.map(Table.mutable_leaked_objects(), F.LeakedObjects);
+  IO.map(Table.mutable_leaked_bytes(), F.LeakedBytes);
+  IO.map(Table.mutable_bytes_at_peak(), F.BytesAtPeak);
+}
+
+template <typename Row>
+static void writeTable(auto &Table, const std::vector<Row> &Rows) {
+  RowWriter Writer;
+  for (const Row &R : Rows)
+    mapRow(Writer, Table, R);
+}
+
+/// \p Size is the length of any one column.
+template <typename Row>
+static bool readTable(auto &Table, int Size, std::vector<Row> &Rows,
+                      auto IsValid) {
+  // The other columns are yet to bear Size out.
+  constexpr size_t MostRowsOnTrust = size_t{1} << 20;
+  Rows.reserve(std::min<size_t>(Size, MostRowsOnTrust));
+  RowReader Reader;
+  for (int I = 0; I < Size; ++I, Reader.nextRow()) {
+    mapRow(Reader, Table, Rows.emplace_back());
+    if (Reader.failed() || !IsValid(Rows.back()))
+      return false;
+  }
+  return true;
+}
+
+static void writeStrings(proto::Strings &Table, const Profile &P) {
+  for (const std::string &Text : P.Strings) {
+    Table.add_size(Text.size());
+    Table.mutable_data()->append(Text);
+  }
+}
+
+static bool readStrings(const proto::Strings &Table, Profile &P) {
+  StringRef Data = Table.data();
+  P.Strings.clear();
+  for (uint32_t Size : Table.size()) {
+    if (Size > Data.size() || (Size == 0) != P.Strings.empty())
+      return false;
+    P.Strings.emplace_back(Data.take_front(Size));
+    Data = Data.drop_front(Size);
+  }
+  return !P.Strings.empty();
+}
+
+static void writeNodes(proto::Nodes &Table, const Profile &P) {
+  for (NodeId Id = RootNode + 1; Id < P.Nodes.size(); ++Id) {
+    const Node &N = P.Nodes[Id];
+    Table.add_caller_distance(Id - N.Caller);
+    Table.add_frame(N.Callee);
+    Table.add_inlined(N.Inlined);
+  }
+}
+
+static bool readNodes(const proto::Nodes &Table, Profile &P) {
+  int Size = Table.frame_size();
+  if (Table.caller_distance_size() != Size || Table.inlined_size() != Size)
+    return false;
+  P.Nodes.reserve(Size + 1);
+  for (auto [Distance, Callee, Inlined] :
+       zip_equal(Table.caller_distance(), Table.frame(), Table.inlined())) {
+    NodeId Id = P.Nodes.size();
+    if (Distance == 0 || Distance > Id || Callee >= P.Frames.size())
+      return false;
+    P.Nodes.push_back({Id - Distance, Callee, Inlined});
+  }
+  return true;
+}
+
+static void writeThresholds(proto::Thresholds &Message, const Thresholds &T) {
+  Message.set_hot_percent(T.HotPercent);
+  Message.set_hot_density(T.HotDensity);
+  Message.set_cold_percent(T.ColdPercent);
+  Message.set_sparse_percent(T.SparsePercent);
+  Message.set_sparse_density(T.SparseDensity);
+  Message.set_short_percent(T.ShortPercent);
+  Message.set_long_percent(T.LongPercent);
+}
+
+static Thresholds readThresholds(const proto::Thresholds &Message) {
+  return {.HotPercent = Message.hot_percent(),
+          .HotDensity = Message.hot_density(),
+          .ColdPercent = Message.cold_percent(),
+          .SparsePercent = Message.sparse_percent(),
+          .SparseDensity = Message.sparse_density(),
+          .ShortPercent = Message.short_percent(),
+          .LongPercent = Message.long_percent()};
+}
+
+Expected<std::string> heapprof::encodeMergedFile(const Profile &P) {
+  proto::Profile Message;
+  writeStrings(*Message.mutable_strings(), P);
+  writeTable(*Message.mutable_runs(), P.Runs);
+  writeTable(*Message.mutable_frames(), P.Frames);
+  writeNodes(*Message.mutable_nodes(), P);
+  writeTable(*Message.mutable_contexts(), P.Contexts);
+  writeThresholds(*Message.mutable_thresholds(), P.Limits);
+  std::string Payload;
+  if (!Message.SerializeToString(&Payload))
+    return createStringError("the profile is too large to encode");
+  return packContainer(Payload);
+}
+
+static Error parsePayload(StringRef Data, proto::Profile &Message) {
+  Expected<std::string> Payload = unpackContainer(Data);
+  if (!Payload)
+    return Payload.takeError();
+  if (!Message.ParseFromString(*Payload))
+    return makeCorruptError("the payload is not a protocol buffer");
+  return Error::success();
+}
+
+Expected<Profile> heapprof::decodeMergedFile(StringRef Data) {
+  proto::Profile Message;
+  if (Error E = parsePayload(Data, Message))
+    return E;
+
+  Profile P;
+  auto IsValidRun = [&](const Run &R) {
+    return std::max(R.Program, R.Host) < P.Strings.size();
+  };
+  auto IsValidFrame = [&](const Frame &F) {
+    return std::max({F.Function, F.File, F.Module}) < P.Strings.size();
+  };
+  auto IsValidContext = [&](const Context &C) {
+    return C.Leaf < P.Nodes.size() && C.Kind <= StackKind::Overflow;
+  };
+  proto::Runs &Runs = *Message.mutable_runs();
+  proto::Frames &Frames = *Message.mutable_frames();
+  proto::Contexts &Contexts = *Message.mutable_contexts();
+  if (!readStrings(Message.strings(), P))
+    return makeCorruptError("invalid table of strings");
+  if (!readTable(Runs, Runs.pid_size(), P.Runs, IsValidRun) || P.Runs.empty())
+    return makeCorruptError("invalid table of runs");
+  if (!readTable(Frames, Frames.line_size(), P.Frames, IsValidFrame))
+    return makeCorruptError("invalid table of frames");
+  if (!readNodes(Message.nodes(), P))
+    return makeCorruptError("the stacks do not form a tree");
+  if (!readTable(Contexts, Contexts.leaf_size(), P.Contexts, IsValidContext))
+    return makeCorruptError("invalid table of contexts");
+  P.Limits = readThresholds(Message.thresholds());
+  if (errorToBool(P.Limits.validate()) || !Message.has_thresholds())
+    return makeCorruptError("invalid thresholds");
+  return P;
+}
+
+Expected<Profile> heapprof::readMergedFile(StringRef Path) {
+  Expected<std::unique_ptr<MemoryBuffer>> Buffer = readInputFile(Path);
+  if (!Buffer)
+    return Buffer.takeError();
+  StringRef Data = (*Buffer)->getBuffer();
+  if (identifyFormat(Data) == FileFormat::Raw)
+    return createFileError(
+        Path, createStringError("this is a raw profile; merge it first, with "
+                                "'profdata-heap merge -o app.heapdata " +
+                                Path + "'"));
+  Expected<Profile> P = decodeMergedFile(Data);
+  if (!P)
+    return createFileError(Path, P.takeError());
+  return P;
+}

@@ -1,0 +1,140 @@
+//===- Profile.h - A symbolized heap profile --------------------*- C++ -*-===//
+//
+// Plain tables that refer to each other by index. Load.h makes a Profile from
+// any inputs, and MergedFile.h from one merged file.
+//
+// The tables are in a canonical order, so profiles with the same content are
+// equal whatever they were merged from.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef HEAPPROF_PROFILE_PROFILE_H
+#define HEAPPROF_PROFILE_PROFILE_H
+
+#include "profile/Figures.h"
+#include "profile/Thresholds.h"
+#include "llvm/ADT/SmallVector.h"
+#include "llvm/ADT/StringRef.h"
+#include <compare>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace heapprof {
+
+using StringId = uint32_t;
+using FrameId = uint32_t;
+using NodeId = uint32_t;
+
+/// The empty string, which stands for an unknown name.
+constexpr StringId NoString = 0;
+/// The empty stack, which is the caller of all outermost frames.
+constexpr NodeId RootNode = 0;
+
+/// A call in the source. Lines and columns are 0 where they are unknown.
+struct Frame {
+  /// The linkage name.
+  StringId Function = NoString;
+  StringId File = NoString;
+  /// The file name, without folders, of the executable or shared library.
+  StringId Module = NoString;
+  uint32_t Line = 0;
+  uint32_t Column = 0;
+  /// The line on which Function's definition begins.
+  uint32_t FunctionLine = 0;
+  /// Tells calls apart when there is no File: the offset in Function or, if
+  /// that is unknown too, in Module.
+  uint64_t Offset = 0;
+
+  std::strong_ordering operator<=>(const Frame &) const = default;
+};
+
+/// A frame and its callers. A caller's NodeId is less than its callees'.
+struct Node {
+  NodeId Caller = RootNode;
+  FrameId Callee = 0;
+  /// Every compiled copy of the function was inlined into this caller. It is
+  /// not part of Frame because it does not make two stacks differ.
+  bool Inlined = false;
+
+  bool operator==(const Node &) const = default;
+};
+
+enum class StackKind : uint8_t {
+  Complete,
+  /// Outer frames are missing.
+  Truncated,
+  /// Stands for all stacks past the runtime's limit, and has no frames.
+  Overflow,
+};
+
+/// The objects that were allocated with one source-level stack.
+struct Context {
+  /// The frame that called the allocation function.
+  NodeId Leaf = RootNode;
+  StackKind Kind = StackKind::Complete;
+  Figures Stats;
+
+  bool operator==(const Context &) const = default;
+};
+
+/// One process image, up to the dump that was read.
+struct Run {
+  static constexpr int64_t NoRank = -1;
+
+  UInt128 Id = 0;
+  StringId Program = NoString;
+  StringId Host = NoString;
+  uint32_t Pid = 0;
+  int64_t Rank = NoRank;
+  uint64_t DumpNumber = 0;
+  uint64_t DurationNs = 0;
+  uint64_t PeakBytes = 0;
+  bool CountsAccesses = false;
+  /// The dump was taken at a normal exit.
+  bool Exited = false;
+
+  /// The order that picks the run whose peak a profile reports.
+  bool peaksAbove(const Run &Other) const {
+    return PeakBytes != Other.PeakBytes ? PeakBytes > Other.PeakBytes
+                                        : Id < Other.Id;
+  }
+  bool operator==(const Run &) const = default;
+};
+
+struct Totals {
+  UInt128 Allocations = 0;
+  UInt128 Bytes = 0;
+  /// Unset if any run did not count accesses.
+  std::optional<UInt128> Accesses;
+  UInt128 Temporary = 0;
+  UInt128 LeakedObjects = 0;
+  UInt128 LeakedBytes = 0;
+  /// The largest of any one run.
+  uint64_t PeakBytes = 0;
+};
+
+struct Profile {
+  std::vector<std::string> Strings = {std::string()};
+  std::vector<Frame> Frames;
+  /// The first is RootNode, whose fields mean nothing.
+  std::vector<Node> Nodes = {Node()};
+  std::vector<Context> Contexts;
+  std::vector<Run> Runs;
+  Thresholds Limits;
+
+  llvm::StringRef string(StringId Id) const { return Strings[Id]; }
+  const Frame &frame(const Node &N) const { return Frames[N.Callee]; }
+  /// The stack of \p C, innermost first.
+  llvm::SmallVector<Node, 32> stack(const Context &C) const;
+  /// The run that the contexts' BytesAtPeak describe. Null without runs.
+  const Run *peakRun() const;
+  Totals totals() const;
+
+  bool operator==(const Profile &) const = default;
+};
+
+} // namespace heapprof
+
+#endif // HEAPPROF_PROFILE_PROFILE_H

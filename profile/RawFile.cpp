@@ -1,0 +1,139 @@
+//===- RawFile.cpp - A checked view of a .heapraw file --------------------===//
+
+#include "profile/RawFile.h"
+#include "profile/InputFile.h"
+#include "llvm/ADT/SmallSet.h"
+#include "llvm/Support/MathExtras.h"
+#include <bit>
+
+using namespace llvm;
+using namespace heapprof;
+
+static_assert(std::endian::native == std::endian::little,
+              "raw files are read without swapping bytes");
+
+template <typename T> static T readFront(StringRef Data) {
+  return RawSection<T>(Data, sizeof(T))[0];
+}
+
+/// Checks the version, the size and the checksum.
+static Expected<raw::FileHeader> readHeader(StringRef Data) {
+  if (Data.size() < sizeof(raw::FileHeader) + sizeof(raw::Trailer))
+    return makeTruncatedError(Data.size());
+  auto Header = readFront<raw::FileHeader>(Data);
+  if (Header.Magic != raw::Magic)
+    return makeCorruptError("wrong magic number");
+  if (Header.Version != raw::Version)
+    return makeVersionError(Header.Version, raw::Version);
+  if (Data.size() < Header.FileSize)
+    return makeTruncatedError(Data.size());
+  if (Data.size() > Header.FileSize || Data.size() % 8 != 0)
+    return makeCorruptError("its size differs from that in its header");
+
+  size_t Covered = Data.size() - sizeof(raw::Trailer);
+  if (raw::extendChecksum(raw::ChecksumSeed, Data.data(), Covered) !=
+      readFront<raw::Trailer>(Data.drop_front(Covered)).Checksum)
+    return makeCorruptError("wrong checksum");
+  return Header;
+}
+
+template <typename T>
+static bool setSection(RawSection<T> &Section, StringRef Bytes, size_t Stride) {
+  if (Stride < sizeof(T))
+    return false;
+  Section = {Bytes, Stride};
+  return true;
+}
+
+static bool addSection(RawFile &File, const raw::SectionHeader &Header,
+                       StringRef Bytes) {
+  switch (Header.Kind) {
+  case raw::SectionKind::Run:
+    if (Header.NumElements != 1 || Bytes.size() < sizeof(raw::Run))
+      return false;
+    File.Run = readFront<raw::Run>(Bytes);
+    return true;
+  case raw::SectionKind::Strings:
+    File.Strings = Bytes;
+    return true;
+  case raw::SectionKind::Modules:
+    return setSection(File.Modules, Bytes, Header.ElementSize);
+  case raw::SectionKind::Nodes:
+    return setSection(File.Nodes, Bytes, Header.ElementSize);
+  case raw::SectionKind::Contexts:
+    return setSection(File.Contexts, Bytes, Header.ElementSize);
+  case raw::SectionKind::Buckets:
+    return setSection(File.Buckets, Bytes, Header.ElementSize);
+  }
+  return true; // A later runtime wrote it.
+}
+
+static Error readSections(RawFile &File, StringRef Body, uint32_t NumSections) {
+  SmallSet<raw::SectionKind, 8> Seen;
+  for (uint32_t I = 0; I < NumSections; ++I) {
+    if (Body.size() < sizeof(raw::SectionHeader))
+      return makeCorruptError("a section is missing");
+    auto Header = readFront<raw::SectionHeader>(Body);
+    Body = Body.drop_front(sizeof Header);
+    auto Size =
+        SaturatingMultiply<uint64_t>(Header.ElementSize, Header.NumElements);
+    if (Size > Body.size())
+      return makeCorruptError("a section is larger than the file");
+    if (!Seen.insert(Header.Kind).second ||
+        !addSection(File, Header, Body.take_front(Size)))
+      return makeCorruptError("invalid section of kind " +
+                              Twine(static_cast<uint32_t>(Header.Kind)));
+    Body = Body.drop_front(alignTo(Size, 8));
+  }
+  if (!Body.empty())
+    return makeCorruptError("unexpected bytes follow the last section");
+  if (!Seen.contains(raw::SectionKind::Run))
+    return makeCorruptError("it describes no run");
+  return Error::success();
+}
+
+static Error checkReferences(const RawFile &File) {
+  auto InRange = [&](raw::String S) {
+    return uint64_t{S.Offset} + S.Size <= File.Strings.size();
+  };
+  if (!InRange(File.Run.Program) || !InRange(File.Run.Host))
+    return makeCorruptError("a string is out of range");
+  for (size_t I = 0, E = File.Modules.size(); I != E; ++I)
+    if (!InRange(File.Modules[I].Path) || !InRange(File.Modules[I].BuildId))
+      return makeCorruptError("a string is out of range");
+
+  const size_t NumModules = File.Modules.size();
+  const size_t NumNodes = File.Nodes.size();
+  for (size_t I = 0; I != NumNodes; ++I) {
+    raw::Node N = File.Nodes[I];
+    if (N.Caller > I)
+      return makeCorruptError("the stacks do not form a tree");
+    if (N.Module != raw::Node::NoModule && N.Module >= NumModules)
+      return makeCorruptError("a frame's module is out of range");
+  }
+
+  uint64_t NumBuckets = 0;
+  for (size_t I = 0, E = File.Contexts.size(); I != E; ++I) {
+    raw::Context C = File.Contexts[I];
+    if (C.Leaf > NumNodes)
+      return makeCorruptError("a context's stack is out of range");
+    NumBuckets += uint64_t{C.NumSizeBuckets} + C.NumLifetimeBuckets;
+  }
+  if (NumBuckets != File.Buckets.size())
+    return makeCorruptError("the histograms do not match the contexts");
+  return Error::success();
+}
+
+Expected<RawFile> RawFile::parse(StringRef Data) {
+  Expected<raw::FileHeader> Header = readHeader(Data);
+  if (!Header)
+    return Header.takeError();
+  RawFile File{};
+  StringRef Body =
+      Data.drop_front(sizeof(raw::FileHeader)).drop_back(sizeof(raw::Trailer));
+  if (Error E = readSections(File, Body, Header->NumSections))
+    return E;
+  if (Error E = checkReferences(File))
+    return E;
+  return File;
+}

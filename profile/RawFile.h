@@ -1,0 +1,53 @@
+//===- RawFile.h - A checked view of a .heapraw file ------------*- C++ -*-===//
+
+#ifndef HEAPPROF_PROFILE_RAWFILE_H
+#define HEAPPROF_PROFILE_RAWFILE_H
+
+#include "format/RawProfile.h"
+#include "profile/Figures.h"
+#include "llvm/ADT/StringRef.h"
+#include "llvm/Support/Error.h"
+#include <cstring>
+
+namespace heapprof {
+
+/// The elements of a section. They may be unaligned, and longer than \p T.
+template <typename T> class RawSection {
+public:
+  RawSection() = default;
+  RawSection(llvm::StringRef Bytes, size_t Stride)
+      : Bytes(Bytes), Stride(Stride) {}
+
+  size_t size() const { return Bytes.size() / Stride; }
+  T operator[](size_t Index) const {
+    T Element;
+    std::memcpy(&Element, Bytes.data() + (Index * Stride), sizeof Element);
+    return Element;
+  }
+
+private:
+  llvm::StringRef Bytes;
+  size_t Stride = sizeof(T);
+};
+
+/// Points into the bytes that it was parsed from.
+struct RawFile {
+  raw::Run Run;
+  llvm::StringRef Strings;
+  RawSection<raw::Module> Modules;
+  RawSection<raw::Node> Nodes;
+  RawSection<raw::Context> Contexts;
+  RawSection<raw::Bucket> Buckets;
+
+  /// Every string and index in a file that this returns is in range.
+  static llvm::Expected<RawFile> parse(llvm::StringRef Data);
+
+  UInt128 runId() const { return makeUInt128(Run.Id[1], Run.Id[0]); }
+  llvm::StringRef string(raw::String S) const {
+    return Strings.substr(S.Offset, S.Size);
+  }
+};
+
+} // namespace heapprof
+
+#endif // HEAPPROF_PROFILE_RAWFILE_H

@@ -1,0 +1,195 @@
+//===- RawImporter.cpp - From machine stacks to contexts ------------------===//
+
+#include "profile/RawImporter.h"
+#include "profile/InputFile.h"
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/Path.h"
+
+using namespace llvm;
+using namespace heapprof;
+
+const RawImporter::InlineChain &
+RawImporter::lookUp(ModuleCache::value_type &Module, uint64_t Address) {
+  auto &[Id, Chains] = Module;
+  InlineChain &Chain = Chains[Address];
+  if (!Chain.empty())
+    return Chain;
+
+  StringId Name = Builder.addString(sys::path::filename(Id.Path));
+  if (Name != NoString)
+    for (const SourceFrame &F : Symbols.symbolize(Id, Address))
+      Chain.push_back(
+          Builder.addFrame({.Function = Builder.addString(F.Function),
+                            .File = Builder.addString(F.File),
+                            .Module = Name,
+                            .Line = F.Line,
+                            .Column = F.Column,
+                            .FunctionLine = F.FunctionLine,
+                            .Offset = F.Offset}));
+  if (Chain.empty())
+    Chain.push_back(Builder.addFrame({.Module = Name, .Offset = Address}));
+  return Chain;
+}
+
+std::vector<NodeId> RawImporter::addStacks(const RawFile &File) {
+  std::vector<ModuleCache::iterator> FileModules;
+  for (size_t I = 0, E = File.Modules.size(); I != E; ++I) {
+    raw::Module M = File.Modules[I];
+    ModuleId Id{File.string(M.Path).str(), File.string(M.BuildId).str()};
+    FileModules.push_back(Modules.try_emplace(std::move(Id)).first);
+  }
+  auto NoModule = Modules.try_emplace(ModuleId()).first;
+
+  // A stack that no context has must leave no trace, even in Node::Inlined.
+  std::vector<bool> Used(File.Nodes.size() + 1);
+  for (size_t I = 0, E = File.Contexts.size(); I != E; ++I)
+    for (uint32_t Id = File.Contexts[I].Leaf;
+         Id != raw::Node::None && !Used[Id]; Id = File.Nodes[Id - 1].Caller)
+      Used[Id] = true;
+
+  std::vector<NodeId> Nodes(Used.size(), RootNode);
+  for (size_t Id = 1; Id < Nodes.size(); ++Id) {
+    if (!Used[Id])
+      continue;
+    raw::Node N = File.Nodes[Id - 1];
+    auto Module =
+        N.Module == raw::Node::NoModule ? NoModule : FileModules[N.Module];
+    NodeId Caller = Nodes[N.Caller];
+    bool Inlined = false;
+    for (FrameId Callee : reverse(lookUp(*Module, N.Address))) {
+      Caller = Builder.addNode({Caller, Callee, Inlined});
+      Inlined = true;
+    }
+    Nodes[Id] = Caller;
+  }
+  return Nodes;
+}
+
+static bool isAllocationFunction(StringRef Name) {
+  // Every global operator new and operator new[]. Bare line tables give the
+  // plain name of an inlined one.
+  if (Name.starts_with("_Znw") || Name.starts_with("_Zna") ||
+      Name.starts_with("operator new"))
+    return true;
+  Name.consume_front("__GI_");
+  for (StringRef Prefix : {"__libc_", "__wrap_", "__"})
+    Name.consume_front(Prefix);
+  return is_contained({"malloc", "calloc", "realloc", "reallocarray",
+                       "memalign", "aligned_alloc", "posix_memalign", "valloc",
+                       "pvalloc"},
+                      Name);
+}
+
+NodeId RawImporter::skipAllocatorFrames(NodeId Leaf) const {
+  const Profile &P = Builder.current();
+  while (Leaf != RootNode &&
+         isAllocationFunction(P.string(P.frame(P.Nodes[Leaf]).Function)))
+    Leaf = P.Nodes[Leaf].Caller;
+  return Leaf;
+}
+
+Run RawImporter::makeRun(const RawFile &File) {
+  const raw::Run &R = File.Run;
+  return {.Id = File.runId(),
+          .Program = Builder.addString(File.string(R.Program)),
+          .Host = Builder.addString(File.string(R.Host)),
+          .Pid = R.Pid,
+          .Rank = std::max(R.Rank, Run::NoRank),
+          .DumpNumber = R.DumpNumber,
+          .DurationNs = R.DurationNs,
+          .PeakBytes = R.PeakBytes,
+          .CountsAccesses = (R.Flags & raw::Run::CountsAccesses) != 0,
+          .Exited = (R.Flags & raw::Run::Exited) != 0};
+}
+
+static StackKind kindOf(const raw::Context &C) {
+  if (C.Flags & raw::Context::Overflow)
+    return StackKind::Overflow;
+  return C.Flags & raw::Context::Truncated ? StackKind::Truncated
+                                           : StackKind::Complete;
+}
+
+/// Everything but the histograms.
+static Figures makeFigures(const raw::Context &C, const Run &R) {
+  auto OverObjects = [&](raw::Range Values) {
+    return C.Allocations == 0 ? Range() : Range{Values.Min, Values.Max};
+  };
+  Figures F;
+  F.Allocations = C.Allocations;
+  F.Bytes = C.Bytes;
+  F.Size = OverObjects(C.Size);
+  if (R.CountsAccesses)
+    F.Accesses = {C.Accesses, OverObjects(C.ObjectAccesses)};
+  else
+    F.Accesses.reset();
+  F.TotalLifetimeNs = makeUInt128(C.LifetimeNsHigh, C.LifetimeNsLow);
+  F.LifetimeNs = OverObjects(C.LifetimeNs);
+  F.TotalRunNs = UInt128{C.Allocations} * R.DurationNs;
+  F.Overlaps = C.Overlaps;
+  F.OverlapsMayBeMissed =
+      C.Allocations > 1 && (C.Flags & raw::Context::ManyThreads);
+  F.Migrated = C.Migrated;
+  F.Temporary = C.Temporary;
+  F.LeakedObjects = C.LeakedObjects;
+  F.LeakedBytes = C.LeakedBytes;
+  F.BytesAtPeak = C.BytesAtPeak;
+  return F;
+}
+
+static bool readHistogram(Histogram &H, const RawFile &File, size_t &Next,
+                          uint32_t Size) {
+  H.reserve(Size);
+  for (; Size != 0; --Size, ++Next)
+    if (!H.append({File.Buckets[Next].Index, File.Buckets[Next].Count}))
+      return false;
+  return true;
+}
+
+/// The runtime does not see overlaps between threads or between compiled copies
+/// of a stack. Raises the count of one process to what its other figures prove.
+static void inferOverlaps(Figures &F, const Run &R) {
+  if (!F.OverlapsMayBeMissed)
+    return;
+  // Of objects that were live together, all but the first overlapped.
+  if (F.LeakedObjects > 1)
+    F.Overlaps = std::max(F.Overlaps, F.LeakedObjects - 1);
+  // Lifetimes that do not overlap fit into the run, end to end.
+  if (F.TotalLifetimeNs > R.DurationNs)
+    F.Overlaps = std::max<uint64_t>(F.Overlaps, 1);
+}
+
+Error RawImporter::add(const RawFile &File) {
+  const Run R = makeRun(File);
+  const std::vector<NodeId> Nodes = addStacks(File);
+
+  // Fold the copies within this process first: unlike the objects of separate
+  // processes, theirs may have overlapped.
+  std::vector<Context> Contexts;
+  DenseMap<std::pair<NodeId, StackKind>, size_t> Indices;
+  Contexts.reserve(File.Contexts.size());
+  Indices.reserve(File.Contexts.size());
+  size_t NextBucket = 0;
+  for (size_t I = 0, E = File.Contexts.size(); I != E; ++I) {
+    raw::Context Raw = File.Contexts[I];
+    Context C{skipAllocatorFrames(Nodes[Raw.Leaf]), kindOf(Raw),
+              makeFigures(Raw, R)};
+    if (!readHistogram(C.Stats.SizeHistogram, File, NextBucket,
+                       Raw.NumSizeBuckets) ||
+        !readHistogram(C.Stats.LifetimeHistogram, File, NextBucket,
+                       Raw.NumLifetimeBuckets))
+      return makeCorruptError("invalid histogram");
+
+    auto [It, IsNew] = Indices.try_emplace({C.Leaf, C.Kind}, Contexts.size());
+    if (IsNew) {
+      Contexts.push_back(std::move(C));
+      continue;
+    }
+    Figures &Sum = Contexts[It->second].Stats;
+    Sum.OverlapsMayBeMissed |= Sum.Allocations != 0 && Raw.Allocations != 0;
+    if (!Sum.add(C.Stats))
+      return makeOverflowError();
+  }
+  for (Context &C : Contexts)
+    inferOverlaps(C.Stats, R);
+  return Builder.addRuns(R, Contexts);
+}

@@ -1,0 +1,45 @@
+//===- RawImporter.h - From machine stacks to contexts ----------*- C++ -*-===//
+
+#ifndef HEAPPROF_PROFILE_RAWIMPORTER_H
+#define HEAPPROF_PROFILE_RAWIMPORTER_H
+
+#include "profile/ProfileBuilder.h"
+#include "profile/RawFile.h"
+#include "profile/Symbolizer.h"
+#include "llvm/ADT/DenseMap.h"
+#include "llvm/Support/Error.h"
+#include <map>
+#include <unordered_map>
+#include <vector>
+
+namespace heapprof {
+
+/// Adds raw files to a profile. It symbolizes each address of each module once,
+/// however many files have it.
+class RawImporter {
+public:
+  RawImporter(ProfileBuilder &Builder, Symbolizer &Symbols)
+      : Builder(Builder), Symbols(Symbols) {}
+
+  llvm::Error add(const RawFile &File);
+
+private:
+  /// Innermost first, and never empty.
+  using InlineChain = llvm::SmallVector<FrameId, 4>;
+  using ModuleCache =
+      std::map<ModuleId, std::unordered_map<uint64_t, InlineChain>>;
+
+  const InlineChain &lookUp(ModuleCache::value_type &Module, uint64_t Address);
+  /// Returns our node for each of the file's.
+  std::vector<NodeId> addStacks(const RawFile &File);
+  NodeId skipAllocatorFrames(NodeId Leaf) const;
+  Run makeRun(const RawFile &File);
+
+  ProfileBuilder &Builder;
+  Symbolizer &Symbols;
+  ModuleCache Modules;
+};
+
+} // namespace heapprof
+
+#endif // HEAPPROF_PROFILE_RAWIMPORTER_H

@@ -1,0 +1,61 @@
+//===- Symbolizer.h - From machine addresses to source frames ---*- C++ -*-===//
+
+#ifndef HEAPPROF_PROFILE_SYMBOLIZER_H
+#define HEAPPROF_PROFILE_SYMBOLIZER_H
+
+#include "llvm/ADT/SmallVector.h"
+#include "llvm/ADT/StringRef.h"
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <string>
+#include <vector>
+
+namespace heapprof {
+
+/// An executable or shared library, as a run recorded it.
+struct ModuleId {
+  std::string Path;
+  /// The bytes of the GNU build ID, or empty.
+  std::string BuildId;
+
+  std::strong_ordering operator<=>(const ModuleId &) const = default;
+};
+
+/// A Frame that holds its own strings.
+struct SourceFrame {
+  std::string Function;
+  std::string File;
+  uint32_t Line = 0;
+  uint32_t Column = 0;
+  uint32_t FunctionLine = 0;
+  uint64_t Offset = 0;
+};
+
+class Symbolizer {
+public:
+  virtual ~Symbolizer() = default;
+
+  /// The inline chain at \p Address, innermost first. Empty if nothing certain
+  /// is known.
+  virtual std::vector<SourceFrame> symbolize(const ModuleId &Module,
+                                             uint64_t Address) = 0;
+};
+
+/// Where to look for binaries that are not where the run saw them.
+struct SearchPaths {
+  std::vector<std::string> BinaryDirs;
+  /// A copy of the root folder of the machine that ran the program.
+  std::string Sysroot;
+};
+
+using WarningHandler = std::function<void(const std::string &)>;
+
+/// Reads ELF files and their DWARF. It warns once about each module that it
+/// cannot find as it was in the run.
+std::unique_ptr<Symbolizer> createElfSymbolizer(SearchPaths Paths,
+                                                WarningHandler Warn);
+
+} // namespace heapprof
+
+#endif // HEAPPROF_PROFILE_SYMBOLIZER_H
