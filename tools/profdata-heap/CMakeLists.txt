@@ -1,0 +1,21 @@
+# Everything but the command line, so that unit tests can link it.
+add_library(heapprof-report STATIC
+  Cost.cpp
+  JsonReport.cpp
+  Names.cpp
+  StackOutline.cpp
+  TextReport.cpp)
+target_link_libraries(heapprof-report PUBLIC heapprof-profile)
+
+add_executable(profdata-heap
+  Command.cpp
+  Merge.cpp
+  Output.cpp
+  Show.cpp
+  profdata-heap.cpp)
+target_link_libraries(profdata-heap PRIVATE heapprof-report)
+set_source_files_properties(profdata-heap.cpp PROPERTIES
+  COMPILE_DEFINITIONS HEAPPROF_VERSION="${PROJECT_VERSION}")
+set_target_properties(profdata-heap PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+
+install(TARGETS profdata-heap DESTINATION bin)

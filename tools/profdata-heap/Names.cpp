@@ -1,0 +1,139 @@
+//===- Names.cpp - Functions and files for display ------------------------===//
+
+#include "tools/profdata-heap/Names.h"
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Demangle/Demangle.h"
+#include "llvm/Support/ConvertUTF.h"
+#include "llvm/Support/Unicode.h"
+
+using namespace llvm;
+using namespace heapprof;
+
+/// The demangler recurses, so a name of any length could overflow the stack.
+constexpr size_t MaxMangledSize = size_t{16} << 10;
+
+static std::string demangleFunction(StringRef Name, bool WithParameters) {
+  std::string Demangled;
+  if (Name.size() <= MaxMangledSize &&
+      nonMicrosoftDemangle(Name, Demangled, /*CanHaveLeadingDot=*/false,
+                           WithParameters))
+    return Demangled;
+  // The prefix of glibc's internal aliases.
+  Name.consume_front("__GI_");
+  return Name.str();
+}
+
+static std::string describeAddress(const Profile &P, const Frame &F) {
+  StringRef Module = P.string(F.Module);
+  if (F.File != NoString)
+    return "(unnamed function)";
+  return (Module + (Module.empty() ? "0x" : "+0x") +
+          utohexstr(F.Offset, /*LowerCase=*/true))
+      .str();
+}
+
+std::string heapprof::fullFunctionName(const Profile &P, const Frame &F) {
+  if (F.Function == NoString)
+    return describeAddress(P, F);
+  return demangleFunction(P.string(F.Function), /*WithParameters=*/true);
+}
+
+/// The length of the "operator<<" or the like with which \p Name starts, if its
+/// brackets open and close nothing. Otherwise 0.
+static size_t bracketOperatorSize(StringRef Name) {
+  StringRef Rest = Name;
+  if (Rest.consume_front("operator"))
+    for (StringRef Symbol :
+         {"()", "[]", " new[]", " delete[]", "<=>", "<<", ">>", "->", "<", ">"})
+      if (Rest.consume_front(Symbol))
+        return Name.size() - Rest.size();
+  return 0;
+}
+
+/// Drops all that is in brackets of any kind: template arguments, the
+/// parameters of enclosing functions, and ABI tags.
+static std::string dropBrackets(StringRef Name) {
+  std::string Result;
+  SmallVector<char> Open;
+  while (!Name.empty()) {
+    size_t Size = std::max<size_t>(bracketOperatorSize(Name), 1);
+    StringRef Token = Name.take_front(Size);
+    Name = Name.drop_front(Size);
+    // Within parentheses, angle brackets may be comparisons.
+    bool InParentheses = !Open.empty() && Open.back() == ')';
+    if (Token == "(")
+      Open.push_back(')');
+    else if (Token == "[")
+      Open.push_back(']');
+    else if (Token == "<" && !InParentheses)
+      Open.push_back('>');
+    else if (Open.empty())
+      Result += Token;
+    else if (Token.front() == Open.back())
+      Open.pop_back();
+  }
+  return Result;
+}
+
+/// Inline namespaces, which the source never spells.
+static bool isVersionNamespace(StringRef Scope) {
+  return Scope == "__cxx11" || Scope == "__1" || Scope == "_V2" ||
+         Scope.contains("_abi_v");
+}
+
+std::string heapprof::shortFunctionName(const Profile &P, const Frame &F) {
+  if (F.Function == NoString)
+    return describeAddress(P, F);
+  std::string Name =
+      demangleFunction(P.string(F.Function), /*WithParameters=*/false);
+  std::string Bare = dropBrackets(Name);
+  SmallVector<StringRef> Scopes;
+  for (StringRef Scope : split(Bare, "::")) {
+    Scope.consume_back(" const");
+    bool InLambda = !Scopes.empty() && Scopes.back() == "(lambda)";
+    if (Scope.starts_with("$_") || Scope.starts_with("'lambda"))
+      Scopes.push_back("(lambda)");
+    else if (!Scope.empty() && !isVersionNamespace(Scope) &&
+             !(InLambda && Scope == "operator()"))
+      Scopes.push_back(Scope);
+  }
+  return Scopes.empty() ? Name : join(Scopes, "::");
+}
+
+static bool startsWithAny(StringRef Text, ArrayRef<StringRef> Prefixes) {
+  return any_of(Prefixes,
+                [&](StringRef Prefix) { return Text.starts_with(Prefix); });
+}
+
+bool heapprof::isLibraryFrame(const Profile &P, const Frame &F) {
+  StringRef File = P.string(F.File);
+  if (File.starts_with("/usr/include/") || File.contains("/include/c++/") ||
+      startsWithAny(P.string(F.Module),
+                    {"libc.so", "libm.so", "libpthread.so", "libdl.so",
+                     "ld-linux", "libgcc_s.so", "libstdc++.so", "libc++.so",
+                     "libc++abi.so"}))
+    return true;
+  // With a file elsewhere, a function in std is the user's specialization.
+  return File.empty() &&
+         startsWithAny(shortFunctionName(P, F),
+                       {"std::", "__gnu_cxx::", "__cxa_", "__libc_", "_IO_"});
+}
+
+std::string heapprof::escapeForTerminal(StringRef Text) {
+  std::string Result;
+  while (!Text.empty()) {
+    const UTF8 *Next = Text.bytes_begin();
+    UTF32 CodePoint = 0;
+    if (convertUTF8Sequence(&Next, Text.bytes_end(), &CodePoint,
+                            strictConversion) == conversionOK &&
+        sys::unicode::isPrintable(static_cast<int>(CodePoint))) {
+      Result.append(Text.bytes_begin(), Next);
+      Text = Text.drop_front(Next - Text.bytes_begin());
+    } else {
+      Result += "\\x" + toHex(Text.take_front(), /*LowerCase=*/true);
+      Text = Text.drop_front();
+    }
+  }
+  return Result;
+}

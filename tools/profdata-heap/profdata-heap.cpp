@@ -1,0 +1,66 @@
+//===- profdata-heap.cpp - Merge and report heap profiles -----------------===//
+
+#include "tools/profdata-heap/Command.h"
+#include "tools/profdata-heap/Output.h"
+#include "llvm/Config/llvm-config.h"
+#include "llvm/Support/CommandLine.h"
+#include <array>
+
+using namespace llvm;
+using namespace heapprof;
+
+constexpr int ExitBadUsageOrInput = 2;
+
+constexpr StringRef GeneralExamples = R"(
+EXAMPLES:
+  heap-clang -O2 -fheap-profile app.c -o app && ./app
+  profdata-heap merge -o app.heapdata *.heapraw
+  profdata-heap show app.heapdata
+)";
+
+/// libLLVM registers thousands of options when it is loaded. Hiding them is not
+/// enough: they would still be accepted, and suggested for misspellings.
+static void removeLlvmOptions() {
+  SmallPtrSet<cl::Option *, 32> Unwanted;
+  for (const auto &[Name, Option] : cl::getRegisteredOptions())
+    if (!is_contained({"help", "help-hidden", "version"}, Name))
+      Unwanted.insert(Option);
+  for (cl::Option *Option : Unwanted)
+    Option->removeArgument();
+}
+
+static int fail(const Twine &Message) {
+  printError(Message.str());
+  return ExitBadUsageOrInput;
+}
+
+int main(int Argc, char **Argv) {
+  removeLlvmOptions();
+  cl::SetVersionPrinter([](raw_ostream &OS) {
+    OS << ToolName << " " HEAPPROF_VERSION " (LLVM " LLVM_VERSION_STRING ")\n";
+  });
+  const std::array Commands = {createMergeCommand(), createShowCommand()};
+
+  StringRef Name = Argc > 1 ? Argv[1] : "";
+  const auto *Chosen =
+      find_if(Commands, [&](const auto &C) { return C->name() == Name; });
+  const bool HasCommand = Chosen != Commands.end();
+  if (!HasCommand && !Name.empty() && !Name.starts_with("-"))
+    return fail("unknown command '" + Name + "'; try '" + ToolName +
+                " --help'");
+
+  cl::extrahelp Examples(HasCommand ? (*Chosen)->examples() : GeneralExamples);
+  cl::opt<bool> ShortHelp("h", cl::Hidden, cl::sub(cl::SubCommand::getAll()));
+  if (!cl::ParseCommandLineOptions(Argc, Argv,
+                                   "merge and report heap profiles\n", &errs()))
+    return ExitBadUsageOrInput;
+  if (ShortHelp) {
+    cl::PrintHelpMessage(/*Hidden=*/false, /*Categorized=*/true);
+    return 0;
+  }
+  if (!HasCommand)
+    return fail("no command; try '" + ToolName + " --help'");
+  if (Error E = (*Chosen)->run())
+    return fail(toString(std::move(E)));
+  return 0;
+}
