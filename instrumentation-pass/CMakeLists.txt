@@ -1,0 +1,19 @@
+add_library(HeapProf MODULE
+  Plugin.cpp
+  counting/Accesses.cpp
+  counting/Barriers.cpp
+  counting/BlockOperations.cpp
+  counting/CallSites.cpp
+  counting/CountAccesses.cpp
+  counting/IgnoreList.cpp
+  counting/Marks.cpp
+  counting/MinCut.cpp
+  counting/Pointers.cpp
+  counting/SelectFunctions.cpp
+  counting/ShadowUpdate.cpp
+  counting/UpdatePlan.cpp
+  counting/UpdatePosition.cpp
+  counting/UpdateRewriter.cpp)
+target_link_libraries(HeapProf PRIVATE heapprof-llvm)
+set_target_properties(HeapProf PROPERTIES PREFIX "" VISIBILITY_INLINES_HIDDEN ON)
+heapprof_install_private_library(HeapProf)

@@ -1,0 +1,80 @@
+//===- Plugin.cpp - The plugin's options and place in the pipeline --------===//
+//
+// Options only affect the passes at the start of the pipeline, which record
+// their decisions in the IR. The linker loads the plugin with no options, and
+// finishes the job for link-time optimized code.
+//
+//===----------------------------------------------------------------------===//
+
+#include "instrumentation-pass/counting/CountAccesses.h"
+#include "instrumentation-pass/counting/SelectFunctions.h"
+#include "llvm/Passes/PassBuilder.h"
+#include "llvm/Plugins/PassPlugin.h"
+#include "llvm/Support/CommandLine.h"
+
+using namespace llvm;
+using namespace heapprof;
+
+static cl::opt<bool> Instrument("heapprof-instrument",
+                                cl::desc("Count accesses to the heap"));
+
+static cl::opt<bool> Atomic("heapprof-atomic",
+                            cl::desc("Update access counters atomically"));
+
+static cl::list<std::string>
+    IgnoreLists("heapprof-ignorelist", cl::value_desc("file"),
+                cl::desc("Functions and files whose accesses are not counted"));
+
+static cl::opt<bool>
+    MergeUpdates("heapprof-merge-updates", cl::init(true), cl::Hidden,
+                 cl::desc("Let accesses to one object share a counter update"));
+
+static SelectFunctionsPass createSelectFunctionsPass() {
+  return {Atomic ? UpdateMode::Atomic : UpdateMode::Single,
+          {IgnoreLists.begin(), IgnoreLists.end()}};
+}
+
+/// Whether counting can wait until the linker has optimized the module.
+static bool countsAtLinkTime(OptimizationLevel Level,
+                             ThinOrFullLTOPhase Phase) {
+  // Unoptimized code tends to be linked at -O0, where ThinLTO runs no plugin.
+  return Level != OptimizationLevel::O0 &&
+         (Phase == ThinOrFullLTOPhase::ThinLTOPreLink ||
+          Phase == ThinOrFullLTOPhase::FullLTOPreLink);
+}
+
+static void registerCountingPasses(PassBuilder &PB) {
+  PB.registerPipelineStartEPCallback(
+      [](ModulePassManager &MPM, OptimizationLevel) {
+        if (Instrument)
+          MPM.addPass(createSelectFunctionsPass());
+      });
+  PB.registerOptimizerLastEPCallback([](ModulePassManager &MPM,
+                                        OptimizationLevel Level,
+                                        ThinOrFullLTOPhase Phase) {
+    if (countsAtLinkTime(Level, Phase))
+      MPM.addPass(DeferCountingPass());
+    else
+      MPM.addPass(CountAccessesPass(MergeUpdates));
+  });
+  PB.registerFullLinkTimeOptimizationLastEPCallback(
+      [](ModulePassManager &MPM, OptimizationLevel) {
+        MPM.addPass(CountAccessesPass(MergeUpdates));
+      });
+  PB.registerPipelineParsingCallback(
+      [](StringRef Name, ModulePassManager &MPM,
+         ArrayRef<PassBuilder::PipelineElement>) {
+        if (Name == "heapprof-select")
+          MPM.addPass(createSelectFunctionsPass());
+        else if (Name == "heapprof-count")
+          MPM.addPass(CountAccessesPass(MergeUpdates));
+        else
+          return false;
+        return true;
+      });
+}
+
+extern "C" PassPluginLibraryInfo llvmGetPassPluginInfo() {
+  return {LLVM_PLUGIN_API_VERSION, "HeapProf", LLVM_VERSION_STRING,
+          registerCountingPasses};
+}

@@ -1,0 +1,36 @@
+//===- Barriers.h - Where counts must be up to date -------------*- C++ -*-===//
+
+#ifndef HEAPPROF_INSTRUMENTATION_PASS_COUNTING_BARRIERS_H
+#define HEAPPROF_INSTRUMENTATION_PASS_COUNTING_BARRIERS_H
+
+#include "llvm/ADT/SmallPtrSet.h"
+
+namespace llvm {
+class CallBase;
+class Function;
+class Instruction;
+class Module;
+} // namespace llvm
+
+namespace heapprof {
+
+/// Tells which instructions an update cannot be delayed past: those after which
+/// an object may be freed or a profile written, by this thread or by another
+/// that it synchronizes with, and those after which the function may not go on.
+class Barriers {
+public:
+  /// \p M must not be instrumented yet, since an update looks like a barrier.
+  explicit Barriers(const llvm::Module &M);
+
+  bool contains(const llvm::Instruction &I) const;
+
+private:
+  bool isHarmless(const llvm::CallBase &Call) const;
+
+  /// The functions whose bodies show that a call to them is no barrier.
+  llvm::SmallPtrSet<const llvm::Function *, 32> Harmless;
+};
+
+} // namespace heapprof
+
+#endif // HEAPPROF_INSTRUMENTATION_PASS_COUNTING_BARRIERS_H

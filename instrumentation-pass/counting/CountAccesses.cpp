@@ -1,0 +1,71 @@
+//===- CountAccesses.cpp - The counting pass ------------------------------===//
+
+#include "instrumentation-pass/counting/CountAccesses.h"
+#include "instrumentation-pass/counting/Accesses.h"
+#include "instrumentation-pass/counting/Barriers.h"
+#include "instrumentation-pass/counting/BlockOperations.h"
+#include "instrumentation-pass/counting/CallSites.h"
+#include "instrumentation-pass/counting/Marks.h"
+#include "instrumentation-pass/counting/UpdatePlan.h"
+#include "instrumentation-pass/counting/UpdateRewriter.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Analysis/TargetLibraryInfo.h"
+#include "llvm/IR/Module.h"
+
+using namespace llvm;
+
+namespace heapprof {
+
+/// Refers to a symbol that nothing defines, and whose name is the remedy.
+constexpr StringLiteral LinkGuard =
+    ".pushsection .rodata.heapprof_guard,\"aR\"\n"
+    ".hidden __heapprof_lto_link_needs_fheap_profile_and_O1_or_higher\n"
+    ".long __heapprof_lto_link_needs_fheap_profile_and_O1_or_higher - .\n"
+    ".popsection\n";
+
+static void removeLinkGuards(Module &M) {
+  SmallVector<StringRef> Rest;
+  StringRef(M.getModuleInlineAsm()).split(Rest, LinkGuard);
+  M.setModuleInlineAsm(join(Rest, ""));
+}
+
+static bool awaitsCounting(const Function &F) {
+  return requestedMode(F).has_value();
+}
+
+PreservedAnalyses DeferCountingPass::run(Module &M, ModuleAnalysisManager &) {
+  if (any_of(M, awaitsCounting))
+    M.appendModuleInlineAsm(LinkGuard);
+  return PreservedAnalyses::all();
+}
+
+PreservedAnalyses CountAccessesPass::run(Module &M,
+                                         ModuleAnalysisManager &MAM) const {
+  removeLinkGuards(M);
+  if (none_of(M, awaitsCounting))
+    return PreservedAnalyses::all();
+
+  auto &FAM = MAM.getResult<FunctionAnalysisManagerModuleProxy>(M).getManager();
+  const Exemptions Exempt(M);
+  const Barriers Barriers(M);
+  for (Function &F : M) {
+    const std::optional<UpdateMode> Mode = requestedMode(F);
+    if (!Mode)
+      continue;
+
+    const auto &TLI = FAM.getResult<TargetLibraryAnalysis>(F);
+    std::vector<Access> Accesses = findAccesses(F, Exempt, TLI);
+    const UpdatePlan Plan = MergeUpdates && !F.hasOptNone()
+                                ? planMergedUpdates(F, Accesses, Barriers, FAM)
+                                : planSeparateUpdates(Accesses, Barriers);
+    applyPlan(F, Plan, *Mode);
+    lowerBlockOperations(F, Exempt, TLI);
+    // The optimizer has made calls of its own, such as calloc for malloc.
+    keepCallSitesApart(F);
+    markCounted(F);
+    FAM.invalidate(F, PreservedAnalyses::none());
+  }
+  return PreservedAnalyses::none();
+}
+
+} // namespace heapprof

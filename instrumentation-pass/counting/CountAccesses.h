@@ -1,0 +1,35 @@
+//===- CountAccesses.h - The counting pass ----------------------*- C++ -*-===//
+
+#ifndef HEAPPROF_INSTRUMENTATION_PASS_COUNTING_COUNTACCESSES_H
+#define HEAPPROF_INSTRUMENTATION_PASS_COUNTING_COUNTACCESSES_H
+
+#include "llvm/IR/PassManager.h"
+
+namespace heapprof {
+
+/// Adds counter updates to the functions that SelectFunctionsPass marked. It
+/// runs after all optimization, so it counts what the optimized program does.
+class CountAccessesPass : public llvm::PassInfoMixin<CountAccessesPass> {
+public:
+  explicit CountAccessesPass(bool MergeUpdates) : MergeUpdates(MergeUpdates) {}
+
+  llvm::PreservedAnalyses run(llvm::Module &M,
+                              llvm::ModuleAnalysisManager &MAM) const;
+  static bool isRequired() { return true; }
+
+private:
+  bool MergeUpdates;
+};
+
+/// Leaves counting to the linker, and makes the link fail unless it does run
+/// CountAccessesPass. The alternative is a profile that silently lacks counts.
+class DeferCountingPass : public llvm::PassInfoMixin<DeferCountingPass> {
+public:
+  static llvm::PreservedAnalyses run(llvm::Module &M,
+                                     llvm::ModuleAnalysisManager &);
+  static bool isRequired() { return true; }
+};
+
+} // namespace heapprof
+
+#endif // HEAPPROF_INSTRUMENTATION_PASS_COUNTING_COUNTACCESSES_H

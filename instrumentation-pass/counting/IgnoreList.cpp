@@ -1,0 +1,175 @@
+//===- IgnoreList.cpp - Functions that the user wants left alone ----------===//
+
+#include "instrumentation-pass/counting/IgnoreList.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Demangle/Demangle.h"
+#include "llvm/IR/DebugInfoMetadata.h"
+#include "llvm/IR/Module.h"
+#include "llvm/Support/ConvertUTF.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/Path.h"
+
+#include <cstdlib>
+
+using namespace llvm;
+
+namespace heapprof {
+
+constexpr StringLiteral SectionName = "heap-profile";
+
+/// Returns \p Text as UTF-8 without a byte-order mark, with LF line endings
+/// and ordinary spaces.
+static Expected<std::string> decode(StringRef Text) {
+  std::string Converted;
+  const ArrayRef<char> Bytes(Text.data(), Text.size());
+  if (hasUTF16ByteOrderMark(Bytes) &&
+      convertUTF16ToUTF8String(Bytes, Converted))
+    Text = Converted;
+  if (Text.contains('\0'))
+    return createStringError("not a text file; save it as UTF-8");
+
+  Text.consume_front("\xEF\xBB\xBF");
+  std::string Result;
+  while (!Text.empty()) {
+    if (Text.consume_front("\r\n") || Text.consume_front("\r")) {
+      Result += '\n';
+    } else if (Text.consume_front("\xC2\xA0")) {
+      Result += ' ';
+    } else {
+      Result += Text.front();
+      Text = Text.drop_front();
+    }
+  }
+  return Result;
+}
+
+/// Drops the spaces that SpecialCaseList would take as part of a pattern, and
+/// rejects the entries that it would silently never match.
+static Expected<std::string> tidy(StringRef Text) {
+  std::string Result;
+  bool InOurSection = true;
+  unsigned Number = 0;
+  for (StringRef Line : split(Text, '\n')) {
+    ++Number;
+    Line = Line.trim();
+    if (Line.starts_with("["))
+      InOurSection = Line.contains(SectionName);
+    if (Line.empty() || Line.starts_with("#") || Line.starts_with("[")) {
+      Result += (Line + "\n").str();
+      continue;
+    }
+
+    auto [Kind, Entry] = Line.split(':');
+    Kind = Kind.rtrim();
+    if (InOurSection &&
+        !is_contained({"fun", "src", "mainfile", "global", "type"}, Kind))
+      return createStringError("line " + Twine(Number) + ": '" + Line +
+                               "' must start with fun:, src: or mainfile:");
+    const auto [Pattern, Category] = Entry.split(" #").first.split('=');
+    Result += (Kind + ":" + Pattern.trim()).str();
+    if (!Category.empty())
+      Result += ("=" + Category.trim()).str();
+    Result += '\n';
+  }
+  return Result;
+}
+
+static Expected<std::unique_ptr<SpecialCaseList>> readList(StringRef Path) {
+  const auto File = MemoryBuffer::getFile(Path);
+  if (!File)
+    return errorCodeToError(File.getError());
+  Expected<std::string> Decoded = decode((*File)->getBuffer());
+  if (!Decoded)
+    return Decoded.takeError();
+  Expected<std::string> Text = tidy(*Decoded);
+  if (!Text)
+    return Text.takeError();
+
+  std::string Message;
+  if (auto List = SpecialCaseList::create(
+          MemoryBuffer::getMemBuffer(*Text).get(), Message))
+    return List;
+  return createStringError(Message);
+}
+
+Expected<IgnoreList> IgnoreList::read(ArrayRef<std::string> Paths) {
+  IgnoreList Result;
+  for (const std::string &Path : Paths) {
+    auto List = readList(Path);
+    if (!List)
+      return createFileError(Path, List.takeError());
+    Result.Lists.push_back(std::move(*List));
+  }
+  return Result;
+}
+
+namespace {
+/// One of the names under which a list may mention a function.
+struct Query {
+  StringRef Kind;
+  std::string Name;
+};
+} // namespace
+
+/// Adds, for example, `_ZN2ns1fEi`, `ns::f(int)` and `ns::f`.
+static void addFunctionNames(StringRef Symbol, std::vector<Query> &Queries) {
+  const std::string Mangled = GlobalValue::dropLLVMManglingEscape(Symbol).str();
+  Queries.push_back({"fun", Mangled});
+
+  ItaniumPartialDemangler Demangler;
+  if (Demangler.partialDemangle(Mangled.c_str()))
+    return;
+  for (char *Name : {Demangler.finishDemangle(nullptr, nullptr),
+                     Demangler.getFunctionName(nullptr, nullptr)}) {
+    if (Name)
+      Queries.push_back({"fun", Name});
+    std::free(Name);
+  }
+}
+
+/// Adds \p Path as the compiler spelled it, and as an absolute path.
+static void addFileNames(StringRef Kind, StringRef Directory, StringRef Path,
+                         std::vector<Query> &Queries) {
+  Queries.push_back({Kind, Path.str()});
+  SmallString<128> Absolute(Path);
+  if (!Directory.empty())
+    sys::path::make_absolute(Directory, Absolute);
+  if (sys::fs::make_absolute(Absolute))
+    return;
+  sys::path::remove_dots(Absolute, /*remove_dot_dot=*/true);
+  Queries.push_back({Kind, Absolute.str().str()});
+}
+
+bool IgnoreList::contains(const Function &F) const {
+  if (Lists.empty())
+    return false;
+
+  std::vector<Query> Queries;
+  addFunctionNames(F.getName(), Queries);
+  const StringRef MainFile = F.getParent()->getSourceFileName();
+  addFileNames("mainfile", "", MainFile, Queries);
+  if (const DISubprogram *Source = F.getSubprogram())
+    addFileNames("src", Source->getDirectory(), Source->getFilename(), Queries);
+  else
+    addFileNames("src", "", MainFile, Queries);
+
+  // The last entry that matches decides, and `=sanitize` makes an exception.
+  for (const auto &List : reverse(Lists)) {
+    const auto LastMatch = [&](StringRef Category) {
+      unsigned Line = 0;
+      for (const auto &[Kind, Name] : Queries)
+        Line = std::max(
+            Line,
+            List->inSectionBlame(SectionName, Kind, Name, Category).second);
+      return Line;
+    };
+    const unsigned Ignored = LastMatch("");
+    const unsigned Excepted = LastMatch("sanitize");
+    if (Ignored != Excepted)
+      return Ignored > Excepted;
+  }
+  return false;
+}
+
+} // namespace heapprof

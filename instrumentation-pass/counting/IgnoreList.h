@@ -1,0 +1,33 @@
+//===- IgnoreList.h - Functions that the user wants left alone --*- C++ -*-===//
+
+#ifndef HEAPPROF_INSTRUMENTATION_PASS_COUNTING_IGNORELIST_H
+#define HEAPPROF_INSTRUMENTATION_PASS_COUNTING_IGNORELIST_H
+
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/Support/Error.h"
+#include "llvm/Support/SpecialCaseList.h"
+
+#include <memory>
+#include <string>
+#include <vector>
+
+namespace llvm {
+class Function;
+} // namespace llvm
+
+namespace heapprof {
+
+/// The `fun:`, `src:` and `mainfile:` entries of sanitizer special-case lists.
+class IgnoreList {
+public:
+  static llvm::Expected<IgnoreList> read(llvm::ArrayRef<std::string> Paths);
+
+  bool contains(const llvm::Function &F) const;
+
+private:
+  std::vector<std::unique_ptr<llvm::SpecialCaseList>> Lists;
+};
+
+} // namespace heapprof
+
+#endif // HEAPPROF_INSTRUMENTATION_PASS_COUNTING_IGNORELIST_H

@@ -1,0 +1,71 @@
+//===- Marks.cpp - What is to be counted, as recorded in the IR -----------===//
+
+#include "instrumentation-pass/counting/Marks.h"
+#include "llvm/IR/DebugInfoMetadata.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/Module.h"
+
+using namespace llvm;
+
+namespace heapprof {
+
+constexpr StringLiteral CountAttribute = "heapprof-count";
+constexpr StringLiteral CountedAttribute = "heapprof-counted";
+constexpr StringLiteral ExemptMetadata = "heapprof.exempt";
+
+/// The inliner keeps functions apart that differ in a sanitizer attribute, and
+/// a plugin cannot add to that list. This one has no effect on optimization.
+constexpr Attribute::AttrKind InliningFence =
+    Attribute::SanitizeNumericalStability;
+
+void markForCounting(Function &F, UpdateMode Mode) {
+  F.addFnAttr(CountAttribute, Mode == UpdateMode::Atomic ? "atomic" : "single");
+  F.addFnAttr(InliningFence);
+}
+
+std::optional<UpdateMode> requestedMode(const Function &F) {
+  const Attribute Mark = F.getFnAttribute(CountAttribute);
+  if (!Mark.isValid() || F.isDeclarationForLinker())
+    return std::nullopt;
+  return Mark.getValueAsString() == "atomic" ? UpdateMode::Atomic
+                                             : UpdateMode::Single;
+}
+
+void markCounted(Function &F) {
+  F.removeFnAttr(CountAttribute);
+  F.addFnAttr(CountedAttribute);
+  // Should the module be optimized again, a caller must not take over this
+  // body: it might count it again, or use the red zone.
+  F.removeFnAttr(InliningFence);
+  F.removeFnAttr(Attribute::AlwaysInline);
+  F.addFnAttr(Attribute::NoInline);
+}
+
+bool isCounted(const Function &F) { return F.hasFnAttribute(CountedAttribute); }
+
+// Each of the two marks survives transformations that drop the other: hoisting
+// loses an instruction's location, and vectorizing its metadata.
+void markBodyExempt(Function &F) {
+  for (Instruction &I : instructions(F))
+    if (I.mayReadOrWriteMemory())
+      I.setNoSanitizeMetadata();
+  if (DISubprogram *Subprogram = F.getSubprogram())
+    F.getParent()
+        ->getOrInsertNamedMetadata(ExemptMetadata)
+        ->addOperand(Subprogram);
+}
+
+Exemptions::Exemptions(const Module &M) {
+  if (const NamedMDNode *List = M.getNamedMetadata(ExemptMetadata))
+    Subprograms.insert_range(List->operands());
+}
+
+bool Exemptions::contains(const Instruction &I) const {
+  if (I.hasMetadata(LLVMContext::MD_nosanitize))
+    return true;
+  const DILocation *Location = I.getDebugLoc();
+  return Location && !Subprograms.empty() &&
+         Subprograms.contains(Location->getScope()->getSubprogram());
+}
+
+} // namespace heapprof

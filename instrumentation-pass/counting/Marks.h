@@ -1,0 +1,53 @@
+//===- Marks.h - What is to be counted, as recorded in the IR ---*- C++ -*-===//
+//
+// Functions are selected before optimization and instrumented after it, perhaps
+// by the linker. These marks carry the selection from one to the other.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef HEAPPROF_INSTRUMENTATION_PASS_COUNTING_MARKS_H
+#define HEAPPROF_INSTRUMENTATION_PASS_COUNTING_MARKS_H
+
+#include "llvm/ADT/SmallPtrSet.h"
+
+#include <cstdint>
+#include <optional>
+
+namespace llvm {
+class Function;
+class Instruction;
+class MDNode;
+class Module;
+} // namespace llvm
+
+namespace heapprof {
+
+enum class UpdateMode : uint8_t { Single, Atomic };
+
+/// Selects \p F for counting. Short of `always_inline`, selected and other
+/// functions are then not inlined into each other.
+void markForCounting(llvm::Function &F, UpdateMode Mode);
+
+/// How to count \p F, if it is selected and not yet instrumented.
+std::optional<UpdateMode> requestedMode(const llvm::Function &F);
+
+/// Records that \p F is instrumented, so that it never is a second time.
+void markCounted(llvm::Function &F);
+bool isCounted(const llvm::Function &F);
+
+/// Keeps the accesses of \p F from being counted wherever it is inlined.
+void markBodyExempt(llvm::Function &F);
+
+/// Recognizes the instructions that came from an exempt body.
+class Exemptions {
+public:
+  explicit Exemptions(const llvm::Module &M);
+  bool contains(const llvm::Instruction &I) const;
+
+private:
+  llvm::SmallPtrSet<const llvm::MDNode *, 4> Subprograms;
+};
+
+} // namespace heapprof
+
+#endif // HEAPPROF_INSTRUMENTATION_PASS_COUNTING_MARKS_H

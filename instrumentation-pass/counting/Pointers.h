@@ -1,0 +1,44 @@
+//===- Pointers.h - What a pointer may point to -----------------*- C++ -*-===//
+
+#ifndef HEAPPROF_INSTRUMENTATION_PASS_COUNTING_POINTERS_H
+#define HEAPPROF_INSTRUMENTATION_PASS_COUNTING_POINTERS_H
+
+#include "llvm/ADT/DenseMap.h"
+#include "llvm/ADT/SmallPtrSet.h"
+
+namespace llvm {
+class Function;
+class Instruction;
+class Value;
+} // namespace llvm
+
+namespace heapprof {
+
+/// False if \p Pointer, which may be a vector, provably points to a stack, a
+/// global, thread-local storage or another address space.
+bool mayPointToHeap(const llvm::Value *Pointer);
+
+/// Whether offsets from \p Base may lead to any object, as they do from null.
+bool isIntegerBase(const llvm::Value *Base);
+
+/// Names the object behind each pointer of a function by a *root*: a value that
+/// dominates the pointer and from which it is derived by offsets alone. Two
+/// pointers with one root point into the same object, until the root's
+/// instruction runs again.
+class ObjectRoots {
+public:
+  explicit ObjectRoots(const llvm::Function &F);
+
+  const llvm::Value *rootOf(const llvm::Value *Pointer) const;
+
+private:
+  const llvm::Value *deriveRoot(const llvm::Instruction &I) const;
+
+  llvm::DenseMap<const llvm::Value *, const llvm::Value *> Roots;
+  /// The phis that are known to choose between objects.
+  llvm::SmallPtrSet<const llvm::Value *, 16> Ambiguous;
+};
+
+} // namespace heapprof
+
+#endif // HEAPPROF_INSTRUMENTATION_PASS_COUNTING_POINTERS_H

@@ -1,0 +1,129 @@
+//===- ShadowUpdate.cpp - The code that updates a counter -----------------===//
+//
+// An update is inline assembly. That makes the addition a single instruction,
+// which a signal handler cannot come between, and hides the rare carry from the
+// optimizer and the register allocator:
+//
+//         lea   8(%rdi), %rax
+//         shr   $4, %rax
+//         addw  $3, %gs:(%rax,%rax)
+//         jc    carry
+//     done:
+//
+// The stub goes into a subsection. It is thus out of the way, after all the
+// code of the function's section, yet is kept or discarded with that section.
+//
+//     carry:
+//         push  %rax
+//         call  <the runtime>
+//         jmp   done
+//
+//===----------------------------------------------------------------------===//
+
+#include "instrumentation-pass/counting/ShadowUpdate.h"
+#include "format/Shadow.h"
+#include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/InlineAsm.h"
+#include "llvm/IR/IntrinsicInst.h"
+
+using namespace llvm;
+
+namespace heapprof {
+
+static_assert(sizeof(shadow::Counter) == 2, "the assembly says addw");
+
+/// A 16-bit immediate stalls the decoder, so a larger count takes a register.
+constexpr uint64_t MaxImmediate = INT8_MAX;
+
+/// An upper bound on \p Count that saturates at CounterRange.
+static uint64_t upperBound(const Value *Count,
+                           SmallDenseMap<const Value *, uint64_t> &Bounds) {
+  constexpr unsigned MaxValues = 256;
+  if (const auto *Known = dyn_cast<ConstantInt>(Count))
+    return Known->getLimitedValue(shadow::CounterRange);
+  // A value that depends on itself finds this entry.
+  const auto [Entry, IsNew] = Bounds.try_emplace(Count, shadow::CounterRange);
+  const auto *I = dyn_cast<Instruction>(Count);
+  if (!IsNew || !I || Bounds.size() > MaxValues)
+    return Entry->second;
+
+  uint64_t Bound = shadow::CounterRange;
+  if (isa<PHINode>(I)) {
+    Bound = 0;
+    for (const Value *Incoming : I->operands())
+      Bound = std::max(Bound, upperBound(Incoming, Bounds));
+  } else if (I->getOpcode() == Instruction::Add) {
+    Bound = upperBound(I->getOperand(0), Bounds) +
+            upperBound(I->getOperand(1), Bounds);
+  }
+  return Bounds[Count] = std::min(Bound, shadow::CounterRange);
+}
+
+/// A stub that passes the granule and \p Count, if any, to the runtime.
+static std::string stub(StringRef Label, StringRef Count) {
+  // Being hidden, the entry point cannot be left for the loader to find.
+  const StringRef Callee =
+      Count.empty() ? HEAPPROF_CARRY_FUNCTION : HEAPPROF_ADD_FUNCTION;
+  std::string Text = (Label + ":\npushq $0\n").str();
+  if (!Count.empty())
+    Text += ("pushq " + Count + "\n").str();
+  return Text + (".hidden " + Callee + "\ncall " + Callee +
+                 "\njmp .Lheapprof_done${:uid}\n")
+                    .str();
+}
+
+/// Operand 0 is a scratch register, 1 the count and 2 the address.
+static std::string assembly(bool AddressInMemory, bool CountMayBeWide,
+                            bool CountInRegister, UpdateMode Mode) {
+  const bool Atomic = Mode == UpdateMode::Atomic;
+  std::string Text;
+  raw_string_ostream OS(Text);
+  if (AddressInMemory)
+    OS << "leaq $2, $0\n";
+  OS << "shrq $$" << shadow::GranuleShift << ", $0\n";
+  if (CountMayBeWide)
+    OS << "cmpq $$" << shadow::CounterRange << ", $1\n"
+       << "jae .Lheapprof_wide${:uid}\n";
+  OS << (Atomic ? "lock " : "") << "addw "
+     << (CountInRegister ? "${1:w}" : "$1") << ", %gs:($0,$0)\n"
+     << "jc .Lheapprof_carry${:uid}\n"
+     << ".Lheapprof_done${:uid}:\n"
+     << ".subsection 1\n"
+     << stub(".Lheapprof_carry${:uid}",
+             Atomic ? "$$" + std::to_string(shadow::CounterRange) : "");
+  if (CountMayBeWide)
+    OS << stub(".Lheapprof_wide${:uid}", "$1");
+  OS << ".previous";
+  return Text;
+}
+
+void emitShadowUpdate(Instruction *Before, Value *Address, Value *Count,
+                      UpdateMode Mode) {
+  SmallDenseMap<const Value *, uint64_t> Bounds;
+  const uint64_t Bound = upperBound(Count, Bounds);
+  const bool CountInRegister = !isa<ConstantInt>(Count) || Bound > MaxImmediate;
+  // As a memory operand, a field's address takes no register until it is used.
+  const bool AddressInMemory = isa<GetElementPtrInst>(Address);
+
+  IRBuilder<> Builder(Before);
+  const std::string Constraints =
+      std::string(CountInRegister ? "=&r,r" : "=r,i") +
+      (AddressInMemory ? ",*m" : ",0") + ",~{flags}";
+  auto *Signature = FunctionType::get(
+      Address->getType(), {Count->getType(), Address->getType()}, false);
+  CallInst *Update = Builder.CreateCall(
+      InlineAsm::get(Signature,
+                     assembly(AddressInMemory, Bound >= shadow::CounterRange,
+                              CountInRegister, Mode),
+                     Constraints, /*hasSideEffects=*/true),
+      {Count, Address});
+  if (AddressInMemory)
+    Update->addParamAttr(1, Attribute::get(Builder.getContext(),
+                                           Attribute::ElementType,
+                                           Builder.getInt8Ty()));
+  Update->setDoesNotThrow();
+  // The stub pushes below the stack pointer.
+  Before->getFunction()->addFnAttr(Attribute::NoRedZone);
+}
+
+} // namespace heapprof

@@ -1,0 +1,60 @@
+//===- UpdatePlan.h - Decides which accesses share an update ----*- C++ -*-===//
+
+#ifndef HEAPPROF_INSTRUMENTATION_PASS_COUNTING_UPDATEPLAN_H
+#define HEAPPROF_INSTRUMENTATION_PASS_COUNTING_UPDATEPLAN_H
+
+#include "instrumentation-pass/counting/Accesses.h"
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/IR/PassManager.h"
+
+#include <utility>
+#include <vector>
+
+namespace llvm {
+class BasicBlock;
+} // namespace llvm
+
+namespace heapprof {
+
+class Barriers;
+
+/// The accesses to one object in a barrier-free part of a block. Their count is
+/// *pending* until an update adds it to the shadow.
+struct Run {
+  llvm::BasicBlock *Block;
+  /// May be empty, if the run is only there to update what it inherits.
+  llvm::SmallVector<Access, 2> Accesses = {};
+  /// Whether it takes over the count that is pending on entry to the block.
+  bool Inherits = false;
+  /// Whether that count is never zero, and so comes with an address.
+  bool InheritsAddress = false;
+  /// Where to update, or null to leave the count pending after the block.
+  llvm::Instruction *UpdateBefore = nullptr;
+};
+
+using BlockEdge = std::pair<llvm::BasicBlock *, llvm::BasicBlock *>;
+
+/// How to count the accesses to one object. A pending count passes unchanged
+/// through the blocks that are not mentioned.
+struct ObjectPlan {
+  llvm::SmallVector<Run, 1> Runs;
+  /// The edges on which the pending count is to be updated.
+  llvm::SmallVector<BlockEdge, 0> EdgeUpdates = {};
+  /// The blocks that leave nothing pending, but lead to one that inherits.
+  llvm::SmallVector<llvm::BasicBlock *, 0> Settled = {};
+};
+
+using UpdatePlan = std::vector<ObjectPlan>;
+
+/// Plans one update for each access.
+UpdatePlan planSeparateUpdates(llvm::ArrayRef<Access> Accesses,
+                               const Barriers &Barriers);
+
+/// Plans the cheapest updates that give the same counts at every barrier.
+UpdatePlan planMergedUpdates(llvm::Function &F, llvm::ArrayRef<Access> Accesses,
+                             const Barriers &Barriers,
+                             llvm::FunctionAnalysisManager &FAM);
+
+} // namespace heapprof
+
+#endif // HEAPPROF_INSTRUMENTATION_PASS_COUNTING_UPDATEPLAN_H
