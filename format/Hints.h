@@ -1,0 +1,76 @@
+//===- Hints.h - How a hint reaches the allocator ---------------*- C++ -*-===//
+//
+// Hinted code changes no call. Around the few calls that decide a placement, it
+// sets a thread-local word and restores it afterwards:
+//
+//     Saved = State;  State = next(Saved);  call;  State = Saved;
+//
+// The allocator reads the word's low byte, a Placement, on every allocation. So
+// a hint passes through wrappers, function pointers and libraries that were not
+// rebuilt. The other bytes are the compiler's own.
+//
+// An exception or a longjmp can skip a restore, and code built with another
+// profile can set any value. The allocator must work with all of them.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef HEAPPROF_FORMAT_HINTS_H
+#define HEAPPROF_FORMAT_HINTS_H
+
+#include <cstdint>
+
+/// A `uint32_t` that the allocator library defines, in the initial-exec model.
+#define HEAPPROF_HINT_STATE "__heapprof_hint_v1"
+
+namespace heapprof::hints {
+
+enum class Heat : uint8_t { Ordinary, Hot, Cold };
+enum class Span : uint8_t { Ordinary, Short, Long };
+
+/// Where an object should go. The default, all zeros, is no hint.
+class Placement {
+public:
+  /// The hottest contexts each have a group, and so pages, of their own. Group
+  /// 0 holds everything else.
+  static constexpr unsigned NumGroups = 16;
+
+  constexpr Placement() = default;
+  constexpr Placement(Heat H, Span S, unsigned Group = 0)
+      : Bits(static_cast<unsigned>(H) | static_cast<unsigned>(S) << 2 |
+             Group << 4) {}
+
+  static constexpr Placement fromState(uint32_t State) {
+    Placement P;
+    P.Bits = static_cast<uint8_t>(State);
+    return P;
+  }
+
+  constexpr uint8_t bits() const { return Bits; }
+  constexpr Heat heat() const { return field<Heat>(Bits); }
+  constexpr Span span() const { return field<Span>(Bits >> 2); }
+  constexpr unsigned group() const { return Bits >> 4; }
+  constexpr bool isHint() const { return Bits != 0; }
+
+  /// The class, as remarks and statistics call it.
+  constexpr const char *name() const {
+    constexpr const char *Names[3][3] = {
+        {"unhinted", "short-lived", "long-lived"},
+        {"hot", "hot short-lived", "hot long-lived"},
+        {"cold", "cold short-lived", "cold long-lived"}};
+    return Names[static_cast<unsigned>(heat())][static_cast<unsigned>(span())];
+  }
+
+  constexpr bool operator==(const Placement &) const = default;
+
+private:
+  /// The value that is not in use reads as Ordinary.
+  template <typename T> static constexpr T field(unsigned Bits) {
+    return static_cast<T>(Bits % 4 % 3);
+  }
+
+  uint8_t Bits = 0;
+};
+
+} // namespace heapprof::hints
+
+#endif // HEAPPROF_FORMAT_HINTS_H
