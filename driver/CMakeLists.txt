@@ -29,15 +29,19 @@ target_link_libraries(heap-clang PRIVATE
 target_link_options(heap-clang PRIVATE LINKER:--as-needed LINKER:--gc-sections)
 install(TARGETS heap-clang DESTINATION bin)
 
-# Gives the driver another name under the prefix.
-function(heapprof_add_driver_name name)
+# Puts a symbolic link under the prefix.
+function(heapprof_add_link name destination)
   cmake_path(GET name PARENT_PATH folder)
-  file(RELATIVE_PATH driver /${folder} /bin/heap-clang)
   file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/${folder})
-  file(CREATE_LINK ${driver} ${PROJECT_BINARY_DIR}/${name} SYMBOLIC)
+  file(CREATE_LINK ${destination} ${PROJECT_BINARY_DIR}/${name} SYMBOLIC)
   install(FILES ${PROJECT_BINARY_DIR}/${name} DESTINATION ${folder})
 endfunction()
 
-heapprof_add_driver_name(bin/heap-clang++)
-heapprof_add_driver_name(libexec/heapprof/clang)
-heapprof_add_driver_name(libexec/heapprof/clang++)
+heapprof_add_link(bin/heap-clang++ heap-clang)
+heapprof_add_link(libexec/heapprof/clang ../../bin/heap-clang)
+heapprof_add_link(libexec/heapprof/clang++ ../../bin/heap-clang)
+
+# CMake takes "heap-" for a toolchain's prefix, and archives LTO objects only
+# with tools that carry it too.
+heapprof_add_link(bin/heap-llvm-ar ${HEAPPROF_LLVM_BIN_DIR}/llvm-ar)
+heapprof_add_link(bin/heap-llvm-ranlib ${HEAPPROF_LLVM_BIN_DIR}/llvm-ranlib)

@@ -17,7 +17,7 @@ MAY_INCLUDE: dict[str, set[str]] = {
     "allocator": {"format", "mimalloc", "jemalloc"},
     "profile": {"format", "llvm", "protobuf", "zstd"},
     "instrumentation-pass": {"format", "profile", "llvm"},
-    "tools": {"profile", "llvm"},
+    "tools": {"format", "profile", "llvm"},
 }
 
 # How the headers of other projects begin.
