@@ -83,7 +83,8 @@ Unwinder::Step Unwinder::stepWithCare(Position &At, AddressRange Stack) {
   case Outermost:
     return Step::Finished;
   case Unknown:
-    return Step::Lost;
+    // The dynamic loader's entry point has no rule, but nothing is above it.
+    return Callee.Sp - (Stack.End - 16) <= 16 ? Step::Finished : Step::Lost;
   case Signal: {
     const auto Saved = [&](int Register) {
       return Read(Callee.Sp + offsetof(ucontext_t, uc_mcontext.gregs) +

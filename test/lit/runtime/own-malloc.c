@@ -1,0 +1,17 @@
+// A program that defines malloc keeps it, and is told what that means.
+// RUN: %scratch
+// RUN: heap-clang -fheap-profile %s -o app && ./app 2>&1 | FileCheck %s
+// CHECK: heapprof: warning: the executable defines malloc itself
+
+#include "../Inputs/support.h"
+
+static _Alignas(16) char Pool[1 << 16];
+static size_t Used;
+
+void *malloc(size_t Size) {
+  Used += (Size + 15) / 16 * 16;
+  return Pool + Used - (Size + 15) / 16 * 16;
+}
+void free(void *Block) {}
+
+int main(void) { REQUIRE((size_t)((char *)malloc(1) - Pool) < sizeof Pool); }
