@@ -39,16 +39,23 @@ std::string heapprof::fullFunctionName(const Profile &P, const Frame &F) {
   return demangleFunction(P.string(F.Function), /*WithParameters=*/true);
 }
 
-/// The length of the "operator<<" or the like with which \p Name starts, if its
-/// brackets open and close nothing. Otherwise 0.
-static size_t bracketOperatorSize(StringRef Name) {
-  StringRef Rest = Name;
-  if (Rest.consume_front("operator"))
-    for (StringRef Symbol :
-         {"()", "[]", " new[]", " delete[]", "<=>", "<<", ">>", "->", "<", ">"})
-      if (Rest.consume_front(Symbol))
-        return Name.size() - Rest.size();
-  return 0;
+/// The length of the first token of \p Name, which is a word, one character, or
+/// an operator's name whose brackets open and close nothing.
+static size_t tokenSize(StringRef Name) {
+  StringRef Word =
+      Name.take_while([](char C) { return isAlnum(C) || C == '_'; });
+  if (Word != "operator")
+    return std::max<size_t>(Word.size(), 1);
+  StringRef Rest = Name.drop_front(Word.size());
+  // "operator<<int>" is operator< with a template argument.
+  if (Rest.size() > 2 && Rest.starts_with("<<") &&
+      !StringRef("<(=[").contains(Rest[2]))
+    return Word.size() + 1;
+  for (StringRef Symbol :
+       {"()", "[]", " new[]", " delete[]", "<=>", "<<", ">>", "->", "<", ">"})
+    if (Rest.starts_with(Symbol))
+      return Word.size() + Symbol.size();
+  return Word.size();
 }
 
 /// Drops all that is in brackets of any kind: template arguments, the
@@ -57,9 +64,8 @@ static std::string dropBrackets(StringRef Name) {
   std::string Result;
   SmallVector<char> Open;
   while (!Name.empty()) {
-    size_t Size = std::max<size_t>(bracketOperatorSize(Name), 1);
-    StringRef Token = Name.take_front(Size);
-    Name = Name.drop_front(Size);
+    StringRef Token = Name.take_front(tokenSize(Name));
+    Name = Name.drop_front(Token.size());
     // Within parentheses, angle brackets may be comparisons.
     bool InParentheses = !Open.empty() && Open.back() == ')';
     if (Token == "(")

@@ -1,13 +1,14 @@
 //===- StackOutline.h - The frames that matter ------------------*- C++ -*-===//
 //
 // Picks the few frames that a report prints for each of its contexts: the
-// user's innermost ones, the library function that those called, and every
-// frame at which the stack parts from another in the report. Given
+// user's innermost ones, the library function or allocator wrapper that those
+// called, and every frame at which the stack parts from another in the report.
+// Given
 //
-//     xmalloc < grow < append < log < parse < main
-//     xmalloc < grow < append < log < print < main
+//     _M_allocate < resize < grow < append < log < emit < parse < main
+//     _M_allocate < resize < grow < append < log < emit < print < main
 //
-// it picks xmalloc, grow and append of each, and then parse or print.
+// it picks resize, grow, append and log of each, and then parse or print.
 //
 //===----------------------------------------------------------------------===//
 
@@ -30,7 +31,7 @@ struct StackOutline {
   /// The user's innermost frame, or the innermost of all if the user has none,
   /// and then its callers.
   std::vector<OutlineFrame> Callers;
-  /// The library frames below those, outermost first.
+  /// The frames of libraries and wrappers below those, outermost first.
   std::vector<FrameId> Callees;
 };
 

@@ -56,6 +56,7 @@ int main(int Argc, char **Argv) {
     return ExitBadUsageOrInput;
   if (ShortHelp) {
     cl::PrintHelpMessage(/*Hidden=*/false, /*Categorized=*/true);
+    outs() << Examples.morehelp;
     return 0;
   }
   if (!HasCommand)
