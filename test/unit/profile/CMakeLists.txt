@@ -1,0 +1,9 @@
+heapprof_add_unit_test(profile-tests
+  SOURCES
+    BadInputTest.cpp
+    ClassifyTest.cpp
+    MergeTest.cpp
+    PropertyTest.cpp
+    ReportTest.cpp
+    TestProfiles.cpp
+  LIBRARIES heapprof-report)

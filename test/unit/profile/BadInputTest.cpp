@@ -1,0 +1,157 @@
+//===- BadInputTest.cpp - Files that readers refuse -----------------------===//
+
+#include "profile/Container.h"
+#include "profile/MergedFile.h"
+#include "profile/RawFile.h"
+#include "test/unit/profile/TestProfiles.h"
+#include "tools/profdata-heap/Report.h"
+
+using namespace llvm;
+using namespace heapprof;
+using namespace heapprof::test;
+
+namespace {
+
+class BadInput : public ProfileTest {
+protected:
+  void SetUp() override {
+    ProfileTest::SetUp();
+    Raw.add({0x10, 0x20}, 2, 8).Accesses = 9;
+    Raw.add({0x30}, 3, 100);
+    Good = load({save(Raw)});
+    Merged = cantFail(encodeMergedFile(Good));
+  }
+
+  /// Whether loading \p Input fails with a message of the file and \p Cause.
+  testing::AssertionResult refuses(const auto &Input, StringRef Cause) {
+    std::string Path = save(Input);
+    std::string Message = loadError({Path});
+    return contains(Message, Path) ? contains(Message, Cause)
+                                   : contains(Message, Path);
+  }
+
+  /// Counts 1 if the file is refused. If it is not, it must be safe to report
+  /// on.
+  unsigned refusesOrReports(StringRef Bytes) {
+    Expected<Profile> P = loadProfiles({save(Bytes, "changed")}, Symbols);
+    if (!P)
+      return errorToBool(P.takeError());
+    for (const Cost &By : allCosts())
+      writeTextReport(nulls(), *P, {By, std::nullopt});
+    writeJsonReport(nulls(), *P, {allCosts().front(), std::nullopt});
+    return 0;
+  }
+
+  RawWriter Raw{1};
+  Profile Good;
+  std::string Merged;
+};
+
+TEST_F(BadInput, MissingEmptyAndForeignFiles) {
+  EXPECT_TRUE(contains(loadError({Folder + "/gone"}), "gone': No such file"));
+  EXPECT_TRUE(refuses(StringRef(), "the file is empty"));
+  EXPECT_TRUE(refuses(StringRef("heap_v2/524288\n"), "not a heapprof profile"));
+}
+
+TEST_F(BadInput, EveryTruncation) {
+  for (const std::string &Bytes : {Raw.bytes(), Merged})
+    for (size_t Size = 1; Size < Bytes.size(); ++Size)
+      ASSERT_TRUE(refuses(Bytes.substr(0, Size), "truncated")) << Size;
+}
+
+TEST_F(BadInput, NoFlippedBitChangesAFigure) {
+  for (size_t Bit = 0; Bit < 8 * Raw.bytes().size(); ++Bit) {
+    std::string Bytes = Raw.bytes();
+    Bytes[Bit / 8] = static_cast<char>(Bytes[Bit / 8] ^ (1 << Bit % 8));
+    ASSERT_TRUE(errorToBool(RawFile::parse(Bytes).takeError())) << Bit;
+  }
+  for (size_t Bit = 0; Bit < 8 * Merged.size(); ++Bit) {
+    std::string Bytes = Merged;
+    Bytes[Bit / 8] = static_cast<char>(Bytes[Bit / 8] ^ (1 << Bit % 8));
+    // A zstd frame has a few unused bits.
+    Profile P;
+    ASSERT_TRUE(errorToBool(decodeMergedFile(Bytes).moveInto(P)) || P == Good)
+        << Bit;
+  }
+}
+
+TEST_F(BadInput, TrailingBytes) {
+  EXPECT_TRUE(refuses(Raw.bytes() + Raw.bytes(), "corrupt"));
+  EXPECT_TRUE(refuses(Merged + Merged, "corrupt"));
+}
+
+TEST_F(BadInput, LaterVersions) {
+  std::string Bytes = Raw.bytes();
+  Bytes[offsetof(raw::FileHeader, Version)] = 2;
+  EXPECT_TRUE(refuses(Bytes, "version 2 is too new"));
+  Merged[ContainerMagic.size()] = 2;
+  EXPECT_TRUE(refuses(Merged, "version 2 is too new"));
+}
+
+TEST_F(BadInput, CyclicStacks) {
+  Raw.Nodes[0].Caller = 2;
+  EXPECT_TRUE(refuses(Raw, "do not form a tree"));
+  for (NodeId Caller : {1, 2}) {
+    Good.Nodes[1].Caller = Caller;
+    EXPECT_TRUE(refuses(Good, "do not form a tree"));
+  }
+}
+
+TEST_F(BadInput, RawIndicesOutOfRange) {
+  std::array<RawWriter, 5> Bad = {Raw, Raw, Raw, Raw, Raw};
+  Bad[0].Run.Host = {UINT32_MAX, 2};
+  Bad[1].Nodes[0].Module = 1;
+  Bad[2].Contexts[0].Leaf = 4;
+  Bad[3].Contexts[0].NumSizeBuckets = 2;
+  Bad[4].Buckets[0].Index = 64;
+  for (const RawWriter &Input : Bad)
+    EXPECT_TRUE(refuses(Input, "corrupt"));
+}
+
+TEST_F(BadInput, MergedIndicesOutOfRange) {
+  std::array<Profile, 5> Bad = {Good, Good, Good, Good, Good};
+  Bad[0].Runs[0].Host = Good.Strings.size();
+  Bad[1].Frames[0].File = Good.Strings.size();
+  Bad[2].Nodes[1].Callee = Good.Frames.size();
+  Bad[3].Contexts[0].Leaf = Good.Nodes.size();
+  Bad[4].Limits.HotPercent = -1;
+  for (const Profile &Input : Bad)
+    EXPECT_TRUE(refuses(Input, "corrupt"));
+}
+
+TEST_F(BadInput, DamageBehindAValidChecksum) {
+  unsigned Refused = 0;
+  const std::string Payload = cantFail(unpackContainer(Merged));
+  for (char Value : {'\0', '\x7f', '\xff'}) {
+    for (size_t I = 0; I < Raw.bytes().size(); ++I) {
+      std::string Bytes = Raw.bytes();
+      Bytes[I] = Value;
+      reseal(Bytes);
+      Refused += refusesOrReports(Bytes);
+    }
+    for (size_t I = 0; I < Payload.size(); ++I) {
+      std::string Bytes = Payload;
+      Bytes[I] = Value;
+      Refused += refusesOrReports(cantFail(packContainer(Bytes)));
+    }
+  }
+  EXPECT_GT(Refused, Payload.size());
+}
+
+TEST_F(BadInput, DecompressionBombsButNotRepetitiveProfiles) {
+  Good.Strings.back().assign(size_t{4} << 20, 'x');
+  std::string Padded = cantFail(encodeMergedFile(Good));
+  EXPECT_EQ(cantFail(decodeMergedFile(Padded)), Good);
+  size_t Padding = Padded.rfind(ContainerMagic.take_front(4));
+  ASSERT_GT(Padding, 0U);
+  EXPECT_TRUE(refuses(Padded.substr(0, Padding), "oversized"));
+}
+
+TEST_F(BadInput, TheCompilerSaysToMergeARawFile) {
+  std::string Path = save(Raw);
+  std::string Message = toString(readMergedFile(Path).takeError());
+  EXPECT_TRUE(contains(Message, "'" + Path + "': this is a raw profile"));
+  EXPECT_TRUE(contains(Message, "profdata-heap merge"));
+}
+
+} // namespace
