@@ -33,6 +33,8 @@ public:
   /// The hottest contexts each have a group, and so pages, of their own. Group
   /// 0 holds everything else.
   static constexpr unsigned NumGroups = 16;
+  /// The bits that hold the Heat.
+  static constexpr unsigned HeatMask = 3;
 
   constexpr Placement() = default;
   constexpr Placement(Heat H, Span S, unsigned Group = 0)

@@ -13,7 +13,17 @@ add_library(HeapProf MODULE
   counting/ShadowUpdate.cpp
   counting/UpdatePlan.cpp
   counting/UpdatePosition.cpp
-  counting/UpdateRewriter.cpp)
-target_link_libraries(HeapProf PRIVATE heapprof-llvm)
+  counting/UpdateRewriter.cpp
+  hints/Alignment.cpp
+  hints/Automaton.cpp
+  hints/CallSites.cpp
+  hints/Decisions.cpp
+  hints/HintPasses.cpp
+  hints/HintWord.cpp
+  hints/Plan.cpp
+  hints/Remarks.cpp
+  hints/Rewriter.cpp
+  hints/SiteMatcher.cpp)
+target_link_libraries(HeapProf PRIVATE heapprof-llvm heapprof-profile)
 set_target_properties(HeapProf PROPERTIES PREFIX "" VISIBILITY_INLINES_HIDDEN ON)
 heapprof_install_private_library(HeapProf)

@@ -8,6 +8,7 @@
 
 #include "instrumentation-pass/counting/CountAccesses.h"
 #include "instrumentation-pass/counting/SelectFunctions.h"
+#include "instrumentation-pass/hints/HintPasses.h"
 #include "llvm/Passes/PassBuilder.h"
 #include "llvm/Plugins/PassPlugin.h"
 #include "llvm/Support/CommandLine.h"
@@ -28,6 +29,42 @@ static cl::list<std::string>
 static cl::opt<bool>
     MergeUpdates("heapprof-merge-updates", cl::init(true), cl::Hidden,
                  cl::desc("Let accesses to one object share a counter update"));
+
+static cl::opt<std::string>
+    ProfilePath("heapprof-use", cl::value_desc("file"),
+                cl::desc("Apply placement hints from this merged profile"));
+
+static cl::opt<std::string> Allocator("heapprof-allocator",
+                                      cl::desc("Who consumes the hints"));
+
+// LLVM's own value for cold is 1, but TCMalloc by default takes only 0 as cold.
+static cl::opt<unsigned> ColdValue("heapprof-cold-value", cl::init(0),
+                                   cl::desc("__hot_cold_t for cold objects"));
+static cl::opt<unsigned>
+    NotColdValue("heapprof-notcold-value", cl::init(128),
+                 cl::desc("__hot_cold_t for other objects"));
+static cl::opt<unsigned> HotValue("heapprof-hot-value", cl::init(254),
+                                  cl::desc("__hot_cold_t for hot objects"));
+
+static void registerHintPasses(PassBuilder &PB) {
+  if (ProfilePath.empty())
+    return;
+  hints::HintOptions Options = {ProfilePath, std::nullopt};
+  if (Allocator == "hot-cold-new")
+    Options.HotColdNew = {static_cast<uint8_t>(ColdValue),
+                          static_cast<uint8_t>(NotColdValue),
+                          static_cast<uint8_t>(HotValue)};
+  const auto Session = hints::createSession(std::move(Options));
+  PB.registerPipelineStartEPCallback(
+      [Session](ModulePassManager &MPM, OptimizationLevel) {
+        MPM.addPass(hints::MatchProfilePass(Session));
+      });
+  // Unlike counting, this does not wait for the linker, which has no profile.
+  PB.registerOptimizerLastEPCallback(
+      [Session](ModulePassManager &MPM, OptimizationLevel, ThinOrFullLTOPhase) {
+        MPM.addPass(hints::ApplyHintsPass(Session));
+      });
+}
 
 static SelectFunctionsPass createSelectFunctionsPass() {
   return {Atomic ? UpdateMode::Atomic : UpdateMode::Single,
@@ -76,5 +113,8 @@ static void registerCountingPasses(PassBuilder &PB) {
 
 extern "C" PassPluginLibraryInfo llvmGetPassPluginInfo() {
   return {LLVM_PLUGIN_API_VERSION, "HeapProf", LLVM_VERSION_STRING,
-          registerCountingPasses};
+          [](PassBuilder &PB) {
+            registerHintPasses(PB);
+            registerCountingPasses(PB);
+          }};
 }

@@ -1,0 +1,140 @@
+//===- Automaton.cpp - Recognizes contexts at run time --------------------===//
+
+#include "instrumentation-pass/hints/Automaton.h"
+#include "llvm/ADT/DenseSet.h"
+#include "llvm/ADT/STLExtras.h"
+#include <map>
+
+using namespace llvm;
+
+namespace heapprof::hints {
+
+/// Marked sites, innermost first.
+using Pattern = std::vector<SiteId>;
+using Marks = DenseSet<SiteId>;
+
+static Pattern patternOf(const Decision &D, const Marks &Marked) {
+  Pattern Kept;
+  copy_if(D.Path, std::back_inserter(Kept),
+          [&](SiteId Site) { return Marked.contains(Site); });
+  return Kept;
+}
+
+/// A decision against a hint needs a mark only to undo some outer mark's hint.
+static SmallVector<const Decision *>
+selectDecisions(const Profile &P, const CallSites &Sites,
+                ArrayRef<Decision> Decisions) {
+  std::vector<bool> Hints(Sites.all().size());
+  for (const Decision &D : Decisions)
+    if (D.Where.isHint())
+      Hints[D.Path.back()] = true;
+
+  std::vector<bool> UnderHint(P.Nodes.size());
+  for (NodeId Id = 1; Id < P.Nodes.size(); ++Id) {
+    const SiteId Site = Sites.siteOf(P.Nodes[Id]);
+    UnderHint[Id] =
+        UnderHint[P.Nodes[Id].Caller] || (Site != NoSite && Hints[Site]);
+  }
+
+  SmallVector<const Decision *> Selected;
+  for (const Decision &D : Decisions)
+    if (D.Where.isHint() || any_of(D.Contexts, [&](uint32_t Index) {
+          return UnderHint[P.Contexts[Index].Leaf];
+        }))
+      Selected.push_back(&D);
+  return Selected;
+}
+
+/// Ensures that no pattern begins another with a different placement, by
+/// marking the sites at which their paths part.
+static Marks chooseMarks(ArrayRef<const Decision *> Decisions) {
+  Marks Marked;
+  for (const Decision *D : Decisions)
+    Marked.insert(D->Path.back());
+
+  for (size_t Before = 0; Before != Marked.size();) {
+    Before = Marked.size();
+    std::vector<Pattern> Patterns;
+    for (const Decision *D : Decisions)
+      Patterns.push_back(patternOf(*D, Marked));
+    for (const auto [A, Short] : zip(Decisions, Patterns)) {
+      for (const auto [B, Long] : zip(Decisions, Patterns)) {
+        if (A->Where == B->Where ||
+            ArrayRef(Long).take_front(Short.size()) != ArrayRef(Short))
+          continue;
+        const auto [InA, InB] = mismatch(A->Path, B->Path);
+        Marked.insert(*InA);
+        Marked.insert(*InB);
+      }
+    }
+  }
+  return Marked;
+}
+
+/// The value for the longest key that begins \p Seen, or the default one.
+template <typename T>
+static T longestMatch(const std::map<Pattern, T> &Map, Pattern Seen) {
+  for (; !Seen.empty(); Seen.pop_back())
+    if (const auto It = Map.find(Seen); It != Map.end())
+      return It->second;
+  return T();
+}
+
+/// Drops the entries at the end that an index past the end stands for anyway.
+static void trim(Transition &Next) {
+  while (Next.size() > 1 && Next.back() == Next.front())
+    Next.pop_back();
+}
+
+Automaton::Automaton(const Profile &P, const CallSites &Sites,
+                     ArrayRef<Decision> Decisions) {
+  const SmallVector<const Decision *> Selected =
+      selectDecisions(P, Sites, Decisions);
+  const Marks Marked = chooseMarks(Selected);
+
+  // A state remembers the outer part of a pattern that has yet to be completed.
+  std::map<Pattern, Placement> Complete;
+  std::map<Pattern, uint32_t> Indices;
+  std::vector<Pattern> Remembered(1);
+  for (const Decision *D : Selected) {
+    Pattern Rest = patternOf(*D, Marked);
+    Complete[Rest] = D->Where;
+    while (Rest.erase(Rest.begin()), !Rest.empty())
+      if (Indices.try_emplace(Rest, Remembered.size()).second)
+        Remembered.push_back(Rest);
+  }
+
+  for (const SiteId Site : Marked) {
+    Transition &Next = Transitions[Site];
+    for (Pattern Seen : Remembered) {
+      // Paths name a recursive site once.
+      if (Seen.empty() || Seen.front() != Site)
+        Seen.insert(Seen.begin(), Site);
+      Next.push_back(longestMatch(Indices, Seen) << StateIndexShift |
+                     longestMatch(Complete, Seen).bits());
+    }
+    trim(Next);
+  }
+}
+
+Transition Automaton::enter(ArrayRef<SiteId> Calls) const {
+  Transition Result;
+  for (const SiteId Site : Calls) {
+    const auto It = Transitions.find(Site);
+    if (It == Transitions.end())
+      continue;
+    const Transition &Next = It->second;
+    if (Result.empty()) {
+      Result = Next;
+      continue;
+    }
+    for (State &Current : Result) {
+      const size_t Index = Current >> StateIndexShift;
+      Current = Next[Index < Next.size() ? Index : 0];
+    }
+  }
+  trim(Result);
+  return Result;
+}
+
+} // namespace heapprof::hints

@@ -1,0 +1,57 @@
+//===- Decisions.h - The frames that decide a class -------------*- C++ -*-===//
+//
+// Contexts are split by their innermost call site, then by its caller, and so
+// on, until each part is of one class. These contexts, innermost first,
+//
+//     malloc@xmalloc  xmalloc@open   open@main     hot
+//     malloc@xmalloc  xmalloc@open   open@reload   hot
+//     malloc@xmalloc  xmalloc@audit  audit@main    cold
+//     malloc@parse    parse@main                   cold
+//
+// give three decisions:
+//
+//     malloc@xmalloc  xmalloc@open                 hot
+//     malloc@xmalloc  xmalloc@audit                cold
+//     malloc@parse                                 cold
+//
+// A site that is already on the path is passed over, so a decision holds at any
+// depth of recursion.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef HEAPPROF_INSTRUMENTATION_PASS_HINTS_DECISIONS_H
+#define HEAPPROF_INSTRUMENTATION_PASS_HINTS_DECISIONS_H
+
+#include "format/Hints.h"
+#include "instrumentation-pass/hints/CallSites.h"
+#include "profile/Profile.h"
+#include "llvm/ADT/SmallVector.h"
+#include <vector>
+
+namespace heapprof::hints {
+
+struct Decision {
+  /// Innermost first. No decision's path begins with another's.
+  llvm::SmallVector<SiteId, 4> Path;
+  /// No hint if the contexts are ordinary, or undecided.
+  Placement Where;
+  /// The contexts differ in class, and their stacks do not tell them apart.
+  bool Undecided = false;
+  /// Indices into Profile::Contexts. The first is the weightiest of its class.
+  std::vector<uint32_t> Contexts;
+};
+
+struct DecisionPolicy {
+  /// Contexts are not split, nor hinted, for less than this. Weight is the mean
+  /// of their shares of the profile's accesses, allocations and live bytes.
+  double MinWeight = 0;
+  /// Whether the allocator takes more than hot and cold.
+  bool UseLifetimesAndGroups = true;
+};
+
+std::vector<Decision> decide(const Profile &P, const CallSites &Sites,
+                             DecisionPolicy Policy);
+
+} // namespace heapprof::hints
+
+#endif // HEAPPROF_INSTRUMENTATION_PASS_HINTS_DECISIONS_H

@@ -1,0 +1,201 @@
+//===- Rewriter.cpp - Puts a plan into the code ---------------------------===//
+
+#include "instrumentation-pass/hints/Rewriter.h"
+#include "instrumentation-pass/hints/HintWord.h"
+#include "instrumentation-pass/hints/Plan.h"
+#include "instrumentation-pass/hints/SiteMatcher.h"
+#include "llvm/ADT/DenseSet.h"
+#include "llvm/ADT/DepthFirstIterator.h"
+#include "llvm/IR/CFG.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/Instructions.h"
+#include "llvm/IR/Module.h"
+#include "llvm/Transforms/Utils/BasicBlockUtils.h"
+
+using namespace llvm;
+
+namespace heapprof::hints {
+
+namespace {
+
+class Rewriter {
+public:
+  Rewriter(Module &M, const Plan &ThePlan, const SiteMatcher &Matcher,
+           std::optional<HotColdValues> HotColdNew)
+      : Machine(ThePlan.automaton()), Matcher(Matcher), HotColdNew(HotColdNew),
+        Word(M, /*Define=*/HotColdNew.has_value()) {
+    for (const Decision &D : ThePlan.decisions())
+      if (D.Where.isHint())
+        HintedAllocations.insert(D.Path.front());
+  }
+
+  void run(Function &F);
+
+private:
+  void setAround(CallBase &Call, const Transition &Next);
+  void restoreAfterJumps(Function &F, ArrayRef<CallBase *> Landings);
+  Value *hotColdArgument(CallBase &Call, const Transition &Next);
+
+  const Automaton &Machine;
+  const SiteMatcher &Matcher;
+  std::optional<HotColdValues> HotColdNew;
+  HintWord Word;
+  DenseSet<SiteId> HintedAllocations;
+};
+
+} // namespace
+
+/// The place that is reached when \p Call returns, and only then.
+static Instruction *afterReturn(CallBase &Call) {
+  auto *Invoke = dyn_cast<InvokeInst>(&Call);
+  if (!Invoke)
+    return Call.getNextNode();
+  BasicBlock *Next = Invoke->getNormalDest();
+  if (!Next->getSinglePredecessor())
+    Next = SplitCriticalEdge(Invoke, /*SuccNum=*/0);
+  return &*Next->getFirstInsertionPt();
+}
+
+void Rewriter::setAround(CallBase &Call, const Transition &Next) {
+  IRBuilder<> B(&Call);
+  Value *Saved = Word.load(B);
+  Word.store(B, Word.apply(B, Next, Saved));
+  B.SetInsertPoint(afterReturn(Call));
+  Word.store(B, Saved);
+}
+
+static bool calls(const Instruction &I, StringRef Name) {
+  const auto *Call = dyn_cast<CallBase>(&I);
+  return Call && Call->getCalledOperand()->getName() == Name;
+}
+
+/// Whether control goes on from \p Call after skipping the ends of other calls.
+static bool isLanding(const CallBase &Call) {
+  if (Call.hasFnAttr(Attribute::ReturnsTwice))
+    return true;
+  if (!calls(Call, "__cxa_begin_catch"))
+    return false;
+  // Containers catch only to clean up. Their handlers run straight to a
+  // rethrow.
+  SmallPtrSet<const BasicBlock *, 8> Seen;
+  SmallVector<const BasicBlock *> Work = {Call.getParent()};
+  while (!Work.empty()) {
+    const BasicBlock *Block = Work.pop_back_val();
+    if (!Seen.insert(Block).second)
+      continue;
+    if (any_of(*Block, [](auto &I) { return calls(I, "__cxa_end_catch"); }))
+      return true;
+    if (const auto *Invoke = dyn_cast<InvokeInst>(Block->getTerminator()))
+      Work.push_back(Invoke->getNormalDest());
+    else
+      append_range(Work, successors(Block));
+  }
+  return false;
+}
+
+/// An exception or a longjmp skips restores, which would leave its hint in
+/// force for the rest of the thread's life.
+void Rewriter::restoreAfterJumps(Function &F, ArrayRef<CallBase *> Landings) {
+  if (Landings.empty() || F.isPresplitCoroutine())
+    return;
+  IRBuilder<> B(&*F.getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
+  // A register may not survive the second return of setjmp.
+  AllocaInst *Slot = B.CreateAlloca(B.getInt32Ty());
+  B.CreateStore(Word.load(B), Slot, /*isVolatile=*/true);
+  for (CallBase *Landing : Landings) {
+    B.SetInsertPoint(afterReturn(*Landing));
+    Word.store(B, B.CreateLoad(B.getInt32Ty(), Slot, /*isVolatile=*/true));
+  }
+}
+
+/// Null if the call is known to have no hint.
+Value *Rewriter::hotColdArgument(CallBase &Call, const Transition &Next) {
+  // One byte for each value of Heat, and for the one that is not in use.
+  const uint32_t Values = HotColdNew->Ordinary * 0x01000001U |
+                          HotColdNew->Hot << (8 * to_underlying(Heat::Hot)) |
+                          HotColdNew->Cold << (8 * to_underlying(Heat::Cold));
+  const auto HeatOf = [](State S) { return Placement::fromState(S).heat(); };
+
+  IRBuilder<> B(&Call);
+  Value *Current;
+  if (Next.empty())
+    Current = Word.load(B);
+  else if (!all_equal(map_range(Next, HeatOf)))
+    Current = Word.apply(B, Next, Word.load(B));
+  else if (HeatOf(Next.front()) != Heat::Ordinary)
+    Current = B.getInt32(Next.front());
+  else
+    return nullptr;
+  Value *Shift = B.CreateShl(B.CreateAnd(Current, Placement::HeatMask), 3);
+  return B.CreateTrunc(B.CreateLShr(B.getInt32(Values), Shift), B.getInt8Ty());
+}
+
+static void callHotColdNew(CallBase &Call, Value *Hint) {
+  SmallVector<Value *> Arguments(Call.args());
+  Arguments.push_back(Hint);
+  SmallVector<Type *> Types(Call.getFunctionType()->params());
+  Types.push_back(Hint->getType());
+  const Function &Plain = *Call.getCalledFunction();
+  const FunctionCallee Callee = Call.getModule()->getOrInsertFunction(
+      (Plain.getName() + "12__hot_cold_t").str(),
+      FunctionType::get(Call.getType(), Types, /*isVarArg=*/false),
+      Plain.getAttributes());
+
+  IRBuilder<> B(&Call);
+  CallBase *New;
+  if (auto *Invoke = dyn_cast<InvokeInst>(&Call))
+    New = B.CreateInvoke(Callee, Invoke->getNormalDest(),
+                         Invoke->getUnwindDest(), Arguments);
+  else
+    New = B.CreateCall(Callee, Arguments);
+  New->setAttributes(Call.getAttributes());
+  New->addParamAttr(Call.arg_size(), Attribute::ZExt);
+  New->copyMetadata(Call);
+  New->takeName(&Call);
+  Call.replaceAllUsesWith(New);
+  Call.eraseFromParent();
+}
+
+void Rewriter::run(Function &F) {
+  SmallVector<CallBase *> Leading;
+  SmallVector<CallBase *> Landings;
+  for (Instruction &I : instructions(F)) {
+    auto *Call = dyn_cast<CallBase>(&I);
+    if (!Call || !isRealCall(*Call) || Call->isMustTailCall())
+      continue;
+    // Of the calls that were inlined at a marked site, most never allocate.
+    if (isLanding(*Call))
+      Landings.push_back(Call);
+    else if (Matcher.siteAt(I.getDebugLoc()) != NoSite ||
+             (callsAllocator(*Call) &&
+              !Matcher.chainAt(I.getDebugLoc()).empty()))
+      Leading.push_back(Call);
+  }
+  if (Leading.empty() || Machine.numMarks() == 0)
+    return;
+
+  for (CallBase *Call : Leading) {
+    const DILocation *Location = Call->getDebugLoc();
+    const Transition Next = Machine.enter(Matcher.chainAt(Location));
+    if (!HotColdNew || !callsAllocator(*Call)) {
+      if (!Next.empty())
+        setAround(*Call, Next);
+    } else if (const Function *Callee = Call->getCalledFunction();
+               Callee && Callee->isDeclaration() && callsOperatorNew(*Call) &&
+               HintedAllocations.contains(Matcher.siteAt(Location))) {
+      if (Value *Hint = hotColdArgument(*Call, Next))
+        callHotColdNew(*Call, Hint);
+    }
+  }
+  restoreAfterJumps(F, Landings);
+}
+
+void rewriteCalls(Module &M, const Plan &ThePlan, const SiteMatcher &Matcher,
+                  std::optional<HotColdValues> HotColdNew) {
+  Rewriter Worker(M, ThePlan, Matcher, HotColdNew);
+  for (Function &F : M)
+    if (!F.isDeclaration())
+      Worker.run(F);
+}
+
+} // namespace heapprof::hints

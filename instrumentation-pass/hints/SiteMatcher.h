@@ -1,0 +1,61 @@
+//===- SiteMatcher.h - From source locations to sites -----------*- C++ -*-===//
+//
+// Calls are matched before anything is optimized, when each function has all of
+// its calls and no others. A call is looked up later by its debug location,
+// which inlining preserves. So a profile applies at any optimization level.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef HEAPPROF_INSTRUMENTATION_PASS_HINTS_SITEMATCHER_H
+#define HEAPPROF_INSTRUMENTATION_PASS_HINTS_SITEMATCHER_H
+
+#include "instrumentation-pass/hints/CallSites.h"
+#include "llvm/ADT/DenseMap.h"
+#include "llvm/ADT/SmallVector.h"
+#include "llvm/ADT/StringRef.h"
+
+namespace llvm {
+class CallBase;
+class DILocation;
+class Function;
+class Module;
+} // namespace llvm
+
+namespace heapprof::hints {
+
+/// Whether \p Call is one that a stack could show.
+bool isRealCall(const llvm::CallBase &Call);
+/// The callee is a global `operator new` or `operator new[]` that allocates.
+bool callsOperatorNew(const llvm::CallBase &Call);
+/// The callee is that, or of the malloc family.
+bool callsAllocator(const llvm::CallBase &Call);
+
+class SiteMatcher {
+public:
+  SiteMatcher(const llvm::Module &M, const CallSites &Sites);
+
+  /// The site at \p Location itself, whatever that was inlined into.
+  SiteId siteAt(const llvm::DILocation *Location) const;
+  /// The sites of the inline chain that were matched, outermost first.
+  llvm::SmallVector<SiteId> chainAt(const llvm::DILocation *Location) const;
+
+  /// Of the profile's sites, how many belong in this module and how many of
+  /// those were found.
+  unsigned numExpected() const { return NumExpected; }
+  unsigned numFound() const { return NumFound; }
+
+private:
+  using Key = std::tuple<llvm::StringRef, unsigned, unsigned>;
+
+  void matchFunction(const llvm::Function &F,
+                     llvm::ArrayRef<SiteId> Candidates);
+
+  const CallSites &Sites;
+  llvm::DenseMap<Key, SiteId> Matches;
+  unsigned NumExpected = 0;
+  unsigned NumFound = 0;
+};
+
+} // namespace heapprof::hints
+
+#endif // HEAPPROF_INSTRUMENTATION_PASS_HINTS_SITEMATCHER_H
