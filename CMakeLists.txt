@@ -64,6 +64,8 @@ add_subdirectory(instrumentation-pass)
 
 add_subdirectory(tools/profdata-heap)
 
+add_subdirectory(bench/design)
+
 if(HEAPPROF_BUILD_TESTS)
   add_subdirectory(test)
 endif()

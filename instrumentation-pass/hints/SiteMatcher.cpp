@@ -122,9 +122,11 @@ SiteMatcher::SiteMatcher(const Module &M, const CallSites &Sites)
       ++NumOrphans;
   }
 
+  // The helpers that clang makes for a coroutine share its name, and follow it.
   for (const Function &F : M)
     if (!F.isDeclaration() && F.getSubprogram())
-      matchFunction(F, Candidates[nameOf(*F.getSubprogram())]);
+      matchFunction(F,
+                    std::exchange(Candidates[nameOf(*F.getSubprogram())], {}));
   // With no function in common, the profile's file merely has the same name.
   if (NumExpected != 0)
     NumExpected += NumOrphans;

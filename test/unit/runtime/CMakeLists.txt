@@ -1,0 +1,11 @@
+# The runtime's library would take over the test's own malloc, so the parts under
+# test are built again.
+set(runtime ${PROJECT_SOURCE_DIR}/runtime)
+heapprof_add_unit_test(runtime-tests
+  SOURCES
+    FiguresTest.cpp
+    ObjectTableTest.cpp
+    ${runtime}/platform/File.cpp
+    ${runtime}/platform/Memory.cpp
+    ${runtime}/platform/Process.cpp
+    ${runtime}/support/Arena.cpp)
