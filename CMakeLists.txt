@@ -58,6 +58,8 @@ add_subdirectory(driver)
 
 add_subdirectory(runtime)
 
+add_subdirectory(allocator)
+
 add_subdirectory(profile)
 
 add_subdirectory(instrumentation-pass)

@@ -1,0 +1,41 @@
+# Builds libheapprof_<backend>.so from the sources that all back ends share and
+# the given ones. See Backend.h for what <backend>/FastPath.h must provide.
+function(heapprof_add_allocator backend)
+  set(target heapprof_${backend})
+  set(versions ${CMAKE_CURRENT_SOURCE_DIR}/Versions.map)
+  add_library(${target} SHARED
+    HintWord.cpp
+    Host.cpp
+    Malloc.cpp
+    Modules.cpp
+    NewDelete.cpp
+    Options.cpp
+    Statistics.cpp
+    ${ARGN})
+  target_compile_definitions(${target} PRIVATE
+    HEAPPROF_FAST_PATH="allocator/${backend}/FastPath.h")
+  # Exceptions of the C++ library pass through, hence the unwind tables.
+  target_compile_options(${target} PRIVATE
+    -fno-exceptions -fno-rtti -fasynchronous-unwind-tables -fno-plt
+    -ftls-model=initial-exec)
+  # Blocks and thread destructors outlive a dlclose, hence nodelete.
+  target_link_options(${target} PRIVATE -nostdlib++
+    LINKER:--as-needed,-z,defs,-z,now,-z,nodelete
+    LINKER:--version-script=${versions})
+  target_link_libraries(${target} PRIVATE heapprof-freestanding)
+  set_target_properties(${target} PROPERTIES
+    LINKER_LANGUAGE CXX LINK_DEPENDS ${versions})
+  heapprof_install_private_library(${target})
+endfunction()
+
+find_library(HEAPPROF_MIMALLOC_LIBRARY mimalloc REQUIRED)
+heapprof_add_allocator(mimalloc
+  mimalloc/Arenas.cpp
+  mimalloc/ClassHeaps.cpp
+  mimalloc/Orphans.cpp
+  mimalloc/Pacing.cpp
+  mimalloc/Pages.cpp
+  mimalloc/Segments.cpp
+  mimalloc/SlowPath.cpp
+  mimalloc/Thread.cpp)
+target_link_libraries(heapprof_mimalloc PRIVATE ${HEAPPROF_MIMALLOC_LIBRARY})

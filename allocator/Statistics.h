@@ -1,0 +1,22 @@
+//===- Statistics.h - Objects and bytes per class ---------------*- C++ -*-===//
+//
+// With HEAPPROF_HINTS=stats a back end keeps off its fast path and reports each
+// allocation here. The table is printed at exit.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef HEAPPROF_ALLOCATOR_STATISTICS_H
+#define HEAPPROF_ALLOCATOR_STATISTICS_H
+
+#include "allocator/HintWord.h"
+
+#include <cstddef>
+
+namespace heapprof::alloc {
+
+/// Thread-safe and lock-free.
+void countAllocation(Placement Where, size_t Size);
+
+} // namespace heapprof::alloc
+
+#endif // HEAPPROF_ALLOCATOR_STATISTICS_H

@@ -1,0 +1,116 @@
+// Sets hints by hand, and asks the kernel where blocks are.
+
+#include "format/Hints.h"
+
+#include <algorithm>
+#include <cstdio>
+#include <cstdlib>
+#include <cstring>
+#include <fstream>
+#include <set>
+#include <string>
+#include <sys/mman.h>
+#include <utility>
+#include <vector>
+
+#define EXPECT(Condition)                                                      \
+  ((Condition) ? void()                                                        \
+               : (std::fprintf(stderr, "%s:%d: failed: %s\n", __FILE__,        \
+                               __LINE__, #Condition),                          \
+                  std::_Exit(1)))
+
+using heapprof::hints::Heat;
+using heapprof::hints::Placement;
+using heapprof::hints::Span;
+
+extern "C" __thread volatile uint32_t HintWord __asm__(HEAPPROF_HINT_STATE)
+    __attribute__((tls_model("initial-exec")));
+
+constexpr size_t KiB = 1024, MiB = 1024 * KiB, Page = 4 * KiB;
+constexpr Placement Unhinted, Hot(Heat::Hot, Span::Long),
+    Cold(Heat::Cold, Span::Long), Short(Heat::Cold, Span::Short),
+    Medium(Heat::Cold, Span::Ordinary);
+
+template <typename Action> auto with(Placement Hint, Action Act) {
+  struct Restore {
+    uint32_t Saved = HintWord;
+    ~Restore() { HintWord = Saved; }
+  } Scope;
+  HintWord = Hint.bits();
+  return Act();
+}
+
+/// A block that has been written to.
+inline void *allocate(Placement Hint, size_t Size = 48) {
+  void *Block = with(Hint, [=] { return std::malloc(Size); });
+  EXPECT(Block);
+  return std::memset(Block, 0x5a, Size);
+}
+
+inline bool isIntact(const void *Block, size_t Size = 48) {
+  const auto *Bytes = static_cast<const char *>(Block);
+  return std::count(Bytes, Bytes + Size, 0x5a) == ptrdiff_t(Size);
+}
+
+using Blocks = std::vector<void *>;
+
+inline Blocks allocateMany(Placement Hint, size_t Bytes, size_t Size = 48) {
+  Blocks Result(Bytes / Size);
+  for (void *&Block : Result)
+    Block = allocate(Hint, Size);
+  return Result;
+}
+
+inline void freeAll(const Blocks &All) {
+  for (void *Block : All)
+    std::free(Block);
+}
+
+/// The aligned ranges of \p Unit bytes that the blocks start in.
+inline std::set<uintptr_t> rangesOf(const Blocks &All, size_t Unit = Page) {
+  std::set<uintptr_t> Ranges;
+  for (void *Block : All)
+    Ranges.insert(uintptr_t(Block) / Unit * Unit);
+  return Ranges;
+}
+
+inline bool share(const Blocks &A, const Blocks &B, size_t Unit) {
+  const std::set<uintptr_t> Ranges = rangesOf(A, Unit);
+  return std::ranges::any_of(rangesOf(B, Unit), [&](uintptr_t Range) {
+    return Ranges.contains(Range);
+  });
+}
+
+/// Whether \p Block is where this thread's blocks of \p Hint go. Holds while
+/// the class is small.
+inline bool isIn(Placement Hint, const void *Block) {
+  void *Probe = allocate(Hint);
+  std::free(Probe);
+  return share({Probe}, {const_cast<void *>(Block)}, 32 * MiB);
+}
+
+/// Ranges that are no longer mapped count as not resident.
+inline size_t residentBytes(const std::set<uintptr_t> &Ranges,
+                            size_t Unit = Page) {
+  size_t Bytes = 0;
+  for (uintptr_t Range : Ranges)
+    for (size_t Offset = 0; Offset != Unit; Offset += Page)
+      if (unsigned char State;
+          mincore((void *)(Range + Offset), Page, &State) == 0 && State & 1)
+        Bytes += Page;
+  return Bytes;
+}
+
+/// Whether the mapping of \p Block asks for transparent huge pages.
+inline bool wantsHugePages(const void *Block) {
+  std::ifstream Maps("/proc/self/smaps");
+  bool IsInside = false;
+  for (std::string Line; std::getline(Maps, Line);) {
+    if (uintptr_t Begin, End;
+        std::sscanf(Line.c_str(), "%lx-%lx ", &Begin, &End) == 2)
+      IsInside = Begin <= uintptr_t(Block) && uintptr_t(Block) < End;
+    else if (IsInside && Line.starts_with("VmFlags:"))
+      return Line.find(" hg") != std::string::npos;
+  }
+  std::abort();
+}

@@ -1,0 +1,31 @@
+// RUN: %cxx %allocator %s -o %t
+// RUN: %t
+// RUN: env HEAPPROF_HINTS=stats %t
+// RUN: env HEAPPROF_HINTS=off not %t 2>&1 | FileCheck %s --check-prefix=OFF
+// OFF: failed: !share(
+
+#include "Testing.h"
+
+int main() {
+  std::vector<Placement> Hints;
+  for (Heat H : {Heat::Ordinary, Heat::Hot, Heat::Cold})
+    for (Span S : {Span::Ordinary, Span::Short, Span::Long})
+      Hints.emplace_back(H, S);
+  for (unsigned Group = 1; Group != Placement::NumGroups; ++Group)
+    Hints.emplace_back(Heat::Hot, Span::Long, Group);
+
+  constexpr size_t Count = 5000;
+  std::vector<Blocks> Placed(Hints.size());
+  for (size_t Round = 0; Round != Count; ++Round)
+    for (size_t I = 0; I != Hints.size(); ++I)
+      Placed[I].push_back(allocate(Hints[I]));
+
+  for (size_t I = 0; I != Hints.size(); ++I) {
+    for (size_t J = 0; J != I; ++J) {
+      const bool SameClass = Hints[I].name() == std::string(Hints[J].name());
+      EXPECT(!share(Placed[I], Placed[J], SameClass ? Page : 2 * MiB));
+    }
+  }
+  for (const Blocks &Together : Placed)
+    EXPECT(rangesOf(Together).size() * Page < Count * 48 * 11 / 10);
+}
