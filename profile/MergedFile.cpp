@@ -24,16 +24,17 @@ namespace {
 class RowWriter {
 public:
   template <typename T, typename Field>
-  void map(Column<T> *Values, const Field &Value) {
+  static void map(Column<T> *Values, const Field &Value) {
     Values->Add(static_cast<T>(Value));
   }
 
-  void map(Column<uint64_t> *High, Column<uint64_t> *Low, UInt128 Value) {
+  static void map(Column<uint64_t> *High, Column<uint64_t> *Low,
+                  UInt128 Value) {
     map(High, Value >> 64);
     map(Low, Value);
   }
 
-  void map(proto::Histograms *Table, const Histogram &H) {
+  static void map(proto::Histograms *Table, const Histogram &H) {
     Table->add_num_buckets(H.buckets().size());
     for (const Histogram::Bucket &B : H.buckets()) {
       Table->add_index(B.Index);
@@ -42,8 +43,8 @@ public:
   }
 
   template <typename T, typename MapFn>
-  void mapOptional(Column<bool> *Present, const std::optional<T> &Value,
-                   MapFn Map) {
+  static void mapOptional(Column<bool> *Present, const std::optional<T> &Value,
+                          MapFn Map) {
     map(Present, Value.has_value());
     Map(Value.value_or(T()));
   }

@@ -30,9 +30,9 @@ static Expected<raw::FileHeader> readHeader(StringRef Data) {
   if (Data.size() > Header.FileSize || Data.size() % 8 != 0)
     return makeCorruptError("its size differs from that in its header");
 
-  size_t Covered = Data.size() - sizeof(raw::Trailer);
-  if (raw::extendChecksum(raw::ChecksumSeed, Data.data(), Covered) !=
-      readFront<raw::Trailer>(Data.drop_front(Covered)).Checksum)
+  StringRef Covered = Data.drop_back(sizeof(raw::Trailer));
+  if (raw::extendChecksum(raw::ChecksumSeed, Covered.data(), Covered.size()) !=
+      readFront<raw::Trailer>(Data.drop_front(Covered.size())).Checksum)
     return makeCorruptError("wrong checksum");
   return Header;
 }

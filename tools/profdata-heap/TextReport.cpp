@@ -29,9 +29,11 @@ static std::string objects(UInt128 Count) {
   return countOf(Count, "object", "objects");
 }
 
-static std::string share(CostValue Part, CostValue Whole) {
-  return formatPercent(Whole == 0 ? 0
-                                  : static_cast<double>(100 * Part / Whole));
+template <typename T> static std::string share(T Part, T Whole) {
+  if (Whole == 0)
+    return formatPercent(0);
+  return formatPercent(
+      100 * (static_cast<double>(Part) / static_cast<double>(Whole)));
 }
 
 /// Cuts the front off \p Name, whose end says the most, to fit \p Width bytes.

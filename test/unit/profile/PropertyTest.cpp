@@ -13,6 +13,7 @@ using namespace heapprof::test;
 namespace {
 
 /// Draws from small sets, so that stacks, copies and peaks often coincide.
+// NOLINTNEXTLINE(misc-multiple-inheritance): how GoogleTest adds parameters.
 class Property : public ProfileTest, public testing::WithParamInterface<int> {
 protected:
   void SetUp() override {
