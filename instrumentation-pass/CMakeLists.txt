@@ -11,6 +11,7 @@ add_library(HeapProf MODULE
   counting/Pointers.cpp
   counting/SelectFunctions.cpp
   counting/ShadowUpdate.cpp
+  counting/TripCounts.cpp
   counting/UpdatePlan.cpp
   counting/UpdatePosition.cpp
   counting/UpdateRewriter.cpp

@@ -6,6 +6,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "instrumentation-pass/counting/CallSites.h"
 #include "instrumentation-pass/counting/CountAccesses.h"
 #include "instrumentation-pass/counting/SelectFunctions.h"
 #include "instrumentation-pass/hints/HintPasses.h"
@@ -85,6 +86,10 @@ static void registerCountingPasses(PassBuilder &PB) {
       [](ModulePassManager &MPM, OptimizationLevel) {
         if (Instrument)
           MPM.addPass(createSelectFunctionsPass());
+      });
+  PB.registerScalarOptimizerLateEPCallback(
+      [](FunctionPassManager &FPM, OptimizationLevel) {
+        FPM.addPass(KeepNewCallSitesApartPass());
       });
   PB.registerOptimizerLastEPCallback([](ModulePassManager &MPM,
                                         OptimizationLevel Level,

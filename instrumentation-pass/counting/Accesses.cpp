@@ -7,6 +7,7 @@
 #include "instrumentation-pass/counting/Pointers.h"
 #include "llvm/ADT/StringSwitch.h"
 #include "llvm/Analysis/InstSimplifyFolder.h"
+#include "llvm/Analysis/VectorUtils.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
@@ -164,7 +165,8 @@ Value *AccessFinder::x86Mask(Value *Mask, unsigned Lanes) {
     Mask = Builder.CreateBitCast(
         Mask, FixedVectorType::get(Builder.getInt1Ty(),
                                    Mask->getType()->getIntegerBitWidth()));
-  return Builder.CreateShuffleVector(Mask, to_vector(seq<int>(Lanes)));
+  return Builder.CreateShuffleVector(
+      Mask, createSequentialMask(0, Lanes, /*NumUndefs=*/0));
 }
 
 // These come in families of dozens, which only their names tell apart.

@@ -8,6 +8,8 @@ using namespace llvm;
 
 namespace heapprof {
 
+constexpr StringLiteral KeptAttribute = "heapprof-keep-call-sites";
+
 static bool mayAllocate(const CallBase &Call) {
   if (isa<IntrinsicInst>(Call) || Call.isInlineAsm())
     return false;
@@ -19,6 +21,14 @@ void keepCallSitesApart(Function &F) {
   for (Instruction &I : instructions(F))
     if (auto *Call = dyn_cast<CallBase>(&I); Call && mayAllocate(*Call))
       Call->setCannotMerge();
+  F.addFnAttr(KeptAttribute);
+}
+
+PreservedAnalyses KeepNewCallSitesApartPass::run(Function &F,
+                                                 FunctionAnalysisManager &) {
+  if (F.hasFnAttribute(KeptAttribute))
+    keepCallSitesApart(F);
+  return PreservedAnalyses::all();
 }
 
 } // namespace heapprof

@@ -53,14 +53,13 @@ PreservedAnalyses CountAccessesPass::run(Module &M,
     if (!Mode)
       continue;
 
-    const auto &TLI = FAM.getResult<TargetLibraryAnalysis>(F);
+    const TargetLibraryInfo TLI = FAM.getResult<TargetLibraryAnalysis>(F);
     std::vector<Access> Accesses = findAccesses(F, Exempt, TLI);
     const UpdatePlan Plan = MergeUpdates && !F.hasOptNone()
                                 ? planMergedUpdates(F, Accesses, Barriers, FAM)
                                 : planSeparateUpdates(Accesses, Barriers);
-    applyPlan(F, Plan, *Mode);
+    applyPlan(F, Plan, *Mode, FAM);
     lowerBlockOperations(F, Exempt, TLI);
-    // The optimizer has made calls of its own, such as calloc for malloc.
     keepCallSitesApart(F);
     markCounted(F);
     FAM.invalidate(F, PreservedAnalyses::none());

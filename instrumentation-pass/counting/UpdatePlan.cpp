@@ -77,9 +77,9 @@ struct FunctionFacts {
   const BlockFrequencyInfo &Frequencies;
   const BranchProbabilityInfo &Probabilities;
   /// The blocks that a pending count cannot pass through.
-  SmallPtrSet<const BasicBlock *, 32> Blocked = {};
+  SmallPtrSet<const BasicBlock *, 32> Blocked;
   /// Headers of loops without an exit, which would keep a count for ever.
-  SmallPtrSet<const BasicBlock *, 2> Endless = {};
+  SmallPtrSet<const BasicBlock *, 2> Endless;
 };
 
 /// Finds the minimum cut for one object.
@@ -272,6 +272,7 @@ void ObjectPlanner::addRuns(ObjectPlan &Plan) const {
     if (State.PendingIn && !State.Head &&
         (!State.PendingOut || Facts.Blocked.contains(Block)))
       Plan.Runs.push_back({.Block = Block,
+                           .Accesses = {},
                            .Inherits = true,
                            .InheritsAddress = !State.MayEnterEmpty,
                            .UpdateBefore = &*Block->getFirstInsertionPt()});
@@ -346,7 +347,8 @@ UpdatePlan planMergedUpdates(Function &F, ArrayRef<Access> Accesses,
     return {};
   FunctionFacts Facts{FAM.getResult<DominatorTreeAnalysis>(F),
                       FAM.getResult<BlockFrequencyAnalysis>(F),
-                      FAM.getResult<BranchProbabilityAnalysis>(F)};
+                      FAM.getResult<BranchProbabilityAnalysis>(F),
+                      /*Blocked=*/{}, /*Endless=*/{}};
   for (const Loop *L : FAM.getResult<LoopAnalysis>(F).getLoopsInPreorder())
     if (L->hasNoExitBlocks())
       Facts.Endless.insert(L->getHeader());

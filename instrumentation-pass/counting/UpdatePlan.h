@@ -23,7 +23,7 @@ class Barriers;
 struct Run {
   llvm::BasicBlock *Block;
   /// May be empty, if the run is only there to update what it inherits.
-  llvm::SmallVector<Access, 2> Accesses = {};
+  llvm::SmallVector<Access, 2> Accesses;
   /// Whether it takes over the count that is pending on entry to the block.
   bool Inherits = false;
   /// Whether that count is never zero, and so comes with an address.
@@ -39,9 +39,9 @@ using BlockEdge = std::pair<llvm::BasicBlock *, llvm::BasicBlock *>;
 struct ObjectPlan {
   llvm::SmallVector<Run, 1> Runs;
   /// The edges on which the pending count is to be updated.
-  llvm::SmallVector<BlockEdge, 0> EdgeUpdates = {};
+  llvm::SmallVector<BlockEdge, 0> EdgeUpdates;
   /// The blocks that leave nothing pending, but lead to one that inherits.
-  llvm::SmallVector<llvm::BasicBlock *, 0> Settled = {};
+  llvm::SmallVector<llvm::BasicBlock *, 0> Settled;
 };
 
 using UpdatePlan = std::vector<ObjectPlan>;

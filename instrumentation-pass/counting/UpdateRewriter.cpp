@@ -8,10 +8,12 @@
 
 #include "instrumentation-pass/counting/UpdateRewriter.h"
 #include "instrumentation-pass/counting/ShadowUpdate.h"
+#include "instrumentation-pass/counting/TripCounts.h"
 #include "llvm/Analysis/InstructionSimplify.h"
+#include "llvm/Analysis/LoopInfo.h"
+#include "llvm/Analysis/ScalarEvolution.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
-#include "llvm/Transforms/Utils/Local.h"
 #include "llvm/Transforms/Utils/SSAUpdater.h"
 
 using namespace llvm;
@@ -20,10 +22,11 @@ namespace heapprof {
 
 namespace {
 
-/// The handles follow their values as these are simplified.
-struct Pending {
-  WeakTrackingVH Address;
-  WeakTrackingVH Count;
+/// An update that is yet to be emitted. Its operands are held by instructions,
+/// at its position, so that they are improved along with all other uses.
+struct Update {
+  FreezeInst *Address;
+  FreezeInst *Count;
 };
 
 using EdgeBlocks = DenseMap<BlockEdge, BasicBlock *>;
@@ -31,10 +34,10 @@ using EdgeBlocks = DenseMap<BlockEdge, BasicBlock *>;
 /// Carries out the plan for one object.
 class ObjectRewriter {
 public:
-  explicit ObjectRewriter(Function &F);
+  ObjectRewriter(Function &F, SmallVectorImpl<Update> &Updates);
 
   void rewrite(const ObjectPlan &Plan, const EdgeBlocks &Edges,
-               UpdateMode Mode);
+               Bookkeeping &Code);
 
 private:
   void addRun(const Run &R);
@@ -45,21 +48,22 @@ private:
   void simplify();
 
   const DataLayout &Layout;
+  SmallVectorImpl<Update> &Updates;
   SmallVector<PHINode *> Phis;
   SSAUpdater Addresses{&Phis};
   SSAUpdater Counts{&Phis};
   /// Stand-ins for the value of a variable on entry to their block, which is
   /// not known until all blocks have defined theirs.
   SmallVector<std::pair<Instruction *, SSAUpdater *>> Inherited;
-  SmallVector<std::pair<Instruction *, Pending>> Updates;
-  SmallVector<WeakTrackingVH> Created;
+  /// The handles of instructions that were simplified away are null.
+  SmallVector<WeakVH> Created;
   IRBuilder<ConstantFolder, IRBuilderCallbackInserter> Builder;
 };
 
 } // namespace
 
-ObjectRewriter::ObjectRewriter(Function &F)
-    : Layout(F.getDataLayout()),
+ObjectRewriter::ObjectRewriter(Function &F, SmallVectorImpl<Update> &Updates)
+    : Layout(F.getDataLayout()), Updates(Updates),
       Builder(F.getContext(), ConstantFolder(),
               IRBuilderCallbackInserter(
                   [this](Instruction *I) { Created.emplace_back(I); })) {
@@ -112,12 +116,15 @@ Value *ObjectRewriter::chooseAddress(const Run &R) {
 void ObjectRewriter::addRun(const Run &R) {
   Builder.SetInsertPoint(R.UpdateBefore ? R.UpdateBefore
                                         : R.Block->getTerminator());
-  const Pending Result{chooseAddress(R), sumCounts(R)};
+  Value *Address = chooseAddress(R);
+  Value *Count = sumCounts(R);
   if (R.UpdateBefore) {
-    Updates.emplace_back(R.UpdateBefore, Result);
+    Updates.push_back({new FreezeInst(Address, "", Builder.GetInsertPoint()),
+                       new FreezeInst(Count, "", Builder.GetInsertPoint())});
+    Updates.back().Count->setDebugLoc(R.UpdateBefore->getDebugLoc());
   } else {
-    Addresses.AddAvailableValue(R.Block, Result.Address);
-    Counts.AddAvailableValue(R.Block, Result.Count);
+    Addresses.AddAvailableValue(R.Block, Address);
+    Counts.AddAvailableValue(R.Block, Count);
   }
 }
 
@@ -136,7 +143,7 @@ void ObjectRewriter::resolveInherited() {
 void ObjectRewriter::simplify() {
   for (bool Changed = true; Changed;) {
     Changed = false;
-    for (WeakTrackingVH &Handle : Created) {
+    for (const WeakVH &Handle : Created) {
       auto *I = dyn_cast_or_null<Instruction>(Handle);
       if (!I)
         continue;
@@ -145,7 +152,6 @@ void ObjectRewriter::simplify() {
           Phi ? Phi->hasConstantValue() : simplifyInstruction(I, Layout);
       if (!Simpler)
         continue;
-      Handle = nullptr;
       I->replaceAllUsesWith(Simpler);
       I->eraseFromParent();
       Changed = true;
@@ -154,12 +160,13 @@ void ObjectRewriter::simplify() {
 }
 
 void ObjectRewriter::rewrite(const ObjectPlan &Plan, const EdgeBlocks &Edges,
-                             UpdateMode Mode) {
+                             Bookkeeping &Code) {
   for (const Run &R : Plan.Runs)
     addRun(R);
   for (const BlockEdge &Edge : Plan.EdgeUpdates) {
     BasicBlock *Block = Edges.at(Edge);
     addRun({.Block = Block,
+            .Accesses = {},
             .Inherits = true,
             .UpdateBefore = Block->getTerminator()});
   }
@@ -170,23 +177,58 @@ void ObjectRewriter::rewrite(const ObjectPlan &Plan, const EdgeBlocks &Edges,
   }
   resolveInherited();
   simplify();
-
-  for (const auto &[Before, Result] : Updates)
-    emitShadowUpdate(Before, Result.Address, Result.Count, Mode);
-  for (const WeakTrackingVH &Handle : Created)
-    if (auto *Phi = dyn_cast_or_null<PHINode>(Handle))
-      RecursivelyDeleteDeadPHINode(Phi);
+  for (Value *V : Created)
+    if (V)
+      Code.insert(cast<Instruction>(V));
 }
 
-void applyPlan(Function &F, const UpdatePlan &Plan, UpdateMode Mode) {
+/// Erases the bookkeeping that only other bookkeeping uses, cycles included.
+static void eraseUnused(Bookkeeping &Code) {
+  Bookkeeping Used;
+  for (Instruction *I : Code)
+    if (any_of(I->users(),
+               [&](User *U) { return !Code.contains(cast<Instruction>(U)); }))
+      Used.insert(I);
+  for (size_t Next = 0; Next < Used.size(); ++Next)
+    for (Value *Operand : Used[Next]->operands())
+      if (auto *I = dyn_cast<Instruction>(Operand); I && Code.contains(I))
+        Used.insert(I);
+
+  Code.remove_if([&](Instruction *I) { return Used.contains(I); });
+  for (Instruction *I : Code)
+    I->dropAllReferences();
+  for (Instruction *I : Code)
+    I->eraseFromParent();
+}
+
+void applyPlan(Function &F, const UpdatePlan &Plan, UpdateMode Mode,
+               FunctionAnalysisManager &FAM) {
   EdgeBlocks Edges;
   for (const ObjectPlan &Object : Plan)
     for (const BlockEdge &Edge : Object.EdgeUpdates)
       if (BasicBlock *&Block = Edges[Edge]; !Block)
         Block = SplitBlockPredecessors(Edge.second, Edge.first, ".update");
 
+  SmallVector<Update> Updates;
+  Bookkeeping Code;
   for (const ObjectPlan &Object : Plan)
-    ObjectRewriter(F).rewrite(Object, Edges, Mode);
+    ObjectRewriter(F, Updates).rewrite(Object, Edges, Code);
+
+  const bool HasPhis = any_of(Code, IsaPred<PHINode>);
+  for (const Update &U : Updates)
+    Code.insert(U.Count);
+  if (HasPhis) {
+    FAM.invalidate(F, PreservedAnalyses::none());
+    useTripCounts(Code, FAM.getResult<LoopAnalysis>(F),
+                  FAM.getResult<ScalarEvolutionAnalysis>(F));
+  }
+
+  for (const Update &U : Updates) {
+    emitShadowUpdate(U.Count, U.Address->getOperand(0), U.Count->getOperand(0),
+                     Mode);
+    Code.insert(U.Address);
+  }
+  eraseUnused(Code);
 }
 
 } // namespace heapprof

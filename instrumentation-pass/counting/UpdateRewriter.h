@@ -9,7 +9,8 @@
 namespace heapprof {
 
 /// Inserts the updates of \p Plan, and the code that keeps its pending counts.
-void applyPlan(llvm::Function &F, const UpdatePlan &Plan, UpdateMode Mode);
+void applyPlan(llvm::Function &F, const UpdatePlan &Plan, UpdateMode Mode,
+               llvm::FunctionAnalysisManager &FAM);
 
 } // namespace heapprof
 
