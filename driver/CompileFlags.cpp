@@ -57,6 +57,8 @@ static void addInstrumentationFlags(Arguments &Args, const Request &Req) {
 }
 
 static void addHintFlags(Arguments &Args, const Request &Req) {
+  // A profile that has gone stale should not stop a build.
+  Args.emplace_back("-Wno-error=backend-plugin");
   addPluginOption(Args, "use=" + Req.Profile);
   addPluginOption(Args, "allocator=" + Req.Allocator);
 }

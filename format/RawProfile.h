@@ -36,12 +36,12 @@ struct Trailer {
 };
 
 enum class SectionKind : uint32_t { // NOLINT(performance-enum-size)
-  Run = 1,  ///< Exactly one Run.
-  Strings,  ///< Bytes, which String refers to.
-  Modules,  ///< Module.
-  Nodes,    ///< Node.
-  Contexts, ///< Context.
-  Buckets,  ///< Bucket: those of each context in turn, sizes before lifetimes.
+  Run = 1,                          ///< Exactly one Run.
+  Strings,                          ///< Bytes, which String refers to.
+  Modules,                          ///< Module.
+  Nodes,                            ///< Node.
+  Contexts,                         ///< Context.
+  Buckets, ///< Bucket: those of each context in turn, sizes before lifetimes.
 };
 
 struct SectionHeader {
@@ -61,6 +61,8 @@ struct Run {
   static constexpr uint32_t CountsAccesses = 1;
   /// The dump was taken at a normal exit, after all destructors.
   static constexpr uint32_t Exited = 2;
+  /// The process has had one thread, so the shares of its peak are exact.
+  static constexpr uint32_t OneThread = 4;
   static constexpr int64_t NoRank = -1;
 
   /// Random. A fork, an exec and heapprof_reset each start a new run.
@@ -77,11 +79,16 @@ struct Run {
   String Host;
 };
 
-/// The executable, which comes first, or a library that some stack runs through.
+/// The executable, which comes first, or a library that some stack runs
+/// through.
 struct Module {
+  /// It was linked with -fheap-profile.
+  static constexpr uint64_t Instrumented = 1;
+
   String Path;
   /// The bytes of the GNU build ID, or empty.
   String BuildId;
+  uint64_t Flags;
 };
 
 /// A machine frame in the tree of stacks, whose roots are the outermost frames.
@@ -159,7 +166,7 @@ inline uint64_t extendChecksum(uint64_t Sum, const char *Data, size_t Size) {
 }
 
 static_assert(sizeof(FileHeader) == 24 && sizeof(SectionHeader) == 16 &&
-                  sizeof(Run) == 72 && sizeof(Module) == 16 &&
+                  sizeof(Run) == 72 && sizeof(Module) == 24 &&
                   sizeof(Node) == 16 && sizeof(Context) == 152,
               "released layouts only grow at their ends");
 

@@ -67,11 +67,16 @@ static double percentOfRun(const Figures &F) {
          static_cast<double>(F.TotalRunNs);
 }
 
+/// Their lives were cut short by the end of the profile.
+static bool wereMostlyNotFreed(const Figures &F) {
+  return F.LeakedObjects > F.Allocations / 2;
+}
+
 Longevity Classifier::longevity(const Figures &F) const {
   if (F.Allocations == 0 || F.TotalRunNs == 0)
     return Longevity::Unknown;
   double Percent = percentOfRun(F);
-  if (Percent <= Limits.ShortPercent)
+  if (Percent <= Limits.ShortPercent && !wereMostlyNotFreed(F))
     return Longevity::Short;
   return Percent >= Limits.LongPercent ? Longevity::Long : Longevity::Medium;
 }
@@ -104,6 +109,9 @@ std::string Classifier::longevityReason(const Figures &F) const {
     return "no object was allocated in the profiled runs";
   if (longevity(F) == Longevity::Unknown)
     return "the length of the run is unknown";
-  return "mean lifetime " + formatDuration(*Mean) + ", " +
-         formatPercent(percentOfRun(F)) + " of the run";
+  std::string Reason = "mean lifetime " + formatDuration(*Mean) + ", " +
+                       formatPercent(percentOfRun(F)) + " of the run";
+  if (percentOfRun(F) <= Limits.ShortPercent && wereMostlyNotFreed(F))
+    Reason += ", but never freed";
+  return Reason;
 }

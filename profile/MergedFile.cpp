@@ -251,6 +251,8 @@ Expected<std::string> heapprof::encodeMergedFile(const Profile &P) {
   writeTable(*Message.mutable_frames(), P.Frames);
   writeNodes(*Message.mutable_nodes(), P);
   writeTable(*Message.mutable_contexts(), P.Contexts);
+  Message.mutable_instrumented_modules()->Add(P.InstrumentedModules.begin(),
+                                              P.InstrumentedModules.end());
   writeThresholds(*Message.mutable_thresholds(), P.Limits);
   std::string Payload;
   if (!Message.SerializeToString(&Payload))
@@ -295,6 +297,10 @@ Expected<Profile> heapprof::decodeMergedFile(StringRef Data) {
     return makeCorruptError("the stacks do not form a tree");
   if (!readTable(Contexts, Contexts.leaf_size(), P.Contexts, IsValidContext))
     return makeCorruptError("invalid table of contexts");
+  append_range(P.InstrumentedModules, Message.instrumented_modules());
+  if (any_of(P.InstrumentedModules,
+             [&](StringId Name) { return Name >= P.Strings.size(); }))
+    return makeCorruptError("invalid list of modules");
   P.Limits = readThresholds(Message.thresholds());
   if (errorToBool(P.Limits.validate()) || !Message.has_thresholds())
     return makeCorruptError("invalid thresholds");

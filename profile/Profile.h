@@ -122,6 +122,8 @@ struct Profile {
   std::vector<Node> Nodes = {Node()};
   std::vector<Context> Contexts;
   std::vector<Run> Runs;
+  /// The modules that were linked with -fheap-profile in some run, ascending.
+  std::vector<StringId> InstrumentedModules;
   Thresholds Limits;
 
   llvm::StringRef string(StringId Id) const { return Strings[Id]; }

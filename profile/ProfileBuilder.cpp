@@ -49,6 +49,11 @@ NodeId ProfileBuilder::addNode(const Node &N) {
   return It->second;
 }
 
+void ProfileBuilder::addInstrumentedModule(StringId Name) {
+  if (!is_contained(Sum.InstrumentedModules, Name))
+    Sum.InstrumentedModules.push_back(Name);
+}
+
 bool ProfileBuilder::offerPeak(const Run &R) {
   if (PeakRun && !R.peaksAbove(*PeakRun))
     return false;
@@ -86,6 +91,9 @@ Error ProfileBuilder::addProfile(Profile Other) {
   Strings.reserve(Other.Strings.size());
   for (const std::string &Text : Other.Strings)
     Strings.push_back(addString(Text));
+
+  for (StringId Name : Other.InstrumentedModules)
+    addInstrumentedModule(Strings[Name]);
 
   std::vector<FrameId> Frames;
   for (Frame &F : Other.Frames) {
@@ -141,12 +149,17 @@ static void sortStrings(Profile &P, const BitVector &UsedFrames) {
   }
   for (const Run &R : P.Runs)
     Used.set(R.Program).set(R.Host);
+  for (StringId Name : P.InstrumentedModules)
+    Used.set(Name);
 
   std::vector<StringId> NewIds = sortUsedRows(P.Strings, Used);
   for (Frame &F : P.Frames)
     renumber(F, NewIds);
   for (Run &R : P.Runs)
     renumber(R, NewIds);
+  for (StringId &Name : P.InstrumentedModules)
+    Name = NewIds[Name];
+  sort(P.InstrumentedModules);
 }
 
 /// Numbers the used nodes in preorder, with siblings in the order of their

@@ -23,6 +23,7 @@ public:
   StringId addString(llvm::StringRef Text);
   FrameId addFrame(const Frame &F);
   NodeId addNode(const Node &N);
+  void addInstrumentedModule(StringId Name);
 
   /// Adds the contexts of some runs that were not added before. Their IDs are
   /// this builder's, and their BytesAtPeak those of the highest of \p Runs.

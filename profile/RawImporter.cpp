@@ -2,6 +2,7 @@
 
 #include "profile/RawImporter.h"
 #include "profile/InputFile.h"
+#include "profile/KnownCode.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/Path.h"
 
@@ -36,6 +37,9 @@ std::vector<NodeId> RawImporter::addStacks(const RawFile &File) {
   for (size_t I = 0, E = File.Modules.size(); I != E; ++I) {
     raw::Module M = File.Modules[I];
     ModuleId Id{File.string(M.Path).str(), File.string(M.BuildId).str()};
+    if (M.Flags & raw::Module::Instrumented)
+      Builder.addInstrumentedModule(
+          Builder.addString(sys::path::filename(Id.Path)));
     FileModules.push_back(Modules.try_emplace(std::move(Id)).first);
   }
   auto NoModule = Modules.try_emplace(ModuleId()).first;
@@ -74,10 +78,7 @@ static bool isAllocationFunction(StringRef Name) {
   Name.consume_front("__GI_");
   for (StringRef Prefix : {"__libc_", "__wrap_", "__"})
     Name.consume_front(Prefix);
-  return is_contained({"malloc", "calloc", "realloc", "reallocarray",
-                       "memalign", "aligned_alloc", "posix_memalign", "valloc",
-                       "pvalloc"},
-                      Name);
+  return isMallocFamily(Name);
 }
 
 NodeId RawImporter::skipAllocatorFrames(NodeId Leaf) const {
@@ -147,12 +148,15 @@ static bool readHistogram(Histogram &H, const RawFile &File, size_t &Next,
 
 /// The runtime does not see overlaps between threads or between compiled copies
 /// of a stack. Raises the count of one process to what its other figures prove.
-static void inferOverlaps(Figures &F, const Run &R) {
+static void inferOverlaps(Figures &F, const raw::Run &R) {
   if (!F.OverlapsMayBeMissed)
     return;
   // Of objects that were live together, all but the first overlapped.
   if (F.LeakedObjects > 1)
     F.Overlaps = std::max(F.Overlaps, F.LeakedObjects - 1);
+  if ((R.Flags & raw::Run::OneThread) && F.BytesAtPeak > F.Size.Max &&
+      F.Size.Max != 0)
+    F.Overlaps = std::max(F.Overlaps, (F.BytesAtPeak - 1) / F.Size.Max);
   // Lifetimes that do not overlap fit into the run, end to end.
   if (F.TotalLifetimeNs > R.DurationNs)
     F.Overlaps = std::max<uint64_t>(F.Overlaps, 1);
@@ -190,6 +194,6 @@ Error RawImporter::add(const RawFile &File) {
       return makeOverflowError();
   }
   for (Context &C : Contexts)
-    inferOverlaps(C.Stats, R);
+    inferOverlaps(C.Stats, File.Run);
   return Builder.addRuns(R, Contexts);
 }

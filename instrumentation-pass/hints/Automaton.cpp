@@ -99,7 +99,11 @@ Automaton::Automaton(const Profile &P, const CallSites &Sites,
   for (const Decision *D : Selected) {
     Pattern Rest = patternOf(*D, Marked);
     Complete[Rest] = D->Where;
-    while (Rest.erase(Rest.begin()), !Rest.empty())
+    // A recursive call must find that it has completed the pattern already.
+    const CallSite &Last = Sites[Rest.front()];
+    if (Rest.size() == 1 || Last.Callee != Last.Function)
+      Rest.erase(Rest.begin());
+    for (; !Rest.empty(); Rest.erase(Rest.begin()))
       if (Indices.try_emplace(Rest, Remembered.size()).second)
         Remembered.push_back(Rest);
   }

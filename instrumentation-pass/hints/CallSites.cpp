@@ -42,7 +42,7 @@ CallSites::CallSites(const Profile &P) {
   SiteOfFrame.reserve(P.Frames.size());
   for (const Frame &F : P.Frames) {
     if (F.Function == NoString || F.Line == 0 ||
-        P.string(F.Module).starts_with("libc.so")) {
+        !is_contained(P.InstrumentedModules, F.Module)) {
       SiteOfFrame.push_back(NoSite);
       continue;
     }

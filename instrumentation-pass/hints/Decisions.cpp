@@ -2,6 +2,7 @@
 
 #include "instrumentation-pass/hints/Decisions.h"
 #include "profile/Classify.h"
+#include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/Sequence.h"
 #include <array>
@@ -27,8 +28,11 @@ static Placement classify(const Classifier &Classes, const Figures &F,
   else if (Class == Hotness::Cold)
     H = Heat::Cold;
 
-  const Longevity Class =
-      UseLifetimes ? Classes.longevity(F) : Longevity::Unknown;
+  const Longevity Class = Classes.longevity(F);
+  // Where cold means slow memory, it is no place for objects that come and go.
+  if (!UseLifetimes)
+    return {H == Heat::Cold && Class == Longevity::Short ? Heat::Ordinary : H,
+            Span::Ordinary};
   if (Class == Longevity::Short)
     return {H, Span::Short};
   return {H, Class == Longevity::Long ? Span::Long : Span::Ordinary};
@@ -209,19 +213,22 @@ void Splitter::conclude(ArrayRef<Item> Items, const Tally &Votes) {
   AccessShares.push_back(AccessShare);
 }
 
+/// Decisions that end at one site share a group, so that it costs no more
+/// marks.
 void Splitter::assignGroups() {
-  SmallVector<size_t> Hottest;
-  for (const auto &[Index, D] : enumerate(Decisions))
-    if (D.Where.heat() == Heat::Hot && AccessShares[Index] >= GroupShare)
-      Hottest.push_back(Index);
-  sort(Hottest, [&](size_t A, size_t B) {
-    return std::tie(AccessShares[B], A) < std::tie(AccessShares[A], B);
+  MapVector<SiteId, double> Shares;
+  for (const auto [D, Share] : zip(Decisions, AccessShares))
+    if (D.Where.heat() == Heat::Hot)
+      Shares[D.Path.back()] += Share;
+  auto Hottest = Shares.takeVector();
+  sort(Hottest, [](const auto &A, const auto &B) {
+    return std::tie(B.second, A.first) < std::tie(A.second, B.first);
   });
-  for (const auto [Group, Index] :
-       zip(seq(1U, Placement::NumGroups), Hottest)) {
-    Placement &Where = Decisions[Index].Where;
-    Where = {Heat::Hot, Where.span(), Group};
-  }
+  for (const auto [Group, Entry] : zip(seq(1U, Placement::NumGroups), Hottest))
+    for (Decision &D : Decisions)
+      if (Entry.second >= GroupShare && D.Where.heat() == Heat::Hot &&
+          D.Path.back() == Entry.first)
+        D.Where = {Heat::Hot, D.Where.span(), Group};
 }
 
 std::vector<Decision> decide(const Profile &P, const CallSites &Sites,

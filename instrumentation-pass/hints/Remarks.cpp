@@ -123,6 +123,14 @@ void emitRemarks(Module &M, const Plan &ThePlan, const SiteMatcher &Matcher,
   }
 }
 
+static bool allocates(const Module &M) {
+  return any_of(M, [](const Function &F) {
+    return any_of(instructions(F), [](const Instruction &I) {
+      return isa<CallBase>(I) && callsAllocator(cast<CallBase>(I));
+    });
+  });
+}
+
 void warnIfStale(Module &M, const Plan &ThePlan, const SiteMatcher &Matcher,
                  StringRef ProfilePath) {
   constexpr unsigned GoodPercent = 80;
@@ -131,10 +139,11 @@ void warnIfStale(Module &M, const Plan &ThePlan, const SiteMatcher &Matcher,
   const ArrayRef<CallSite> All = ThePlan.sites().all();
 
   // Most files of a program are rightly missing from its profile, but not the
-  // one with `main`, if that ever led to an allocation.
+  // one with `main`. The probes of a configure script, which fail on any
+  // message, seldom allocate.
   const Function *Main = M.getFunction("main");
   const bool IsAnotherProgram =
-      Expected == 0 && Main && !Main->isDeclaration() &&
+      Expected == 0 && Main && !Main->isDeclaration() && allocates(M) &&
       any_of(All, [](const CallSite &Site) { return Site.Function == "main"; });
 
   std::string Message;

@@ -144,7 +144,7 @@ static void putSections(Sink &Out, raw::Run Run, std::string_view Program,
   Out.putSection<raw::Module>(SectionKind::Modules, [&](auto Put) {
     StringsSize = Run.Host.Offset + Run.Host.Size;
     ForEachModule([&](const Contexts::Module &Each) {
-      Put({Refer(Each.Path), Refer(Each.BuildId)});
+      Put({Refer(Each.Path), Refer(Each.BuildId), Each.Flags});
     });
   });
   Out.putSection<raw::Node>(SectionKind::Nodes, [&](auto Put) {

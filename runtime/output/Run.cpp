@@ -124,8 +124,9 @@ static bool dumpWithLock(const char *Path, Occasion Why) {
   ++Current.DumpNumber;
   Current.DurationNs = Clock::toNanoseconds(Figures.Time - StartTime);
   Current.PeakBytes = Figures.PeakBytes;
-  Current.Flags =
-      raw::Run::CountsAccesses | (Why == Occasion::Exit ? raw::Run::Exited : 0);
+  Current.Flags = raw::Run::CountsAccesses |
+                  (Why == Occasion::Exit ? raw::Run::Exited : 0) |
+                  (platform::isSingleThreaded() ? raw::Run::OneThread : 0);
 
   char Host[128];
   platform::hostName(Host, sizeof Host);

@@ -43,7 +43,8 @@ std::string_view LoadedModule::name() const {
   return static_cast<const link_map *>(LinkMap)->l_name;
 }
 
-static std::string_view findBuildId(const Elf64_Phdr &Notes, uintptr_t Bias) {
+static std::string_view findNote(const Elf64_Phdr &Notes, uintptr_t Bias,
+                                 std::string_view Name, uint32_t Type) {
   const uintptr_t Alignment = Notes.p_align == 8 ? 8 : 4;
   uintptr_t Next = Bias + Notes.p_vaddr;
   const uintptr_t End = Next + Notes.p_memsz;
@@ -52,15 +53,17 @@ static std::string_view findBuildId(const Elf64_Phdr &Notes, uintptr_t Bias) {
     const uintptr_t Owner = Next + sizeof Note;
     const uintptr_t Value = alignUp(Owner + Note.n_namesz, Alignment);
     Next = alignUp(Value + Note.n_descsz, Alignment);
-    if (Note.n_type == NT_GNU_BUILD_ID && Value + Note.n_descsz <= End &&
-        Note.n_namesz == sizeof "GNU" &&
-        std::string_view(reinterpret_cast<const char *>(Owner), 3) == "GNU")
+    if (Note.n_type == Type && Value + Note.n_descsz <= End &&
+        Note.n_namesz == Name.size() + 1 &&
+        std::string_view(reinterpret_cast<const char *>(Owner), Name.size()) ==
+            Name)
       return {reinterpret_cast<const char *>(Value), Note.n_descsz};
   }
   return {};
 }
 
-std::string_view LoadedModule::buildId() const {
+std::string_view LoadedModule::note(std::string_view Owner,
+                                    uint32_t Type) const {
   const auto *Bytes = reinterpret_cast<const char *>(Begin);
   const auto &Header = *reinterpret_cast<const Elf64_Ehdr *>(Begin);
   if (!isReadable(Begin) || std::string_view(Bytes, SELFMAG) != ELFMAG)
@@ -73,9 +76,18 @@ std::string_view LoadedModule::buildId() const {
   for (const Elf64_Phdr &Segment :
        std::span(reinterpret_cast<const Elf64_Phdr *>(Table), Header.e_phnum))
     if (Segment.p_type == PT_NOTE && isReadable(bias() + Segment.p_vaddr))
-      if (const std::string_view Id = findBuildId(Segment, bias()); !Id.empty())
-        return Id;
+      if (const auto Value = findNote(Segment, bias(), Owner, Type);
+          !Value.empty())
+        return Value;
   return {};
+}
+
+std::string_view LoadedModule::buildId() const {
+  return note("GNU", NT_GNU_BUILD_ID);
+}
+
+bool LoadedModule::isInstrumented() const {
+  return *this == executable() || !note("heapprof", 1).empty();
 }
 
 /// Asks the kernel which file is mapped from \p Begin on.

@@ -35,6 +35,8 @@ public:
   /// The .eh_frame_hdr section, or null.
   const uint8_t *unwindIndex() const { return UnwindIndex; }
   std::string_view buildId() const;
+  /// Whether it was linked with -fheap-profile.
+  bool isInstrumented() const;
   /// The name that the module was loaded by, which is empty for the executable.
   std::string_view name() const;
   /// The file's absolute path where it can be found. It may use \p Buffer,
@@ -42,6 +44,8 @@ public:
   std::string_view path(char *Buffer, size_t Size) const;
 
 private:
+  std::string_view note(std::string_view Owner, uint32_t Type) const;
+
   const void *LinkMap = nullptr;
   const uint8_t *UnwindIndex = nullptr;
   uintptr_t Begin = 0;

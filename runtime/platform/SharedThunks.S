@@ -42,6 +42,14 @@
   .ascii "a program without the runtime; link the program with -fheap-profile\n"
 .LmessageEnd:
 
+  // See LoadedModule::isInstrumented.
+  .section .note.heapprof, "a", @note
+  .balign 4
+  .long 9, 4, 1
+  .asciz "heapprof"
+  .balign 4
+  .long 1
+
   // Runs before any constructor of the library itself.
   .section .init_array.0, "aw", @init_array
   .balign 8

@@ -59,7 +59,8 @@ static uint32_t internModule(const LoadedModule &Loaded) {
          (Modules[Index].Path != Path || Modules[Index].BuildId != BuildId))
     ++Index;
   if (Index == Modules.size() && Index != raw::Node::NoModule)
-    Modules.append({save(Path), save(BuildId)});
+    Modules.append({save(Path), save(BuildId),
+                    Loaded.isInstrumented() ? raw::Module::Instrumented : 0});
   LoadedModules.insert({Loaded.identity()}, Index + 1);
   return Index;
 }

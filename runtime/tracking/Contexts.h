@@ -29,6 +29,7 @@ public:
   struct Module {
     std::string_view Path;
     std::string_view BuildId;
+    uint64_t Flags;
   };
 
   struct Context {

@@ -21,7 +21,8 @@ static NOINLINE void *xmalloc(size_t Size) {
   return malloc(Size);
 }
 
-static NOINLINE void makeHot() { HOT(xmalloc(101)); } // CHECK: 101: hot long-lived;
+// CHECK: 101: hot long-lived;
+static NOINLINE void makeHot() { touch(xmalloc(101), 50000); }
 
 struct Task {
   struct promise_type {
@@ -37,6 +38,7 @@ struct Task {
 };
 
 static NOINLINE Task coroutine() {
+  keep(malloc(1 << 16));
   COLD(xmalloc(102)); // CHECK-NEXT: 102: cold long-lived;
   co_await std::suspend_always();
   HOT(xmalloc(103)); // CHECK-NEXT: 103: hot long-lived;

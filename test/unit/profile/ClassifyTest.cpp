@@ -74,6 +74,14 @@ TEST(Classify, LongevityIsAShareOfTheRun) {
   EXPECT_EQ(Classes.longevity(lived(800)), Longevity::Long);
 }
 
+TEST(Classify, WhatWasNeverFreedIsNotShortLived) {
+  Figures Late = lived(20);
+  Late.LeakedObjects = Late.Allocations;
+  EXPECT_EQ(withMean(0).longevity(Late), Longevity::Medium);
+  EXPECT_EQ(withMean(0).longevityReason(Late),
+            "mean lifetime 10 ns, 1% of the run, but never freed");
+}
+
 TEST(Classify, FollowsTheProfilesThresholds) {
   Classifier Classes = withMean(4000, {.HotPercent = 50, .ShortPercent = 30});
   EXPECT_EQ(Classes.hotness(accessed(2000)), Hotness::Hot);

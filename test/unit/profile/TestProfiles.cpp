@@ -20,7 +20,8 @@ RawWriter::RawWriter(uint64_t RunId) : Strings("/bin/apphost") {
   Run.Flags = raw::Run::CountsAccesses | raw::Run::Exited;
   Run.Program = {5, 3};
   Run.Host = {8, 4};
-  Modules.push_back({.Path = {0, 8}, .BuildId = {0, 0}});
+  Modules.push_back(
+      {.Path = {0, 8}, .BuildId = {0, 0}, .Flags = raw::Module::Instrumented});
 }
 
 raw::Context &RawWriter::add(ArrayRef<uint64_t> Stack, uint64_t Count,
