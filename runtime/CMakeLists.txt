@@ -5,7 +5,7 @@ enable_language(ASM)
 add_library(heapprof-freestanding INTERFACE)
 target_compile_options(heapprof-freestanding INTERFACE
   $<$<COMPILE_LANGUAGE:CXX>:-O2 -fvisibility=hidden -fno-stack-protector
-    -fno-sanitize=all -fno-lto -fno-threadsafe-statics -U_FORTIFY_SOURCE
+    -fno-sanitize=all -fno-lto -U_FORTIFY_SOURCE
     -U_GLIBCXX_ASSERTIONS>)
 
 function(heapprof_add_runtime name)

@@ -12,7 +12,9 @@
 #include <sched.h>
 #include <thread>
 
+namespace {
 enum class Design : uint8_t { Shared, Atomic, Striped };
+} // namespace
 
 constexpr uint64_t Updates = 10000000;
 /// Objects are 64 bytes, so their counters are this far apart.
@@ -36,7 +38,7 @@ static void countOn(int Cpu, uint32_t *Counters, uint32_t NumObjects) {
     Random = (Random * 1664525) + 1013904223;
     uint32_t &Counter = Counters[((Random >> 8) & (NumObjects - 1)) * Stride];
     if constexpr (How == Design::Atomic)
-      asm volatile("lock addl $1, %0" : "+m"(Counter));
+      __atomic_fetch_add(&Counter, 1, __ATOMIC_RELAXED);
     else
       asm volatile("addl $1, %0" : "+m"(Counter));
   }

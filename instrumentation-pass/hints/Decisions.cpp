@@ -175,8 +175,10 @@ void Splitter::visit(MutableArrayRef<Item> Items) {
       Policy.UseLifetimesAndGroups && Votes.NumHottest > 1;
   const bool WorthSplitting = Votes.OthersWeight > Policy.MinWeight ||
                               !Votes.hasMajority() || PartsHottest;
-  if (!WorthSplitting || Path.size() == MaxDepth)
-    return conclude(Items, Votes);
+  if (!WorthSplitting || Path.size() == MaxDepth) {
+    conclude(Items, Votes);
+    return;
+  }
 
   const size_t Before = Decisions.size();
   split(Items);

@@ -34,7 +34,8 @@ public:
 private:
   void setAround(CallBase &Call, const Transition &Next);
   void restoreAfterJumps(Function &F, ArrayRef<CallBase *> Landings);
-  Value *hotColdArgument(CallBase &Call, const Transition &Next);
+  Value *hotColdArgument(CallBase &Call, const Transition &Next,
+                         HotColdValues For);
 
   const Automaton &Machine;
   const SiteMatcher &Matcher;
@@ -109,11 +110,12 @@ void Rewriter::restoreAfterJumps(Function &F, ArrayRef<CallBase *> Landings) {
 }
 
 /// Null if the call is known to have no hint.
-Value *Rewriter::hotColdArgument(CallBase &Call, const Transition &Next) {
+Value *Rewriter::hotColdArgument(CallBase &Call, const Transition &Next,
+                                 HotColdValues For) {
   // One byte for each value of Heat, and for the one that is not in use.
-  const uint32_t Values = HotColdNew->Ordinary * 0x01000001U |
-                          HotColdNew->Hot << (8 * to_underlying(Heat::Hot)) |
-                          HotColdNew->Cold << (8 * to_underlying(Heat::Cold));
+  const uint32_t Values = For.Ordinary * 0x01000001U |
+                          For.Hot << (8 * to_underlying(Heat::Hot)) |
+                          For.Cold << (8 * to_underlying(Heat::Cold));
   const auto HeatOf = [](State S) { return Placement::fromState(S).heat(); };
 
   IRBuilder<> B(&Call);
@@ -183,7 +185,7 @@ void Rewriter::run(Function &F) {
     } else if (const Function *Callee = Call->getCalledFunction();
                Callee && Callee->isDeclaration() && callsOperatorNew(*Call) &&
                HintedAllocations.contains(Matcher.siteAt(Location))) {
-      if (Value *Hint = hotColdArgument(*Call, Next))
+      if (Value *Hint = hotColdArgument(*Call, Next, *HotColdNew))
         callHotColdNew(*Call, Hint);
     }
   }

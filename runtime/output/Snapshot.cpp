@@ -56,8 +56,9 @@ void Snapshot::addLiveObjects() {
 void Snapshot::settlePeak() {
   uint64_t LiveBytes = 0;
   for (ContextTotals &Sum : Totals) {
-    Sum.BytesAtPeak = std::min<uint64_t>(std::max<int64_t>(Sum.BytesAtPeak, 0),
-                                         Sum.All.Total.Bytes);
+    const auto Most = static_cast<int64_t>(
+        std::min<uint64_t>(Sum.All.Total.Bytes, INT64_MAX));
+    Sum.BytesAtPeak = std::clamp<int64_t>(Sum.BytesAtPeak, 0, Most);
     PeakBytes += Sum.BytesAtPeak;
     LiveBytes += Sum.LiveBytes;
   }

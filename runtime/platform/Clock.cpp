@@ -43,8 +43,10 @@ static Reading readBothClocks() {
 static bool hasInvariantCounter() {
   constexpr unsigned PowerManagementLeaf = 0x80000007;
   constexpr unsigned InvariantTsc = 1U << 8;
-  unsigned Eax, Ebx, Ecx, Edx;
-  return __get_cpuid(PowerManagementLeaf, &Eax, &Ebx, &Ecx, &Edx) != 0 &&
+  unsigned Unused = 0;
+  unsigned Edx = 0;
+  return __get_cpuid(PowerManagementLeaf, &Unused, &Unused, &Unused, &Edx) !=
+             0 &&
          (Edx & InvariantTsc) != 0;
 }
 

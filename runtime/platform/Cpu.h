@@ -31,7 +31,7 @@ bool setThreadStripe(shadow::Counter *Counters);
 /// Adds to a counter of the calling thread's stripe. True if it wrapped.
 template <bool Atomic> bool addToStripe(uintptr_t Granule, shadow::Counter N) {
   bool Wrapped;
-  if constexpr (Atomic)
+  if constexpr (Atomic) // NOLINT(bugprone-branch-clone): see the prefix.
     asm volatile("lock addw %2, %%gs:(%1,%1)"
                  : "=@ccc"(Wrapped)
                  : "r"(Granule), "r"(N));

@@ -58,8 +58,10 @@ public:
 
   /// Writes no counter outside \p Range, where other threads may be counting.
   [[gnu::always_inline]] static void clear(Granules Range) {
-    if (Range.Count > Group::Size || Carries::mayHaveAny(Range)) [[unlikely]]
-      return clearAny(Range);
+    if (Range.Count > Group::Size || Carries::mayHaveAny(Range)) [[unlikely]] {
+      clearAny(Range);
+      return;
+    }
     // Writing would take another thread's cache line, or make its page real.
     const unsigned Own = Stripes::own();
     for (unsigned Index = Stripes::size(); Index-- != 0;) {

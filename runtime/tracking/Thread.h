@@ -88,7 +88,7 @@ private:
 /// what the allocator asks of itself is not the program's doing.
 class ThreadScope {
 public:
-  [[gnu::always_inline]] ThreadScope() : Own(Thread::Idle) {
+  [[gnu::always_inline]] ThreadScope() {
     if (!Own) [[unlikely]]
       Own = Thread::enterSlowly();
     Thread::Idle = nullptr;
@@ -108,7 +108,7 @@ public:
   Thread &operator*() const { return *Own; }
 
 private:
-  Thread *Own;
+  Thread *Own = Thread::Idle;
 };
 
 } // namespace heapprof::rt
