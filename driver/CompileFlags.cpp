@@ -61,6 +61,9 @@ static void addHintFlags(Arguments &Args, const Request &Req) {
   Args.emplace_back("-Wno-error=backend-plugin");
   addPluginOption(Args, "use=" + Req.Profile);
   addPluginOption(Args, "allocator=" + Req.Allocator);
+  for (const auto [Name, Value] :
+       zip(std::array{"cold", "notcold", "hot"}, Req.HotColdValues))
+    addPluginOption(Args, Twine(Name) + "-value=" + Value);
 }
 
 void addCompileFlags(Arguments &Args, const Request &Req, const Job &TheJob,

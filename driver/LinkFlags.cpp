@@ -86,7 +86,7 @@ void addLinkFlags(Arguments &Args, const Request &Req, const LinkJob &Link,
 
   // The allocator goes first: hinted objects must reach its free, and not that
   // of another allocator on the command line.
-  if (Req.usesProfile()) {
+  if (Req.linksAllocator()) {
     const Arguments Allocator = forLinker(allocatorArguments(Req, Install));
     Args.insert(Args.begin(), Allocator.begin(), Allocator.end());
   }

@@ -4,6 +4,7 @@
 
 #include "driver/CommandLine.h"
 
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 
 #include <array>
@@ -40,9 +41,22 @@ static Error setUpdate(Request &Req, StringRef Update) {
 }
 
 static Error setAllocator(Request &Req, StringRef Allocator) {
-  if (Allocator != "mimalloc")
-    return createStringError("the only supported allocator is 'mimalloc'");
+  if (!is_contained({"mimalloc", "jemalloc", "hot-cold-new"}, Allocator))
+    return createStringError(
+        "expected 'mimalloc', 'jemalloc' or 'hot-cold-new'");
   return set(Req.Allocator, Allocator);
+}
+
+static Error setHotColdValues(Request &Req, StringRef List) {
+  const auto Parts = split(List, ',');
+  Req.HotColdValues.assign(Parts.begin(), Parts.end());
+  const auto IsByte = [](StringRef Text) {
+    uint8_t Value = 0;
+    return to_integer(Text, Value, 10);
+  };
+  if (Req.HotColdValues.size() != 3 || !all_of(Req.HotColdValues, IsByte))
+    return createStringError("expected COLD,NOTCOLD,HOT, each from 0 to 255");
+  return Error::success();
 }
 
 static Error addIgnoreList(Request &Req, StringRef Path) {
@@ -63,6 +77,7 @@ static constexpr auto Flags = std::to_array<Flag>({
     {"-fno-heap-profile-use",
      [](Request &Req, StringRef) { return set(Req.Profile, ""); }},
     {"-fheap-profile-allocator=", setAllocator},
+    {"-fheap-profile-hot-cold-values=", setHotColdValues},
 });
 
 static Error applyFlag(Request &Req, StringRef Arg) {

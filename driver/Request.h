@@ -22,6 +22,13 @@ struct Request {
   llvm::StringRef Profile;
   llvm::StringRef Allocator = "mimalloc";
 
+  /// For cold, ordinary and hot objects, if they are not the defaults.
+  std::vector<llvm::StringRef> HotColdValues;
+
+  /// Whether one of our libraries consumes the hints.
+  bool linksAllocator() const {
+    return usesProfile() && Allocator != "hot-cold-new";
+  }
   bool usesProfile() const { return !Profile.empty(); }
   bool isActive() const { return Instrument || usesProfile(); }
 

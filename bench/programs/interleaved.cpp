@@ -47,7 +47,6 @@ static Record *shuffled(Record *List) {
   std::vector<Record *> Order;
   for (; List; List = List->Next)
     Order.push_back(List);
-  // NOLINTNEXTLINE(bugprone-random-generator-seed): every run is the same.
   std::shuffle(Order.begin(), Order.end(), std::mt19937(1));
   for (Record *Account : Order) {
     Account->Next = List;

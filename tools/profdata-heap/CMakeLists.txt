@@ -2,6 +2,7 @@
 add_library(heapprof-report STATIC
   Cost.cpp
   JsonReport.cpp
+  MemProfYaml.cpp
   Names.cpp
   StackOutline.cpp
   TextReport.cpp)
@@ -9,6 +10,7 @@ target_link_libraries(heapprof-report PUBLIC heapprof-profile)
 
 add_executable(profdata-heap
   Command.cpp
+  Export.cpp
   Merge.cpp
   Output.cpp
   Show.cpp

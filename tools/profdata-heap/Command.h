@@ -33,6 +33,7 @@ private:
 
 std::unique_ptr<Command> createMergeCommand();
 std::unique_ptr<Command> createShowCommand();
+std::unique_ptr<Command> createExportCommand();
 
 /// The arguments of any command that reads profiles.
 class InputOptions {

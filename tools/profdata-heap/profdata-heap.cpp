@@ -39,7 +39,8 @@ int main(int Argc, char **Argv) {
   cl::SetVersionPrinter([](raw_ostream &OS) {
     OS << ToolName << " " HEAPPROF_VERSION " (LLVM " LLVM_VERSION_STRING ")\n";
   });
-  const std::array Commands = {createMergeCommand(), createShowCommand()};
+  const std::array Commands = {createMergeCommand(), createShowCommand(),
+                               createExportCommand()};
 
   StringRef Name = Argc > 1 ? Argv[1] : "";
   const auto *Chosen =

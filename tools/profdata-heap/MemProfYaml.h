@@ -1,0 +1,17 @@
+//===- MemProfYaml.h - Export for LLVM's MemProf ----------------*- C++ -*-===//
+
+#ifndef HEAPPROF_TOOLS_PROFDATA_HEAP_MEMPROFYAML_H
+#define HEAPPROF_TOOLS_PROFDATA_HEAP_MEMPROFYAML_H
+
+#include "profile/Profile.h"
+#include "llvm/Support/raw_ostream.h"
+
+namespace heapprof {
+
+/// Writes what `llvm-profdata merge` turns into a profile for stock clang's
+/// -fmemory-profile-use. \p P must have access counts.
+void writeMemProfYaml(llvm::raw_ostream &OS, const Profile &P);
+
+} // namespace heapprof
+
+#endif // HEAPPROF_TOOLS_PROFDATA_HEAP_MEMPROFYAML_H
