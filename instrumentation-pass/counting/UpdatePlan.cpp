@@ -46,14 +46,14 @@ namespace heapprof {
 
 // Costs, relative to that of an update in the same place.
 /// Keeping a count in a register instead.
-constexpr double AccumulateCost = 0.3;
+constexpr double AccumulateCost = 0.4;
 /// Setting that register to zero.
-constexpr double ResetCost = 0.2;
+constexpr double ResetCost = 0.3;
 /// An update in a block of its own.
 constexpr double EdgeUpdateCost = 1.25;
 
 /// The code of an update costs as much as running it this often in each call.
-constexpr double CodeSizeCost = 1;
+constexpr double CodeSizeCost = 0.5;
 
 /// Bounds on the blocks searched for a cut, which keep compile time linear.
 constexpr size_t MaxBlocksPerRun = 48;
@@ -131,7 +131,9 @@ template <typename Range> static auto distinct(Range &&Blocks) {
 }
 
 bool ObjectPlanner::mayInherit(const BasicBlock *Block) const {
-  return !Facts.Endless.contains(Block) &&
+  // A count that crosses a computed goto takes registers from every opcode of
+  // an interpreter.
+  return !Facts.Endless.contains(Block) && !Block->hasAddressTaken() &&
          (!Root ||
           Facts.Dominators.properlyDominates(Root->getParent(), Block));
 }
