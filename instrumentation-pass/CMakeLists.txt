@@ -17,11 +17,8 @@ add_library(HeapProf MODULE
   counting/UpdateRewriter.cpp
   hints/Alignment.cpp
   hints/Automaton.cpp
-  hints/CallSites.cpp
-  hints/Decisions.cpp
   hints/HintPasses.cpp
   hints/HintWord.cpp
-  hints/Plan.cpp
   hints/Remarks.cpp
   hints/Rewriter.cpp
   hints/SiteMatcher.cpp)

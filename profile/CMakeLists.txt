@@ -30,6 +30,10 @@ add_library(heapprof-profile STATIC
   RawImporter.cpp
   Thresholds.cpp
   Units.cpp
+  hints/CallSites.cpp
+  hints/Decisions.cpp
+  hints/Plan.cpp
+  hints/PlanMessage.cpp
   ${generated_dir}/heapdata.pb.cc)
 target_include_directories(heapprof-profile SYSTEM
   PRIVATE ${generated_dir} ${ZSTD_INCLUDE_DIR})

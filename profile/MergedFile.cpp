@@ -11,6 +11,7 @@
 #include "heapdata.pb.h"
 #include "profile/Container.h"
 #include "profile/InputFile.h"
+#include "profile/hints/PlanMessage.h"
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/STLExtras.h"
 
@@ -244,7 +245,8 @@ static Thresholds readThresholds(const proto::Thresholds &Message) {
           .LongPercent = Message.long_percent()};
 }
 
-Expected<std::string> heapprof::encodeMergedFile(const Profile &P) {
+Expected<std::string> heapprof::encodeMergedFile(const Profile &P,
+                                                 const hints::Plan &Hints) {
   proto::Profile Message;
   writeStrings(*Message.mutable_strings(), P);
   writeTable(*Message.mutable_runs(), P.Runs);
@@ -254,13 +256,15 @@ Expected<std::string> heapprof::encodeMergedFile(const Profile &P) {
   Message.mutable_instrumented_modules()->Add(P.InstrumentedModules.begin(),
                                               P.InstrumentedModules.end());
   writeThresholds(*Message.mutable_thresholds(), P.Limits);
+  hints::writePlan(*Message.mutable_hint_plan(), Hints);
   std::string Payload;
   if (!Message.SerializeToString(&Payload))
     return createStringError("the profile is too large to encode");
   return packContainer(Payload);
 }
 
-static Error parsePayload(StringRef Data, proto::Profile &Message) {
+static Error parsePayload(StringRef Data,
+                          google::protobuf::MessageLite &Message) {
   Expected<std::string> Payload = unpackContainer(Data);
   if (!Payload)
     return Payload.takeError();
@@ -307,7 +311,17 @@ Expected<Profile> heapprof::decodeMergedFile(StringRef Data) {
   return P;
 }
 
-Expected<Profile> heapprof::readMergedFile(StringRef Path) {
+Expected<hints::Plan> heapprof::decodeHintPlan(StringRef Data) {
+  proto::ProfileForCompiler Message;
+  if (Error E = parsePayload(Data, Message))
+    return E;
+  std::optional<hints::Plan> Hints = hints::readPlan(Message.hint_plan());
+  if (!Hints)
+    return makeCorruptError("invalid plan of hints");
+  return std::move(*Hints);
+}
+
+Expected<hints::Plan> heapprof::readHintPlan(StringRef Path) {
   Expected<std::unique_ptr<MemoryBuffer>> Buffer = readInputFile(Path);
   if (!Buffer)
     return Buffer.takeError();
@@ -317,8 +331,8 @@ Expected<Profile> heapprof::readMergedFile(StringRef Path) {
         Path, createStringError("this is a raw profile; merge it first, with "
                                 "'profdata-heap merge -o app.heapdata " +
                                 Path + "'"));
-  Expected<Profile> P = decodeMergedFile(Data);
-  if (!P)
-    return createFileError(Path, P.takeError());
-  return P;
+  Expected<hints::Plan> Hints = decodeHintPlan(Data);
+  if (!Hints)
+    return createFileError(Path, Hints.takeError());
+  return Hints;
 }

@@ -4,19 +4,25 @@
 #define HEAPPROF_PROFILE_MERGEDFILE_H
 
 #include "profile/Profile.h"
+#include "profile/hints/Plan.h"
 #include "llvm/ADT/StringRef.h"
 #include "llvm/Support/Error.h"
 #include <string>
 
 namespace heapprof {
 
-/// Reads one merged file. This is the compiler's entry point: it needs neither
-/// binaries nor the symbolizer. Errors name the file.
-llvm::Expected<Profile> readMergedFile(llvm::StringRef Path);
+/// The compiler's entry point. It needs neither binaries nor the symbolizer.
+/// Errors name the file.
+llvm::Expected<hints::Plan> readHintPlan(llvm::StringRef Path);
+llvm::Expected<hints::Plan> decodeHintPlan(llvm::StringRef Data);
 
 /// Every index in a profile that this returns is in range.
 llvm::Expected<Profile> decodeMergedFile(llvm::StringRef Data);
-llvm::Expected<std::string> encodeMergedFile(const Profile &P);
+llvm::Expected<std::string> encodeMergedFile(const Profile &P,
+                                             const hints::Plan &Hints);
+inline llvm::Expected<std::string> encodeMergedFile(const Profile &P) {
+  return encodeMergedFile(P, hints::makePlan(P));
+}
 
 } // namespace heapprof
 

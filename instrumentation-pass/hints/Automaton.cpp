@@ -20,31 +20,6 @@ static Pattern patternOf(const Decision &D, const Marks &Marked) {
   return Kept;
 }
 
-/// A decision against a hint needs a mark only to undo some outer mark's hint.
-static SmallVector<const Decision *>
-selectDecisions(const Profile &P, const CallSites &Sites,
-                ArrayRef<Decision> Decisions) {
-  std::vector<bool> Hints(Sites.all().size());
-  for (const Decision &D : Decisions)
-    if (D.Where.isHint())
-      Hints[D.Path.back()] = true;
-
-  std::vector<bool> UnderHint(P.Nodes.size());
-  for (NodeId Id = 1; Id < P.Nodes.size(); ++Id) {
-    const SiteId Site = Sites.siteOf(P.Nodes[Id]);
-    UnderHint[Id] =
-        UnderHint[P.Nodes[Id].Caller] || (Site != NoSite && Hints[Site]);
-  }
-
-  SmallVector<const Decision *> Selected;
-  for (const Decision &D : Decisions)
-    if (D.Where.isHint() || any_of(D.Contexts, [&](uint32_t Index) {
-          return UnderHint[P.Contexts[Index].Leaf];
-        }))
-      Selected.push_back(&D);
-  return Selected;
-}
-
 /// Ensures that no pattern begins another with a different placement, by
 /// marking the sites at which their paths part.
 static Marks chooseMarks(ArrayRef<const Decision *> Decisions) {
@@ -63,6 +38,8 @@ static Marks chooseMarks(ArrayRef<const Decision *> Decisions) {
             ArrayRef(Long).take_front(Short.size()) != ArrayRef(Short))
           continue;
         const auto [InA, InB] = mismatch(A->Path, B->Path);
+        if (InA == A->Path.end() || InB == B->Path.end())
+          continue; // Only a damaged plan has such paths.
         Marked.insert(*InA);
         Marked.insert(*InB);
       }
@@ -86,10 +63,12 @@ static void trim(Transition &Next) {
     Next.pop_back();
 }
 
-Automaton::Automaton(const Profile &P, const CallSites &Sites,
-                     ArrayRef<Decision> Decisions) {
-  const SmallVector<const Decision *> Selected =
-      selectDecisions(P, Sites, Decisions);
+Automaton::Automaton(ArrayRef<CallSite> Sites, ArrayRef<Decision> Decisions) {
+  // A decision against a hint needs a mark only to undo some outer mark's hint.
+  SmallVector<const Decision *> Selected;
+  for (const Decision &D : Decisions)
+    if (D.Where.isHint() || D.UnderHint)
+      Selected.push_back(&D);
   const Marks Marked = chooseMarks(Selected);
 
   // A state remembers the outer part of a pattern that has yet to be completed.

@@ -24,7 +24,7 @@
 #ifndef HEAPPROF_INSTRUMENTATION_PASS_HINTS_AUTOMATON_H
 #define HEAPPROF_INSTRUMENTATION_PASS_HINTS_AUTOMATON_H
 
-#include "instrumentation-pass/hints/Decisions.h"
+#include "profile/hints/Plan.h"
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/SmallVector.h"
@@ -43,8 +43,7 @@ using Transition = llvm::SmallVector<State, 1>;
 
 class Automaton {
 public:
-  Automaton(const Profile &P, const CallSites &Sites,
-            llvm::ArrayRef<Decision> Decisions);
+  Automaton(llvm::ArrayRef<CallSite> Sites, llvm::ArrayRef<Decision> Decisions);
 
   size_t numMarks() const { return Transitions.size(); }
   bool isMarked(SiteId Site) const { return Transitions.contains(Site); }

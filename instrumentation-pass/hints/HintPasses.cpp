@@ -2,11 +2,11 @@
 
 #include "instrumentation-pass/hints/HintPasses.h"
 #include "instrumentation-pass/Target.h"
-#include "instrumentation-pass/hints/Plan.h"
 #include "instrumentation-pass/hints/Remarks.h"
 #include "instrumentation-pass/hints/Rewriter.h"
 #include "instrumentation-pass/hints/SiteMatcher.h"
 #include "profile/MergedFile.h"
+#include "profile/hints/Plan.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/InstrTypes.h"
 #include "llvm/IR/Module.h"
@@ -17,8 +17,12 @@ namespace heapprof::hints {
 
 struct Session {
   HintOptions Options;
-  std::unique_ptr<Plan> ThePlan;
+  Plan Hints;
   std::unique_ptr<SiteMatcher> Matcher;
+
+  ArrayRef<Decision> decisions() const {
+    return Options.HotColdNew ? Hints.HotOrCold : Hints.Placements;
+  }
 };
 
 std::shared_ptr<Session> createSession(HintOptions Options) {
@@ -41,18 +45,16 @@ PreservedAnalyses MatchProfilePass::run(Module &M, ModuleAnalysisManager &) {
   if (!checkTarget(M, "-fheap-profile-use"))
     return PreservedAnalyses::all();
   const HintOptions &Options = Shared->Options;
-  Expected<Profile> P = readMergedFile(Options.ProfilePath);
-  if (!P) {
+  if (Error E = readHintPlan(Options.ProfilePath).moveInto(Shared->Hints)) {
     M.getContext().emitError("cannot use the heap profile " +
-                             toString(P.takeError()));
+                             toString(std::move(E)));
     return PreservedAnalyses::all();
   }
 
-  const bool HotColdNew = Options.HotColdNew.has_value();
-  Shared->ThePlan = std::make_unique<Plan>(std::move(*P), !HotColdNew);
-  Shared->Matcher = std::make_unique<SiteMatcher>(M, Shared->ThePlan->sites());
-  warnIfStale(M, *Shared->ThePlan, *Shared->Matcher, Options.ProfilePath);
-  emitRemarks(M, *Shared->ThePlan, *Shared->Matcher, HotColdNew);
+  Shared->Matcher = std::make_unique<SiteMatcher>(M, Shared->Hints.Sites);
+  warnIfStale(M, Shared->Hints.Sites, *Shared->Matcher, Options.ProfilePath);
+  emitRemarks(M, Shared->decisions(), *Shared->Matcher,
+              Options.HotColdNew.has_value());
   keepMatchedCallsApart(M, *Shared->Matcher);
   return PreservedAnalyses::none();
 }
@@ -62,7 +64,8 @@ PreservedAnalyses ApplyHintsPass::run(Module &M, ModuleAnalysisManager &) {
   const std::unique_ptr<SiteMatcher> Matcher = std::move(Shared->Matcher);
   if (!Matcher || Matcher->numFound() == 0)
     return PreservedAnalyses::all();
-  rewriteCalls(M, *Shared->ThePlan, *Matcher, Shared->Options.HotColdNew);
+  rewriteCalls(M, Shared->Hints.Sites, Shared->decisions(), *Matcher,
+               Shared->Options.HotColdNew);
   return PreservedAnalyses::none();
 }
 

@@ -1,9 +1,8 @@
 //===- Remarks.cpp - Says what was hinted, and why ------------------------===//
 
 #include "instrumentation-pass/hints/Remarks.h"
-#include "instrumentation-pass/hints/Plan.h"
 #include "instrumentation-pass/hints/SiteMatcher.h"
-#include "profile/Classify.h"
+#include "profile/hints/Plan.h"
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/DiagnosticInfo.h"
@@ -27,9 +26,8 @@ struct Verdict {
 
 class Explainer {
 public:
-  explicit Explainer(const Plan &ThePlan)
-      : ThePlan(ThePlan), Classes(ThePlan.profile()) {
-    for (const Decision &D : ThePlan.decisions()) {
+  explicit Explainer(ArrayRef<Decision> Decisions) {
+    for (const Decision &D : Decisions) {
       ByInnermost[D.Path.front()].push_back(&D);
       if (D.Where.isHint())
         HintsByOutermost[D.Path.back()].push_back(&D);
@@ -39,11 +37,6 @@ public:
   std::optional<Verdict> explain(SiteId Site, bool Allocates) const;
 
 private:
-  std::string evidenceFor(const Decision &D) const {
-    const Figures &F = ThePlan.profile().Contexts[D.Contexts.front()].Stats;
-    return Classes.hotnessReason(F) + "; " + Classes.longevityReason(F);
-  }
-
   static std::string classesOf(ArrayRef<const Decision *> Decisions) {
     SmallVector<StringRef> Names;
     for (const Decision *D : Decisions)
@@ -52,8 +45,6 @@ private:
     return join(Names, " or ");
   }
 
-  const Plan &ThePlan;
-  Classifier Classes;
   DenseMap<SiteId, SmallVector<const Decision *>> ByInnermost;
   DenseMap<SiteId, SmallVector<const Decision *>> HintsByOutermost;
 };
@@ -69,7 +60,7 @@ std::optional<Verdict> Explainer::explain(SiteId Site, bool Allocates) const {
     const Decision &D = *Hints.front();
     return Verdict{true, formatv("{0}{1}: {2}", D.Where.name(),
                                  D.Where.group() ? ", on pages of its own" : "",
-                                 evidenceFor(D))};
+                                 D.Evidence)};
   } else if (!Hints.empty()) { // NOLINT(*-else-after-return)
     return Verdict{true, classesOf(Hints) + ", by the calls that it leads to"};
   }
@@ -81,8 +72,8 @@ std::optional<Verdict> Explainer::explain(SiteId Site, bool Allocates) const {
     return Verdict{false, "its contexts differ in class, and no caller tells "
                           "them apart"};
   if (!Decisions.empty())
-    return Verdict{false, "it is of no special class: " +
-                              evidenceFor(*Decisions.front())};
+    return Verdict{false,
+                   "it is of no special class: " + Decisions.front()->Evidence};
   if (Allocates)
     return Verdict{false, "it is too small a part of the profile"};
   return std::nullopt;
@@ -98,14 +89,14 @@ static void emit(const CallBase &Call, const Verdict &V) {
         << "not hinted: " << V.Text);
 }
 
-void emitRemarks(Module &M, const Plan &ThePlan, const SiteMatcher &Matcher,
-                 bool OnlyOperatorNew) {
+void emitRemarks(Module &M, ArrayRef<Decision> Decisions,
+                 const SiteMatcher &Matcher, bool OnlyOperatorNew) {
   LLVMContext &Context = M.getContext();
   if (!Context.getLLVMRemarkStreamer() &&
       !Context.getDiagHandlerPtr()->isAnyRemarkEnabled(PassName))
     return;
 
-  const Explainer Reasons(ThePlan);
+  const Explainer Reasons(Decisions);
   DenseSet<SiteId> Explained;
   for (const Function &F : M) {
     for (const Instruction &I : instructions(F)) {
@@ -131,12 +122,11 @@ static bool allocates(const Module &M) {
   });
 }
 
-void warnIfStale(Module &M, const Plan &ThePlan, const SiteMatcher &Matcher,
+void warnIfStale(Module &M, ArrayRef<CallSite> All, const SiteMatcher &Matcher,
                  StringRef ProfilePath) {
   constexpr unsigned GoodPercent = 80;
   const unsigned Expected = Matcher.numExpected();
   const unsigned Found = Matcher.numFound();
-  const ArrayRef<CallSite> All = ThePlan.sites().all();
 
   // Most files of a program are rightly missing from its profile, but not the
   // one with `main`. The probes of a configure script, which fail on any

@@ -2,8 +2,8 @@
 
 #include "instrumentation-pass/hints/Rewriter.h"
 #include "instrumentation-pass/hints/HintWord.h"
-#include "instrumentation-pass/hints/Plan.h"
 #include "instrumentation-pass/hints/SiteMatcher.h"
+#include "profile/hints/Plan.h"
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/DepthFirstIterator.h"
 #include "llvm/IR/CFG.h"
@@ -20,11 +20,11 @@ namespace {
 
 class Rewriter {
 public:
-  Rewriter(Module &M, const Plan &ThePlan, const SiteMatcher &Matcher,
-           std::optional<HotColdValues> HotColdNew)
-      : Machine(ThePlan.automaton()), Matcher(Matcher), HotColdNew(HotColdNew),
+  Rewriter(Module &M, ArrayRef<CallSite> Sites, ArrayRef<Decision> Decisions,
+           const SiteMatcher &Matcher, std::optional<HotColdValues> HotColdNew)
+      : Machine(Sites, Decisions), Matcher(Matcher), HotColdNew(HotColdNew),
         Word(M, /*Define=*/HotColdNew.has_value()) {
-    for (const Decision &D : ThePlan.decisions())
+    for (const Decision &D : Decisions)
       if (D.Where.isHint())
         HintedAllocations.insert(D.Path.front());
   }
@@ -37,7 +37,7 @@ private:
   Value *hotColdArgument(CallBase &Call, const Transition &Next,
                          HotColdValues For);
 
-  const Automaton &Machine;
+  Automaton Machine;
   const SiteMatcher &Matcher;
   std::optional<HotColdValues> HotColdNew;
   HintWord Word;
@@ -192,9 +192,10 @@ void Rewriter::run(Function &F) {
   restoreAfterJumps(F, Landings);
 }
 
-void rewriteCalls(Module &M, const Plan &ThePlan, const SiteMatcher &Matcher,
+void rewriteCalls(Module &M, ArrayRef<CallSite> Sites,
+                  ArrayRef<Decision> Decisions, const SiteMatcher &Matcher,
                   std::optional<HotColdValues> HotColdNew) {
-  Rewriter Worker(M, ThePlan, Matcher, HotColdNew);
+  Rewriter Worker(M, Sites, Decisions, Matcher, HotColdNew);
   for (Function &F : M)
     if (!F.isDeclaration())
       Worker.run(F);

@@ -4,16 +4,17 @@
 #define HEAPPROF_INSTRUMENTATION_PASS_HINTS_REWRITER_H
 
 #include "instrumentation-pass/hints/HintPasses.h"
+#include "profile/hints/Plan.h"
 #include <optional>
 
 namespace heapprof::hints {
 
-class Plan;
 class SiteMatcher;
 
 /// Sets the hint word around marked calls. Given \p HotColdNew, also passes the
 /// hint to the `operator new` calls that may have one.
-void rewriteCalls(llvm::Module &M, const Plan &ThePlan,
+void rewriteCalls(llvm::Module &M, llvm::ArrayRef<CallSite> Sites,
+                  llvm::ArrayRef<Decision> Decisions,
                   const SiteMatcher &Matcher,
                   std::optional<HotColdValues> HotColdNew);
 

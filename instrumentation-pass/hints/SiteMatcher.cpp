@@ -100,13 +100,13 @@ void SiteMatcher::matchFunction(const Function &F,
         continue;
       const SourceCall &Call = Source[*Partner];
       Matches[{nameOf(Subprogram), Subprogram.getLine() + Call.LineOffset,
-               Call.Column}] = Site - Sites.all().begin();
+               Call.Column}] = Site - Sites.begin();
       ++NumFound;
     }
   }
 }
 
-SiteMatcher::SiteMatcher(const Module &M, const CallSites &Sites)
+SiteMatcher::SiteMatcher(const Module &M, ArrayRef<CallSite> Sites)
     : Sites(Sites) {
   DenseMap<StringRef, SmallVector<SiteId>> Candidates;
   for (const Function &F : M)
@@ -115,7 +115,7 @@ SiteMatcher::SiteMatcher(const Module &M, const CallSites &Sites)
 
   const StringRef OwnFile = sys::path::filename(M.getSourceFileName());
   unsigned NumOrphans = 0;
-  for (const auto &[Id, Site] : enumerate(Sites.all())) {
+  for (const auto &[Id, Site] : enumerate(Sites)) {
     if (const auto It = Candidates.find(Site.Function); It != Candidates.end())
       It->second.push_back(Id);
     else if (Site.FileName == OwnFile)

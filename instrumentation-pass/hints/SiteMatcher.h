@@ -9,7 +9,8 @@
 #ifndef HEAPPROF_INSTRUMENTATION_PASS_HINTS_SITEMATCHER_H
 #define HEAPPROF_INSTRUMENTATION_PASS_HINTS_SITEMATCHER_H
 
-#include "instrumentation-pass/hints/CallSites.h"
+#include "profile/hints/Plan.h"
+#include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/SmallVector.h"
 #include "llvm/ADT/StringRef.h"
@@ -32,7 +33,7 @@ bool callsAllocator(const llvm::CallBase &Call);
 
 class SiteMatcher {
 public:
-  SiteMatcher(const llvm::Module &M, const CallSites &Sites);
+  SiteMatcher(const llvm::Module &M, llvm::ArrayRef<CallSite> Sites);
 
   /// The site at \p Location itself, whatever that was inlined into.
   SiteId siteAt(const llvm::DILocation *Location) const;
@@ -50,7 +51,7 @@ private:
   void matchFunction(const llvm::Function &F,
                      llvm::ArrayRef<SiteId> Candidates);
 
-  const CallSites &Sites;
+  llvm::ArrayRef<CallSite> Sites;
   llvm::DenseMap<Key, SiteId> Matches;
   unsigned NumExpected = 0;
   unsigned NumFound = 0;

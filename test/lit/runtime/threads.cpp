@@ -11,7 +11,7 @@
 
 constexpr int NumThreads = 4;
 static std::barrier Step(NumThreads);
-static void *Shared;
+static void *Shared, *Token;
 static void *Mail[NumThreads];
 
 static NOINLINE void touchOnce(void *Byte) {
@@ -23,12 +23,17 @@ static void work(int Own) {
     touchOnce(Shared);
 
   // Each object is freed by the next thread before its successor is allocated.
+#pragma nounroll
   for (int Round = 0; Round < OPAQUE(100); ++Round) {
     // EXPECT: allocations == 400, accesses.min == 5, accesses.max == 5
     // EXPECT: leaked_objects == 0, temporary == 0
-    // EXPECT: lifetime_overlaps == 0, overlapped is None
+    // EXPECT: lifetime_overlaps <= 300, overlapped is not False
     Mail[Own] = touch(malloc(48), 2);
+    if (Own == 0)
+      Token = malloc(1); // EXPECT: allocations == 100, overlapped is False
     Step.arrive_and_wait();
+    if (Own == 1)
+      free(Token);
     free(touch(Mail[(Own + 1) % NumThreads], 3));
     Step.arrive_and_wait();
   }

@@ -149,7 +149,7 @@ TEST_F(BadInput, DecompressionBombsButNotRepetitiveProfiles) {
 
 TEST_F(BadInput, TheCompilerSaysToMergeARawFile) {
   std::string Path = save(Raw);
-  std::string Message = toString(readMergedFile(Path).takeError());
+  std::string Message = toString(readHintPlan(Path).takeError());
   EXPECT_TRUE(contains(Message, "'" + Path + "': this is a raw profile"));
   EXPECT_TRUE(contains(Message, "profdata-heap merge"));
 }

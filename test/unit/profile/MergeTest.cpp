@@ -199,7 +199,7 @@ TEST_F(Merge, MeetingAMergedRunAgainNamesBothFiles) {
 TEST_F(Merge, KeepsThresholdsUnlessInputsDisagree) {
   constexpr auto Long = &Thresholds::LongPercent;
   std::string First = save(load({save(A)}, {{Long, 70}}));
-  EXPECT_EQ(llvm::cantFail(readMergedFile(First)).Limits.LongPercent, 70);
+  EXPECT_EQ(load({First}).Limits.LongPercent, 70);
   EXPECT_EQ(load({First, save(load({save(B)}))}).Limits.LongPercent, 70);
 
   std::string Second = save(load({save(B)}, {{Long, 80}}));

@@ -73,7 +73,7 @@ protected:
 
 TEST_P(Property, AProfileSurvivesItsFile) {
   Profile P = load(Paths);
-  EXPECT_EQ(cantFail(readMergedFile(save(P))), P);
+  EXPECT_EQ(cantFail(decodeMergedFile(cantFail(encodeMergedFile(P)))), P);
   EXPECT_EQ(load({save(P)}), P);
 }
 

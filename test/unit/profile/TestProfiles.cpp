@@ -118,7 +118,7 @@ std::string ProfileTest::save(StringRef Bytes, StringRef Name) {
 }
 
 std::string ProfileTest::save(const Profile &P) {
-  return save(cantFail(encodeMergedFile(P)));
+  return save(cantFail(encodeMergedFile(P, /*Hints=*/{})));
 }
 
 Profile ProfileTest::load(ArrayRef<std::string> Paths,

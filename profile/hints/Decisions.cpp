@@ -1,6 +1,6 @@
 //===- Decisions.cpp - The frames that decide a class ---------------------===//
 
-#include "instrumentation-pass/hints/Decisions.h"
+#include "profile/hints/Decisions.h"
 #include "profile/Classify.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/STLExtras.h"
@@ -11,8 +11,6 @@ using namespace llvm;
 
 namespace heapprof::hints {
 
-/// How far out a deciding frame may be.
-static constexpr size_t MaxDepth = 48;
 /// Contexts that cannot be split follow a class with this much of their weight.
 static constexpr double Majority = 0.9;
 /// Hot contexts with this share of all accesses are kept apart from each other.
@@ -84,6 +82,7 @@ public:
     split(Items);
     if (Policy.UseLifetimesAndGroups)
       assignGroups();
+    annotate();
     return std::move(Decisions);
   }
 
@@ -94,6 +93,7 @@ private:
   void visit(MutableArrayRef<Item> Items);
   void conclude(ArrayRef<Item> Items, const Tally &Votes);
   void assignGroups();
+  void annotate();
 
   const Profile &P;
   const CallSites &Sites;
@@ -103,6 +103,8 @@ private:
   std::vector<Decision> Decisions;
   /// The share of all accesses of each decision.
   std::vector<double> AccessShares;
+  /// The contexts of each decision. The first is the weightiest of its class.
+  std::vector<std::vector<uint32_t>> Members;
 };
 
 } // namespace
@@ -175,7 +177,7 @@ void Splitter::visit(MutableArrayRef<Item> Items) {
       Policy.UseLifetimesAndGroups && Votes.NumHottest > 1;
   const bool WorthSplitting = Votes.OthersWeight > Policy.MinWeight ||
                               !Votes.hasMajority() || PartsHottest;
-  if (!WorthSplitting || Path.size() == MaxDepth) {
+  if (!WorthSplitting || Path.size() == Decision::MaxDepth) {
     conclude(Items, Votes);
     return;
   }
@@ -192,6 +194,7 @@ void Splitter::visit(MutableArrayRef<Item> Items) {
       !(PartsHottest && Votes.hasMajority() && Found.size() > 1)) {
     Decisions.resize(Before);
     AccessShares.resize(Before);
+    Members.resize(Before);
     conclude(Items, Votes);
   }
 }
@@ -203,12 +206,13 @@ void Splitter::conclude(ArrayRef<Item> Items, const Tally &Votes) {
   D.Where = D.Undecided ? Placement() : Votes.Leader;
   double AccessShare = 0;
   double Weightiest = 0;
+  std::vector<uint32_t> &Contexts = Members.emplace_back();
   for (const Item &I : Items) {
-    D.Contexts.push_back(I.Context);
+    Contexts.push_back(I.Context);
     AccessShare += I.AccessShare;
     if (I.Class == Votes.Leader && I.Weight > Weightiest) {
       Weightiest = I.Weight;
-      std::swap(D.Contexts.front(), D.Contexts.back());
+      std::swap(Contexts.front(), Contexts.back());
     }
   }
   Decisions.push_back(std::move(D));
@@ -231,6 +235,28 @@ void Splitter::assignGroups() {
       if (Entry.second >= GroupShare && D.Where.heat() == Heat::Hot &&
           D.Path.back() == Entry.first)
         D.Where = {Heat::Hot, D.Where.span(), Group};
+}
+
+void Splitter::annotate() {
+  std::vector<bool> EndsHint(Sites.all().size());
+  for (const Decision &D : Decisions)
+    if (D.Where.isHint())
+      EndsHint[D.Path.back()] = true;
+  std::vector<bool> UnderHint(P.Nodes.size());
+  for (NodeId Id = RootNode + 1; Id < P.Nodes.size(); ++Id) {
+    const SiteId Site = Sites.siteOf(P.Nodes[Id]);
+    UnderHint[Id] =
+        UnderHint[P.Nodes[Id].Caller] || (Site != NoSite && EndsHint[Site]);
+  }
+
+  const Classifier Classes(P);
+  for (auto [D, Contexts] : zip(Decisions, Members)) {
+    D.UnderHint = any_of(Contexts, [&](uint32_t Index) {
+      return UnderHint[P.Contexts[Index].Leaf];
+    });
+    const Figures &F = P.Contexts[Contexts.front()].Stats;
+    D.Evidence = Classes.hotnessReason(F) + "; " + Classes.longevityReason(F);
+  }
 }
 
 std::vector<Decision> decide(const Profile &P, const CallSites &Sites,

@@ -1,6 +1,7 @@
-//===- Plan.cpp - All that a profile asks for -----------------------------===//
+//===- Plan.cpp - What a profile asks of the compiler ---------------------===//
 
-#include "instrumentation-pass/hints/Plan.h"
+#include "profile/hints/Plan.h"
+#include "profile/hints/Decisions.h"
 
 namespace heapprof::hints {
 
@@ -12,6 +13,7 @@ static std::vector<Decision> decideWithinBudget(const Profile &P,
   constexpr size_t FewContexts = 256;
   constexpr size_t FewDecisions = 24;
   constexpr double MinWeight = 0.002;
+  static_assert(MinWeight * Plan::MaxDecisions >= 1);
 
   if (P.Contexts.size() <= FewContexts)
     if (std::vector<Decision> All =
@@ -21,9 +23,10 @@ static std::vector<Decision> decideWithinBudget(const Profile &P,
   return decide(P, Sites, {MinWeight, UseLifetimesAndGroups});
 }
 
-Plan::Plan(Profile Source, bool UseLifetimesAndGroups)
-    : P(std::move(Source)), Sites(P),
-      Decisions(decideWithinBudget(P, Sites, UseLifetimesAndGroups)),
-      Machine(P, Sites, Decisions) {}
+Plan makePlan(const Profile &P) {
+  const CallSites Sites(P);
+  return {Sites.all(), decideWithinBudget(P, Sites, true),
+          decideWithinBudget(P, Sites, false), nullptr};
+}
 
 } // namespace heapprof::hints

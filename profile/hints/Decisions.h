@@ -19,27 +19,15 @@
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef HEAPPROF_INSTRUMENTATION_PASS_HINTS_DECISIONS_H
-#define HEAPPROF_INSTRUMENTATION_PASS_HINTS_DECISIONS_H
+#ifndef HEAPPROF_PROFILE_HINTS_DECISIONS_H
+#define HEAPPROF_PROFILE_HINTS_DECISIONS_H
 
-#include "format/Hints.h"
-#include "instrumentation-pass/hints/CallSites.h"
 #include "profile/Profile.h"
-#include "llvm/ADT/SmallVector.h"
+#include "profile/hints/CallSites.h"
+#include "profile/hints/Plan.h"
 #include <vector>
 
 namespace heapprof::hints {
-
-struct Decision {
-  /// Innermost first. No decision's path begins with another's.
-  llvm::SmallVector<SiteId, 4> Path;
-  /// No hint if the contexts are ordinary, or undecided.
-  Placement Where;
-  /// The contexts differ in class, and their stacks do not tell them apart.
-  bool Undecided = false;
-  /// Indices into Profile::Contexts. The first is the weightiest of its class.
-  std::vector<uint32_t> Contexts;
-};
 
 struct DecisionPolicy {
   /// Contexts are not split, nor hinted, for less than this. Weight is the mean
@@ -54,4 +42,4 @@ std::vector<Decision> decide(const Profile &P, const CallSites &Sites,
 
 } // namespace heapprof::hints
 
-#endif // HEAPPROF_INSTRUMENTATION_PASS_HINTS_DECISIONS_H
+#endif // HEAPPROF_PROFILE_HINTS_DECISIONS_H

@@ -1,6 +1,6 @@
-//===- CallSites.cpp - The calls that a profile names ---------------------===//
+//===- CallSites.cpp - The calls that can carry a hint --------------------===//
 
-#include "instrumentation-pass/hints/CallSites.h"
+#include "profile/hints/CallSites.h"
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/Path.h"
