@@ -5,8 +5,8 @@ import subprocess
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
+from .program import Program
 from .variants import Build
-from .workloads import Program
 
 COMMON_FLAGS = ["-O2", "-g"]
 
@@ -87,11 +87,12 @@ class Builder:
             quote(["rm", "-rf", raw]),
             quote(["mkdir", raw]),
             quote(["cd", raw]),
-            f"{{ {quote([executable, *program.arguments(1)])} >/dev/null;"
+            f"{{ {quote([executable, *program.training_arguments])} >/dev/null;"
             f" test $? = {program.exit_status}; }}",
             quote([tool, "merge", "-o", profile, raw]),
         ]
-        self.add_step("run", profile, [executable, tool], " && ".join(commands))
+        files = filter(Path.is_absolute, map(Path, program.training_arguments))
+        self.add_step("run", profile, [executable, tool, *files], " && ".join(commands))
         return profile
 
     def add_step(

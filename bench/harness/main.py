@@ -1,4 +1,5 @@
-"""Compares the time and peak memory of profilers with those of a plain build.
+"""Compares the time and peak memory of profilers with those of a plain build, or,
+with --hints, those of hinted builds with those of stock allocators.
 
 Installs what is missing, builds what changed, and fails if a variant changes a
 program's output or exit status.
@@ -9,11 +10,10 @@ import subprocess
 import sys
 from pathlib import Path
 
-from . import ROOT, BenchError
+from . import ROOT, BenchError, hint_report, overhead_report
 from .builder import Builder
-from .measure import Subject, measure
-from .report import report
-from .variants import BASELINE, DEFAULT_VARIANTS, VARIANTS
+from .measure import CLOCKS, Subject, code_bytes, measure
+from .variants import BASELINE, DEFAULT_VARIANTS, HINT_VARIANTS, VARIANTS
 from .workloads import DEFAULT_WORKLOADS, WORKLOADS
 
 
@@ -25,18 +25,32 @@ def positive(text: str) -> int:
 
 def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
-    for flag, choices, default in (
-        ("--workloads", list(WORKLOADS), DEFAULT_WORKLOADS),
-        ("--variants", list(VARIANTS), DEFAULT_VARIANTS),
-    ):
-        parser.add_argument(
-            flag,
-            nargs="+",
-            choices=choices,
-            default=default,
-            metavar="NAME",
-            help=f"any of {', '.join(choices)} (default: {', '.join(default)})",
-        )
+    parser.add_argument(
+        "--workloads",
+        nargs="+",
+        choices=list(WORKLOADS),
+        metavar="NAME",
+        help=f"any of {', '.join(WORKLOADS)}"
+        f" (default: {', '.join(DEFAULT_WORKLOADS)}; all with --hints)",
+    )
+    subjects = parser.add_mutually_exclusive_group()
+    subjects.add_argument(
+        "--variants",
+        nargs="+",
+        choices=list(VARIANTS),
+        default=DEFAULT_VARIANTS,
+        metavar="NAME",
+        help=f"any of {', '.join(VARIANTS)} (default: {', '.join(DEFAULT_VARIANTS)})",
+    )
+    subjects.add_argument(
+        "--hints", action="store_true", help="measure what placement hints gain"
+    )
+    parser.add_argument(
+        "--clock",
+        choices=list(CLOCKS),
+        default="wall",
+        help="cpu is user plus system time, for a busy machine (default: wall)",
+    )
     parser.add_argument(
         "--rounds", type=positive, default=5, help="timed runs of each (default: 5)"
     )
@@ -66,8 +80,10 @@ def run(args: argparse.Namespace) -> None:
 
     folder = args.folder.resolve()
     builder = Builder(folder, (args.prefix or ROOT / "build").resolve())
-    variants = {name: VARIANTS[name] for name in [BASELINE, *args.variants]}
-    programs = {name: WORKLOADS[name](folder / name) for name in args.workloads}
+    chosen = HINT_VARIANTS if args.hints else [BASELINE, *args.variants]
+    variants = {name: VARIANTS[name] for name in chosen}
+    workloads = args.workloads or (WORKLOADS if args.hints else DEFAULT_WORKLOADS)
+    programs = {name: WORKLOADS[name](folder / name) for name in workloads}
     subjects = {
         workload: {
             name: Subject(variant, builder.add(workload, program, variant.build))
@@ -80,8 +96,17 @@ def run(args: argparse.Namespace) -> None:
     samples = {}
     for name, program in programs.items():
         print(f"Measuring {name}", file=sys.stderr)
-        samples[name] = measure(program, subjects[name], args.rounds, args.scale)
-    print(f"\n{report(samples)}")
+        samples[name] = measure(
+            program, subjects[name], args.rounds, args.scale, CLOCKS[args.clock]
+        )
+    if args.hints:
+        sizes = {
+            workload: {name: code_bytes(each.executable) for name, each in row.items()}
+            for workload, row in subjects.items()
+        }
+        print(f"\n{hint_report.report(samples, sizes)}")
+    else:
+        print(f"\n{overhead_report.report(samples)}")
 
 
 def main() -> int:

@@ -3,16 +3,20 @@
 import difflib
 import os
 import re
+import resource
 import subprocess
 import tempfile
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from . import BenchError
+from .program import Program
 from .variants import BASELINE, Variant
-from .workloads import Program
+
+# What a workload may print on stderr once its start-up is over.
+STEADY_MEMORY = re.compile(r"steady resident KiB: (\d+)")
 
 
 @dataclass(frozen=True)
@@ -28,10 +32,24 @@ class Sample:
     seconds: float
     # Of the largest process, where a launcher starts several.
     peak_kib: int
+    steady_kib: int | None
+
+
+# By workload, then by variant, in the order of the rounds.
+Samples = Mapping[str, Mapping[str, Sequence[Sample]]]
+Clock = Callable[[], float]
+
+
+def children_cpu_time() -> float:
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
+
+
+CLOCKS: dict[str, Clock] = {"wall": time.perf_counter, "cpu": children_cpu_time}
 
 
 def run_once(
-    program: Program, subject: Subject, arguments: Sequence[str]
+    program: Program, subject: Subject, arguments: Sequence[str], clock: Clock
 ) -> tuple[Sample, str]:
     """Returns the cost of a run, and its output without the noise."""
     variant = subject.variant
@@ -39,7 +57,7 @@ def run_once(
     with tempfile.TemporaryDirectory() as scratch:
         # A direct child would inherit this interpreter's peak memory.
         peak = Path(scratch, "peak")
-        start = time.perf_counter()
+        start = clock()
         run = subprocess.run(
             ["time", "--quiet", "--format=%M", f"--output={peak}", *command],
             cwd=scratch,
@@ -48,21 +66,33 @@ def run_once(
             capture_output=True,
             text=True,
         )
-        sample = Sample(time.perf_counter() - start, int(peak.read_text()))
+        seconds = clock() - start
+        steady = STEADY_MEMORY.search(run.stderr)
+        steady_kib = int(steady[1]) if steady else None
+        sample = Sample(seconds, int(peak.read_text()), steady_kib)
         if run.returncode != program.exit_status:
             raise BenchError(
                 f"{' '.join(command)} exited with {run.returncode}, "
                 f"not {program.exit_status}:\n{run.stderr}"
             )
+        # The loader would carry on with glibc's allocator.
+        if "cannot be preloaded" in run.stderr:
+            raise BenchError(run.stderr)
         if variant.profile and not any(Path(scratch).glob(variant.profile)):
             raise BenchError(f"{' '.join(command)} wrote no profile:\n{run.stderr}")
     return sample, re.sub(program.noise, "", re.sub(variant.noise, "", run.stdout))
 
 
 def run_round(
-    program: Program, subjects: Mapping[str, Subject], arguments: Sequence[str]
+    program: Program,
+    subjects: Mapping[str, Subject],
+    arguments: Sequence[str],
+    clock: Clock,
 ) -> dict[str, Sample]:
-    runs = {name: run_once(program, subjects[name], arguments) for name in subjects}
+    runs = {
+        name: run_once(program, subject, arguments, clock)
+        for name, subject in subjects.items()
+    }
     expected = runs[BASELINE][1].splitlines()
     for name, (_, output) in runs.items():
         changes = difflib.unified_diff(
@@ -75,17 +105,27 @@ def run_round(
 
 
 def measure(
-    program: Program, subjects: Mapping[str, Subject], rounds: int, scale: int
+    program: Program,
+    subjects: Mapping[str, Subject],
+    rounds: int,
+    scale: int,
+    clock: Clock,
 ) -> dict[str, list[Sample]]:
     """Interleaves the variants, so that a busy spell slows them all alike."""
     arguments = program.arguments(scale)
     # This round also warms the caches.
-    run_round(program, subjects, [*arguments, *program.check_arguments])
+    run_round(program, subjects, [*arguments, *program.check_arguments], clock)
 
     samples: dict[str, list[Sample]] = {name: [] for name in subjects}
     order = list(subjects.items())
     for _ in range(rounds):
-        for name, sample in run_round(program, dict(order), arguments).items():
+        for name, sample in run_round(program, dict(order), arguments, clock).items():
             samples[name].append(sample)
         order.append(order.pop(0))
     return samples
+
+
+def code_bytes(executable: Path) -> int:
+    """The size of the machine code, without data or shared libraries."""
+    listing = subprocess.check_output(["size", "-A", executable], text=True)
+    return sum(map(int, re.findall(r"(?m)^\.text\S*\s+(\d+)", listing)))

@@ -60,3 +60,11 @@ def debian_source(package: str) -> Path:
             subprocess.run(unpack, cwd=folder, check=True)
             (folder / "source").rename(source)
     return source
+
+
+def configure(source: Path, *options: str) -> None:
+    """Has an Autoconf package write its headers, unless it has done so."""
+    if not (source / "config.h").exists():
+        print(f"Configuring {source.name}", flush=True)
+        command = ["./configure", "CC=gcc", "CFLAGS=-O0", *options]
+        subprocess.run(command, cwd=source, check=True, stdout=subprocess.DEVNULL)

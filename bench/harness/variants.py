@@ -54,8 +54,13 @@ VARIANTS = {
     ),
     "hinted": Variant(HINTED),
     "hints-off": Variant(HINTED, environment={"HEAPPROF_HINTS": "off"}),
+    "jemalloc": Variant(PLAIN, launcher=["env", "LD_PRELOAD=libjemalloc.so.2"]),
+    "mimalloc": Variant(PLAIN, launcher=["env", "LD_PRELOAD=libmimalloc.so.2"]),
 }
 
 # Always measured: every figure is a ratio to it.
 BASELINE = "plain"
 DEFAULT_VARIANTS = ["heapprof", "memprof", "heaptrack"]
+# The baseline runs on glibc's allocator.
+STOCK_ALLOCATORS = [BASELINE, "jemalloc", "mimalloc"]
+HINT_VARIANTS = [*STOCK_ALLOCATORS, "hints-off", "hinted"]

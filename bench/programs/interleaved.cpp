@@ -64,15 +64,18 @@ static long residentKiB() {
 
 int main(int argc, char **argv) {
   const int Scale = argc > 1 ? std::stoi(argv[1]) : 1;
+  const int AccountCount = argc > 2 ? std::stoi(argv[2]) : 20000;
+  const int AuditsEach = argc > 3 ? std::stoi(argv[3]) : 30;
+  const int InputsEach = argc > 4 ? std::stoi(argv[4]) : 60;
   Record *Accounts = nullptr;
   Record *Audits = nullptr;
   {
     std::vector<Record *> Staged;
-    for (long Id = 0; Id < 20000; ++Id) {
+    for (long Id = 0; Id < AccountCount; ++Id) {
       Accounts = openAccount(Accounts, Id);
-      for (int I = 0; I < 30; ++I)
+      for (int I = 0; I < AuditsEach; ++I)
         Audits = writeAudit(Audits);
-      for (int I = 0; I < 60; ++I)
+      for (int I = 0; I < InputsEach; ++I)
         stageInput(Staged);
     }
     for (Record *Input : Staged)

@@ -5,9 +5,9 @@
 
 using nlohmann::json;
 
-static json makeOrders(int Count) {
+static json makeOrders(int Count, int FirstId) {
   json Orders = json::array();
-  for (int I = 0; I < Count; ++I)
+  for (int I = FirstId; I < FirstId + Count; ++I)
     Orders.push_back(
         {{"id", I},
          {"customer", "customer-number-" + std::to_string(I % 977)},
@@ -20,7 +20,9 @@ static json makeOrders(int Count) {
 
 int main(int argc, char **argv) {
   const int Scale = argc > 1 ? std::stoi(argv[1]) : 1;
-  const std::string Text = makeOrders(20000).dump();
+  const int OrderCount = argc > 2 ? std::stoi(argv[2]) : 20000;
+  const int FirstId = argc > 3 ? std::stoi(argv[3]) : 0;
+  const std::string Text = makeOrders(OrderCount, FirstId).dump();
   long Revenue = 0;
   for (int Round = 0; Round < 8 * Scale; ++Round)
     for (const json &Order : json::parse(Text))

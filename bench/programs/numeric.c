@@ -30,6 +30,8 @@ __attribute__((noinline)) static long gather(const int *Table,
 
 int main(int argc, char **argv) {
   const int Scale = argc > 1 ? (int)strtol(argv[1], NULL, 10) : 1;
+  const int Rounds = argc > 2 ? (int)strtol(argv[2], NULL, 10) : 150;
+  const unsigned Stride = argc > 3 ? strtoul(argv[3], NULL, 10) : 40503;
   float *A = calloc(Cells, sizeof *A);
   float *B = calloc(Cells, sizeof *B);
   float *C = calloc(Cells, sizeof *C);
@@ -38,10 +40,10 @@ int main(int argc, char **argv) {
   for (int I = 0; I < Cells; ++I) {
     A[I] = B[I] = (float)(1 + I % 7);
     Table[I] = I % 13;
-    Order[I] = (int)((I * 40503U) % Cells);
+    Order[I] = (int)((I * Stride) % Cells);
   }
   long Sum = 0;
-  for (int Round = 0; Round < 150 * Scale; ++Round) {
+  for (int Round = 0; Round < Rounds * Scale; ++Round) {
     for (int Step = 0; Step < 40; ++Step) {
       relax(B, A);
       relax(A, B);

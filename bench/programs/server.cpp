@@ -40,6 +40,8 @@ static long serve(const Index &Resources, unsigned Seed, int Requests) {
 int main(int argc, char **argv) {
   const int Scale = argc > 1 ? std::stoi(argv[1]) : 1;
   const int ThreadCount = argc > 2 ? std::stoi(argv[2]) : 2;
+  const int Requests = argc > 3 ? std::stoi(argv[3]) : 1000000;
+  const int Seed = argc > 4 ? std::stoi(argv[4]) : 0;
   Index Resources;
   for (int Id = 0; Id < 2000; ++Id)
     Resources[keyOf(Id)] = Id;
@@ -48,7 +50,7 @@ int main(int argc, char **argv) {
   Threads.reserve(ThreadCount);
   for (int T = 0; T < ThreadCount; ++T)
     Threads.emplace_back(
-        [&, T] { Sums[T] = serve(Resources, T, 1000000 * Scale); });
+        [&, T] { Sums[T] = serve(Resources, Seed + T, Requests * Scale); });
   long Total = 0;
   for (int T = 0; T < ThreadCount; ++T) {
     Threads[T].join();

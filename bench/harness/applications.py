@@ -1,0 +1,108 @@
+"""Other people's pointer-heavy programs, on which hints are judged."""
+
+import re
+from pathlib import Path
+
+from . import inputs
+from .program import PROGRAMS, Program, write_if_changed
+from .sources import configure, debian_source
+
+
+def gawk(folder: Path) -> Program:
+    source = debian_source("gawk")
+    features = ["nls", "extensions", "mpfr", "pma"]
+    options = [f"--disable-{feature}" for feature in features]
+    configure(source, *options, "--without-readline", "--without-libsigsegv")
+    support = ["dfa", "getopt", "getopt1", "localeinfo", "random", "regex"]
+    script = ["-b", "-f", str(PROGRAMS / "visits.awk")]
+    training = write_if_changed(
+        folder / "training.log", inputs.access_log(1, requests=50000, visitors=5000)
+    )
+    measured = write_if_changed(
+        folder / "measured.log", inputs.access_log(2, requests=200000, visitors=40000)
+    )
+    return Program(
+        sources=[
+            *sorted(source.glob("*.c")),
+            *(source / f"support/{unit}.c" for unit in support),
+            source / "support/malloc/dynarray_resize.c",
+        ],
+        training_arguments=[*script, training],
+        arguments=lambda scale: [*script, *[measured] * scale],
+        flags=[
+            *("-w", "-DNDEBUG", "-DGAWK", "-DHAVE_CONFIG_H", '-DSHLIBEXT="so"'),
+            *(f'-D{name}="."' for name in ("DEFPATH", "DEFLIBPATH", "LOCALEDIR")),
+            *(f"-I{source}", f"-I{source}/support"),
+        ],
+        libraries=["-lm"],
+    )
+
+
+def xmllint(folder: Path) -> Program:
+    source = debian_source("libxml2")
+    configure(
+        source,
+        *(f"--with-{name}" for name in ("minimum", "tree", "xpath", "output")),
+        *(f"--without-{name}" for name in ("python", "lzma", "zlib")),
+    )
+    makefile = (source / "Makefile.am").read_text()
+    library = makefile.split("libxml2_la_SOURCES =")[1].split("\n\n")[0]
+    units = [*re.findall(r"\w+\.c", library), "xmllint.c"]
+    training = write_if_changed(
+        folder / "training.xml", inputs.bibliography(1, articles=6000, most_authors=8)
+    )
+    measured = write_if_changed(
+        folder / "measured.xml", inputs.bibliography(2, articles=30000, most_authors=4)
+    )
+
+    def query(*figures: str) -> list[str]:
+        return ["--xpath", "concat({})".format(", ' ', ".join(figures))]
+
+    by_author = query(
+        "count(//author[starts-with(., 'ka')])",
+        "count(//article[count(author) > 3]/title)",
+        "sum(//article[@year < 1990]/pages)",
+    )
+    by_year = query(
+        *(f"sum(//article[@year = {year}]/pages)" for year in range(2015, 2021)),
+        "count(//article[contains(title, 'mi')]/author)",
+    )
+    return Program(
+        sources=[source / unit for unit in units],
+        training_arguments=[*by_author, training],
+        arguments=lambda scale: [*by_year, *[measured] * scale],
+        flags=["-w", "-DHAVE_CONFIG_H", f"-I{source}", f"-I{source}/include"],
+        libraries=["-lm"],
+    )
+
+
+def mujs(_: Path) -> Program:
+    source = debian_source("mujs")
+    script = str(PROGRAMS / "routes.js")
+    return Program(
+        sources=[source / "one.c", source / "main.c"],
+        training_arguments=[script, "1", "4000", "5"],
+        arguments=lambda scale: [script, "2", "15000", str(6 * scale)],
+        flags=["-w"],
+        libraries=["-lm"],
+    )
+
+
+def yaml_cpp(folder: Path) -> Program:
+    """The library's own `parse` tool, which loads a document and prints it."""
+    source = debian_source("yaml-cpp")
+    # As one unit, the standard headers are compiled once.
+    units = [*sorted(source.glob("src/*.cpp")), source / "util/parse.cpp"]
+    whole = "".join(f'#include "{unit}"\n' for unit in units)
+    training = write_if_changed(
+        folder / "training.yaml", inputs.deployments(1, services=600, most_settings=12)
+    )
+    measured = write_if_changed(
+        folder / "measured.yaml", inputs.deployments(2, services=5000, most_settings=6)
+    )
+    return Program(
+        sources=[Path(write_if_changed(folder / "whole.cpp", whole))],
+        training_arguments=[training],
+        arguments=lambda _: [measured],
+        flags=["-w", "-DNDEBUG", f"-I{source}/include"],
+    )
