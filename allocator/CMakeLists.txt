@@ -17,7 +17,7 @@ function(heapprof_add_allocator backend)
   # Exceptions of the C++ library pass through, hence the unwind tables.
   target_compile_options(${target} PRIVATE
     -fno-exceptions -fno-rtti -fasynchronous-unwind-tables -fno-plt
-    -ftls-model=initial-exec)
+    -falign-functions=64 -ftls-model=initial-exec)
   # Blocks and thread destructors outlive a dlclose, hence nodelete.
   target_link_options(${target} PRIVATE -nostdlib++
     LINKER:--as-needed,-z,defs,-z,now,-z,nodelete
@@ -32,6 +32,7 @@ find_library(HEAPPROF_MIMALLOC_LIBRARY mimalloc REQUIRED)
 heapprof_add_allocator(mimalloc
   mimalloc/Arenas.cpp
   mimalloc/ClassHeaps.cpp
+  mimalloc/FreeLists.cpp
   mimalloc/Orphans.cpp
   mimalloc/Pacing.cpp
   mimalloc/Pages.cpp

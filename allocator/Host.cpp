@@ -3,6 +3,7 @@
 #include "allocator/Host.h"
 
 #include "allocator/Modules.h"
+#include "allocator/Support.h"
 
 #include <atomic>
 #include <cstring>
@@ -52,7 +53,7 @@ static Result call(std::string_view Name, Ts... Arguments) {
 }
 
 void *allocate(size_t Size, size_t Alignment, bool Zeroed) {
-  void *Block = Alignment > alignof(std::max_align_t)
+  void *Block = Alignment > MinAlignment
                     ? call<void *>("memalign", Alignment, Size)
                     : call<void *>("malloc", Size);
   return Block && Zeroed ? std::memset(Block, 0, Size) : Block;

@@ -28,6 +28,14 @@ static void *allocateAtLeastAligned(size_t Size, size_t Alignment) {
   return backend::allocateAligned(Size, std::bit_ceil(Alignment));
 }
 
+/// Out of line, so that interpreters that allocate with realloc need no frame.
+[[gnu::noinline]] static void *resize(void *Block, size_t Size) {
+  if (Size != 0) [[likely]]
+    return backend::reallocate(Block, Size);
+  backend::deallocate(Block);
+  return nullptr;
+}
+
 // NOLINTBEGIN(*-identifier-naming,*-reserved-identifier,*-parameter-name)
 
 EXPORT void *malloc(size_t Size) noexcept { return backend::allocate(Size); }
@@ -39,12 +47,7 @@ EXPORT void *calloc(size_t Count, size_t Size) noexcept {
 }
 
 EXPORT void *realloc(void *Block, size_t Size) noexcept {
-  if (!Block)
-    return backend::allocate(Size);
-  if (Size != 0)
-    return backend::reallocate(Block, Size);
-  backend::deallocate(Block);
-  return nullptr;
+  return Block ? resize(Block, Size) : backend::allocate(Size);
 }
 
 EXPORT void *reallocarray(void *Block, size_t Count, size_t Size) noexcept {

@@ -81,6 +81,7 @@ static constexpr std::string_view Symbols[] = {
 static constinit std::atomic<Route> ChosenRoute = Route::Unknown;
 /// Replacements in the program's shared libraries, which our definitions hide.
 static constinit std::atomic<void *> Hidden[NumForms];
+static constinit std::atomic<const char *> ReplacingLibrary = nullptr;
 
 static bool isAllocator(const Module &Library) {
   return Library.find("malloc");
@@ -95,31 +96,25 @@ static bool mayReplaceOperators(const Module &Library) {
   return !isAllocator(Library);
 }
 
-/// Fills Hidden, and returns the path of a library that it points into, if any.
-static const char *findHiddenReplacements() {
-  const char *Path = nullptr;
+static void findHiddenReplacements() {
   bool IsBehindUs = false;
   visitModules([&](const Module &Library) {
     if (IsBehindUs && mayReplaceOperators(Library))
       for (unsigned Each = 0; Each != NumForms; ++Each)
         if (void *Found = Library.find(Symbols[Each]); Found && !Hidden[Each]) {
+          ReplacingLibrary = Library.path();
           Hidden[Each] = Found;
-          Path = Library.path();
         }
     IsBehindUs |= Library.isThisLibrary();
     return false;
   });
-  return Path;
 }
-
-static constinit std::atomic<const char *> ReplacingLibrary = nullptr;
 
 /// Threads that race here reach the same result.
 static Route route() {
   if (const Route Known = ChosenRoute; Known != Route::Unknown)
     return Known;
-  if (const char *Path = findHiddenReplacements())
-    ReplacingLibrary = Path;
+  findHiddenReplacements();
   bool IsReplaced = ReplacingLibrary != nullptr;
 #define OPERATOR(Name, ...) IsReplaced |= &bound##Name != &heapprof_##Name;
 #include "allocator/Operators.def"
@@ -232,6 +227,7 @@ static void perform(void *Block, Ts... Rest) {
     performSlowly<Which, Base, BoundBase>(Block, Rest...);
 }
 
+// NOLINTBEGIN(bugprone-macro-parentheses)
 #define DEFINE(Name, Base, Result, Parameters, Arguments)                      \
   Result heapprof_##Name Parameters {                                          \
     return perform<Name, Base, bound##Base> Arguments;                         \
@@ -241,3 +237,4 @@ static void perform(void *Block, Ts... Rest) {
           ".symver heapprof_" #Name "," Symbol "@HEAPPROF_UNVERSIONED");       \
   Shape(DEFINE, Name, Base)
 #include "allocator/Operators.def"
+// NOLINTEND(bugprone-macro-parentheses)

@@ -18,6 +18,7 @@ namespace heapprof::alloc {
 
 constexpr size_t KiB = 1024;
 constexpr size_t MiB = 1024 * KiB;
+constexpr size_t MinAlignment = alignof(std::max_align_t);
 constexpr size_t PageSize = 4 * KiB;
 constexpr size_t HugePageSize = 2 * MiB;
 

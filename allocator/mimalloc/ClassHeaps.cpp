@@ -110,6 +110,12 @@ bool ClassHeaps::earnsHugePages(const Census &Now) const {
          Now.BytesOfSmallBlocks >= OtherBytesForHugePages;
 }
 
+bool ClassHeaps::shouldRelease(const Census &Now) const {
+  return givesBack() &&
+         Peak >= Now.Bytes + std::max(pacing::MinRelease, Peak / 4) &&
+         pacing::mayRelease(Class);
+}
+
 void ClassHeaps::review(size_t Frees) {
   const Census Now = takeCensus();
   Patience = std::min(2 * Patience, MaxPatience);
@@ -123,9 +129,7 @@ void ClassHeaps::review(size_t Frees) {
     if (earnsHugePages(Now))
       for (mi_heap_t *Heap : std::span(Heaps, NumHeaps))
         useHugePages(Heap);
-  } else if (givesBack() &&
-             Peak - Now.Bytes >= std::max(pacing::MinRelease, Peak / 4) &&
-             pacing::mayRelease(Class)) {
+  } else if (Now.Bytes <= Last.Bytes && shouldRelease(Now)) {
     release();
     pacing::noteRelease(Class, Peak - Now.Bytes);
     Peak = Now.Bytes;
@@ -166,6 +170,8 @@ void ClassHeaps::trim() {
 }
 
 void ClassHeaps::abandon() {
+  if (NumHeaps != 0 && States[0].ArenaIndex != ArenasPerClass)
+    orphans::anchorPages(Class, Heaps[0]);
   if (!givesBack())
     return;
   // This also takes in what other threads have freed.

@@ -39,6 +39,9 @@ public:
   bool noteLargeFree(size_t Bytes, size_t Frees);
   void noteFrees(size_t Frees) { review(Frees); }
 
+  /// Whether a release had to wait, and a report would now bring it about.
+  bool isOverdue() const { return shouldRelease(Last); }
+
   /// Gives back all empty pages, whatever it may cost to need them again.
   void trim();
   /// The thread is exiting, and mimalloc will dispose of the heaps.
@@ -69,6 +72,7 @@ private:
   Census takeCensus();
   void review(size_t Frees);
   bool earnsHugePages(const Census &Now) const;
+  bool shouldRelease(const Census &Now) const;
   void release();
   void scheduleFrees(const Census &Now, size_t Orphans);
   size_t censusInterval() const { return std::max(Patience, Last.Bytes / 4); }

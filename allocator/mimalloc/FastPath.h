@@ -3,7 +3,7 @@
 // Each thread has a mimalloc heap per placement (ClassHeaps.h), in arenas that
 // belong to the placement's class (Arenas.h). The usual call spends a little of
 // the thread's credit (Thread.h), looks up a segment's tag (Segments.h) and
-// goes to mimalloc. Include Backend.h rather than this file.
+// takes a block from mimalloc (FreeLists.h). Include Backend.h, not this file.
 //
 //===----------------------------------------------------------------------===//
 
@@ -11,13 +11,26 @@
 #define HEAPPROF_ALLOCATOR_MIMALLOC_FASTPATH_H
 
 #include "allocator/Host.h"
+#include "allocator/mimalloc/FreeLists.h"
 #include "allocator/mimalloc/SlowPath.h"
 
 #include <cstring>
 
 namespace heapprof::alloc::mi {
 
-template <bool Zeroed> inline void *allocate(Placement Hint, size_t Size) {
+/// \p Size is at least MinAlignment, and has been charged to the credit.
+template <bool Zeroed>
+[[gnu::noinline]] void *callMimalloc(Placement Hint, size_t Size,
+                                     mi_heap_t *Heap) {
+  void *Block =
+      Zeroed ? mi_heap_zalloc(Heap, Size) : mi_heap_malloc(Heap, Size);
+  if (tagOf(Block) == UnknownTag) [[unlikely]]
+    return finishSlowly(Block, Hint, Size, Zeroed);
+  return Block;
+}
+
+template <bool Zeroed>
+[[gnu::always_inline]] inline void *allocate(Placement Hint, size_t Size) {
   // mimalloc aligns smaller blocks to 8 bytes only.
   const size_t Padded = std::max(Size, MinAlignment);
   Credit &Own = *FastCredit;
@@ -27,12 +40,11 @@ template <bool Zeroed> inline void *allocate(Placement Hint, size_t Size) {
   Bytes -= Padded;
 
   mi_heap_t *Heap = Own.Heaps[Hint.bits()];
-  void *Block =
-      Zeroed ? mi_heap_zalloc(Heap, Padded) : mi_heap_malloc(Heap, Padded);
-  // Null has no tag either.
-  if (tagOf(Block) == UnknownTag) [[unlikely]]
-    return finishSlowly(Block, Hint, Padded, Zeroed);
-  return Block;
+  if (!Zeroed && Padded <= Own.MaxListedSize) [[likely]]
+    if (FreeList &List = FreeList::of(Heap, Padded);
+        tagOf(List.Head) != UnknownTag) [[likely]]
+      return List.take();
+  return callMimalloc<Zeroed>(Hint, Padded, Heap);
 }
 
 inline bool isForeign(const void *Block) {
@@ -56,9 +68,14 @@ inline void *allocateAligned(size_t Size, size_t Alignment) {
 }
 
 inline void deallocate(void *Block) {
+  // One test finds null, and large blocks, which are too few to be counted.
+  if (addressOf(Block) % mi::SliceSize == 0) [[unlikely]] {
+    if (Block)
+      mi::deallocateSlowly(Block);
+    return;
+  }
   uint32_t &Frees = mi::FastCredit->Frees[mi::tagOf(Block)];
-  // Large blocks are too few to be noticed by counting.
-  if (Frees == 0 || addressOf(Block) % mi::SliceSize == 0) [[unlikely]] {
+  if (Frees == 0) [[unlikely]] {
     mi::deallocateSlowly(Block);
     return;
   }
@@ -74,13 +91,12 @@ inline void *reallocate(void *Block, size_t Size) {
   if (mi::isForeign(Block)) [[unlikely]]
     return host::reallocate(Block, Size);
   const size_t Usable = mi_usable_size(Block);
-  if (Size <= Usable && std::max(Size, mi::MinAlignment) >= Usable / 2)
+  if (Size <= Usable && std::max(Size, MinAlignment) >= Usable / 2)
     return Block;
 
   Placement Hint = currentHint();
-  if (const mi::Tag Old = mi::tagOf(Block);
-      !Hint.isHint() && Old != mi::UnknownTag)
-    Hint = placementOf(mi::classOfTag(Old));
+  if (!Hint.isHint() && mi::tagOf(Block) > mi::tagOfClass(0))
+    Hint = placementOf(mi::classOfTag(mi::tagOf(Block)));
   void *New = mi::allocate</*Zeroed=*/false>(Hint, Size);
   if (!New) [[unlikely]]
     return Size <= Usable ? Block : nullptr;

@@ -3,12 +3,22 @@
 #include "allocator/mimalloc/Orphans.h"
 
 #include "allocator/mimalloc/Pacing.h"
+#include "allocator/mimalloc/Pages.h"
 #include "allocator/mimalloc/Segments.h"
+
+#include <bit>
+#include <new>
+#include <utility>
 
 namespace heapprof::alloc::mi::orphans {
 
 namespace {
+struct Anchor {
+  Anchor *Next;
+};
+
 struct Estate {
+  std::atomic<Anchor *> Anchors = nullptr;
   std::atomic<size_t> Objects = 0;
   /// As of the last collection, plus what was added since.
   std::atomic<size_t> KnownObjects = 0;
@@ -17,6 +27,23 @@ struct Estate {
 } // namespace
 
 static constinit Estate Estates[NumClasses];
+
+void anchorPages(unsigned Class, mi_heap_t *Heap) {
+  // Bit N stands for blocks of N + 1 times the least alignment.
+  uint64_t Sizes = 1;
+  visitPages(Heap, [&](const mi_heap_area_t &Page) {
+    if (const size_t Bit = Page.block_size / MinAlignment - 1; Bit < 64)
+      Sizes |= uint64_t{1} << Bit;
+  });
+
+  Anchor *List = nullptr;
+  for (; Sizes != 0; Sizes &= Sizes - 1)
+    if (void *Block =
+            mi_heap_malloc(Heap, (std::countr_zero(Sizes) + 1) * MinAlignment))
+      List = new (Block) Anchor{List};
+  for (List = Estates[Class].Anchors.exchange(List); List;)
+    mi_free(std::exchange(List, List->Next));
+}
 
 void add(unsigned Class, size_t Objects, size_t Bytes) {
   Estate &Left = Estates[Class];

@@ -14,8 +14,14 @@
 #define HEAPPROF_ALLOCATOR_MIMALLOC_ORPHANS_H
 
 #include <cstddef>
+#include <mimalloc.h>
 
 namespace heapprof::alloc::mi::orphans {
+
+/// Leaves a block of each small size that \p Heap has used, in place of those
+/// that the previous thread left, so that the next thread adopts warm pages.
+/// Empty ones would be decommitted as soon as another class looked at them.
+void anchorPages(unsigned Class, mi_heap_t *Heap);
 
 void add(unsigned Class, size_t Objects, size_t Bytes);
 

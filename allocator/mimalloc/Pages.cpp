@@ -20,7 +20,6 @@
 
 namespace heapprof::alloc::mi {
 
-constexpr int StudiedVersion = 209;
 /// Enough for mimalloc's debug and secure builds too.
 constexpr size_t MaxSegmentHeader = 2 * SliceSize;
 

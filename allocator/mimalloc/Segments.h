@@ -16,6 +16,9 @@
 
 namespace heapprof::alloc::mi {
 
+/// The mimalloc whose internals we rely on. Any other gets public calls only.
+constexpr int StudiedVersion = 209;
+
 constexpr size_t SegmentSize = 32 * MiB;
 /// A segment is divided into pages, each a run of slices.
 constexpr size_t SliceSize = 64 * KiB;
@@ -24,7 +27,7 @@ constexpr size_t MaxSharedBlock = 128 * KiB;
 /// A larger block has a mapping to itself, outside the arenas.
 constexpr size_t MaxPagedBlock = SegmentSize / 2;
 
-/// Unknown, or one more than a class. Outside the arenas the class is 0.
+/// Unknown, as for null, or one more than a class, which is 0 outside arenas.
 using Tag = uint8_t;
 constexpr Tag UnknownTag = 0;
 constexpr unsigned NumTags = NumClasses + 1;
@@ -32,6 +35,7 @@ constexpr Tag tagOfClass(unsigned Class) { return Class + 1; }
 constexpr unsigned classOfTag(Tag Known) { return Known - 1; }
 
 constexpr size_t NumSegments = (size_t{1} << 47) / SegmentSize;
+// NOLINTNEXTLINE(bugprone-dynamic-static-initializers): it is all zeros.
 INTERNAL extern Tag SegmentTags[NumSegments];
 
 inline Tag tagOf(const void *Block) {

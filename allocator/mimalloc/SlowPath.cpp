@@ -83,8 +83,6 @@ void *finishSlowly(void *Block, Placement Hint, size_t Size, bool Zeroed) {
 bool belongsToHost(const void *Block) { return !mi_is_in_heap_region(Block); }
 
 void deallocateSlowly(void *Block) {
-  if (!Block)
-    return;
   const ErrnoKeeper Keeper;
   const Tag Where = tagOf(Block);
   if (Where == UnknownTag) {

@@ -15,6 +15,7 @@ void *allocateSlowly(Placement Hint, size_t Size, size_t Alignment,
                      bool Zeroed);
 /// Accepts \p Block, the first from its segment, or tries again if it is null.
 void *finishSlowly(void *Block, Placement Hint, size_t Size, bool Zeroed);
+/// \p Block is not null.
 void deallocateSlowly(void *Block);
 /// For a block whose tag is unknown.
 bool belongsToHost(const void *Block);

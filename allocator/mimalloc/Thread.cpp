@@ -11,6 +11,7 @@
 #include "allocator/Modules.h"
 #include "allocator/Options.h"
 #include "allocator/mimalloc/ClassHeaps.h"
+#include "allocator/mimalloc/FreeLists.h"
 
 #include <climits>
 #include <new>
@@ -26,7 +27,8 @@ static constinit thread_local Thread *Current = nullptr;
 /// Set from the start of the one attempt, which may itself allocate.
 static constinit thread_local bool HasTriedToStart = false;
 
-static constinit pthread_once_t KeysOnce = PTHREAD_ONCE_INIT;
+static constinit pthread_once_t ProcessOnce = PTHREAD_ONCE_INIT;
+static constinit size_t MaxListedSize = 0;
 static constinit bool HasKeys = false;
 static constinit pthread_key_t MimallocKey = 0;
 static constinit pthread_key_t OwnKey = 0;
@@ -46,6 +48,11 @@ static void findKeys() {
             pthread_key_create(&OwnKey, onThreadExit) == 0;
 }
 
+static void startProcess() {
+  findKeys();
+  MaxListedSize = maxListedSize();
+}
+
 Thread *Thread::get() {
   if (HasTriedToStart || mode() == Mode::Unknown)
     return Current;
@@ -54,13 +61,14 @@ Thread *Thread::get() {
   void *Storage = mi_malloc(sizeof(Thread));
   if (!Storage)
     return nullptr;
-  pthread_once(&KeysOnce, findKeys);
+  pthread_once(&ProcessOnce, startProcess);
   if (!HasKeys || pthread_setspecific(OwnKey, Storage) != 0) {
     mi_free(Storage);
     return nullptr;
   }
   pthread_setspecific(MimallocKey, nullptr);
   Current = new (Storage) Thread;
+  Current->Own.MaxListedSize = MaxListedSize;
   if (mode() != Mode::Stats)
     FastCredit = &Current->Own;
   return Current;
@@ -105,7 +113,20 @@ void *Thread::allocate(Placement Hint, const Request &Wanted) {
   return allocateOnNewCredit(Hint, Wanted);
 }
 
+/// A class that went quiet during a pause takes no census of its own accord.
+void Thread::releaseOverdue(unsigned BusyClass) {
+  for (unsigned Class = 1; Class != NumClasses; ++Class) {
+    ClassHeaps *Heaps = Classes[Class];
+    if (Class == BusyClass || !Heaps || !Heaps->isOverdue())
+      continue;
+    uint32_t &Frees = Own.Frees[tagOfClass(Class)];
+    Heaps->noteFrees(Heaps->freeGrant() - Frees);
+    Frees = Heaps->freeGrant();
+  }
+}
+
 void *Thread::allocateOnNewCredit(Placement Hint, const Request &Wanted) {
+  releaseOverdue(classOf(Hint));
   uint32_t &Bytes = Own.Bytes[Hint.bits()];
   mi_heap_t *&Heap = Own.Heaps[Hint.bits()];
   const unsigned Class = mode() == Mode::Off ? 0 : classOf(Hint);

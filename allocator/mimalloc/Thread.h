@@ -22,6 +22,8 @@ class ClassHeaps;
 struct Credit {
   /// Indexed by tag. There is never any for UnknownTag.
   uint32_t Frees[NumTags] = {};
+  /// See FreeLists.h.
+  size_t MaxListedSize = 0;
   /// Indexed by the hint's byte. Never enough for a block above MaxPagedBlock.
   uint32_t Bytes[256] = {};
   /// Valid where there is credit.
@@ -30,8 +32,6 @@ struct Credit {
 
 /// Never null. Threads that must keep off the fast path share an empty one.
 INTERNAL extern constinit thread_local Credit *FastCredit;
-
-constexpr size_t MinAlignment = alignof(std::max_align_t);
 
 struct Request {
   size_t Size;
@@ -66,6 +66,7 @@ public:
 private:
   Thread() = default;
   ClassHeaps *heapsOf(unsigned Class);
+  void releaseOverdue(unsigned BusyClass);
   void *allocateOnNewCredit(Placement Hint, const Request &Wanted);
 
   ClassHeaps *Classes[NumClasses] = {};
