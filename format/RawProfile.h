@@ -123,6 +123,9 @@ struct Context {
   static constexpr uint32_t ManyThreads = 2;
   /// Stands for all stacks met after the limit on contexts. Leaf is None.
   static constexpr uint32_t Overflow = 4;
+  /// Repeats of a recursive frame were left out, as the recursion had made too
+  /// many stacks.
+  static constexpr uint32_t Folded = 8;
 
   /// The frame that called the allocation function, or Node::None.
   uint32_t Leaf;

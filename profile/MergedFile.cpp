@@ -286,7 +286,7 @@ Expected<Profile> heapprof::decodeMergedFile(StringRef Data) {
     return std::max({F.Function, F.File, F.Module}) < P.Strings.size();
   };
   auto IsValidContext = [&](const Context &C) {
-    return C.Leaf < P.Nodes.size() && C.Kind <= StackKind::Overflow;
+    return C.Leaf < P.Nodes.size() && C.Kind <= StackKind::Folded;
   };
   proto::Runs &Runs = *Message.mutable_runs();
   proto::Frames &Frames = *Message.mutable_frames();

@@ -67,6 +67,8 @@ enum class StackKind : uint8_t {
   Truncated,
   /// Stands for all stacks past the runtime's limit, and has no frames.
   Overflow,
+  /// Repeats of a recursive frame were left out.
+  Folded,
 };
 
 /// The objects that were allocated with one source-level stack.

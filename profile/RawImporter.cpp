@@ -106,8 +106,10 @@ Run RawImporter::makeRun(const RawFile &File) {
 static StackKind kindOf(const raw::Context &C) {
   if (C.Flags & raw::Context::Overflow)
     return StackKind::Overflow;
-  return C.Flags & raw::Context::Truncated ? StackKind::Truncated
-                                           : StackKind::Complete;
+  if (C.Flags & raw::Context::Truncated)
+    return StackKind::Truncated;
+  return C.Flags & raw::Context::Folded ? StackKind::Folded
+                                        : StackKind::Complete;
 }
 
 /// Everything but the histograms.

@@ -145,6 +145,7 @@ private:
       }
     });
     J.attribute("truncated", C.Kind == StackKind::Truncated);
+    J.attribute("recursion_folded", C.Kind == StackKind::Folded);
     J.attribute("overflow", C.Kind == StackKind::Overflow);
   }
 

@@ -294,6 +294,8 @@ void TextWriter::writeContexts() {
       writeOutline(Outline);
     if (C->Kind == StackKind::Truncated)
       writeRow("from", "(outer frames were not recorded)");
+    else if (C->Kind == StackKind::Folded)
+      writeRow("from", "(repeats of recursive calls were left out)");
     writeRow(toString(Classes.hotness(C->Stats)),
              Classes.hotnessReason(C->Stats));
     writeRow(toString(Classes.longevity(C->Stats)),

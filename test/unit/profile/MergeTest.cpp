@@ -58,6 +58,16 @@ TEST_F(Merge, TruncatedAndOverflowStacksStayApart) {
   EXPECT_EQ(load({save(A)}).Contexts.size(), 4U);
 }
 
+TEST_F(Merge, KeepsFoldedStacksApartUnlessTheyAreTruncated) {
+  A.add({0x10}, 1, 8).Flags = raw::Context::Folded;
+  A.add({0x10}, 2, 8).Flags = raw::Context::Folded | raw::Context::Truncated;
+  Profile P = load({save(load({save(A)}))});
+  ASSERT_EQ(P.Contexts.size(), 2U);
+  EXPECT_EQ(P.Contexts[0].Kind, StackKind::Truncated);
+  EXPECT_EQ(P.Contexts[0].Stats.Allocations, 2U);
+  EXPECT_EQ(P.Contexts[1].Kind, StackKind::Folded);
+}
+
 TEST_F(Merge, DropsOnlyInnermostAllocatorFrames) {
   Symbols.Special[1] = {call("malloc"), call("_Znwm")};
   Symbols.Special[2] = {call("_ZnamRKSt9nothrow_t")};

@@ -133,9 +133,16 @@ TEST_F(Report, MarksIncompleteStacks) {
   Raw.add({}, 1, 8).Flags = raw::Context::Overflow;
   EXPECT_TRUE(contains(text(), "(outer frames were not recorded)"));
   EXPECT_TRUE(contains(text(), "limit on contexts"));
-  EXPECT_TRUE(contains(json(), R"("truncated":true,"overflow":false)"));
-  EXPECT_TRUE(
-      contains(json(), R"("stack":[],"truncated":false,"overflow":true)"));
+  EXPECT_TRUE(contains(json(), R"("truncated":true,"recursion_folded":false,)"
+                               R"("overflow":false)"));
+  EXPECT_TRUE(contains(json(), R"("stack":[],"truncated":false,)"
+                               R"("recursion_folded":false,"overflow":true)"));
+}
+
+TEST_F(Report, MarksFoldedRecursion) {
+  Raw.add({0x10}, 1, 8).Flags = raw::Context::Folded;
+  EXPECT_TRUE(contains(text(), "(repeats of recursive calls were left out)"));
+  EXPECT_TRUE(contains(json(), R"("truncated":false,"recursion_folded":true)"));
 }
 
 TEST_F(Report, SaysWhenThereIsNothingToList) {
