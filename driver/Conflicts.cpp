@@ -22,9 +22,11 @@ Error checkConflicts(const Request &Req, const Job &TheJob) {
     return Conflict(TheJob.SanitizerFlag, "both replace malloc");
 
   const LinkJob &Link = TheJob.Link;
-  if (!Link.StaticFlag.empty() && Link.Output != LinkOutput::Relocatable)
-    return Conflict(Link.StaticFlag,
-                    "the C library must be linked dynamically");
+  if (Req.linksAllocator() && !Link.StaticFlag.empty() &&
+      Link.Output != LinkOutput::Relocatable)
+    return createStringError("'-fheap-profile-use' cannot be used with '" +
+                             Link.StaticFlag +
+                             "': its allocator is a shared library");
   if (Link.IsLTO && Link.ChosenLinker == Linker::Other)
     return Conflict(Link.LinkerFlag,
                     "link-time optimization needs " + lldPath() +

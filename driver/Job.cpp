@@ -137,6 +137,17 @@ static bool namesCXXLibrary(StringRef LinkerArg) {
   return File.starts_with("libstdc++.") || File.starts_with("libc++.");
 }
 
+static bool namesSharedAllocator(StringRef LinkerArg) {
+  StringRef Name = LinkerArg;
+  if (Name.consume_front("-l:") || !Name.consume_front("-l")) {
+    Name = sys::path::filename(Name);
+    if (!Name.consume_front("lib") || !Name.contains(".so"))
+      return false;
+  }
+  return is_contained({"jemalloc", "mimalloc", "tcmalloc", "tcmalloc_minimal"},
+                      Name.split('.').first);
+}
+
 static void readLinkerChoice(LinkJob &Link, const ArgList &Args) {
   const Arg *Choice = Args.getLastArg(OPT_ld_path_EQ);
   if (!Choice)
@@ -152,6 +163,13 @@ static void readLinkerChoice(LinkJob &Link, const ArgList &Args) {
 static void readLinkerArgument(LinkJob &Link, StringRef Arg) {
   if (namesCXXLibrary(Arg))
     Link.ExplicitCXXLibrary = Arg;
+  if (Arg == "-Bdynamic" || Arg == "-dy" || Arg == "--pop-state")
+    Link.PrefersArchives = false;
+  if (namesSharedAllocator(Arg) && !Link.PrefersArchives)
+    Link.AllocatorLibrary = Arg;
+  // -l may then mean an archive.
+  if (is_contained({"-Bstatic", "-static", "-dn"}, Arg))
+    Link.PrefersArchives = true;
 
   // Linkers take their options after one dash or two.
   if (!Arg.consume_front("--") && !Arg.consume_front("-"))
@@ -183,6 +201,9 @@ static LinkJob describeLink(const ArgList &Args, const Inputs &In, bool IsCXX) {
   if (const auto File = find_if(In.Files, namesCXXLibrary);
       File != In.Files.end())
     Link.ExplicitCXXLibrary = *File;
+  if (const auto File = find_if(In.Files, namesSharedAllocator);
+      File != In.Files.end())
+    Link.AllocatorLibrary = *File;
 
   Link.IsLTO = Args.hasFlag(OPT_flto_EQ, OPT_fno_lto, /*Default=*/false) ||
                any_of(In.Files, isBitcodeFile);

@@ -32,6 +32,10 @@ struct LinkJob {
   bool HasImplicitCXXLibrary = false;
   /// The linker argument by which the user adds it, if any.
   std::string ExplicitCXXLibrary;
+  /// The linker argument that adds an allocator's shared library, if any.
+  std::string AllocatorLibrary;
+  /// Whether -Bstatic is in force after the user's arguments.
+  bool PrefersArchives = false;
   /// -static or -static-pie, if given.
   std::string StaticFlag;
 

@@ -50,12 +50,21 @@ static Arguments runtimeArguments(const LinkJob &Link,
     return LinkerArgs;
   }
 
-  AddRuntime("libheapprof_rt.a");
+  const bool IsStatic = !Link.StaticFlag.empty();
+  AddRuntime(IsStatic ? "libheapprof_rt_static.a" : "libheapprof_rt.a");
   if (Link.HasImplicitCXXLibrary || !Link.ExplicitCXXLibrary.empty())
     AddRuntime("libheapprof_rt_cxx.a");
   // GNU ld does not go back to a library for what the runtime needs from it.
   if (!Link.ExplicitCXXLibrary.empty())
     addLibrary(LinkerArgs, "--as-needed", Link.ExplicitCXXLibrary);
+  if (IsStatic)
+    return LinkerArgs;
+
+  // With the runtime defining malloc, --as-needed would drop the allocator.
+  if (!Link.AllocatorLibrary.empty())
+    addLibrary(LinkerArgs, "--no-as-needed", Link.AllocatorLibrary);
+  if (StringRef(Link.AllocatorLibrary).contains("jemalloc"))
+    AddRuntime("libheapprof_rt_jemalloc.a");
   LinkerArgs.push_back("--dynamic-list=" +
                        Install.library("heapprof_rt.exports"));
   return LinkerArgs;
@@ -83,6 +92,9 @@ void addLinkFlags(Arguments &Args, const Request &Req, const LinkJob &Link,
   // taking the program's own operator new out of an archive.
   if (Req.Instrument)
     append_range(Args, forLinker(runtimeArguments(Link, Install)));
+  if (Req.Instrument && !Link.StaticFlag.empty() &&
+      Link.Output == LinkOutput::Executable)
+    Args.push_back("@" + Install.library("heapprof_rt_static.wraps"));
 
   // The allocator goes first: hinted objects must reach its free, and not that
   // of another allocator on the command line.

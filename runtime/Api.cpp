@@ -14,7 +14,7 @@ using namespace heapprof::rt;
 extern "C" {
 
 int __heapprof_dump(const char *Path) {
-  return run::dump(Path, run::Occasion::Request) ? 0 : -1;
+  return run::dump(run::Occasion::Request, Path) ? 0 : -1;
 }
 [[gnu::weak, gnu::alias("__heapprof_dump")]] int
 heapprof_dump(const char *Path);

@@ -8,27 +8,21 @@ target_compile_options(heapprof-freestanding INTERFACE
     -fno-sanitize=all -fno-lto -U_FORTIFY_SOURCE
     -U_GLIBCXX_ASSERTIONS>)
 
-function(heapprof_add_runtime name)
-  add_library(${name} STATIC ${ARGN})
+function(heapprof_add_runtime name kind)
+  add_library(${name} ${kind} ${ARGN})
   target_link_libraries(${name} PRIVATE heapprof-freestanding)
   # See platform/EntryPoints.S for -mno-avx.
-  target_compile_options(${name} PRIVATE
-    $<$<COMPILE_LANGUAGE:CXX>:-fPIE -ftls-model=local-exec -mno-avx>)
+  target_compile_options(${name} PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-fPIE
+    -ftls-model=local-exec -mno-avx -fno-exceptions -fno-rtti>)
   set_target_properties(${name} PROPERTIES POSITION_INDEPENDENT_CODE OFF)
-  heapprof_install_private_library(${name})
+  if(kind STREQUAL "STATIC")
+    heapprof_install_private_library(${name})
+  endif()
 endfunction()
 
-heapprof_add_runtime(heapprof_rt
+heapprof_add_runtime(heapprof-rt-core OBJECT
   Api.cpp
   Options.cpp
-  Startup.cpp
-  interpose/Interceptor.cpp
-  interpose/Io.cpp
-  interpose/Libraries.cpp
-  interpose/Malloc.cpp
-  interpose/Memory.cpp
-  interpose/Strings.cpp
-  interpose/Threads.cpp
   output/OutputPath.cpp
   output/RawWriter.cpp
   output/Run.cpp
@@ -41,6 +35,7 @@ heapprof_add_runtime(heapprof_rt
   platform/Memory.cpp
   platform/Modules.cpp
   platform/Process.cpp
+  platform/Signals.cpp
   platform/Unwinder.cpp
   shadow/Carries.cpp
   shadow/Shadow.cpp
@@ -50,12 +45,37 @@ heapprof_add_runtime(heapprof_rt
   tracking/Sites.cpp
   tracking/Thread.cpp
   tracking/Tracker.cpp
-  tracking/World.cpp)
-target_compile_options(heapprof_rt PRIVATE
-  $<$<COMPILE_LANGUAGE:CXX>:-fno-exceptions -fno-rtti>)
+  tracking/World.cpp
+  interpose/DumpThread.cpp)
 
-heapprof_add_runtime(heapprof_rt_cxx interpose/NewDelete.cpp)
-heapprof_add_runtime(heapprof_rt_shared platform/SharedThunks.S)
+set(interceptors
+  Startup.cpp
+  interpose/Interceptor.cpp
+  interpose/Io.cpp
+  interpose/Libraries.cpp
+  interpose/Malloc.cpp
+  interpose/Memory.cpp
+  interpose/Process.cpp
+  interpose/Signals.cpp
+  interpose/Strings.cpp
+  interpose/Threads.cpp
+  $<TARGET_OBJECTS:heapprof-rt-core>)
+heapprof_add_runtime(heapprof_rt STATIC ${interceptors})
+heapprof_add_runtime(heapprof_rt_static STATIC ${interceptors})
+target_compile_definitions(heapprof_rt_static PRIVATE HEAPPROF_STATIC)
+
+# A response file for static links, with a --wrap for each interceptor.
+set(wraps ${PROJECT_BINARY_DIR}/${HEAPPROF_LIB_DIR}/heapprof_rt_static.wraps)
+add_custom_command(TARGET heapprof_rt_static POST_BUILD
+  COMMAND ${LLVM_TOOLS_BINARY_DIR}/llvm-nm -j --defined-only
+          $<TARGET_FILE:heapprof_rt_static> | sed -n s/^__wrap_/-Wl,--wrap=/p > ${wraps}
+  BYPRODUCTS ${wraps})
+install(FILES ${wraps} DESTINATION ${HEAPPROF_LIB_DIR})
+
+heapprof_add_runtime(heapprof_rt_jemalloc STATIC interpose/Jemalloc.cpp)
+heapprof_add_runtime(heapprof_rt_cxx STATIC interpose/NewDelete.cpp)
+target_compile_options(heapprof_rt_cxx PRIVATE -fexceptions -frtti)
+heapprof_add_runtime(heapprof_rt_shared STATIC platform/SharedThunks.S)
 
 configure_file(heapprof_rt.exports
   ${PROJECT_BINARY_DIR}/${HEAPPROF_LIB_DIR}/heapprof_rt.exports COPYONLY)

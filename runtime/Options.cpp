@@ -2,9 +2,11 @@
 
 #include "runtime/Options.h"
 
+#include "runtime/platform/Signals.h"
 #include "runtime/support/Diagnostics.h"
 
 #include <algorithm>
+#include <array>
 #include <charconv>
 #include <string_view>
 
@@ -64,6 +66,20 @@ static void parse(string_view Key, string_view Value, Limit<Max> &Option) {
     Option = {Number};
   else
     reject(Key, Value, "a number from 1 to ", Max);
+}
+
+static void parse(string_view Key, string_view Value, SignalNumber &Option) {
+  const uint64_t Number =
+      parseNumber(Value).value_or(platform::signalNamed(Value).value_or(0));
+  const auto Signal = static_cast<int>(std::min<uint64_t>(Number, NSIG));
+  // Returning from a fault would only raise it again.
+  const std::array Unfit = {0,      SIGKILL, SIGSTOP, SIGSEGV, SIGBUS,
+                            SIGILL, SIGFPE,  SIGABRT, NSIG};
+  if (std::ranges::count(Unfit, Signal) == 0 &&
+      (Signal <= SIGSYS || Signal >= SIGRTMIN))
+    Option = {Signal};
+  else
+    reject(Key, Value, "a signal that can be caught, such as USR2 or 12");
 }
 
 static void parse(string_view Key, string_view Value, PathText &Option) {

@@ -10,7 +10,7 @@
 
 namespace heapprof::rt {
 
-/// A number from 1 to Max.
+/// A number from 1 to Max, or 0 if there is no default and it was not set.
 template <uint64_t MaxValue> struct Limit {
   static constexpr uint64_t Max = MaxValue;
   uint64_t Value;
@@ -20,6 +20,14 @@ template <uint64_t MaxValue> struct Limit {
 
 using FrameLimit = Limit<uint64_t{1} << 16>;
 using ContextLimit = Limit<uint64_t{1} << 22>;
+
+using Milliseconds = Limit<UINT32_MAX>;
+
+struct SignalNumber {
+  int Value;
+
+  constexpr operator int() const { return Value; }
+};
 
 struct Options {
 #define OPTION(Type, Member, Key, Default, Help) Type Member{Default};

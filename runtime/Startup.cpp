@@ -14,8 +14,11 @@
 //===----------------------------------------------------------------------===//
 
 #include "runtime/Options.h"
+#include "runtime/interpose/Counting.h"
+#include "runtime/interpose/DumpThread.h"
 #include "runtime/interpose/Interceptor.h"
 #include "runtime/interpose/Malloc.h"
+#include "runtime/interpose/Signals.h"
 #include "runtime/output/Run.h"
 #include "runtime/shadow/Shadow.h"
 #include "runtime/support/Diagnostics.h"
@@ -23,13 +26,35 @@
 
 #include <pthread.h>
 
-// NOLINTNEXTLINE(*-reserved-identifier,*-identifier-naming)
+// NOLINTBEGIN(*-identifier-naming)
 extern "C" int __cxa_atexit(void (*Handler)(void *), void *Argument, void *Dso);
+extern "C" int __cxa_at_quick_exit(void (*Handler)(void *), void *Dso);
+// NOLINTEND(*-identifier-naming)
+
+// Each sanitizer that replaces malloc has this.
+extern "C" [[gnu::weak, gnu::visibility("default")]] int
+sanitizerOwns(const void *) asm("__sanitizer_get_ownership");
 
 namespace heapprof::rt {
 
+#ifdef HEAPPROF_STATIC
+/// Here libc has registered the executable's destructors already. The one with
+/// the lowest priority is the last to run.
+[[gnu::section(".fini_array.0"), gnu::used]] static void (*const DumpLast)() =
+    [] { run::dump(run::Occasion::Exit); };
+#endif
+
 static void startWithLibc(int, char **, char **Environment) {
+  if (&sanitizerOwns != nullptr)
+    die("a sanitizer's runtime is loaded, and both replace malloc; build the "
+        "program and its libraries without -fsanitize, and preload none");
   NextFunction::resolveAll();
+  InLibcScope::start();
+  Thread::enable();
+  // This attaches the main thread, and keeps libc's allocations out of the
+  // profile.
+  const ThreadScope Untracked;
+  platform::rememberStandardError();
   TheOptions.read(Environment);
   run::start();
   if (!interposesMalloc())
@@ -37,9 +62,14 @@ static void startWithLibc(int, char **, char **Environment) {
         "cannot be tracked; link the allocator as a shared library");
   pthread_atfork(run::beforeFork, run::afterForkInParent,
                  run::afterForkInChild);
+#ifndef HEAPPROF_STATIC
   // With no DSO handle, unloading the executable's own objects does not run it.
-  __cxa_atexit([](void *) { run::dump(nullptr, run::Occasion::Exit); }, nullptr,
+  __cxa_atexit([](void *) { run::dump(run::Occasion::Exit); }, nullptr,
                nullptr);
+#endif
+  __cxa_at_quick_exit([](void *) { run::dump(run::Occasion::End); }, nullptr);
+  startSignals();
+  startDumpThread();
 }
 
 using StartFunction = void(int, char **, char **);
@@ -50,6 +80,10 @@ extern "C" [[gnu::used]] StartFunction *heapprofStartTables() {
     Shadow::start();
     Tracker::start();
     platform::Clock::start();
+#ifndef HEAPPROF_STATIC
+    // A static libc allocates before it can say which module an address is in.
+    Thread::enable();
+#endif
   }
   return startWithLibc;
 }

@@ -6,6 +6,12 @@
 
 #include <dlfcn.h>
 
+#ifdef HEAPPROF_STATIC
+
+void heapprof::rt::NextFunction::resolveAll() {}
+
+#else
+
 // NOLINTBEGIN(*-reserved-identifier,*-identifier-naming)
 extern "C" heapprof::rt::NextFunction __start_heapprof_next
     [[gnu::visibility("hidden")]][];
@@ -30,3 +36,5 @@ void NextFunction::resolveAll() {
 }
 
 } // namespace heapprof::rt
+
+#endif

@@ -5,8 +5,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "runtime/interpose/Interceptor.h"
-#include "runtime/shadow/Shadow.h"
+#include "runtime/interpose/Counting.h"
 
 #include <algorithm>
 #include <cstdarg>
@@ -23,7 +22,7 @@ DECLARE_NEXT(size_t, strlen, const char *);
 /// A datagram's length may be reported although only \p Room bytes of it fit.
 static ssize_t countTransfer(const void *Buffer, size_t Room, ssize_t Result) {
   if (Result > 0)
-    Shadow::countBlock(Buffer, std::min<size_t>(Result, Room));
+    countBlock(Buffer, std::min<size_t>(Result, Room));
   return Result;
 }
 
@@ -31,14 +30,14 @@ static ssize_t countParts(const iovec *Parts, size_t NumParts, ssize_t Result) {
   size_t Left = std::max<ssize_t>(Result, 0);
   for (size_t Index = 0; Left != 0 && Index < NumParts; ++Index) {
     const size_t Size = std::min(Left, Parts[Index].iov_len);
-    Shadow::countBlock(Parts[Index].iov_base, Size);
+    countBlock(Parts[Index].iov_base, Size);
     Left -= Size;
   }
   return Result;
 }
 
 static void countString(const char *String) {
-  Shadow::countBlock(String, NEXT(strlen)(String) + 1);
+  countBlock(String, LIBC(strlen)(String) + 1);
 }
 
 // In each family the arguments differ only in what is passed straight on. Those
@@ -50,18 +49,18 @@ using Word = long;
   INTERCEPTOR(ssize_t, Name, int File, void *Buffer, size_t Size, Word A,      \
               Word B, Word C) {                                                \
     return countTransfer(Buffer, Size,                                         \
-                         NEXT(Name)(File, Buffer, Size, A, B, C));             \
+                         LIBC(Name)(File, Buffer, Size, A, B, C));             \
   }
 
 #define VECTOR_TRANSFER(Name)                                                  \
   INTERCEPTOR(ssize_t, Name, int File, const iovec *Parts, int N, Word A,      \
               Word B) {                                                        \
-    return countParts(Parts, N, NEXT(Name)(File, Parts, N, A, B));             \
+    return countParts(Parts, N, LIBC(Name)(File, Parts, N, A, B));             \
   }
 
 #define MESSAGE_TRANSFER(Name)                                                 \
   INTERCEPTOR(ssize_t, Name, int File, msghdr *Message, int Flags) {           \
-    const ssize_t Result = NEXT(Name)(File, Message, Flags);                   \
+    const ssize_t Result = LIBC(Name)(File, Message, Flags);                   \
     return Result > 0                                                          \
                ? countParts(Message->msg_iov, Message->msg_iovlen, Result)     \
                : Result;                                                       \
@@ -70,22 +69,22 @@ using Word = long;
 #define STREAM_TRANSFER(Name)                                                  \
   INTERCEPTOR(size_t, Name, void *Buffer, size_t Size, size_t N,               \
               Word Stream) {                                                   \
-    const size_t Done = NEXT(Name)(Buffer, Size, N, Stream);                   \
-    Shadow::countBlock(Buffer, Done * Size);                                   \
+    const size_t Done = LIBC(Name)(Buffer, Size, N, Stream);                   \
+    countBlock(Buffer, Done * Size);                                           \
     return Done;                                                               \
   }
 
 #define CHECKED_STREAM_READ(Name)                                              \
   INTERCEPTOR(size_t, Name, void *Buffer, size_t Room, size_t Size, size_t N,  \
               Word Stream) {                                                   \
-    const size_t Done = NEXT(Name)(Buffer, Room, Size, N, Stream);             \
-    Shadow::countBlock(Buffer, Done * Size);                                   \
+    const size_t Done = LIBC(Name)(Buffer, Room, Size, N, Stream);             \
+    countBlock(Buffer, Done * Size);                                           \
     return Done;                                                               \
   }
 
 #define GET_STRING(Name)                                                       \
   INTERCEPTOR(char *, Name, char *Buffer, Word A, Word B, Word C) {            \
-    char *Line = NEXT(Name)(Buffer, A, B, C);                                  \
+    char *Line = LIBC(Name)(Buffer, A, B, C);                                  \
     if (Line)                                                                  \
       countString(Line);                                                       \
     return Line;                                                               \
@@ -93,7 +92,7 @@ using Word = long;
 
 #define PUT_STRING(Name)                                                       \
   INTERCEPTOR(int, Name, const char *String, Word Stream) {                    \
-    const int Result = NEXT(Name)(String, Stream);                             \
+    const int Result = LIBC(Name)(String, Stream);                             \
     if (Result >= 0)                                                           \
       countString(String);                                                     \
     return Result;                                                             \
@@ -101,9 +100,9 @@ using Word = long;
 
 #define GET_LINE(Name)                                                         \
   INTERCEPTOR(ssize_t, Name, char **Line, size_t *Room, Word A, Word B) {      \
-    const ssize_t Length = NEXT(Name)(Line, Room, A, B);                       \
+    const ssize_t Length = LIBC(Name)(Line, Room, A, B);                       \
     if (Length >= 0)                                                           \
-      Shadow::countBlock(*Line, Length + 1);                                   \
+      countBlock(*Line, Length + 1);                                           \
     return Length;                                                             \
   }
 
@@ -160,7 +159,7 @@ INTERCEPTOR(ssize_t, __recvfrom_chk, int File, void *Buffer, size_t Size,
             size_t Room, int Flags, void *From, void *FromSize) {
   return countTransfer(
       Buffer, Size,
-      NEXT(__recvfrom_chk)(File, Buffer, Size, Room, Flags, From, FromSize));
+      LIBC(__recvfrom_chk)(File, Buffer, Size, Room, Flags, From, FromSize));
 }
 
 //===----------------------------------------------------------------------===//
@@ -173,34 +172,34 @@ static int countFormatted(const char *Buffer, size_t Room, int Length) {
 }
 
 INTERCEPTOR(int, vsprintf, char *To, const char *Format, va_list Values) {
-  return countFormatted(To, SIZE_MAX, NEXT(vsprintf)(To, Format, Values));
+  return countFormatted(To, SIZE_MAX, LIBC(vsprintf)(To, Format, Values));
 }
 
 INTERCEPTOR(int, vsnprintf, char *To, size_t Size, const char *Format,
             va_list Values) {
-  return countFormatted(To, Size, NEXT(vsnprintf)(To, Size, Format, Values));
+  return countFormatted(To, Size, LIBC(vsnprintf)(To, Size, Format, Values));
 }
 
 INTERCEPTOR(int, vasprintf, char **To, const char *Format, va_list Values) {
-  const int Length = NEXT(vasprintf)(To, Format, Values);
+  const int Length = LIBC(vasprintf)(To, Format, Values);
   return Length < 0 ? Length : countFormatted(*To, SIZE_MAX, Length);
 }
 
 INTERCEPTOR(int, __vsprintf_chk, char *To, int Flag, size_t Room,
             const char *Format, va_list Values) {
   return countFormatted(To, Room,
-                        NEXT(__vsprintf_chk)(To, Flag, Room, Format, Values));
+                        LIBC(__vsprintf_chk)(To, Flag, Room, Format, Values));
 }
 
 INTERCEPTOR(int, __vsnprintf_chk, char *To, size_t Size, int Flag, size_t Room,
             const char *Format, va_list Values) {
   return countFormatted(
-      To, Size, NEXT(__vsnprintf_chk)(To, Size, Flag, Room, Format, Values));
+      To, Size, LIBC(__vsnprintf_chk)(To, Size, Flag, Room, Format, Values));
 }
 
 INTERCEPTOR(int, __vasprintf_chk, char **To, int Flag, const char *Format,
             va_list Values) {
-  const int Length = NEXT(__vasprintf_chk)(To, Flag, Format, Values);
+  const int Length = LIBC(__vasprintf_chk)(To, Flag, Format, Values);
   return Length < 0 ? Length : countFormatted(*To, SIZE_MAX, Length);
 }
 

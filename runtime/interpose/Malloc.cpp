@@ -18,17 +18,25 @@
 namespace heapprof::rt {
 
 using platform::Frame;
-using platform::LoadedModule;
 
 DECLARE_NEXT(void *, malloc, size_t);
 DECLARE_NEXT(void *, realloc, void *, size_t);
 DECLARE_NEXT(int, posix_memalign, void **, size_t, size_t);
 DECLARE_NEXT(void, free, void *);
-DECLARE_NEXT(const char *, gnu_get_libc_version);
+const void *underlyingMalloc() {
+  return reinterpret_cast<void *>(NEXT(malloc));
+}
 
-const void *underlyingMalloc() { return Next_malloc.address(); }
+#ifdef HEAPPROF_STATIC
+/// Linked if and only if glibc's malloc is.
+extern "C" [[gnu::weak]] void glibcMallocMarker() asm("__libc_mallinfo");
+
+static bool allocatorIsGlibc() { return &glibcMallocMarker != nullptr; }
+#else
+DECLARE_LIBC(const char *, gnu_get_libc_version);
 
 static bool allocatorIsGlibc() {
+  using platform::LoadedModule;
   enum class Answer : uint8_t { Unknown, Yes, No };
   static constinit std::atomic<Answer> Known = Answer::Unknown;
   if (Known.load(std::memory_order_relaxed) == Answer::Unknown) [[unlikely]]
@@ -39,25 +47,15 @@ static bool allocatorIsGlibc() {
             : Answer::No;
   return Known.load(std::memory_order_relaxed) == Answer::Yes;
 }
+#endif
 
-/// What to ask for so that a block shares neither a granule nor a cell of the
-/// object table. glibc's headers already see to that.
-static size_t padded(size_t Size, size_t Alignment = 0) {
+[[gnu::always_inline]] size_t padded(size_t Size, size_t Alignment) {
+  // glibc's headers keep its blocks far enough apart.
   if (allocatorIsGlibc() || Size > PTRDIFF_MAX)
     return Size;
   return std::max(
       platform::alignUp(Size != 0 ? Size : Alignment, shadow::GranuleSize),
       ObjectTable::Spacing);
-}
-
-template <typename Allocator>
-[[gnu::always_inline]] static inline void *
-track(size_t Size, const Frame &Caller, Allocator Allocate) {
-  const ThreadScope Own;
-  void *Block = Allocate();
-  if (Block && Own)
-    Tracker::allocated(*Own, Block, Size, Caller);
-  return Block;
 }
 
 [[gnu::always_inline]] static inline void *mallocFor(size_t Size,
@@ -69,24 +67,14 @@ static void *reallocFor(void *Old, size_t Size, const Frame &Caller) {
   if (!Old)
     return track(Size, Caller,
                  [=] { return NEXT(realloc)(nullptr, padded(Size)); });
-  const ThreadScope Own;
-  if (!Own)
-    return NEXT(realloc)(Old, Size);
-
-  Tracker::reallocating(*Own, Old);
-  // Allocators differ on a size of 0: some free the block, some shrink it.
-  void *New = NEXT(realloc)(Old, Size != 0 ? padded(Size) : 0);
-  if (New && Size == 0 && padded(0) != 0)
-    if (void *Padded = NEXT(realloc)(New, padded(0)))
-      New = Padded;
-
-  if (New || Size == 0)
-    Tracker::reallocationEndedObject(*Own);
-  else
-    Tracker::reallocationFailed(*Own);
-  if (New)
-    Tracker::allocated(*Own, New, Size, Caller);
-  return New;
+  return trackResize(Old, Caller, [=] {
+    // Allocators differ on a size of 0: some free the block, some shrink it.
+    void *New = NEXT(realloc)(Old, Size != 0 ? padded(Size) : 0);
+    if (New && Size == 0 && padded(0) != 0)
+      if (void *Padded = NEXT(realloc)(New, padded(0)))
+        New = Padded;
+    return Resized{New || Size == 0, New, Size};
+  });
 }
 
 REPLACEMENT(void *, malloc, size_t Size) {
@@ -96,12 +84,8 @@ REPLACEMENT(void *, malloc, size_t Size) {
 bool interposesMalloc() { return &exported_malloc == &heapprof_malloc; }
 
 REPLACEMENT(void, free, void *Block) {
-  if (!Block)
-    return;
-  const ThreadScope Own;
-  if (Own)
-    Tracker::freeing(*Own, Block);
-  NEXT(free)(Block);
+  if (Block)
+    trackFree(Block, [=] { NEXT(free)(Block); });
 }
 
 INTERCEPTOR(void *, calloc, size_t Count, size_t Size) {
@@ -165,9 +149,12 @@ INTERCEPTOR(void *, valloc, size_t Size) {
                [=] { return NEXT(valloc)(padded(Size)); });
 }
 
-INTERCEPTOR(void *, pvalloc, size_t Size) {
-  return track(platform::alignUp(Size, platform::PageSize), Frame::ofCaller(),
-               [=] { return NEXT(pvalloc)(Size); });
+/// Not every allocator has this one.
+REPLACEMENT(void *, pvalloc, size_t Size) {
+  if (Size <= PTRDIFF_MAX)
+    Size = platform::alignUp(Size, platform::PageSize);
+  return track(Size, Frame::ofCaller(),
+               [=] { return NEXT(valloc)(padded(Size)); });
 }
 
 INTERCEPTOR(size_t, malloc_usable_size, void *Block) {

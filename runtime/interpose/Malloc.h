@@ -1,19 +1,64 @@
-//===- Malloc.h - The C allocation functions --------------------*- C++ -*-===//
-//
-// What operator new and delete are built on.
-//
-//===----------------------------------------------------------------------===//
+//===- Malloc.h - Tracks calls to an allocator ------------------*- C++ -*-===//
 
 #ifndef HEAPPROF_RUNTIME_INTERPOSE_MALLOC_H
 #define HEAPPROF_RUNTIME_INTERPOSE_MALLOC_H
 
+#include "runtime/interpose/Interceptor.h"
 #include "runtime/platform/Unwinder.h"
+#include "runtime/tracking/Tracker.h"
 
 #include <cstddef>
 
 namespace heapprof::rt {
 
-/// These return null on failure, and otherwise a block for `free`.
+/// What to ask for so that a block shares neither a granule nor a cell of the
+/// object table.
+size_t padded(size_t Size, size_t Alignment = 0);
+
+template <typename Allocator>
+[[gnu::always_inline]] inline void *
+track(size_t Size, const platform::Frame &Caller, Allocator Allocate) {
+  const ThreadScope Own;
+  void *Block = Allocate();
+  if (Block && Own)
+    Tracker::allocated(*Own, Block, Size, Caller);
+  return Block;
+}
+
+template <typename Deallocator>
+[[gnu::always_inline]] inline void trackFree(void *Block, Deallocator Free) {
+  const ThreadScope Own;
+  if (Own)
+    Tracker::freeing(*Own, Block);
+  Free();
+}
+
+struct Resized {
+  bool EndedOld = false;
+  /// Null if no object began.
+  void *New = nullptr;
+  size_t Size = 0;
+};
+
+template <typename Resizer>
+[[gnu::always_inline]] inline void *
+trackResize(void *Old, const platform::Frame &Caller, Resizer Resize) {
+  const ThreadScope Own;
+  if (!Own)
+    return Resize().New;
+  Tracker::reallocating(*Own, Old);
+  const Resized Result = Resize();
+  if (Result.EndedOld)
+    Tracker::reallocationEndedObject(*Own);
+  else
+    Tracker::reallocationFailed(*Own);
+  if (Result.New)
+    Tracker::allocated(*Own, Result.New, Result.Size, Caller);
+  return Result.New;
+}
+
+/// For operator new. These return null on failure, and otherwise a block for
+/// `free`.
 void *trackedMalloc(size_t Size, const platform::Frame &Caller);
 void *trackedAlignedAlloc(size_t Alignment, size_t Size,
                           const platform::Frame &Caller);
@@ -23,6 +68,9 @@ const void *underlyingMalloc();
 
 /// False if the executable defines `malloc` itself.
 bool interposesMalloc();
+
+/// The interceptor of malloc_usable_size.
+extern "C" size_t heapprof_malloc_usable_size(void *Block);
 
 } // namespace heapprof::rt
 

@@ -43,6 +43,9 @@ private:
   /// Ignores those of the C++ library and of allocators, which only call
   /// malloc.
   [[gnu::cold]] static void *lookUp(const char *Symbol) {
+    // In a static executable dlsym would fail, and allocate its message.
+    if (!platform::isDynamicallyLinked())
+      return nullptr;
     void *Found = dlsym(RTLD_NEXT, Symbol);
     if (!Found) {
       dlerror(); // NOLINT(concurrency-mt-unsafe): glibc's is per thread.

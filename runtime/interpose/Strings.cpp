@@ -5,8 +5,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "runtime/interpose/Interceptor.h"
-#include "runtime/shadow/Shadow.h"
+#include "runtime/interpose/Counting.h"
 
 #include <algorithm>
 #include <cctype>
@@ -18,31 +17,31 @@ namespace heapprof::rt {
 constexpr size_t NoLimit = SIZE_MAX;
 
 INTERCEPTOR(size_t, strlen, const char *String) {
-  const size_t Length = NEXT(strlen)(String);
-  Shadow::countBlock(String, Length + 1);
+  const size_t Length = LIBC(strlen)(String);
+  countBlock(String, Length + 1);
   return Length;
 }
 
 INTERCEPTOR(size_t, strnlen, const char *String, size_t Limit) {
-  const size_t Length = NEXT(strnlen)(String, Limit);
-  Shadow::countBlock(String, std::min(Length + 1, Limit));
+  const size_t Length = LIBC(strnlen)(String, Limit);
+  countBlock(String, std::min(Length + 1, Limit));
   return Length;
 }
 
 INTERCEPTOR(size_t, wcslen, const wchar_t *String) {
-  const size_t Length = NEXT(wcslen)(String);
-  Shadow::countBlock(String, (Length + 1) * sizeof(wchar_t));
+  const size_t Length = LIBC(wcslen)(String);
+  countBlock(String, (Length + 1) * sizeof(wchar_t));
   return Length;
 }
 
 static size_t lengthOf(const char *String, size_t Limit = NoLimit) {
-  return Limit == NoLimit ? NEXT(strlen)(String) : NEXT(strnlen)(String, Limit);
+  return Limit == NoLimit ? LIBC(strlen)(String) : LIBC(strnlen)(String, Limit);
 }
 
 /// Counts a string that is read to its end, and returns its length.
 static size_t countWhole(const char *String, size_t Limit = NoLimit) {
   const size_t Length = lengthOf(String, Limit);
-  Shadow::countBlock(String, std::min(Length + 1, Limit));
+  countBlock(String, std::min(Length + 1, Limit));
   return Length;
 }
 
@@ -51,39 +50,39 @@ static size_t countWhole(const char *String, size_t Limit = NoLimit) {
 //===----------------------------------------------------------------------===//
 
 static void countCopy(char *To, const char *From) {
-  Shadow::countBlock(To, countWhole(From) + 1);
+  countBlock(To, countWhole(From) + 1);
 }
 
 static void countPaddedCopy(char *To, const char *From, size_t Size) {
   countWhole(From, Size);
-  Shadow::countBlock(To, Size);
+  countBlock(To, Size);
 }
 
 static void countAppend(char *To, const char *From, size_t Limit = NoLimit) {
-  Shadow::countBlock(To, lengthOf(To) + countWhole(From, Limit) + 1);
+  countBlock(To, lengthOf(To) + countWhole(From, Limit) + 1);
 }
 
 /// Also defines the `_chk` form, which takes the room at To.
 #define COPY(Name, Count)                                                      \
   INTERCEPTOR(char *, Name, char *To, const char *From) {                      \
     Count(To, From);                                                           \
-    return NEXT(Name)(To, From);                                               \
+    return LIBC(Name)(To, From);                                               \
   }                                                                            \
   INTERCEPTOR(char *, __##Name##_chk, char *To, const char *From,              \
               size_t Room) {                                                   \
     Count(To, From);                                                           \
-    return NEXT(__##Name##_chk)(To, From, Room);                               \
+    return LIBC(__##Name##_chk)(To, From, Room);                               \
   }
 
 #define LIMITED_COPY(Name, Count)                                              \
   INTERCEPTOR(char *, Name, char *To, const char *From, size_t Limit) {        \
     Count(To, From, Limit);                                                    \
-    return NEXT(Name)(To, From, Limit);                                        \
+    return LIBC(Name)(To, From, Limit);                                        \
   }                                                                            \
   INTERCEPTOR(char *, __##Name##_chk, char *To, const char *From,              \
               size_t Limit, size_t Room) {                                     \
     Count(To, From, Limit);                                                    \
-    return NEXT(__##Name##_chk)(To, From, Limit, Room);                        \
+    return LIBC(__##Name##_chk)(To, From, Limit, Room);                        \
   }
 
 COPY(strcpy, countCopy)
@@ -94,25 +93,25 @@ LIMITED_COPY(stpncpy, countPaddedCopy)
 LIMITED_COPY(strncat, countAppend)
 
 INTERCEPTOR(wchar_t *, wcscpy, wchar_t *To, const wchar_t *From) {
-  Shadow::countBlock(To, (heapprof_wcslen(From) + 1) * sizeof(wchar_t));
-  return NEXT(wcscpy)(To, From);
+  countBlock(To, (heapprof_wcslen(From) + 1) * sizeof(wchar_t));
+  return LIBC(wcscpy)(To, From);
 }
 
 // These are glibc's own names. An allocator's `strdup` would not call malloc.
-DECLARE_NEXT(char *, __strdup, const char *);
-DECLARE_NEXT(char *, __strndup, const char *, size_t);
+DECLARE_LIBC(char *, __strdup, const char *);
+DECLARE_LIBC(char *, __strndup, const char *, size_t);
 
 REPLACEMENT(char *, strdup, const char *From) {
-  char *Copy = NEXT(__strdup)(From);
+  char *Copy = LIBC(__strdup)(From);
   if (Copy)
     countCopy(Copy, From);
   return Copy;
 }
 
 REPLACEMENT(char *, strndup, const char *From, size_t Limit) {
-  char *Copy = NEXT(__strndup)(From, Limit);
+  char *Copy = LIBC(__strndup)(From, Limit);
   if (Copy)
-    Shadow::countBlock(Copy, countWhole(From, Limit) + 1);
+    countBlock(Copy, countWhole(From, Limit) + 1);
   return Copy;
 }
 
@@ -131,18 +130,18 @@ static void countComparison(const Char *A, const Char *B,
   while (Same < Limit && A[Same] != 0 && Fold(A[Same]) == Fold(B[Same]))
     ++Same;
   const size_t Size = std::min(Same + 1, Limit) * sizeof(Char);
-  Shadow::countBlock(A, Size);
-  Shadow::countBlock(B, Size);
+  countBlock(A, Size);
+  countBlock(B, Size);
 }
 
 #define COMPARISON(Name, LimitedName, Char, IgnoreCase)                        \
   INTERCEPTOR(int, Name, const Char *A, const Char *B) {                       \
     countComparison<IgnoreCase>(A, B);                                         \
-    return NEXT(Name)(A, B);                                                   \
+    return LIBC(Name)(A, B);                                                   \
   }                                                                            \
   INTERCEPTOR(int, LimitedName, const Char *A, const Char *B, size_t Limit) {  \
     countComparison<IgnoreCase>(A, B, Limit);                                  \
-    return NEXT(LimitedName)(A, B, Limit);                                     \
+    return LIBC(LimitedName)(A, B, Limit);                                     \
   }
 
 COMPARISON(strcmp, strncmp, char, false)
@@ -151,7 +150,7 @@ COMPARISON(wcscmp, wcsncmp, wchar_t, false)
 
 INTERCEPTOR(int, strcoll, const char *A, const char *B) {
   countComparison(A, B);
-  return NEXT(strcoll)(A, B);
+  return LIBC(strcoll)(A, B);
 }
 
 //===----------------------------------------------------------------------===//
@@ -160,30 +159,30 @@ INTERCEPTOR(int, strcoll, const char *A, const char *B) {
 
 static const char *countSearch(const char *In, const char *Match,
                                size_t MatchSize = 1) {
-  Shadow::countBlock(In, Match ? Match - In + MatchSize : lengthOf(In) + 1);
+  countBlock(In, Match ? Match - In + MatchSize : lengthOf(In) + 1);
   return Match;
 }
 
 #define FIND_FIRST(Name)                                                       \
   INTERCEPTOR(const char *, Name, const char *In, int Letter) {                \
-    return countSearch(In, NEXT(Name)(In, Letter));                            \
+    return countSearch(In, LIBC(Name)(In, Letter));                            \
   }
 
 #define FIND_LAST(Name)                                                        \
   INTERCEPTOR(const char *, Name, const char *In, int Letter) {                \
     countWhole(In);                                                            \
-    return NEXT(Name)(In, Letter);                                             \
+    return LIBC(Name)(In, Letter);                                             \
   }
 
 #define FIND_STRING(Name)                                                      \
   INTERCEPTOR(const char *, Name, const char *In, const char *Needle) {        \
-    return countSearch(In, NEXT(Name)(In, Needle), countWhole(Needle));        \
+    return countSearch(In, LIBC(Name)(In, Needle), countWhole(Needle));        \
   }
 
 #define SPAN(Name)                                                             \
   INTERCEPTOR(size_t, Name, const char *In, const char *Set) {                 \
     countWhole(Set);                                                           \
-    return countSearch(In, In + NEXT(Name)(In, Set)) - In;                     \
+    return countSearch(In, In + LIBC(Name)(In, Set)) - In;                     \
   }
 
 FIND_FIRST(strchr)
@@ -198,7 +197,7 @@ SPAN(strcspn)
 
 INTERCEPTOR(const char *, strpbrk, const char *In, const char *Set) {
   countWhole(Set);
-  return countSearch(In, NEXT(strpbrk)(In, Set));
+  return countSearch(In, LIBC(strpbrk)(In, Set));
 }
 
 /// A token counts from where the scan began through the byte that ends it.
@@ -212,7 +211,7 @@ static char *countToken(const char *From, char *Token, const char *Delimiters) {
 
 INTERCEPTOR(char *, strtok_r, char *In, const char *Delimiters, char **Rest) {
   const char *From = In ? In : *Rest;
-  return countToken(From, NEXT(strtok_r)(In, Delimiters, Rest), Delimiters);
+  return countToken(From, LIBC(strtok_r)(In, Delimiters, Rest), Delimiters);
 }
 
 REPLACEMENT(char *, strtok, char *In, const char *Delimiters) {
@@ -221,7 +220,7 @@ REPLACEMENT(char *, strtok, char *In, const char *Delimiters) {
 }
 
 INTERCEPTOR(char *, strsep, char **Rest, const char *Delimiters) {
-  char *Token = NEXT(strsep)(Rest, Delimiters);
+  char *Token = LIBC(strsep)(Rest, Delimiters);
   return countToken(Token, Token, Delimiters);
 }
 

@@ -5,6 +5,8 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "runtime/interpose/Threads.h"
+
 #include "runtime/interpose/Interceptor.h"
 #include "runtime/tracking/Thread.h"
 
@@ -42,6 +44,9 @@ INTERCEPTOR_CODE static int launchC11(void *State) {
 template <typename Result>
 static Thread &prepare(Result (*Function)(void *), void *Argument,
                        const pthread_attr_t *Attributes) {
+  // The first fence takes milliseconds, unless there is only one thread.
+  if (platform::isSingleThreaded())
+    platform::fenceAllThreads();
   if (const ThreadScope Creator; Creator)
     (*Creator).publishBytes();
   Thread &New = Thread::claim();
@@ -58,6 +63,10 @@ INTERCEPTOR(int, pthread_create, pthread_t *Handle,
   if (Error != 0)
     New.release();
   return Error;
+}
+
+int createOwnThread(pthread_t &Handle, void *(*Function)(void *)) {
+  return NEXT(pthread_create)(&Handle, nullptr, Function, nullptr);
 }
 
 INTERCEPTOR(int, thrd_create, thrd_t *Handle, int (*Function)(void *),

@@ -12,6 +12,7 @@
 #include "runtime/tracking/World.h"
 
 #include <cerrno>
+#include <tuple>
 
 namespace heapprof::rt::run {
 
@@ -26,6 +27,11 @@ static raw::Run Current;
 static Clock::Ticks StartTime;
 static PathText StartFolder;
 static PathText Destination;
+/// Destination is not a name that someone else could have guessed.
+static bool UserChoseDestination;
+static bool Ended;
+/// The errno value of the last dump of the run, if there was one.
+static std::optional<int> LastOutcome;
 
 static void begin() {
   Current = {};
@@ -34,12 +40,15 @@ static void begin() {
   Current.Rank = TheOptions.Rank ? static_cast<int64_t>(*TheOptions.Rank)
                                  : raw::Run::NoRank;
   StartTime = Clock::now();
+  Ended = false;
+  LastOutcome.reset();
 }
 
 void start() {
   char Folder[MaxPathSize];
   if (platform::currentFolder(Folder, sizeof Folder))
     StartFolder.assign(Folder, Folder[1] != '\0' ? "/" : "");
+  Contexts::start();
   begin();
 }
 
@@ -52,12 +61,12 @@ static void chooseDestination(const char *Path, const PathFields &Fields) {
                                                 : StartFolder);
     appendExpanded(Destination, Pattern, Fields);
   }
-  if (!fileNameOf(Destination).empty()) {
-    if (platform::kindOfFile(Destination.cString()) != FileKind::Folder)
-      return;
+  if (!fileNameOf(Destination).empty() &&
+      platform::kindOfFile(Destination.cString()) == FileKind::Folder)
     Destination.append('/');
-  }
-  appendExpanded(Destination, DefaultPattern, Fields);
+  UserChoseDestination = !fileNameOf(Destination).empty();
+  if (!UserChoseDestination)
+    appendExpanded(Destination, DefaultPattern, Fields);
 }
 
 static void createFolders(std::string_view Path) {
@@ -99,11 +108,15 @@ static int save(const Snapshot &Figures, const PathFields &Fields) {
 
   if (Destination.wasCut())
     return ENAMETOOLONG;
-  if (platform::kindOfFile(Destination.cString()) == FileKind::Stream)
+  if (UserChoseDestination &&
+      platform::kindOfFile(Destination.cString()) == FileKind::Stream)
     return WriteTo(File::openToWrite(Destination.cString()));
 
   static PathText Temporary;
-  Temporary.assign(folderOf(Destination), ".heapprof.", Current.Id[0], ".tmp");
+  uint64_t Random[2];
+  platform::fillWithRandomBits(Random);
+  Temporary.assign(folderOf(Destination), ".heapprof.", Random[0] ^ Random[1],
+                   ".tmp");
   if (Temporary.wasCut())
     return ENAMETOOLONG;
   int Error = WriteTo(File::createNew(Temporary.cString()));
@@ -118,8 +131,8 @@ static int save(const Snapshot &Figures, const PathFields &Fields) {
   return Error;
 }
 
-static bool dumpWithLock(const char *Path, Occasion Why) {
-  Contexts::start();
+/// Returns 0 or an errno value.
+static int writeDump(Occasion Why, const char *Path) {
   const Snapshot Figures;
   ++Current.DumpNumber;
   Current.DurationNs = Clock::toNanoseconds(Figures.Time - StartTime);
@@ -134,22 +147,35 @@ static bool dumpWithLock(const char *Path, Occasion Why) {
                              Current.Pid, TheOptions.Rank};
   chooseDestination(Path, Fields);
   const int Error = save(Figures, Fields);
-  if (Error != 0)
+  const bool IsNews = Why != Occasion::Interval || LastOutcome != Error;
+  if (IsNews && Error != 0)
     say("error: cannot write the profile ", Destination, ": ",
         platform::describeError(Error));
-  else if (!TheOptions.Quiet)
+  else if (IsNews && !TheOptions.Quiet)
     say("wrote ", Destination);
-  return Error == 0;
+  return Error;
 }
 
-bool dump(const char *Path, Occasion Why) {
+bool dump(Occasion Why, const char *Path) {
   // A child that no fork handler saw, as after vfork, has its parent's figures.
   if (platform::processId() != Current.Pid)
     return false;
-  RunLock.lock();
-  const bool Written = dumpWithLock(Path, Why);
-  RunLock.unlockAfterWriting();
-  return Written;
+  const LockGuard Guard(RunLock);
+  if (Ended && Why != Occasion::Request)
+    return false;
+
+  static std::pair<Occasion, const char *> Arguments;
+  Arguments = {Why, Path};
+  platform::callInIsolation(
+      [] { LastOutcome = std::apply(writeDump, Arguments); });
+  // If this failed, another ending may yet succeed.
+  Ended |= LastOutcome == 0 && (Why == Occasion::End || Why == Occasion::Exit);
+  return LastOutcome == 0;
+}
+
+void carryOn() {
+  const LockGuard Guard(RunLock);
+  Ended = false;
 }
 
 void reset() {

@@ -14,11 +14,23 @@ namespace heapprof::rt::run {
 /// Begins the process's first run.
 void start();
 
-enum class Occasion : uint8_t { Request, Exit };
+enum class Occasion : uint8_t {
+  Request,    ///< The program or its user asked.
+  Interval,   ///< It is time for the next of a series.
+  Precaution, ///< The process may be about to end unseen.
+  End,        ///< It is about to end, or to be replaced.
+  Exit,       ///< It has run its destructors.
+};
 
 /// Writes the run so far to \p Path, or to the usual place if that is null.
-/// Returns whether it did; if not, it has said why.
-bool dump(const char *Path, Occasion Why);
+/// Returns whether it did; after a failure it has said why.
+///
+/// After an End or an Exit, only a Request is heeded. Any other dump could be
+/// cut short, and leave a temporary file behind.
+bool dump(Occasion Why, const char *Path = nullptr);
+
+/// The process did not end after all.
+void carryOn();
 
 /// Forgets all figures and live objects, and begins a new run.
 void reset();

@@ -7,6 +7,7 @@
 #include <cstdio>
 #include <cstring>
 #include <fcntl.h>
+#include <optional>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -101,8 +102,26 @@ bool currentFolder(char *Buffer, size_t Size) {
   return systemCall(SYS_getcwd, Buffer, Size) > 0 && Buffer[0] == '/';
 }
 
+static std::optional<struct stat> FirstStandardError;
+
+static struct stat standardError() {
+  struct stat Status = {};
+  systemCall(SYS_fstat, STDERR_FILENO, &Status);
+  return Status;
+}
+
+void rememberStandardError() { FirstStandardError = standardError(); }
+
 void writeToStandardError(const char *Data, size_t Size) {
-  writeAll(STDERR_FILENO, Data, Size);
+  // A daemon that closes its descriptors opens its next file or socket as
+  // number
+  // 2. A log is opened for appending.
+  const struct stat Now = standardError();
+  if (!FirstStandardError ||
+      (Now.st_dev == FirstStandardError->st_dev &&
+       Now.st_ino == FirstStandardError->st_ino) ||
+      (systemCall(SYS_fcntl, STDERR_FILENO, F_GETFL) & O_APPEND) != 0)
+    writeAll(STDERR_FILENO, Data, Size);
 }
 
 const char *describeError(int Error) {

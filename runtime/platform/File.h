@@ -51,6 +51,9 @@ void createFolder(const char *Path);
 /// Returns false if the folder has no name that fits.
 bool currentFolder(char *Buffer, size_t Size);
 
+/// Notes which file standard error is.
+void rememberStandardError();
+/// Writes nothing if the program has since put a file there that may be data.
 void writeToStandardError(const char *Data, size_t Size);
 const char *describeError(int Error);
 

@@ -5,6 +5,7 @@
 #include "runtime/platform/File.h"
 #include "runtime/platform/Memory.h"
 
+#include <algorithm>
 #include <charconv>
 #include <dlfcn.h>
 #include <elf.h>
@@ -16,6 +17,14 @@
 extern "C" const Elf64_Ehdr __ehdr_start [[gnu::visibility("hidden")]];
 
 namespace heapprof::platform {
+
+bool isDynamicallyLinked() {
+  const auto *Segments =
+      reinterpret_cast<const Elf64_Phdr *>(getauxval(AT_PHDR));
+  return std::any_of(
+      Segments, Segments + getauxval(AT_PHNUM),
+      [](const Elf64_Phdr &Each) { return Each.p_type == PT_INTERP; });
+}
 
 std::optional<LoadedModule> LoadedModule::containing(uintptr_t Address) {
   dl_find_object Found;

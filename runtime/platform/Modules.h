@@ -14,6 +14,8 @@
 
 namespace heapprof::platform {
 
+bool isDynamicallyLinked();
+
 /// Valid until the module is unloaded.
 class LoadedModule {
 public:

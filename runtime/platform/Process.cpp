@@ -8,10 +8,12 @@
 #include <csignal>
 #include <ctime>
 #include <pthread.h>
+#include <sched.h>
 #include <sys/auxv.h>
 #include <sys/random.h>
 #include <sys/resource.h>
 #include <sys/utsname.h>
+#include <unistd.h>
 
 // NOLINTNEXTLINE(*-reserved-identifier,*-identifier-naming)
 extern "C" void *__libc_stack_end;
@@ -78,8 +80,7 @@ void restoreSignals(SignalMask Mask) {
 }
 
 void restoreSignalsAfterWriting(SignalMask Mask) {
-  constexpr SignalMask RaisedByWrites =
-      (SignalMask{1} << (SIGPIPE - 1)) | (SignalMask{1} << (SIGXFSZ - 1));
+  constexpr SignalMask RaisedByWrites = maskOf(SIGPIPE) | maskOf(SIGXFSZ);
   // One that the program blocks may have been pending before.
   const SignalMask Unwanted = RaisedByWrites & ~Mask;
   const timespec NoWait = {};
@@ -87,6 +88,27 @@ void restoreSignalsAfterWriting(SignalMask Mask) {
                     sizeof Unwanted) > 0) {
   }
   restoreSignals(Mask);
+}
+
+void unblockSignals(SignalMask Signals) {
+  systemCall(SYS_rt_sigprocmask, SIG_UNBLOCK, &Signals, nullptr,
+             sizeof Signals);
+}
+
+void callInIsolation(void (*Function)()) {
+  alignas(16) static char Stack[size_t{128} << 10];
+  const auto Run = [](void *Argument) {
+    // This frees a descriptor even if the program is at its limit.
+    systemCall(SYS_close, STDIN_FILENO);
+    reinterpret_cast<void (*)()>(Argument)();
+    return 0;
+  };
+  const int SavedErrno = errno;
+  if (clone(Run, Stack + sizeof Stack,
+            CLONE_VM | CLONE_FS | CLONE_SIGHAND | CLONE_THREAD | CLONE_VFORK,
+            reinterpret_cast<void *>(Function)) < 0)
+    Function();
+  errno = SavedErrno;
 }
 
 } // namespace heapprof::platform

@@ -36,11 +36,21 @@ AddressRange currentStack(size_t Size);
 
 /// Which signals a thread blocks.
 using SignalMask = uint64_t;
+constexpr SignalMask maskOf(int Signal) {
+  return SignalMask{1} << (Signal - 1);
+}
 /// Returns the mask to restore.
 SignalMask blockAllSignals();
+void restoreSignals(SignalMask Mask);
 /// First discards any SIGPIPE or SIGXFSZ that the runtime's own writes raised.
 void restoreSignalsAfterWriting(SignalMask Mask);
-void restoreSignals(SignalMask Mask);
+void unblockSignals(SignalMask Signals);
+
+/// Calls \p Function on a stack and with a descriptor table of its own, so that
+/// it needs neither to spare and cannot disturb the program's. It shares the
+/// caller's thread-local storage, and the caller waits. Signals must be
+/// blocked. Not reentrant.
+void callInIsolation(void (*Function)());
 
 } // namespace heapprof::platform
 

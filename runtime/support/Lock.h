@@ -20,18 +20,13 @@ public:
     HoldersMask = Mask;
   }
 
-  void unlock() { platform::restoreSignals(release()); }
-
-  /// For a holder that has written to a file.
-  void unlockAfterWriting() { platform::restoreSignalsAfterWriting(release()); }
-
-private:
-  platform::SignalMask release() {
+  void unlock() {
     const platform::SignalMask Mask = HoldersMask;
     Held.store(false, std::memory_order_release);
-    return Mask;
+    platform::restoreSignals(Mask);
   }
 
+private:
   std::atomic<bool> Held = false;
   platform::SignalMask HoldersMask = 0;
 };

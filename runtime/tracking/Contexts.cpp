@@ -95,7 +95,7 @@ void Contexts::start() {
 }
 
 ContextId Contexts::intern(std::span<const uintptr_t> ReturnAddresses,
-                           bool Complete) {
+                           uint32_t Flags) {
   const LockGuard Guard(TreeLock);
   addFirstEntries();
   const bool Full = All.size() > TheOptions.MaxContexts ||
@@ -115,7 +115,6 @@ ContextId Contexts::intern(std::span<const uintptr_t> ReturnAddresses,
     NodeIds.insert(Key, Leaf);
   }
 
-  const uint32_t Flags = Complete ? 0 : raw::Context::Truncated;
   const NumberKey Key = {(uint64_t{Flags} << 32) | Leaf};
   ContextId Id = ContextIds.lookup(Key);
   if (Id == Overflow && !Full) {

@@ -37,9 +37,9 @@ public:
     uint32_t Flags;
   };
 
-  /// \p ReturnAddresses begins with the innermost.
+  /// \p ReturnAddresses begins with the innermost. \p Flags are raw::Context's.
   static ContextId intern(std::span<const uintptr_t> ReturnAddresses,
-                          bool Complete);
+                          uint32_t Flags);
 
   /// Must be called before the tables below are read.
   static void start();

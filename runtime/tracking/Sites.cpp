@@ -7,6 +7,9 @@
 
 namespace heapprof::rt {
 
+/// How many stacks a thread remembers beyond one for each context.
+static constexpr size_t SpareStacks = size_t{1} << 15;
+
 void Site::clear() {
   FreedElsewhere = 0;
   Allocated = FreedHere = Overlaps = 0;
@@ -43,25 +46,61 @@ Site &SiteCache::forContext(ContextId Context) {
   }
 }
 
+Site &SiteCache::forAddresses(std::span<const uintptr_t> Addresses,
+                              uint32_t Flags) {
+  uintptr_t *const Folded = Scratch + FrameLimit::Max;
+  uintptr_t *End = Folded;
+  uint64_t Hash = mix(Generation, Flags + 1);
+  for (const uintptr_t Address : Addresses) {
+    if (std::find(Folded, End, Address) == End) {
+      *End++ = Address;
+      Hash = mix(Hash, Address);
+    }
+  }
+  if (Folded + Addresses.size() == End)
+    return forContext(Contexts::intern(Addresses, Flags));
+
+  Recursion *Family = ByFoldedStack.lookup({Hash});
+  if (!Family) {
+    Family = Recursions.allocate<Recursion>();
+    ByFoldedStack.insert({Hash}, Family);
+  }
+  if (Family->NumStacks < Recursion::MaxExactStacks) {
+    ++Family->NumStacks;
+    return forContext(Contexts::intern(Addresses, Flags));
+  }
+  if (!Family->Folded)
+    Family->Folded = &forContext(
+        Contexts::intern({Folded, End}, Flags | raw::Context::Folded));
+  return *Family->Folded;
+}
+
 Site &SiteCache::forNewStack(platform::Frame Caller,
                              platform::AddressRange Stack, StackKey Key) {
-  if (!ReturnAddresses)
-    ReturnAddresses =
-        static_cast<uintptr_t *>(mapOrDie(FrameLimit::Max * sizeof(uintptr_t)));
-  size_t Depth = 0;
-  const bool Complete = platform::Unwinder::walk(
-      Caller, Stack, TheOptions.MaxFrames,
-      [&](uintptr_t Pc) { ReturnAddresses[Depth++] = Pc; });
-  Site &Found =
-      forContext(Contexts::intern({ReturnAddresses, Depth}, Complete));
-
   // Stacks of unloaded code, and overflowing ones, must not pile up.
   if (Generation != Contexts::generation() ||
-      ByStack.size() > 2 * TheOptions.MaxContexts + 1024) {
+      ByFoldedStack.size() > TheOptions.MaxContexts + SpareStacks) {
     ByStack.clear();
+    ByFoldedStack.clear();
+    Recursions.release();
     Generation = Contexts::generation();
   }
-  ByStack.insert(Key, &Found);
+
+  if (!Scratch)
+    Scratch = static_cast<uintptr_t *>(
+        mapOrDie(2 * FrameLimit::Max * sizeof(uintptr_t)));
+  size_t Depth = 0;
+  const bool Complete =
+      platform::Unwinder::walk(Caller, Stack, TheOptions.MaxFrames,
+                               [&](uintptr_t Pc) { Scratch[Depth++] = Pc; });
+  Site &Found =
+      forAddresses({Scratch, Depth}, Complete ? 0 : raw::Context::Truncated);
+
+  // Endlessly many stacks can lead to a folded context, or to the overflow one.
+  const bool IsShared = (Contexts::All[Found.Context].Flags &
+                         (raw::Context::Folded | raw::Context::Overflow)) != 0;
+  if (!IsShared || ByStack.size() < ByContext.size() + SpareStacks)
+    ByStack.insert(Key, &Found);
   return Found;
 }
 

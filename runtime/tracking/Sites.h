@@ -100,14 +100,28 @@ private:
     bool operator==(const StackKey &) const = default;
   };
 
+  /// The stacks that are alike once each return address is kept only where it
+  /// first appears. A tree of depth N is built on 2^N of them.
+  struct Recursion {
+    /// Later stacks share one context, that of the folded stack.
+    static constexpr unsigned MaxExactStacks = 64;
+
+    unsigned NumStacks;
+    Site *Folded;
+  };
+
   Site &forNewStack(platform::Frame Caller, platform::AddressRange Stack,
                     StackKey Key);
+  Site &forAddresses(std::span<const uintptr_t> Addresses, uint32_t Flags);
 
   HashMap<StackKey, Site *> ByStack;
   HashMap<NumberKey, Site *> ByContext;
-  /// That of the entries in ByStack.
+  HashMap<StackKey, Recursion *> ByFoldedStack;
+  Arena Recursions;
+  /// That of the entries that are keyed by a stack.
   uint64_t Generation = 0;
-  uintptr_t *ReturnAddresses = nullptr;
+  /// Room for a stack, and for its folded form.
+  uintptr_t *Scratch = nullptr;
 };
 
 } // namespace heapprof::rt

@@ -2,6 +2,7 @@
 
 #include "runtime/tracking/Thread.h"
 
+#include "runtime/platform/Signals.h"
 #include "runtime/shadow/Stripes.h"
 #include "runtime/tracking/World.h"
 
@@ -27,6 +28,12 @@ Thread &Thread::claim() {
   return *New;
 }
 
+bool Thread::anyInUse() {
+  bool Any = false;
+  forEach([&](const Thread &Each) { Any |= Each.isInUse(); });
+  return Any;
+}
+
 void Thread::attach(size_t StackSize) {
   Attached = this;
   Borrowed = Ended;
@@ -40,7 +47,11 @@ void Thread::attach(size_t StackSize) {
     pthread_key_create(&ExitKey, onThreadExit);
   }
   pthread_setspecific(ExitKey, this);
+  if (!SignalStack)
+    SignalStack = mapOrDie(platform::SignalStackSize);
+  platform::offerSignalStack(SignalStack);
   Idle = this;
+  takeSignalsPutOff();
 }
 
 void Thread::publishBytes() {
@@ -57,7 +68,7 @@ void Thread::detach() {
 }
 
 Thread *Thread::enterSlowly() {
-  if (Attached)
+  if (Attached || !Enabled)
     return nullptr;
   // libc made this thread for itself, or is freeing the last of its memory.
   Thread &Own = claim();
@@ -73,7 +84,9 @@ void Thread::onThreadExit(void *) {
   }
   Ended = true;
   Stripes::leave();
+  platform::withdrawSignalStack(Attached->SignalStack);
   Attached->detach();
+  takeSignalsPutOff();
 }
 
 void Thread::restartAfterFork() {
@@ -82,6 +95,7 @@ void Thread::restartAfterFork() {
     return;
   Thread &New = claim();
   New.Stack = Attached->Stack;
+  New.SignalStack = Attached->SignalStack;
   New.Borrowed = Attached->Borrowed;
   Idle = Idle ? &New : nullptr;
   Attached = &New;

@@ -36,6 +36,7 @@ public:
   /// See Peak.h.
   int64_t UnpublishedBytes = 0;
   Arena Memory;
+  void *SignalStack = nullptr;
   /// The object that a realloc in progress may end.
   std::optional<EndingObject> Reallocating;
 
@@ -50,6 +51,12 @@ public:
   static Thread &claim();
   void release() { InUse.store(false, std::memory_order_release); }
 
+  bool isInUse() const { return InUse; }
+  static bool anyInUse();
+
+  /// Until this is called, every ThreadScope is empty.
+  static void enable() { Enabled = true; }
+
   /// Serves the calling thread until it ends.
   void attach(size_t StackSize);
   /// Lets other threads see all the bytes that this one has allocated.
@@ -57,6 +64,12 @@ public:
 
   /// The calling thread's, or null.
   static Thread *attached() { return Attached; }
+
+  static bool isInScope() { return Attached && !Idle; }
+  /// For a signal handler that has blocked its signal within a ThreadScope.
+  static void unblockAfterScope(int Signal) {
+    SignalsPutOff.fetch_or(platform::maskOf(Signal), std::memory_order_relaxed);
+  }
 
   template <typename Visitor> static void forEach(Visitor Visit) {
     for (Thread *T = Newest.load(); T; T = T->Older)
@@ -73,12 +86,21 @@ private:
   static void onThreadExit(void *);
   void detach();
 
+  static void takeSignalsPutOff() {
+    std::atomic_signal_fence(std::memory_order_seq_cst);
+    if (SignalsPutOff.load(std::memory_order_relaxed) != 0) [[unlikely]]
+      platform::unblockSignals(SignalsPutOff.exchange(0));
+  }
+
   std::atomic<bool> InUse = true;
   /// Serves a single call from a thread that has already been detached.
   bool Borrowed = false;
   Thread *Older = nullptr;
 
+  static inline bool Enabled = false;
   static inline std::atomic<Thread *> Newest;
+  static inline thread_local constinit std::atomic<platform::SignalMask>
+      SignalsPutOff = 0;
   static inline thread_local Thread *Attached = nullptr;
   /// Equals Attached, but is null within a ThreadScope.
   static inline thread_local Thread *Idle = nullptr;
@@ -102,6 +124,7 @@ public:
       Own->detach();
     else
       Thread::Idle = Own;
+    Thread::takeSignalsPutOff();
   }
 
   explicit operator bool() const { return Own != nullptr; }

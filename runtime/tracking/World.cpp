@@ -18,7 +18,8 @@ void World::stop() {
   // A thread may never finish, if a signal handler has parked it.
   long PollsLeft = 5000000 / PollMicroseconds;
   Thread::forEach([&](const Thread &Other) {
-    if (&Other == Thread::attached())
+    // Whoever claims a Thread from now on will see Stopped.
+    if (&Other == Thread::attached() || !Other.isInUse())
       return;
     if (!Fenced)
       platform::fenceAllThreads();

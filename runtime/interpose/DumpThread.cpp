@@ -1,0 +1,70 @@
+//===- DumpThread.cpp - Dumps that nothing else would trigger -------------===//
+
+#include "runtime/interpose/DumpThread.h"
+
+#include "runtime/Options.h"
+#include "runtime/interpose/Threads.h"
+#include "runtime/output/Run.h"
+#include "runtime/support/Diagnostics.h"
+#include "runtime/tracking/Thread.h"
+
+#include <algorithm>
+#include <cerrno>
+#include <csignal>
+#include <pthread.h>
+#include <utility>
+
+namespace heapprof::rt {
+
+static thread_local bool IsDumpThread = false;
+
+bool isDumpThread() { return IsDumpThread; }
+
+static void *runDumpThread(void *) {
+  // A process lives as long as any thread does, so this must end with the last
+  // of the program's.
+  constexpr uint64_t LongestNapMs = 200;
+
+  IsDumpThread = true;
+  pthread_setname_np(pthread_self(), "heapprof");
+  if (TheOptions.DumpSignal != 0)
+    platform::unblockSignals(platform::maskOf(TheOptions.DumpSignal));
+
+  const uint64_t Interval = TheOptions.DumpIntervalMs;
+  for (uint64_t Waited = 0; Thread::anyInUse();) {
+    const uint64_t Nap = Interval != 0
+                             ? std::min(Interval - Waited, LongestNapMs)
+                             : LongestNapMs;
+    platform::sleepMicroseconds(static_cast<long>(Nap) * 1000);
+    if ((Waited += Nap) == Interval) {
+      run::dump(run::Occasion::Interval);
+      Waited = 0;
+    }
+  }
+  return nullptr;
+}
+
+void startDumpThread() {
+  static uint32_t StartedIn = 0;
+  if ((TheOptions.DumpIntervalMs == 0 && TheOptions.DumpSignal == 0) ||
+      std::exchange(StartedIn, platform::processId()) == platform::processId())
+    return;
+
+  // What libc allocates for the thread is not the program's.
+  const ThreadScope Untracked;
+  const int SavedErrno = errno;
+  sigset_t All;
+  sigset_t Old;
+  sigfillset(&All);
+  pthread_sigmask(SIG_SETMASK, &All, &Old);
+  pthread_t Handle;
+  if (const int Error = createOwnThread(Handle, runDumpThread))
+    say("warning: cannot start the thread for dumps: ",
+        platform::describeError(Error));
+  else
+    pthread_detach(Handle);
+  pthread_sigmask(SIG_SETMASK, &Old, nullptr);
+  errno = SavedErrno;
+}
+
+} // namespace heapprof::rt
