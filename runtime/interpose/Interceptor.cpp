@@ -21,18 +21,23 @@ extern "C" heapprof::rt::NextFunction __stop_heapprof_next
 
 namespace heapprof::rt {
 
+// Looking up one at a time would not do. dlsym frees the message of an earlier
+// failure, so by the time that has been allocated, `free` must be known.
 void *NextFunction::resolve() {
-  void *Found = dlsym(RTLD_NEXT, Name);
-  if (!Found)
-    die("the C library has no '", Name, "'; glibc 2.35 or later is needed");
-  Address.store(Found, std::memory_order_relaxed);
-  return Found;
+  resolveAll();
+  return Address.load(std::memory_order_relaxed);
 }
 
 void NextFunction::resolveAll() {
   for (NextFunction &Each :
-       std::span(__start_heapprof_next, __stop_heapprof_next))
-    Each.address();
+       std::span(__start_heapprof_next, __stop_heapprof_next)) {
+    if (Each.Address.load(std::memory_order_relaxed))
+      continue;
+    void *Found = dlsym(RTLD_NEXT, Each.Name);
+    if (!Found)
+      die("no library of the program defines '", Each.Name, "'");
+    Each.Address.store(Found, std::memory_order_relaxed);
+  }
 }
 
 } // namespace heapprof::rt

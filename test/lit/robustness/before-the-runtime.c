@@ -2,7 +2,10 @@
 // RUN: %scratch
 // RUN: clang -g -fPIC -shared -Wl,-z,initfirst -DLIBRARY %s -o libfirst.so
 // RUN: heap-clang -fheap-profile %s %t/libfirst.so -o app && ./app
-// RUN: %check-profile %s *.heapraw
+// RUN: %check-profile %s *.app.*.heapraw
+// UBSan's runtime, which does not replace malloc, also starts first.
+// RUN: heap-clang -fheap-profile -fsanitize=undefined %s %t/libfirst.so -o ubsan && ./ubsan
+// RUN: %check-profile %s *.ubsan.*.heapraw
 
 #define _GNU_SOURCE
 #include "../Inputs/support.h"
@@ -12,6 +15,9 @@
 #ifdef LIBRARY
 void *Early;
 __attribute__((constructor)) static void start(void) {
+  dlsym(RTLD_DEFAULT, "no_such_symbol");
+  dlsym(RTLD_DEFAULT, "main");
+  dlerror();
   Early = memset(malloc(80), 0, OPAQUE(80)); // EXPECT: accesses.total == 10 + 1, leaked_objects == 0
 }
 #else
