@@ -42,6 +42,12 @@ static void addDebugInfoFlags(Arguments &Args, const Job &TheJob) {
     Args.emplace_back("-gline-tables-only");
   append_values(Args, "-fdebug-info-for-profiling", "-gcolumn-info",
                 "-ginline-line-tables");
+  // LLVM takes -fdebug-info-for-profiling as a sign of profile-guided
+  // optimization, and would inline differently than in a plain build.
+  if (!TheJob.HasGuidedPipeline) {
+    addFrontendFlag(Args, "-mllvm");
+    addFrontendFlag(Args, "-enable-npm-pgo-inline-deferral=false");
+  }
 }
 
 static void addInstrumentationFlags(Arguments &Args, const Request &Req) {

@@ -216,6 +216,15 @@ static LinkJob describeLink(const ArgList &Args, const Inputs &In, bool IsCXX) {
   return Link;
 }
 
+static bool hasGuidedPipeline(const ArgList &Args) {
+  return Args.hasArgNoClaim(
+      OPT_fprofile_generate, OPT_fprofile_generate_EQ, OPT_fprofile_use_EQ,
+      OPT_fprofile_instr_use, OPT_fprofile_instr_use_EQ,
+      OPT_fprofile_sample_use_EQ, OPT_fcs_profile_generate,
+      OPT_fcs_profile_generate_EQ, OPT_fmemory_profile_use_EQ,
+      OPT_fpseudo_probe_for_profiling, OPT_fdebug_info_for_profiling);
+}
+
 Job describeJob(const CommandLine &Line, bool IsCXX) {
   Job Result;
   if (!Line.isComplete())
@@ -225,6 +234,7 @@ Job describeJob(const CommandLine &Line, bool IsCXX) {
   const Inputs In = collectInputs(Args);
   Result.LastPhase = lastPhase(Args, In);
   Result.HasLineTables = hasLineTables(Args);
+  Result.HasGuidedPipeline = hasGuidedPipeline(Args);
   Result.SanitizerFlag = sanitizerFlag(Args);
   Result.ForeignTargetFlag = foreignTargetFlag(Args);
   if (Result.LastPhase == Phase::Link)

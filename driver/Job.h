@@ -51,6 +51,8 @@ struct LinkJob {
 struct Job {
   Phase LastPhase = Phase::None;
   bool HasLineTables = false;
+  /// A flag of the user's makes LLVM set up for profile-guided optimization.
+  bool HasGuidedPipeline = false;
   /// A flag that brings its own malloc, if any.
   std::string SanitizerFlag;
   /// A flag that selects something other than x86-64 Linux, if any.
