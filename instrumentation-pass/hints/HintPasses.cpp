@@ -7,6 +7,7 @@
 #include "instrumentation-pass/hints/SiteMatcher.h"
 #include "profile/MergedFile.h"
 #include "profile/hints/Plan.h"
+#include "llvm/ADT/DenseSet.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/InstrTypes.h"
 #include "llvm/IR/Module.h"
@@ -31,14 +32,20 @@ std::shared_ptr<Session> createSession(HintOptions Options) {
   return New;
 }
 
-/// Two calls that the optimizer merges into one lose their locations.
-static void keepMatchedCallsApart(Module &M, const SiteMatcher &Matcher) {
+/// Two calls that the optimizer merges into one lose their locations. Keeping
+/// them apart costs code, so it is done only where a decision depends on it.
+static void keepDecidingCallsApart(Module &M, ArrayRef<Decision> Decisions,
+                                   const SiteMatcher &Matcher) {
+  DenseSet<SiteId> Deciding;
+  for (const Decision &D : Decisions)
+    if (D.Where.isHint() || D.UnderHint)
+      Deciding.insert_range(D.Path);
   for (Function &F : M)
     for (Instruction &I : instructions(F))
-      if (auto *Call = dyn_cast<CallBase>(&I);
-          Call && isRealCall(*Call) &&
-          Matcher.siteAt(I.getDebugLoc()) != NoSite)
-        Call->setCannotMerge();
+      if (auto *Call = dyn_cast<CallBase>(&I); Call && isRealCall(*Call))
+        if (const SiteId Site = Matcher.siteAt(I.getDebugLoc());
+            Site != NoSite && Deciding.contains(Site))
+          Call->setCannotMerge();
 }
 
 PreservedAnalyses MatchProfilePass::run(Module &M, ModuleAnalysisManager &) {
@@ -55,7 +62,7 @@ PreservedAnalyses MatchProfilePass::run(Module &M, ModuleAnalysisManager &) {
   warnIfStale(M, Shared->Hints.Sites, *Shared->Matcher, Options.ProfilePath);
   emitRemarks(M, Shared->decisions(), *Shared->Matcher,
               Options.HotColdNew.has_value());
-  keepMatchedCallsApart(M, *Shared->Matcher);
+  keepDecidingCallsApart(M, Shared->decisions(), *Shared->Matcher);
   return PreservedAnalyses::none();
 }
 
