@@ -32,6 +32,7 @@ add_library(heapprof-profile STATIC
   Units.cpp
   hints/CallSites.cpp
   hints/Decisions.cpp
+  hints/Placements.cpp
   hints/Plan.cpp
   hints/PlanMessage.cpp
   ${generated_dir}/heapdata.pb.cc)

@@ -67,8 +67,7 @@ static double percentOfRun(const Figures &F) {
          static_cast<double>(F.TotalRunNs);
 }
 
-/// Their lives were cut short by the end of the profile.
-static bool wereMostlyNotFreed(const Figures &F) {
+bool heapprof::wereMostlyNotFreed(const Figures &F) {
   return F.LeakedObjects > F.Allocations / 2;
 }
 

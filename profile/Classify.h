@@ -43,6 +43,9 @@ private:
   double MeanDensity = 0;
 };
 
+/// Their lives were cut short by the end of the profile.
+bool wereMostlyNotFreed(const Figures &F);
+
 } // namespace heapprof
 
 #endif // HEAPPROF_PROFILE_CLASSIFY_H

@@ -2,6 +2,7 @@
 
 #include "profile/hints/Decisions.h"
 #include "profile/Classify.h"
+#include "profile/hints/Placements.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/Sequence.h"
@@ -17,24 +18,8 @@ static constexpr double Majority = 0.9;
 static constexpr double HottestShare = 0.05;
 /// A decision with this share of all accesses may have a group of its own.
 static constexpr double GroupShare = 0.01;
-
-static Placement classify(const Classifier &Classes, const Figures &F,
-                          bool UseLifetimes) {
-  Heat H = Heat::Ordinary;
-  if (const Hotness Class = Classes.hotness(F); Class == Hotness::Hot)
-    H = Heat::Hot;
-  else if (Class == Hotness::Cold)
-    H = Heat::Cold;
-
-  const Longevity Class = Classes.longevity(F);
-  // Where cold means slow memory, it is no place for objects that come and go.
-  if (!UseLifetimes)
-    return {H == Heat::Cold && Class == Longevity::Short ? Heat::Ordinary : H,
-            Span::Ordinary};
-  if (Class == Longevity::Short)
-    return {H, Span::Short};
-  return {H, Class == Longevity::Long ? Span::Long : Span::Ordinary};
-}
+/// Data of this size stays in the first-level cache wherever it is placed.
+static constexpr double CachedBytes = 32 * 1024;
 
 namespace {
 
@@ -131,9 +116,13 @@ std::vector<Item> Splitter::weighContexts() const {
     Costs Shares = CostsOf(C.Stats);
     for (auto [Share, Total] : zip(Shares, Totals))
       Share /= Total;
+    const double Uncached = std::min(1.0, meanLiveBytes(C.Stats) / CachedBytes);
+    const double Weight = (Shares[0] * Uncached + Shares[1] + Shares[2]) / 3;
     Items.push_back({static_cast<uint32_t>(Index), C.Leaf, NoSite,
-                     classify(Classes, C.Stats, Policy.UseLifetimesAndGroups),
-                     (Shares[0] + Shares[1] + Shares[2]) / 3, Shares[0]});
+                     Policy.UseLifetimesAndGroups
+                         ? placementFor(Classes, C.Stats, P.Limits)
+                         : heatFor(Classes, C.Stats),
+                     Weight, Shares[0]});
   }
   return Items;
 }

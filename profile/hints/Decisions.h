@@ -32,6 +32,7 @@ namespace heapprof::hints {
 struct DecisionPolicy {
   /// Contexts are not split, nor hinted, for less than this. Weight is the mean
   /// of their shares of the profile's accesses, allocations and live bytes.
+  /// The accesses of a context too small to miss the cache count for less.
   double MinWeight = 0;
   /// Whether the allocator takes more than hot and cold.
   bool UseLifetimesAndGroups = true;

@@ -37,7 +37,7 @@ int main(int Argc, char **Argv) {
   HOT(inlined(101));   // CHECK: 101: hot long-lived;
   COLD(inlined(102));  // CHECK-NEXT: 102: cold long-lived;
   HOT(xmalloc(103));   // CHECK-NEXT: 103: hot long-lived;
-  BRIEF(xmalloc(104)); // CHECK-NEXT: 104: cold short-lived;
+  BRIEF(xmalloc(104)); // CHECK-NEXT: 104: short-lived;
   HOT(Indirect(105));  // CHECK-NEXT: 105: hot long-lived;
   COLD(Indirect(106)); // CHECK-NEXT: 106: cold long-lived;
 

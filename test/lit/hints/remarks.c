@@ -17,7 +17,7 @@ int main(int Argc, char **Argv) {
   HOT(malloc(100));
   // CHECK: remarks.c:[[#@LINE+1]]:{{.*}} remark: hinted cold long-lived:
   COLD(xmalloc(100));
-  // CHECK: remarks.c:[[#@LINE+1]]:{{.*}} remark: hinted cold short-lived:
+  // CHECK: remarks.c:[[#@LINE+1]]:{{.*}} remark: hinted short-lived:
   BRIEF(xmalloc(100));
   // CHECK: remarks.c:[[#@LINE+1]]:{{.*}} remark: not hinted: it is not in the profile
   COLD(Argc > 1 ? malloc(100) : Argv);
