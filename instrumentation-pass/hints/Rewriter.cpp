@@ -22,8 +22,8 @@ class Rewriter {
 public:
   Rewriter(Module &M, ArrayRef<CallSite> Sites, ArrayRef<Decision> Decisions,
            const SiteMatcher &Matcher, std::optional<HotColdValues> HotColdNew)
-      : Machine(Sites, Decisions), Matcher(Matcher), HotColdNew(HotColdNew),
-        Word(M, /*Define=*/HotColdNew.has_value()) {
+      : Sites(Sites), Machine(Sites, Decisions), Matcher(Matcher),
+        HotColdNew(HotColdNew), Word(M, /*Define=*/HotColdNew.has_value()) {
     for (const Decision &D : Decisions)
       if (D.Where.isHint())
         HintedAllocations.insert(D.Path.front());
@@ -32,11 +32,13 @@ public:
   void run(Function &F);
 
 private:
+  bool mayLeadToAllocation(const CallBase &Call) const;
   void setAround(CallBase &Call, const Transition &Next);
   void restoreAfterJumps(Function &F, ArrayRef<CallBase *> Landings);
   Value *hotColdArgument(CallBase &Call, const Transition &Next,
                          HotColdValues For);
 
+  ArrayRef<CallSite> Sites;
   Automaton Machine;
   const SiteMatcher &Matcher;
   std::optional<HotColdValues> HotColdNew;
@@ -158,6 +160,20 @@ static void callHotColdNew(CallBase &Call, Value *Hint) {
   Call.eraseFromParent();
 }
 
+/// Of the calls that were inlined at a marked site, most never allocate.
+bool Rewriter::mayLeadToAllocation(const CallBase &Call) const {
+  const SmallVector<SiteId> Chain = Matcher.chainAt(Call.getDebugLoc());
+  if (Chain.empty())
+    return false;
+  if (Matcher.siteAt(Call.getDebugLoc()) != NoSite || callsAllocator(Call))
+    return true;
+  // The profile says nothing of the calls within a library's inlined code, but
+  // operator delete is surely not one.
+  return Sites[Chain.back()].Callee.empty() && !Call.doesNotReturn() &&
+         !Call.onlyAccessesArgMemory() &&
+         !Call.getCalledOperand()->getName().starts_with("_Zd");
+}
+
 void Rewriter::run(Function &F) {
   SmallVector<CallBase *> Leading;
   SmallVector<CallBase *> Landings;
@@ -165,26 +181,23 @@ void Rewriter::run(Function &F) {
     auto *Call = dyn_cast<CallBase>(&I);
     if (!Call || !isRealCall(*Call) || Call->isMustTailCall())
       continue;
-    // Of the calls that were inlined at a marked site, most never allocate.
     if (isLanding(*Call))
       Landings.push_back(Call);
-    else if (Matcher.siteAt(I.getDebugLoc()) != NoSite ||
-             (callsAllocator(*Call) &&
-              !Matcher.chainAt(I.getDebugLoc()).empty()))
+    else if (mayLeadToAllocation(*Call))
       Leading.push_back(Call);
   }
   if (Leading.empty() || Machine.numMarks() == 0)
     return;
 
   for (CallBase *Call : Leading) {
-    const DILocation *Location = Call->getDebugLoc();
-    const Transition Next = Machine.enter(Matcher.chainAt(Location));
+    const SmallVector<SiteId> Chain = Matcher.chainAt(Call->getDebugLoc());
+    const Transition Next = Machine.enter(Chain);
     if (!HotColdNew || !callsAllocator(*Call)) {
       if (!Next.empty())
         setAround(*Call, Next);
     } else if (const Function *Callee = Call->getCalledFunction();
                Callee && Callee->isDeclaration() && callsOperatorNew(*Call) &&
-               HintedAllocations.contains(Matcher.siteAt(Location))) {
+               HintedAllocations.contains(Chain.back())) {
       if (Value *Hint = hotColdArgument(*Call, Next, *HotColdNew))
         callHotColdNew(*Call, Hint);
     }

@@ -33,6 +33,23 @@ private:
 };
 } // namespace
 
+/// The C++ library has its own copy of the code for strings. One optimization
+/// level calls that where another inlines it, so only its callers can carry a
+/// hint.
+static bool isAlsoInLibrary(StringRef Function) {
+  if (!Function.consume_front("_Z"))
+    return false;
+  Function.consume_front("N");
+  Function.consume_front("K");
+  if (!Function.consume_front("St3__1") && !Function.consume_front("St"))
+    return Function.starts_with("Ss") || Function.starts_with("SaIcE");
+  Function.consume_front("7__cxx11");
+  return any_of(std::array{"12basic_stringIc", "plIc", "15__new_allocatorIcE",
+                           "9allocatorIcE", "16allocator_traitsISaIcEE",
+                           "16allocator_traitsINS_9allocatorIcEEE"},
+                [&](StringRef Prefix) { return Function.starts_with(Prefix); });
+}
+
 CallSites::CallSites(const Profile &P) {
   DerivedNames Functions(P, sourceName);
   DerivedNames Files(P,
@@ -42,7 +59,8 @@ CallSites::CallSites(const Profile &P) {
   SiteOfFrame.reserve(P.Frames.size());
   for (const Frame &F : P.Frames) {
     if (F.Function == NoString || F.Line == 0 ||
-        !is_contained(P.InstrumentedModules, F.Module)) {
+        !is_contained(P.InstrumentedModules, F.Module) ||
+        isAlsoInLibrary(P.string(F.Function))) {
       SiteOfFrame.push_back(NoSite);
       continue;
     }

@@ -36,7 +36,8 @@ static void *runDumpThread(void *) {
                              ? std::min(Interval - Waited, LongestNapMs)
                              : LongestNapMs;
     platform::sleepMicroseconds(static_cast<long>(Nap) * 1000);
-    if ((Waited += Nap) == Interval) {
+    Waited += Nap;
+    if (Waited == Interval) {
       run::dump(run::Occasion::Interval);
       Waited = 0;
     }

@@ -31,6 +31,8 @@ struct ProgramHandler {
 };
 } // namespace
 
+static constexpr auto OneShotFlag = static_cast<int>(SA_RESETHAND);
+
 static std::atomic<ProgramHandler> ProgramHandlers[NSIG];
 
 static void setDefaultAction(int Signal);
@@ -116,7 +118,7 @@ static Action forKernel(int Signal, Action Wanted) {
                                (Wanted.sa_flags & SA_SIGINFO) != 0,
                                (Wanted.sa_flags & SA_RESETHAND) != 0};
     Wanted.sa_sigaction = onHandled;
-    Wanted.sa_flags = (Wanted.sa_flags | SA_SIGINFO) & ~int(SA_RESETHAND);
+    Wanted.sa_flags = (Wanted.sa_flags | SA_SIGINFO) & ~OneShotFlag;
     return Wanted;
   }
 
@@ -135,7 +137,7 @@ static Action forProgram(Action Set, ProgramHandler Program) {
   if (Set.sa_sigaction == onHandled) {
     Set.sa_sigaction = reinterpret_cast<Handler *>(Program.Function);
     Set.sa_flags &= Program.TakesInfo ? ~0 : ~SA_SIGINFO;
-    Set.sa_flags |= Program.OneShot ? int(SA_RESETHAND) : 0;
+    Set.sa_flags |= Program.OneShot ? OneShotFlag : 0;
   } else if (isOurs(Set)) {
     const bool IsDefault = Set.sa_sigaction == onDefault;
     Set = {};
