@@ -22,6 +22,7 @@ add_library(heapprof-profile STATIC
   ElfSymbolizer.cpp
   Figures.cpp
   InputFile.cpp
+  InputLimits.cpp
   Load.cpp
   MergedFile.cpp
   Profile.cpp

@@ -2,7 +2,7 @@
 
 #include "profile/Container.h"
 #include "profile/InputFile.h"
-#include "profile/Units.h"
+#include "profile/InputLimits.h"
 #include "llvm/Support/EndianStream.h"
 #include "llvm/Support/MathExtras.h"
 #include <memory>
@@ -18,12 +18,6 @@ constexpr size_t MaxPayloadSize = size_t{1} << 30;
 /// The most payload for each byte of the file.
 constexpr size_t MaxExpansion = 64;
 constexpr int CompressionLevel = 6;
-
-static Error makeTooLargeError(uint64_t Size, uint64_t Limit) {
-  return createStringError("oversized profile: it unpacks to " +
-                           formatBytes(Size) + ", and the limit is " +
-                           formatBytes(Limit));
-}
 
 /// The frame, if any, that brings a file of \p FileSize bytes up to the size
 /// that its payload requires.
@@ -41,8 +35,8 @@ static std::string makePadding(size_t FileSize, size_t PayloadSize) {
 }
 
 Expected<std::string> heapprof::packContainer(StringRef Payload) {
-  if (Payload.size() > MaxPayloadSize)
-    return makeTooLargeError(Payload.size(), MaxPayloadSize);
+  if (Error E = checkSize("it unpacks to", Payload.size(), MaxPayloadSize))
+    return E;
 
   std::string File = ContainerMagic.str();
   File.resize(HeaderSize + ZSTD_compressBound(Payload.size()));
@@ -85,8 +79,8 @@ Expected<std::string> heapprof::unpackContainer(StringRef File) {
   if (Size == ZSTD_CONTENTSIZE_UNKNOWN || Size == ZSTD_CONTENTSIZE_ERROR)
     return makeCorruptError("the payload does not state its size");
   uint64_t Limit = std::min(MaxPayloadSize, File.size() * MaxExpansion);
-  if (Size > Limit)
-    return makeTooLargeError(Size, Limit);
+  if (Error E = checkSize("it unpacks to", Size, Limit))
+    return E;
   if (Frames.drop_front(FrameSize) != makePadding(HeaderSize + FrameSize, Size))
     return makeCorruptError("unexpected bytes follow the payload");
 

@@ -3,6 +3,7 @@
 #include "profile/InputFile.h"
 #include "format/RawProfile.h"
 #include "profile/Container.h"
+#include "profile/InputLimits.h"
 #include "llvm/ADT/ScopeExit.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/SmallVectorMemoryBuffer.h"
@@ -12,8 +13,9 @@ using namespace heapprof;
 
 /// Enough for identifyFormat.
 constexpr size_t HeadSize = 16;
+constexpr uint64_t MaxFileSize = uint64_t{16} << 30;
 /// Pipes are held in memory, where files are only mapped.
-constexpr size_t MaxPipeGiB = 1;
+constexpr uint64_t MaxPipeSize = uint64_t{1} << 30;
 
 FileFormat heapprof::identifyFormat(StringRef Data) {
   auto Matches = [Data](StringRef Magic) {
@@ -36,9 +38,8 @@ readStream(sys::fs::file_t File) {
   SmallVector<char, 0> Data;
   while (true) {
     size_t Size = Data.size();
-    if (Size > MaxPipeGiB << 30)
-      return createStringError("too large: a pipe may hold " +
-                               Twine(MaxPipeGiB) + " GiB");
+    if (Error E = checkSize("the pipe holds over", Size, MaxPipeSize))
+      return E;
     Data.resize_for_overwrite(Size + ChunkSize);
     Expected<size_t> Read =
         sys::fs::readNativeFile(File, {Data.data() + Size, ChunkSize});
@@ -62,6 +63,8 @@ static Expected<std::unique_ptr<MemoryBuffer>> readBytes(StringRef Path) {
     return errorCodeToError(EC);
   if (!is_regular_file(Status))
     return readStream(*File);
+  if (Error E = checkSize("the file has", Status.getSize(), MaxFileSize))
+    return E;
   return errorOrToExpected(MemoryBuffer::getOpenFile(
       *File, Path, Status.getSize(), /*RequiresNullTerminator=*/false));
 }

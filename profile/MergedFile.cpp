@@ -11,6 +11,7 @@
 #include "heapdata.pb.h"
 #include "profile/Container.h"
 #include "profile/InputFile.h"
+#include "profile/InputLimits.h"
 #include "profile/hints/PlanMessage.h"
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/STLExtras.h"
@@ -19,6 +20,9 @@ using namespace llvm;
 using namespace heapprof;
 
 template <typename T> using Column = google::protobuf::RepeatedField<T>;
+
+/// The most bytes of stacks, or of call sites, for each byte of the file.
+constexpr uint64_t MaxExpansion = 65536;
 
 namespace {
 
@@ -245,6 +249,27 @@ static Thresholds readThresholds(const proto::Thresholds &Message) {
           .LongPercent = Message.long_percent()};
 }
 
+static Error checkExpansion(const Profile &P, uint64_t FileSize) {
+  StackMeter Stacks;
+  for (const Node &N : drop_begin(P.Nodes)) {
+    const Frame &F = P.frame(N);
+    Stacks.addNode(N.Caller, P.string(F.Function).size() +
+                                 P.string(F.File).size() +
+                                 P.string(F.Module).size());
+  }
+  for (const Context &C : P.Contexts)
+    Stacks.addContext(C.Leaf);
+  return Stacks.check(expansionLimit(FileSize, MaxExpansion));
+}
+
+static Error checkExpansion(const hints::Plan &Hints, uint64_t FileSize) {
+  uint64_t Bytes = 0;
+  for (const hints::CallSite &Site : Hints.Sites)
+    Bytes += Site.Function.size() + Site.FileName.size() + Site.Callee.size();
+  return checkSize("its call sites expand to", Bytes,
+                   expansionLimit(FileSize, MaxExpansion));
+}
+
 Expected<std::string> heapprof::encodeMergedFile(const Profile &P,
                                                  const hints::Plan &Hints) {
   proto::Profile Message;
@@ -263,11 +288,25 @@ Expected<std::string> heapprof::encodeMergedFile(const Profile &P,
   return packContainer(Payload);
 }
 
+Expected<std::string> heapprof::encodeMergedFile(const Profile &P) {
+  const hints::Plan Hints = hints::makePlan(P);
+  Expected<std::string> File = encodeMergedFile(P, Hints);
+  if (!File)
+    return File;
+  if (Error E = checkExpansion(P, File->size()))
+    return E;
+  if (Error E = checkExpansion(Hints, File->size()))
+    return E;
+  return File;
+}
+
 static Error parsePayload(StringRef Data,
                           google::protobuf::MessageLite &Message) {
   Expected<std::string> Payload = unpackContainer(Data);
   if (!Payload)
     return Payload.takeError();
+  if (hints::hasTooManyDecisions(*Payload))
+    return makeCorruptError("invalid plan of hints");
   if (!Message.ParseFromString(*Payload))
     return makeCorruptError("the payload is not a protocol buffer");
   return Error::success();
@@ -308,6 +347,8 @@ Expected<Profile> heapprof::decodeMergedFile(StringRef Data) {
   P.Limits = readThresholds(Message.thresholds());
   if (errorToBool(P.Limits.validate()) || !Message.has_thresholds())
     return makeCorruptError("invalid thresholds");
+  if (Error E = checkExpansion(P, Data.size()))
+    return E;
   return P;
 }
 
@@ -318,6 +359,8 @@ Expected<hints::Plan> heapprof::decodeHintPlan(StringRef Data) {
   std::optional<hints::Plan> Hints = hints::readPlan(Message.hint_plan());
   if (!Hints)
     return makeCorruptError("invalid plan of hints");
+  if (Error E = checkExpansion(*Hints, Data.size()))
+    return E;
   return std::move(*Hints);
 }
 

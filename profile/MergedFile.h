@@ -18,11 +18,12 @@ llvm::Expected<hints::Plan> decodeHintPlan(llvm::StringRef Data);
 
 /// Every index in a profile that this returns is in range.
 llvm::Expected<Profile> decodeMergedFile(llvm::StringRef Data);
+
+/// Plans the hints too. It fails rather than make a file that readers refuse.
+llvm::Expected<std::string> encodeMergedFile(const Profile &P);
+/// Encodes what it is given, valid or not.
 llvm::Expected<std::string> encodeMergedFile(const Profile &P,
                                              const hints::Plan &Hints);
-inline llvm::Expected<std::string> encodeMergedFile(const Profile &P) {
-  return encodeMergedFile(P, hints::makePlan(P));
-}
 
 } // namespace heapprof
 

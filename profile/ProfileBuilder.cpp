@@ -50,7 +50,7 @@ NodeId ProfileBuilder::addNode(const Node &N) {
 }
 
 void ProfileBuilder::addInstrumentedModule(StringId Name) {
-  if (!is_contained(Sum.InstrumentedModules, Name))
+  if (InstrumentedModules.insert(Name).second)
     Sum.InstrumentedModules.push_back(Name);
 }
 

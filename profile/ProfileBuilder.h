@@ -10,6 +10,7 @@
 
 #include "profile/Profile.h"
 #include "llvm/ADT/DenseMap.h"
+#include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/StringMap.h"
 #include "llvm/Support/Error.h"
 #include <map>
@@ -47,6 +48,7 @@ private:
   std::map<Frame, FrameId> FrameIds;
   llvm::DenseMap<std::pair<NodeId, FrameId>, NodeId> NodeIds;
   llvm::DenseMap<std::pair<NodeId, StackKind>, uint32_t> ContextIndices;
+  llvm::DenseSet<StringId> InstrumentedModules;
   std::optional<Run> PeakRun;
   /// The indices of the contexts that have BytesAtPeak.
   std::vector<uint32_t> ContextsAtPeak;

@@ -2,6 +2,7 @@
 
 #include "profile/RawFile.h"
 #include "profile/InputFile.h"
+#include "profile/InputLimits.h"
 #include "llvm/ADT/SmallSet.h"
 #include "llvm/Support/MathExtras.h"
 #include <bit>
@@ -11,6 +12,11 @@ using namespace heapprof;
 
 static_assert(std::endian::native == std::endian::little,
               "raw files are read without swapping bytes");
+
+/// The most bytes of stacks for each byte of the file.
+constexpr uint64_t MaxExpansion = 4096;
+/// Of all paths, build IDs and names together.
+constexpr uint64_t MaxNameBytes = uint64_t{16} << 20;
 
 template <typename T> static T readFront(StringRef Data) {
   return RawSection<T>(Data, sizeof(T))[0];
@@ -103,6 +109,8 @@ static Error checkReferences(const RawFile &File) {
       return makeCorruptError("a string is out of range");
 
   const size_t NumModules = File.Modules.size();
+  if (NumModules > raw::Node::NoModule)
+    return makeCorruptError("it has more modules than frames can refer to");
   const size_t NumNodes = File.Nodes.size();
   for (size_t I = 0; I != NumNodes; ++I) {
     raw::Node N = File.Nodes[I];
@@ -124,6 +132,47 @@ static Error checkReferences(const RawFile &File) {
   return Error::success();
 }
 
+static Error checkHistograms(const RawFile &File) {
+  size_t Next = 0;
+  for (size_t I = 0, E = File.Contexts.size(); I != E; ++I) {
+    raw::Context C = File.Contexts[I];
+    if (!File.readHistogram(Next, C.NumSizeBuckets) ||
+        !File.readHistogram(Next, C.NumLifetimeBuckets))
+      return makeCorruptError("invalid histogram");
+  }
+  return Error::success();
+}
+
+static Error checkExpansion(const RawFile &File, uint64_t FileSize) {
+  uint64_t NameBytes = uint64_t{File.Run.Program.Size} + File.Run.Host.Size;
+  for (size_t I = 0, E = File.Modules.size(); I != E; ++I)
+    NameBytes +=
+        uint64_t{File.Modules[I].Path.Size} + File.Modules[I].BuildId.Size;
+  if (Error E = checkSize("its names come to", NameBytes, MaxNameBytes))
+    return E;
+
+  StackMeter Stacks;
+  for (size_t I = 0, E = File.Nodes.size(); I != E; ++I) {
+    raw::Node N = File.Nodes[I];
+    Stacks.addNode(N.Caller, N.Module == raw::Node::NoModule
+                                 ? 0
+                                 : File.Modules[N.Module].Path.Size);
+  }
+  for (size_t I = 0, E = File.Contexts.size(); I != E; ++I)
+    Stacks.addContext(File.Contexts[I].Leaf);
+  return Stacks.check(expansionLimit(FileSize, MaxExpansion));
+}
+
+std::optional<Histogram> RawFile::readHistogram(size_t &Next,
+                                                uint32_t Size) const {
+  Histogram H;
+  H.reserve(Size);
+  for (; Size != 0; --Size, ++Next)
+    if (!H.append({Buckets[Next].Index, Buckets[Next].Count}))
+      return std::nullopt;
+  return H;
+}
+
 Expected<RawFile> RawFile::parse(StringRef Data) {
   Expected<raw::FileHeader> Header = readHeader(Data);
   if (!Header)
@@ -134,6 +183,10 @@ Expected<RawFile> RawFile::parse(StringRef Data) {
   if (Error E = readSections(File, Body, Header->NumSections))
     return E;
   if (Error E = checkReferences(File))
+    return E;
+  if (Error E = checkHistograms(File))
+    return E;
+  if (Error E = checkExpansion(File, Data.size()))
     return E;
   return File;
 }

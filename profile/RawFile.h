@@ -39,13 +39,16 @@ struct RawFile {
   RawSection<raw::Context> Contexts;
   RawSection<raw::Bucket> Buckets;
 
-  /// Every string and index in a file that this returns is in range.
+  /// In a file that this returns, every string and index is in range and every
+  /// histogram is valid.
   static llvm::Expected<RawFile> parse(llvm::StringRef Data);
 
   UInt128 runId() const { return makeUInt128(Run.Id[1], Run.Id[0]); }
   llvm::StringRef string(raw::String S) const {
     return Strings.substr(S.Offset, S.Size);
   }
+  /// The \p Size buckets from \p Next on, which this moves past them.
+  std::optional<Histogram> readHistogram(size_t &Next, uint32_t Size) const;
 };
 
 } // namespace heapprof

@@ -59,7 +59,7 @@ CallSites::CallSites(const Profile &P) {
   SiteOfFrame.reserve(P.Frames.size());
   for (const Frame &F : P.Frames) {
     if (F.Function == NoString || F.Line == 0 ||
-        !is_contained(P.InstrumentedModules, F.Module) ||
+        !binary_search(P.InstrumentedModules, F.Module) ||
         isAlsoInLibrary(P.string(F.Function))) {
       SiteOfFrame.push_back(NoSite);
       continue;

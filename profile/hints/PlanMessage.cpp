@@ -5,6 +5,8 @@
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/STLExtras.h"
+#include <google/protobuf/io/coded_stream.h>
+#include <google/protobuf/wire_format_lite.h>
 
 using namespace llvm;
 
@@ -64,14 +66,55 @@ void writePlan(proto::HintPlan &Message, const Plan &ThePlan) {
   writeDecisions(*Message.mutable_hot_or_cold(), ThePlan.HotOrCold);
 }
 
+/// Visits the length-delimited fields of \p Message, up to any damage.
+static void forEachField(StringRef Message,
+                         function_ref<void(int Number, StringRef)> Visit) {
+  using Wire = google::protobuf::internal::WireFormatLite;
+  google::protobuf::io::CodedInputStream In(Message.bytes_begin(),
+                                            static_cast<int>(Message.size()));
+  while (const uint32_t Tag = In.ReadTag()) {
+    if (Wire::GetTagWireType(Tag) != Wire::WIRETYPE_LENGTH_DELIMITED) {
+      if (!Wire::SkipField(&In, Tag))
+        return;
+      continue;
+    }
+    int Size = 0;
+    if (!In.ReadVarintSizeAsInt(&Size) || !In.Skip(Size))
+      return;
+    Visit(Wire::GetTagFieldNumber(Tag),
+          Message.take_front(In.CurrentPosition()).take_back(Size));
+  }
+}
+
+bool hasTooManyDecisions(StringRef Payload) {
+  size_t Count = 0;
+  forEachField(Payload, [&](int Outer, StringRef Content) {
+    if (Outer == proto::Profile::kHintPlanFieldNumber)
+      forEachField(Content, [&](int Inner, StringRef) {
+        Count += Inner == proto::HintPlan::kPlacementsFieldNumber ||
+                 Inner == proto::HintPlan::kHotOrColdFieldNumber;
+      });
+  });
+  return Count > 2 * Plan::MaxDecisions;
+}
+
 std::optional<Plan> readPlan(const proto::HintPlan &Message) {
+  if (!all_equal({Message.function_size(), Message.file_name_size(),
+                  Message.line_offset_size(), Message.column_size(),
+                  Message.callee_size(), Message.is_allocation_size()}))
+    return std::nullopt;
+
   const auto Storage = std::make_shared<std::string>(Message.names().data());
   std::vector<StringRef> Names;
   StringRef Rest = *Storage;
   for (const uint32_t Size : Message.names().size()) {
+    if (Size > Rest.size() || (Size == 0) != Names.empty())
+      return std::nullopt;
     Names.push_back(Rest.take_front(Size));
-    Rest = Rest.substr(Size);
+    Rest = Rest.drop_front(Size);
   }
+  if (Names.empty())
+    return std::nullopt;
 
   Plan Result;
   Result.Names = Storage;

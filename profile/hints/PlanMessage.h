@@ -16,6 +16,10 @@ void writePlan(proto::HintPlan &Message, const Plan &ThePlan);
 /// Unset if the message is not a valid plan.
 std::optional<Plan> readPlan(const proto::HintPlan &Message);
 
+/// Looks into a Profile message that is yet to be parsed: a decision of two
+/// bytes there would take a hundred in memory.
+bool hasTooManyDecisions(llvm::StringRef Payload);
+
 } // namespace heapprof::hints
 
 #endif // HEAPPROF_PROFILE_HINTS_PLANMESSAGE_H

@@ -1,6 +1,7 @@
 # Everything but the command line, so that unit tests can link it.
 add_library(heapprof-report STATIC
   Cost.cpp
+  Demangle.cpp
   JsonReport.cpp
   MemProfYaml.cpp
   Names.cpp

@@ -29,9 +29,8 @@ public:
     Expected<Profile> P = Inputs.load();
     if (!P)
       return P.takeError();
-    if (!P->totals().Accesses)
-      return createStringError(
-          "MemProf needs access counts, which this profile lacks");
+    if (Error E = checkExportableAsMemProf(*P))
+      return E;
     return writeOutput(Output,
                        [&](raw_ostream &OS) { writeMemProfYaml(OS, *P); });
   }

@@ -111,7 +111,8 @@ void YamlWriter::writeAllocation(const Context &C) {
   };
   const long double Objects = F.Allocations;
   const uint64_t Accesses = F.Accesses.value_or(AccessCounts()).Total;
-  const long double Milliseconds = F.TotalLifetimeNs / Objects / 1e6;
+  const long double Milliseconds =
+      static_cast<long double>(F.TotalLifetimeNs) / Objects / 1e6;
   // Its densities are in hundredths of an access per byte, and per second.
   const long double Density = 100 * F.density().value_or(0);
   OS << "        MemInfoBlock:"
@@ -139,6 +140,25 @@ void YamlWriter::write() {
     }
   }
   OS << "...\n";
+}
+
+Error heapprof::checkExportableAsMemProf(const Profile &P) {
+  if (!P.totals().Accesses)
+    return createStringError(
+        "MemProf needs access counts, which this profile lacks");
+
+  // A chain is written once for each function in it.
+  constexpr uint32_t MaxInlineDepth = 1024;
+  std::vector<uint32_t> InlineDepth(P.Nodes.size());
+  for (NodeId Id = RootNode + 1; Id < P.Nodes.size(); ++Id) {
+    const Node &N = P.Nodes[Id];
+    InlineDepth[Id] = N.Inlined ? InlineDepth[N.Caller] + 1 : 0;
+    if (InlineDepth[Id] > MaxInlineDepth)
+      return createStringError(
+          "too large for MemProf: a call is inlined over " +
+          Twine(MaxInlineDepth) + " deep");
+  }
+  return Error::success();
 }
 
 void heapprof::writeMemProfYaml(raw_ostream &OS, const Profile &P) {

@@ -4,12 +4,16 @@
 #define HEAPPROF_TOOLS_PROFDATA_HEAP_MEMPROFYAML_H
 
 #include "profile/Profile.h"
+#include "llvm/Support/Error.h"
 #include "llvm/Support/raw_ostream.h"
 
 namespace heapprof {
 
+/// Says why writeMemProfYaml cannot take \p P, if it cannot.
+llvm::Error checkExportableAsMemProf(const Profile &P);
+
 /// Writes what `llvm-profdata merge` turns into a profile for stock clang's
-/// -fmemory-profile-use. \p P must have access counts.
+/// -fmemory-profile-use.
 void writeMemProfYaml(llvm::raw_ostream &OS, const Profile &P);
 
 } // namespace heapprof

@@ -1,28 +1,14 @@
 //===- Names.cpp - Functions and files for display ------------------------===//
 
 #include "tools/profdata-heap/Names.h"
+#include "tools/profdata-heap/Demangle.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Demangle/Demangle.h"
 #include "llvm/Support/ConvertUTF.h"
 #include "llvm/Support/Unicode.h"
 
 using namespace llvm;
 using namespace heapprof;
-
-/// The demangler recurses, so a name of any length could overflow the stack.
-constexpr size_t MaxMangledSize = size_t{16} << 10;
-
-static std::string demangleFunction(StringRef Name, bool WithParameters) {
-  std::string Demangled;
-  if (Name.size() <= MaxMangledSize &&
-      nonMicrosoftDemangle(Name, Demangled, /*CanHaveLeadingDot=*/false,
-                           WithParameters))
-    return Demangled;
-  // The prefix of glibc's internal aliases.
-  Name.consume_front("__GI_");
-  return Name.str();
-}
 
 static std::string describeAddress(const Profile &P, const Frame &F) {
   StringRef Module = P.string(F.Module);

@@ -49,6 +49,19 @@ TEST(Names, LoseTemplateNoiseButKeepOperators) {
   EXPECT_EQ(shorten("plain_c"), "plain_c");
 }
 
+TEST(Names, StayMangledIfTheyWouldExplode) {
+  // f<P<int, int>, P<P<int, int>, P<int, int>>, ...>, each twice the last.
+  auto Doubling = [](StringRef Substitutions) {
+    std::string Name = "_Z1fI1PIiiE";
+    for (char Last : Substitutions)
+      Name += std::string("S0_IS") + Last + "_S" + Last + "_E";
+    return Name + "Evv";
+  };
+  EXPECT_EQ(shorten(Doubling("123")), "f");
+  const std::string Huge = Doubling("123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ");
+  EXPECT_EQ(shorten(Huge), Huge);
+}
+
 class Report : public ProfileTest {
 protected:
   std::string render(decltype(writeTextReport) Write,

@@ -1,0 +1,16 @@
+//===- Demangle.h - Demangle names that came from a file --------*- C++ -*-===//
+
+#ifndef HEAPPROF_TOOLS_PROFDATA_HEAP_DEMANGLE_H
+#define HEAPPROF_TOOLS_PROFDATA_HEAP_DEMANGLE_H
+
+#include "llvm/ADT/StringRef.h"
+#include <string>
+
+namespace heapprof {
+
+/// A name that is not C++'s, or is too large to demangle, stays as it is.
+std::string demangleFunction(llvm::StringRef Name, bool WithParameters);
+
+} // namespace heapprof
+
+#endif // HEAPPROF_TOOLS_PROFDATA_HEAP_DEMANGLE_H
