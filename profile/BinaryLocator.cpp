@@ -1,62 +1,34 @@
-//===- BinaryLocator.cpp - Find the binary that a run used ----------------===//
+//===- BinaryLocator.cpp - Find the files that describe a module ----------===//
 
 #include "profile/BinaryLocator.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Object/BuildID.h"
-#include "llvm/Object/ObjectFile.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 
 using namespace llvm;
 using namespace heapprof;
+using Artifact = Debuginfod::Artifact;
 
-std::vector<std::string> heapprof::debugFileDirs(const SearchPaths &Paths) {
+BinaryLocator::FileList BinaryLocator::debugFileDirs() const {
   constexpr const char *SystemDir = "/usr/lib/debug";
-  std::vector<std::string> Dirs = Paths.BinaryDirs;
+  FileList Dirs = Paths.BinaryDirs;
   if (!Paths.Sysroot.empty())
     Dirs.push_back(Paths.Sysroot + SystemDir);
   Dirs.emplace_back(SystemDir);
   return Dirs;
 }
 
-static std::string describeBuildId(StringRef Id) {
-  return Id.empty() ? "none" : toHex(Id, /*LowerCase=*/true);
-}
-
-static Error checkBinary(const std::string &Path, StringRef BuildId) {
-  sys::fs::file_status Status;
-  if (std::error_code EC = sys::fs::status(Path, Status))
-    return createFileError(Path, EC);
-  if (!is_regular_file(Status))
-    return createFileError(Path, createStringError("not a regular file"));
-  auto Binary = object::ObjectFile::createObjectFile(Path);
-  if (!Binary)
-    return createFileError(Path, Binary.takeError());
-  StringRef Found = toStringRef(object::getBuildID(Binary->getBinary()));
-  if (Found == BuildId)
-    return Error::success();
-  return createFileError(
-      Path, createStringError("rebuilt since the run: its build ID is " +
-                              describeBuildId(Found) + ", not " +
-                              describeBuildId(BuildId)));
-}
-
-/// The places where a file of the module's own name may be.
-static std::vector<std::string> namesakes(const ModuleId &Module,
-                                          const SearchPaths &Paths) {
-  std::vector<std::string> Files;
-  Files.reserve(Paths.BinaryDirs.size() + 1);
+BinaryLocator::FileList BinaryLocator::namesakes(const ModuleId &Module) const {
+  FileList Files;
   for (const std::string &Dir : Paths.BinaryDirs)
     Files.push_back((Dir + "/" + sys::path::filename(Module.Path)).str());
   Files.push_back(Paths.Sysroot + Module.Path);
   return Files;
 }
 
-/// Files that only a matching build ID can show to be the module.
-static std::vector<std::string> otherCandidates(const ModuleId &Module,
-                                                const SearchPaths &Paths) {
-  std::vector<std::string> Files;
+BinaryLocator::FileList BinaryLocator::filesInBinaryDirs() const {
+  FileList Files;
   for (const std::string &Dir : Paths.BinaryDirs) {
     std::error_code EC;
     for (sys::fs::directory_iterator It(Dir, EC), End; !EC && It != End;
@@ -64,32 +36,116 @@ static std::vector<std::string> otherCandidates(const ModuleId &Module,
       Files.push_back(It->path());
   }
   sort(Files);
-  Files.push_back(Module.Path);
-  if (Module.BuildId.size() > 1)
-    if (auto DebugFile = object::BuildIDFetcher(debugFileDirs(Paths))
-                             .fetch(arrayRefFromStringRef(Module.BuildId)))
-      Files.push_back(*DebugFile);
   return Files;
 }
 
-Expected<std::string> heapprof::locateBinary(const ModuleId &Module,
-                                             const SearchPaths &Paths) {
-  auto Matches = [&](const std::string &Path) {
-    return !errorToBool(checkBinary(Path, Module.BuildId));
-  };
-  std::vector<std::string> Named = namesakes(Module, Paths);
-  if (auto It = find_if(Named, Matches); It != Named.end())
-    return *It;
-  if (!Module.BuildId.empty())
-    for (const std::string &Path : otherCandidates(Module, Paths))
-      if (Matches(Path))
-        return Path;
+BinaryLocator::FileList
+BinaryLocator::filesByBuildId(const ModuleId &Module) const {
+  FileList Files;
+  const std::string Id = toHex(Module.BuildId, /*LowerCase=*/true);
+  if (!Id.empty())
+    for (const std::string &Dir : debugFileDirs())
+      Files.push_back(Dir + "/.build-id/" + Id.substr(0, 2) + "/" +
+                      Id.substr(2) + ".debug");
+  return Files;
+}
+
+BinaryLocator::FileList
+BinaryLocator::filesByDebugLink(const ModuleId &Module,
+                                const ElfFile &Binary) const {
+  const std::optional<DebugLink> Link = Binary.debugLink();
+  if (!Link)
+    return {};
+  const std::string Beside = sys::path::parent_path(Binary.path()).str();
+  FileList Files = {Beside, Beside + "/.debug"};
+  append_range(Files, Paths.BinaryDirs);
+  for (const std::string &Dir : debugFileDirs())
+    Files.push_back(Dir + sys::path::parent_path(Module.Path).str());
+  for (std::string &File : Files)
+    File += ("/" + Link->FileName).str();
+  return Files;
+}
+
+std::optional<ElfFile> BinaryLocator::download(Artifact Kind,
+                                               const ModuleId &Module) {
+  std::string Path;
+  if (Error E = Servers.fetch(Kind, Module.BuildId).moveInto(Path))
+    Warn("cannot use the servers in DEBUGINFOD_URLS: " +
+         toString(std::move(E)));
+  if (Path.empty())
+    return std::nullopt;
+  return expectedToOptional(ElfFile::open(Path, Module.BuildId));
+}
+
+Expected<ElfFile> BinaryLocator::openBinary(const std::string &Path,
+                                            const ModuleId &Module) const {
+  Expected<ElfFile> File = ElfFile::open(Path, Module.BuildId);
+  // The time of a copy that the user pointed to says nothing.
+  if (File && Module.ProfileWritten && Path == Module.Path &&
+      Paths.BinaryDirs.empty() && File->modified() > *Module.ProfileWritten)
+    return createFileError(
+        Path, createStringError("it has no build ID and is newer than the "
+                                "profile (if it is the same build, name its "
+                                "folder with --binary-dir)"));
+  return File;
+}
+
+Expected<ElfFile> BinaryLocator::findBinary(const ModuleId &Module) {
+  const FileList Named = namesakes(Module);
+  FileList Candidates = Named;
+  // Only a build ID can show that any other file is the module.
+  if (!Module.BuildId.empty()) {
+    append_range(Candidates, filesInBinaryDirs());
+    Candidates.push_back(Module.Path);
+    append_range(Candidates, filesByBuildId(Module));
+  }
+  for (const std::string &Path : Candidates)
+    if (std::optional<ElfFile> File =
+            expectedToOptional(openBinary(Path, Module)))
+      return std::move(*File);
+  for (Artifact Kind : {Artifact::DebugInfo, Artifact::Executable})
+    if (std::optional<ElfFile> File = download(Kind, Module))
+      return std::move(*File);
 
   auto Existing =
       find_if(Named, [](StringRef Path) { return sys::fs::exists(Path); });
-  const std::string &Likeliest =
-      Existing == Named.end() ? Named.back() : *Existing;
-  if (Error E = checkBinary(Likeliest, Module.BuildId))
-    return E;
-  return Likeliest;
+  return openBinary(Existing == Named.end() ? Named.back() : *Existing, Module);
+}
+
+static Expected<ElfFile> openDebugFile(const std::string &Path,
+                                       const ModuleId &Module,
+                                       const ElfFile &Binary) {
+  Expected<ElfFile> File = ElfFile::open(Path, Module.BuildId);
+  if (!File)
+    return File;
+  if (!File->hasDwarf())
+    return createFileError(Path, createStringError("no debug information"));
+  if (const std::optional<DebugLink> Link = Binary.debugLink();
+      Module.BuildId.empty() && (!Link || Link->Checksum != File->checksum()))
+    return createFileError(
+        Path, createStringError("its checksum is not that in the debug link"));
+  return File;
+}
+
+std::optional<ElfFile> BinaryLocator::findDebugFile(const ModuleId &Module,
+                                                    const ElfFile &Binary) {
+  FileList Named = filesByBuildId(Module);
+  append_range(Named, filesByDebugLink(Module, Binary));
+  FileList Candidates = Named;
+  if (!Module.BuildId.empty()) {
+    append_range(Candidates, filesInBinaryDirs());
+    Candidates.push_back(Module.Path);
+  }
+  for (const std::string &Path : Candidates)
+    if (std::optional<ElfFile> File =
+            expectedToOptional(openDebugFile(Path, Module, Binary)))
+      return File;
+  if (std::optional<ElfFile> File = download(Artifact::DebugInfo, Module))
+    return File;
+
+  for (const std::string &Path : Named)
+    if (Path != Binary.path() && sys::fs::exists(Path))
+      if (Error E = openDebugFile(Path, Module, Binary).takeError())
+        Warn(toString(std::move(E)) + "; this debug file is not used");
+  return std::nullopt;
 }

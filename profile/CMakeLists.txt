@@ -19,6 +19,9 @@ add_library(heapprof-profile STATIC
   BinaryLocator.cpp
   Classify.cpp
   Container.cpp
+  Debuginfod.cpp
+  DwarfReader.cpp
+  ElfFile.cpp
   ElfSymbolizer.cpp
   Figures.cpp
   InputFile.cpp

@@ -1,59 +1,78 @@
-//===- ElfSymbolizer.cpp - Symbolize with LLVM's DWARF reader -------------===//
+//===- ElfSymbolizer.cpp - Symbolize with DWARF and symbol tables ---------===//
 //
 // LLVM's symbolizer would name a function after the nearest symbol, which is
-// wrong where the real one was stripped. So this asks it for DWARF and for
-// symbols separately, and takes a symbol only if its size covers the address.
+// wrong where the real one was stripped, and it does not say when it lacks a
+// file. So this reads DWARF and symbols separately, and takes a symbol only if
+// its size covers the address.
 //
 //===----------------------------------------------------------------------===//
 
 #include "profile/BinaryLocator.h"
+#include "profile/DwarfReader.h"
 #include "profile/Symbolizer.h"
-#include "llvm/ADT/SmallString.h"
-#include "llvm/DebugInfo/Symbolize/SymbolizableModule.h"
-#include "llvm/DebugInfo/Symbolize/Symbolize.h"
-#include "llvm/Support/Path.h"
+#include "llvm/ADT/StringSet.h"
+#include "llvm/DebugInfo/DWARF/DWARFContext.h"
+#include "llvm/DebugInfo/Symbolize/SymbolizableObjectFile.h"
 #include <map>
 
 using namespace llvm;
 using namespace heapprof;
-using symbolize::LLVMSymbolizer;
-using symbolize::SymbolizableModule;
+using symbolize::SymbolizableObjectFile;
 
-static std::string knownOrEmpty(const std::string &Name) {
-  return Name == DILineInfo::BadString ? std::string() : Name;
-}
+namespace {
 
-static std::vector<SourceFrame>
-readInlineChain(const SymbolizableModule &Binary, uint64_t Address) {
-  DIInliningInfo Chain = Binary.symbolizeInlinedCode(
-      {Address},
-      {DILineInfoSpecifier::FileLineInfoKind::AbsoluteFilePath,
-       DINameKind::LinkageName},
-      /*UseSymbolTable=*/false);
-  std::vector<SourceFrame> Frames;
-  for (uint32_t I = 0; I < Chain.getNumberOfFrames(); ++I) {
-    const DILineInfo &Info = Chain.getFrame(I);
-    // GNU ld leaves the DWARF of discarded functions at address 0, from where a
-    // large one reaches over real code.
-    if (Info.StartAddress == 0)
+/// All that is known about one binary.
+struct LoadedModule {
+  explicit LoadedModule(ElfFile Binary) : Binary(std::move(Binary)) {}
+
+  std::vector<SourceFrame> frames(uint64_t Address);
+
+  ElfFile Binary;
+  std::optional<ElfFile> DebugFile;
+  std::optional<DwarfReader> Dwarf;
+  /// Null if the symbol table is damaged.
+  std::unique_ptr<SymbolizableObjectFile> Symbols;
+};
+
+class ElfSymbolizer final : public Symbolizer {
+public:
+  ElfSymbolizer(SearchPaths Paths, WarningHandler Handler)
+      : Warn([this, Handler = std::move(Handler)](const std::string &Message) {
+          if (Warnings.insert(Message).second)
+            Handler(Message);
+        }),
+        Locator(std::move(Paths), Warn) {}
+
+  std::vector<SourceFrame> symbolize(const ModuleId &Module,
+                                     uint64_t Address) override {
+    auto [It, IsNew] = Modules.try_emplace(Module);
+    if (IsNew)
+      It->second = open(Module);
+    if (!It->second)
       return {};
-    SmallString<128> File(knownOrEmpty(Info.FileName));
-    sys::path::remove_dots(File, /*remove_dot_dot=*/true);
-    Frames.push_back({.Function = knownOrEmpty(Info.FunctionName),
-                      .File = std::string(File),
-                      .Line = Info.Line,
-                      .Column = Info.Column,
-                      .FunctionLine = Info.StartLine});
+    return It->second->frames(Address);
   }
-  if (Frames.size() == 1 && Frames.front().File.empty())
-    Frames.clear();
-  return Frames;
-}
 
-static std::vector<SourceFrame> readFrames(const SymbolizableModule &Binary,
-                                           uint64_t Address) {
-  std::vector<SourceFrame> Frames = readInlineChain(Binary, Address);
-  DIGlobal Symbol = Binary.symbolizeData({Address});
+private:
+  LoadedModule *open(const ModuleId &Module);
+  void loadDwarf(LoadedModule &Loaded, const ModuleId &Module);
+  void loadSymbols(LoadedModule &Loaded);
+
+  StringSet<> Warnings;
+  WarningHandler Warn;
+  BinaryLocator Locator;
+  /// Null for a module that was not found.
+  std::map<ModuleId, LoadedModule *> Modules;
+  std::map<std::string, LoadedModule> ModulesByPath;
+};
+
+} // namespace
+
+std::vector<SourceFrame> LoadedModule::frames(uint64_t Address) {
+  std::vector<SourceFrame> Frames;
+  if (Dwarf)
+    Frames = Dwarf->inlineChain(Address);
+  DIGlobal Symbol = Symbols ? Symbols->symbolizeData({Address}) : DIGlobal();
   uint64_t Offset = Address - Symbol.Start;
   if (Offset >= Symbol.Size)
     return Frames;
@@ -69,51 +88,52 @@ static std::vector<SourceFrame> readFrames(const SymbolizableModule &Binary,
   return Frames;
 }
 
-static LLVMSymbolizer::Options makeOptions(const SearchPaths &Paths) {
-  LLVMSymbolizer::Options Options;
-  Options.DebugFileDirectory = debugFileDirs(Paths);
-  Options.DisableGsym = true;
-  return Options;
+void ElfSymbolizer::loadDwarf(LoadedModule &Loaded, const ModuleId &Module) {
+  const ElfFile &Binary = Loaded.Binary;
+  if (!Binary.hasDwarf())
+    Loaded.DebugFile = Locator.findDebugFile(Module, Binary);
+  const ElfFile &Source = Loaded.DebugFile ? *Loaded.DebugFile : Binary;
+  if (Source.hasDwarf())
+    Loaded.Dwarf.emplace(Binary, Source, Module, Locator.paths(), Warn);
+  // The system's libraries are stripped as a rule, but ours had line tables.
+  else if (Module.Instrumented)
+    Warn("'" + Binary.path().str() +
+         "': it is stripped, and no debug file was found; its frames are "
+         "shown as offsets");
 }
 
-namespace {
+void ElfSymbolizer::loadSymbols(LoadedModule &Loaded) {
+  const ElfFile &Source = Loaded.DebugFile && Loaded.DebugFile->hasSymbolTable()
+                              ? *Loaded.DebugFile
+                              : Loaded.Binary;
+  auto NoDwarf = DWARFContext::create({}, /*AddrSize=*/8);
+  if (Error E =
+          SymbolizableObjectFile::create(&Source.object(), std::move(NoDwarf),
+                                         /*UntagAddresses=*/false)
+              .moveInto(Loaded.Symbols))
+    Warn("'" + Source.path().str() +
+         "': damaged symbol table: " + toString(std::move(E)));
+}
 
-class ElfSymbolizer final : public Symbolizer {
-public:
-  ElfSymbolizer(SearchPaths Paths, WarningHandler Warn)
-      : Paths(std::move(Paths)), Warn(std::move(Warn)),
-        Reader(makeOptions(this->Paths)) {}
-
-  std::vector<SourceFrame> symbolize(const ModuleId &Module,
-                                     uint64_t Address) override {
-    auto [It, IsNew] = Binaries.try_emplace(Module);
-    if (IsNew)
-      if (Error E = open(Module).moveInto(It->second))
-        Warn(toString(std::move(E)) + "; its frames are shown as offsets");
-    if (!It->second)
-      return {};
-    return readFrames(*It->second, Address);
+LoadedModule *ElfSymbolizer::open(const ModuleId &Module) {
+  Expected<ElfFile> Binary = Locator.findBinary(Module);
+  if (!Binary) {
+    Warn(toString(Binary.takeError()) + "; its frames are shown as offsets");
+    return nullptr;
   }
+  const std::string Path = Binary->path().str();
+  if (Module.BuildId.empty())
+    Warn("'" + Path +
+         "': it has no build ID, so it cannot be verified; its names are "
+         "wrong if it was rebuilt since the run");
 
-private:
-  Expected<SymbolizableModule *> open(const ModuleId &Module) {
-    Expected<std::string> Path = locateBinary(Module, Paths);
-    if (!Path)
-      return Path.takeError();
-    Expected<SymbolizableModule *> Binary = Reader.getOrCreateModuleInfo(*Path);
-    if (!Binary)
-      return createFileError(*Path, Binary.takeError());
-    return Binary;
+  auto [It, IsNew] = ModulesByPath.try_emplace(Path, std::move(*Binary));
+  if (IsNew) {
+    loadDwarf(It->second, Module);
+    loadSymbols(It->second);
   }
-
-  SearchPaths Paths;
-  WarningHandler Warn;
-  LLVMSymbolizer Reader;
-  /// Null for a module that could not be opened.
-  std::map<ModuleId, SymbolizableModule *> Binaries;
-};
-
-} // namespace
+  return &It->second;
+}
 
 std::unique_ptr<Symbolizer> heapprof::createElfSymbolizer(SearchPaths Paths,
                                                           WarningHandler Warn) {

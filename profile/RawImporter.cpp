@@ -1,7 +1,6 @@
 //===- RawImporter.cpp - From machine stacks to contexts ------------------===//
 
 #include "profile/RawImporter.h"
-#include "profile/InputFile.h"
 #include "profile/KnownCode.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/Path.h"
@@ -32,12 +31,17 @@ RawImporter::lookUp(ModuleCache::value_type &Module, uint64_t Address) {
   return Chain;
 }
 
-std::vector<NodeId> RawImporter::addStacks(const RawFile &File) {
+std::vector<NodeId>
+RawImporter::addStacks(const RawFile &File,
+                       std::optional<sys::TimePoint<>> Written) {
   std::vector<ModuleCache::iterator> FileModules;
   for (size_t I = 0, E = File.Modules.size(); I != E; ++I) {
     raw::Module M = File.Modules[I];
-    ModuleId Id{File.string(M.Path).str(), File.string(M.BuildId).str()};
-    if (M.Flags & raw::Module::Instrumented)
+    ModuleId Id{.Path = File.string(M.Path).str(),
+                .BuildId = File.string(M.BuildId).str(),
+                .Instrumented = (M.Flags & raw::Module::Instrumented) != 0,
+                .ProfileWritten = M.BuildId.Size == 0 ? Written : std::nullopt};
+    if (Id.Instrumented)
       Builder.addInstrumentedModule(
           Builder.addString(sys::path::filename(Id.Path)));
     FileModules.push_back(Modules.try_emplace(std::move(Id)).first);
@@ -139,15 +143,6 @@ static Figures makeFigures(const raw::Context &C, const Run &R) {
   return F;
 }
 
-static bool readHistogram(Histogram &H, const RawFile &File, size_t &Next,
-                          uint32_t Size) {
-  H.reserve(Size);
-  for (; Size != 0; --Size, ++Next)
-    if (!H.append({File.Buckets[Next].Index, File.Buckets[Next].Count}))
-      return false;
-  return true;
-}
-
 /// The runtime does not see overlaps between threads or between compiled copies
 /// of a stack. Raises the count of one process to what its other figures prove.
 static void inferOverlaps(Figures &F, const raw::Run &R) {
@@ -164,9 +159,10 @@ static void inferOverlaps(Figures &F, const raw::Run &R) {
     F.Overlaps = std::max<uint64_t>(F.Overlaps, 1);
 }
 
-Error RawImporter::add(const RawFile &File) {
+Error RawImporter::add(const RawFile &File,
+                       std::optional<sys::TimePoint<>> Written) {
   const Run R = makeRun(File);
-  const std::vector<NodeId> Nodes = addStacks(File);
+  const std::vector<NodeId> Nodes = addStacks(File, Written);
 
   // Fold the copies within this process first: unlike the objects of separate
   // processes, theirs may have overlapped.
@@ -179,11 +175,11 @@ Error RawImporter::add(const RawFile &File) {
     raw::Context Raw = File.Contexts[I];
     Context C{skipAllocatorFrames(Nodes[Raw.Leaf]), kindOf(Raw),
               makeFigures(Raw, R)};
-    if (!readHistogram(C.Stats.SizeHistogram, File, NextBucket,
-                       Raw.NumSizeBuckets) ||
-        !readHistogram(C.Stats.LifetimeHistogram, File, NextBucket,
-                       Raw.NumLifetimeBuckets))
-      return makeCorruptError("invalid histogram");
+    C.Stats.SizeHistogram = File.readHistogram(NextBucket, Raw.NumSizeBuckets)
+                                .value_or(Histogram());
+    C.Stats.LifetimeHistogram =
+        File.readHistogram(NextBucket, Raw.NumLifetimeBuckets)
+            .value_or(Histogram());
 
     auto [It, IsNew] = Indices.try_emplace({C.Leaf, C.Kind}, Contexts.size());
     if (IsNew) {

@@ -21,7 +21,9 @@ public:
   RawImporter(ProfileBuilder &Builder, Symbolizer &Symbols)
       : Builder(Builder), Symbols(Symbols) {}
 
-  llvm::Error add(const RawFile &File);
+  /// \p Written is the file's modification time, if it has one.
+  llvm::Error add(const RawFile &File,
+                  std::optional<llvm::sys::TimePoint<>> Written = std::nullopt);
 
 private:
   /// Innermost first, and never empty.
@@ -31,7 +33,8 @@ private:
 
   const InlineChain &lookUp(ModuleCache::value_type &Module, uint64_t Address);
   /// Returns our node for each of the file's.
-  std::vector<NodeId> addStacks(const RawFile &File);
+  std::vector<NodeId> addStacks(const RawFile &File,
+                                std::optional<llvm::sys::TimePoint<>> Written);
   NodeId skipAllocatorFrames(NodeId Leaf) const;
   Run makeRun(const RawFile &File);
 

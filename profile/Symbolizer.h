@@ -5,9 +5,11 @@
 
 #include "llvm/ADT/SmallVector.h"
 #include "llvm/ADT/StringRef.h"
+#include "llvm/Support/Chrono.h"
 #include <cstdint>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -18,6 +20,10 @@ struct ModuleId {
   std::string Path;
   /// The bytes of the GNU build ID, or empty.
   std::string BuildId;
+  /// It was linked with -fheap-profile.
+  bool Instrumented = false;
+  /// Only without a build ID: a binary that changed after this is another one.
+  std::optional<llvm::sys::TimePoint<>> ProfileWritten;
 
   std::strong_ordering operator<=>(const ModuleId &) const = default;
 };
@@ -51,8 +57,8 @@ struct SearchPaths {
 
 using WarningHandler = std::function<void(const std::string &)>;
 
-/// Reads ELF files and their DWARF. It warns once about each module that it
-/// cannot find as it was in the run.
+/// Reads ELF files and their DWARF. It warns once about each file that it
+/// cannot find as it was in the run, or cannot verify.
 std::unique_ptr<Symbolizer> createElfSymbolizer(SearchPaths Paths,
                                                 WarningHandler Warn);
 

@@ -1,0 +1,52 @@
+//===- ElfFile.h - A binary or a separate debug file ------------*- C++ -*-===//
+
+#ifndef HEAPPROF_PROFILE_ELFFILE_H
+#define HEAPPROF_PROFILE_ELFFILE_H
+
+#include "llvm/Object/ObjectFile.h"
+#include "llvm/Support/Chrono.h"
+#include "llvm/Support/Error.h"
+#include <optional>
+#include <string>
+
+namespace heapprof {
+
+/// The content of a .gnu_debuglink section.
+struct DebugLink {
+  llvm::StringRef FileName;
+  uint32_t Checksum;
+};
+
+class ElfFile {
+public:
+  /// Fails unless the file has the build ID \p BuildId, which may be empty.
+  /// Errors name the file.
+  static llvm::Expected<ElfFile> open(const std::string &Path,
+                                      llvm::StringRef BuildId);
+
+  const llvm::object::ObjectFile &object() const { return *File.getBinary(); }
+  llvm::StringRef path() const { return object().getFileName(); }
+  llvm::sys::TimePoint<> modified() const { return Modified; }
+
+  bool hasDwarf() const { return contents(".debug_info").has_value(); }
+  bool hasSymbolTable() const { return contents(".symtab").has_value(); }
+  std::optional<DebugLink> debugLink() const;
+  /// As a DebugLink to this file has it.
+  uint32_t checksum() const;
+
+private:
+  using Owner = llvm::object::OwningBinary<llvm::object::ObjectFile>;
+
+  ElfFile(Owner File, llvm::sys::TimePoint<> Modified)
+      : File(std::move(File)), Modified(Modified) {}
+
+  /// Unset if the section is missing or empty.
+  std::optional<llvm::StringRef> contents(llvm::StringRef SectionName) const;
+
+  Owner File;
+  llvm::sys::TimePoint<> Modified;
+};
+
+} // namespace heapprof
+
+#endif // HEAPPROF_PROFILE_ELFFILE_H
