@@ -2,10 +2,13 @@
 
 #include "tools/profdata-heap/Output.h"
 #include "tools/profdata-heap/Names.h"
+#include "llvm/ADT/ScopeExit.h"
 #include "llvm/ADT/SmallString.h"
 #include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Signals.h"
 #include "llvm/Support/WithColor.h"
 #include "llvm/Support/raw_ostream.h"
+#include <cstdlib>
 #include <unistd.h>
 
 using namespace llvm;
@@ -46,16 +49,28 @@ static Error replaceFile(StringRef Path, WriteFunction Write) {
   if (sys::fs::real_path(Path, Target))
     Target = Path;
   ErrorOr<sys::fs::perms> Permissions = sys::fs::getPermissions(Target);
-  Expected<sys::fs::TempFile> Temporary = sys::fs::TempFile::create(
-      Target + ".%%%%%%.tmp",
-      Permissions ? *Permissions : sys::fs::all_read | sys::fs::all_write);
-  if (!Temporary)
-    return Temporary.takeError();
-  if (Error E = writeAndSync(Temporary->FD, Write)) {
-    consumeError(Temporary->discard());
+  if (!Permissions)
+    Permissions = (sys::fs::all_read | sys::fs::all_write) &
+                  ~static_cast<sys::fs::perms>(sys::fs::getUmask());
+
+  // LLVM's TempFile would take a '%' in the path for a placeholder, and would
+  // copy the file if it could not rename it.
+  constexpr StringLiteral Suffix = ".tmp";
+  std::string Temporary = (Target + ".XXXXXX" + Suffix).str();
+  const int Descriptor = mkstemps(Temporary.data(), Suffix.size());
+  if (Descriptor < 0)
+    return errorCodeToError(errnoAsErrorCode());
+  sys::RemoveFileOnSignal(Temporary);
+  scope_exit CleanUp([&] {
+    close(Descriptor);
+    std::ignore = sys::fs::remove(Temporary);
+    sys::DontRemoveFileOnSignal(Temporary);
+  });
+  // Not every file system has permissions.
+  std::ignore = sys::fs::setPermissions(Descriptor, *Permissions);
+  if (Error E = writeAndSync(Descriptor, Write))
     return E;
-  }
-  return Temporary->keep(Target);
+  return errorCodeToError(sys::fs::rename(Temporary, Target));
 }
 
 /// Devices, pipes and names of open descriptors cannot be renamed over.
