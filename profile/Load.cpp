@@ -45,6 +45,13 @@ static Expected<std::vector<std::string>> listFiles(const std::string &Path) {
   return Files;
 }
 
+static std::optional<sys::TimePoint<>> modificationTime(StringRef Path) {
+  sys::fs::file_status Status;
+  if (sys::fs::status(Path, Status) || !is_regular_file(Status))
+    return std::nullopt;
+  return Status.getLastModificationTime();
+}
+
 static Error inFile(StringRef Path, Error E) {
   return E ? createFileError(Path, std::move(E)) : Error::success();
 }
@@ -53,12 +60,15 @@ namespace {
 
 class Loader {
 public:
-  Loader(Symbolizer &Symbols, ArrayRef<ThresholdOverride> Overrides)
-      : Importer(Builder, Symbols), Overrides(Overrides) {
+  Loader(Symbolizer &Symbols, ArrayRef<ThresholdOverride> Overrides,
+         BadInputHandler OnBadInput)
+      : Importer(Builder, Symbols), Overrides(Overrides),
+        OnBadInput(OnBadInput) {
     for (const ThresholdOverride &Override : Overrides)
       Limits.*Override.Member = Override.Value;
   }
 
+  /// Takes a file or a folder.
   Error add(const std::string &Path);
   Expected<Profile> finish();
 
@@ -70,9 +80,16 @@ private:
     std::unique_ptr<MemoryBuffer> Buffer;
   };
 
-  Error addMerged(const std::string &Path, StringRef Data);
+  /// For an input that has left no trace yet, unlike one that is at odds with
+  /// the others.
+  Error reject(StringRef Path, Error E) const {
+    return OnBadInput ? OnBadInput(Path, std::move(E)) : std::move(E);
+  }
+
+  Error addFile(const std::string &Path);
+  Error addMerged(const std::string &Path, Profile P);
   Error noteDump(const std::string &Path, std::unique_ptr<MemoryBuffer> Buffer);
-  Error addDump(const std::string &Path, StringRef Data);
+  Error addDump(Dump D);
   Error claimRun(UInt128 Id, StringRef Program, uint32_t Pid,
                  const std::string &Path);
   Error adoptThresholds(const Thresholds &Theirs, const std::string &Path);
@@ -80,6 +97,7 @@ private:
   ProfileBuilder Builder;
   RawImporter Importer;
   ArrayRef<ThresholdOverride> Overrides;
+  BadInputHandler OnBadInput;
   Thresholds Limits;
   std::map<UInt128, Dump> LatestDumps;
   /// The file that each run, and each changed threshold, came from.
@@ -118,23 +136,20 @@ Error Loader::adoptThresholds(const Thresholds &Theirs,
   return Error::success();
 }
 
-Error Loader::addMerged(const std::string &Path, StringRef Data) {
-  Expected<Profile> P = decodeMergedFile(Data);
-  if (!P)
-    return P.takeError();
-  for (const Run &R : P->Runs)
-    if (Error E = claimRun(R.Id, P->string(R.Program), R.Pid, Path))
+Error Loader::addMerged(const std::string &Path, Profile P) {
+  for (const Run &R : P.Runs)
+    if (Error E = claimRun(R.Id, P.string(R.Program), R.Pid, Path))
       return E;
-  if (Error E = adoptThresholds(P->Limits, Path))
+  if (Error E = adoptThresholds(P.Limits, Path))
     return E;
-  return Builder.addProfile(std::move(*P));
+  return Builder.addProfile(std::move(P));
 }
 
 Error Loader::noteDump(const std::string &Path,
                        std::unique_ptr<MemoryBuffer> Buffer) {
   Expected<RawFile> File = RawFile::parse(Buffer->getBuffer());
   if (!File)
-    return File.takeError();
+    return reject(Path, inFile(Path, File.takeError()));
   auto [It, IsNew] = LatestDumps.try_emplace(File->runId());
   if (IsNew || File->Run.DumpNumber > It->second.Number)
     It->second = {Path, File->Run.DumpNumber,
@@ -142,52 +157,61 @@ Error Loader::noteDump(const std::string &Path,
   return Error::success();
 }
 
-Error Loader::addDump(const std::string &Path, StringRef Data) {
-  Expected<RawFile> File = RawFile::parse(Data);
+Error Loader::addDump(Dump D) {
+  if (!D.Buffer)
+    if (Error E = readInputFile(D.Path).moveInto(D.Buffer))
+      return reject(D.Path, std::move(E));
+  Expected<RawFile> File = RawFile::parse(D.Buffer->getBuffer());
   if (!File)
-    return File.takeError();
+    return reject(D.Path, inFile(D.Path, File.takeError()));
   if (Error E = claimRun(File->runId(), File->string(File->Run.Program),
-                         File->Run.Pid, Path))
-    return E;
-  return Importer.add(*File);
+                         File->Run.Pid, D.Path))
+    return inFile(D.Path, std::move(E));
+  return inFile(D.Path, Importer.add(*File, modificationTime(D.Path)));
+}
+
+Error Loader::addFile(const std::string &Path) {
+  std::unique_ptr<MemoryBuffer> Buffer;
+  if (Error E = readInputFile(Path).moveInto(Buffer))
+    return reject(Path, std::move(E));
+  if (identifyFormat(Buffer->getBuffer()) == FileFormat::Raw)
+    return noteDump(Path, std::move(Buffer));
+  Expected<Profile> P = decodeMergedFile(Buffer->getBuffer());
+  if (!P)
+    return reject(Path, inFile(Path, P.takeError()));
+  return inFile(Path, addMerged(Path, std::move(*P)));
 }
 
 Error Loader::add(const std::string &Path) {
-  std::unique_ptr<MemoryBuffer> Buffer;
-  if (Error E = readInputFile(Path).moveInto(Buffer))
-    return E;
-  if (identifyFormat(Buffer->getBuffer()) == FileFormat::Raw)
-    return inFile(Path, noteDump(Path, std::move(Buffer)));
-  return inFile(Path, addMerged(Path, Buffer->getBuffer()));
+  Expected<std::vector<std::string>> Files = listFiles(Path);
+  if (!Files)
+    return reject(Path, Files.takeError());
+  for (const std::string &File : *Files)
+    if (Error E = addFile(File))
+      return E;
+  return Error::success();
 }
 
 Expected<Profile> Loader::finish() {
   if (Error E = Limits.validate())
     return E;
-  for (Dump &D : make_second_range(LatestDumps)) {
-    std::unique_ptr<MemoryBuffer> Buffer = std::move(D.Buffer);
-    if (!Buffer)
-      if (Error E = readInputFile(D.Path).moveInto(Buffer))
-        return E;
-    if (Error E = addDump(D.Path, Buffer->getBuffer()))
-      return inFile(D.Path, std::move(E));
-  }
+  for (Dump &D : make_second_range(LatestDumps))
+    if (Error E = addDump(std::move(D)))
+      return E;
+  if (RunSources.empty())
+    return createStringError("none of the inputs could be read");
   Profile P = std::move(Builder).finish();
   P.Limits = Limits;
   return P;
 }
 
-Expected<Profile>
-heapprof::loadProfiles(ArrayRef<std::string> Paths, Symbolizer &Symbols,
-                       ArrayRef<ThresholdOverride> Overrides) {
-  Loader Inputs(Symbols, Overrides);
-  for (const std::string &Path : Paths) {
-    Expected<std::vector<std::string>> Files = listFiles(Path);
-    if (!Files)
-      return Files.takeError();
-    for (const std::string &File : *Files)
-      if (Error E = Inputs.add(File))
-        return E;
-  }
+Expected<Profile> heapprof::loadProfiles(ArrayRef<std::string> Paths,
+                                         Symbolizer &Symbols,
+                                         ArrayRef<ThresholdOverride> Overrides,
+                                         BadInputHandler OnBadInput) {
+  Loader Inputs(Symbols, Overrides, OnBadInput);
+  for (const std::string &Path : Paths)
+    if (Error E = Inputs.add(Path))
+      return E;
   return Inputs.finish();
 }

@@ -6,6 +6,7 @@
 #include "profile/Profile.h"
 #include "profile/Symbolizer.h"
 #include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/STLFunctionalExtras.h"
 #include "llvm/Support/Error.h"
 #include <string>
 
@@ -16,6 +17,11 @@ struct ThresholdOverride {
   double Value;
 };
 
+/// Is given an input that cannot be read, and the reason. If it returns
+/// success, the input is left out.
+using BadInputHandler =
+    llvm::function_ref<llvm::Error(llvm::StringRef Path, llvm::Error)>;
+
 /// Merges raw files, merged files and the profiles directly within folders.
 ///
 /// Of several raw dumps of a run, the latest counts. Any other repetition of a
@@ -24,7 +30,8 @@ struct ThresholdOverride {
 /// Errors name the files concerned.
 llvm::Expected<Profile>
 loadProfiles(llvm::ArrayRef<std::string> Paths, Symbolizer &Symbols,
-             llvm::ArrayRef<ThresholdOverride> Overrides = {});
+             llvm::ArrayRef<ThresholdOverride> Overrides = {},
+             BadInputHandler OnBadInput = nullptr);
 
 } // namespace heapprof
 

@@ -1,7 +1,6 @@
 //===- Command.cpp - What commands share ----------------------------------===//
 
 #include "tools/profdata-heap/Command.h"
-#include "profile/Load.h"
 #include "profile/Units.h"
 #include "tools/profdata-heap/Output.h"
 #include "llvm/Support/FileSystem.h"
@@ -39,7 +38,7 @@ static Error checkFolder(const cl::Option &Option, StringRef Path) {
                            "' is not a folder");
 }
 
-Expected<Profile> InputOptions::load() const {
+Expected<Profile> InputOptions::load(BadInputHandler OnBadInput) const {
   if (Paths.empty())
     return createStringError("no input: name a profile, or a folder of them");
   for (const std::string &Dir : BinaryDirs)
@@ -55,5 +54,5 @@ Expected<Profile> InputOptions::load() const {
       Overrides.push_back({Setting.Member, Value});
   std::unique_ptr<Symbolizer> Symbols = createElfSymbolizer(
       {{BinaryDirs.begin(), BinaryDirs.end()}, Sysroot}, printWarning);
-  return loadProfiles(Paths, *Symbols, Overrides);
+  return loadProfiles(Paths, *Symbols, Overrides, OnBadInput);
 }

@@ -3,7 +3,7 @@
 #ifndef HEAPPROF_TOOLS_PROFDATA_HEAP_COMMAND_H
 #define HEAPPROF_TOOLS_PROFDATA_HEAP_COMMAND_H
 
-#include "profile/Profile.h"
+#include "profile/Load.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/Error.h"
 #include <deque>
@@ -40,7 +40,7 @@ class InputOptions {
 public:
   explicit InputOptions(llvm::cl::SubCommand &Sub);
 
-  llvm::Expected<Profile> load() const;
+  llvm::Expected<Profile> load(BadInputHandler OnBadInput = nullptr) const;
 
 private:
   llvm::cl::list<std::string> Paths;

@@ -3,6 +3,7 @@
 #include "profile/MergedFile.h"
 #include "tools/profdata-heap/Command.h"
 #include "tools/profdata-heap/Output.h"
+#include "llvm/Support/FileSystem.h"
 
 using namespace llvm;
 using namespace heapprof;
@@ -25,7 +26,9 @@ public:
   Error run() override {
     if (Output.empty())
       return createStringError("no output: name one with -o");
-    Expected<Profile> P = Inputs.load();
+    Expected<Profile> P = Inputs.load([&](StringRef Path, Error E) {
+      return skipOrFail(Path, std::move(E));
+    });
     if (!P)
       return P.takeError();
     Expected<std::string> Bytes = encodeMergedFile(*P);
@@ -35,7 +38,22 @@ public:
   }
 
 private:
+  Error skipOrFail(StringRef Path, Error E) const {
+    if (!SkipBadInputs)
+      return E;
+    const std::string Cause = toString(std::move(E));
+    // It may be a later heapprof's, and the only record of many runs.
+    if (sys::fs::equivalent(Path, Output))
+      return createStringError(Cause + "; not skipped, as it is the output");
+    printWarning(Cause + "; skipped");
+    return Error::success();
+  }
+
   InputOptions Inputs{Sub};
+  cl::opt<bool> SkipBadInputs{
+      "skip-bad-inputs",
+      cl::desc("Leave out inputs that cannot be read, and name each"),
+      cl::sub(Sub)};
   cl::opt<std::string> Output{
       "o", cl::value_desc("file"),
       cl::desc("The merged profile to write; it may be an input too"),

@@ -4,6 +4,7 @@
 #include "profile/MergedFile.h"
 #include "profile/RawFile.h"
 #include "test/unit/profile/TestProfiles.h"
+#include "tools/profdata-heap/MemProfYaml.h"
 #include "tools/profdata-heap/Report.h"
 
 using namespace llvm;
@@ -40,6 +41,11 @@ protected:
       writeTextReport(nulls(), *P, {By, std::nullopt});
     writeJsonReport(nulls(), *P, {allCosts().front(), std::nullopt});
     return 0;
+  }
+
+  /// Why the compiler refuses \p Bytes, or nothing.
+  static std::string planError(StringRef Bytes) {
+    return toString(decodeHintPlan(Bytes).takeError());
   }
 
   RawWriter Raw{1};
@@ -145,6 +151,100 @@ TEST_F(BadInput, DecompressionBombsButNotRepetitiveProfiles) {
   size_t Padding = Padded.rfind(ContainerMagic.take_front(4));
   ASSERT_GT(Padding, 0U);
   EXPECT_TRUE(refuses(Padded.substr(0, Padding), "oversized"));
+}
+
+TEST_F(BadInput, OneDeepStackThatManyContextsShare) {
+  const raw::Context Deep = Raw.add(std::vector<uint64_t>(65536, 0x40), 0, 0);
+  Profile P = load({save(Raw)});
+  Raw.Contexts.resize(10000, Deep);
+  EXPECT_TRUE(refuses(Raw, "its stacks expand to"));
+
+  // Each is a frame shorter than the last, so that none are equal.
+  for (Context C = P.Contexts.back(); P.Contexts.size() < 10000; --C.Leaf)
+    P.Contexts.push_back(C);
+  EXPECT_TRUE(refuses(P, "its stacks expand to"));
+}
+
+TEST_F(BadInput, OneBottomlessStack) {
+  Raw.add(std::vector<uint64_t>((1 << 20) + 1, 0x40), 1, 8);
+  EXPECT_TRUE(refuses(Raw, "a stack has 1,048,577 frames"));
+}
+
+TEST_F(BadInput, OneHugeNameThatManyModulesShare) {
+  Raw.Strings.resize(1 << 20, 'x');
+  Raw.Modules.resize(100, {.Path = {0, 1 << 20}, .BuildId = {}, .Flags = 0});
+  EXPECT_TRUE(refuses(Raw, "its names come to 99 MiB"));
+}
+
+TEST_F(BadInput, OneHugeNameThatManyFramesShare) {
+  const std::string Name(1 << 20, 'x');
+  Symbols.Special[0x40] = {call(Name)};
+  Raw.add(std::vector<uint64_t>(10000, 0x40), 1, 8);
+  const Profile P = load({save(Raw)});
+  EXPECT_TRUE(refuses(P, "its stacks expand to"));
+  EXPECT_TRUE(contains(toString(encodeMergedFile(P).takeError()), "oversized"));
+
+  hints::Plan Hints;
+  Hints.Sites.resize(2000, {Name, "app.c", 0, 0, "", false});
+  EXPECT_TRUE(contains(planError(cantFail(encodeMergedFile(Good, Hints))),
+                       "its call sites expand to"));
+}
+
+TEST_F(BadInput, AnInlineChainThatAnExportWouldSquare) {
+  EXPECT_EQ(toString(checkExportableAsMemProf(Good)), "");
+  Symbols.Special[0x40].resize(2000, call("nested"));
+  Raw.add({0x40}, 1, 8);
+  EXPECT_TRUE(contains(toString(checkExportableAsMemProf(load({save(Raw)}))),
+                       "inlined over 1024 deep"));
+}
+
+TEST_F(BadInput, ASkippedDumpGivesWayToAnEarlierOne) {
+  RawWriter Later = Raw;
+  ++Later.Run.DumpNumber;
+  Later.Buckets.back().Count = 0;
+  const std::string Bad = save(Later);
+  std::vector<std::string> Skipped;
+  auto Skip = [&](StringRef Path, Error E) {
+    EXPECT_TRUE(contains(toString(std::move(E)), "invalid histogram"));
+    Skipped.emplace_back(Path);
+    return Error::success();
+  };
+  EXPECT_EQ(cantFail(loadProfiles({Bad, save(Raw)}, Symbols, {}, Skip)), Good);
+  EXPECT_EQ(Skipped, std::vector{Bad});
+}
+
+TEST_F(BadInput, TheCompilerChecksTheContainer) {
+  EXPECT_EQ(planError(Merged), "");
+  for (size_t Size = 1; Size < Merged.size(); ++Size)
+    ASSERT_TRUE(contains(planError(Merged.substr(0, Size)), "truncated"));
+  ++Merged.back();
+  EXPECT_TRUE(contains(planError(Merged), "corrupt"));
+  ++Merged[ContainerMagic.size()];
+  EXPECT_TRUE(contains(planError(Merged), "too new"));
+}
+
+TEST_F(BadInput, InvalidPlans) {
+  hints::Plan Hints;
+  Hints.Placements.emplace_back().Path = {0};
+  EXPECT_TRUE(contains(planError(cantFail(encodeMergedFile(Good, Hints))),
+                       "invalid plan"));
+  EXPECT_TRUE(contains(planError(cantFail(packContainer(""))), "invalid plan"));
+
+  // A message that follows another adds to it.
+  const std::string Payload = cantFail(unpackContainer(Merged));
+  const std::string OneMoreColumnValue = "\x42\x02\x28\x01";
+  const std::string NamePastTheEnd = "\x42\x04\x0a\x02\x08\x01";
+  for (const std::string &Extra : {OneMoreColumnValue, NamePastTheEnd})
+    EXPECT_TRUE(contains(planError(cantFail(packContainer(Payload + Extra))),
+                         "invalid plan"));
+}
+
+TEST_F(BadInput, AFloodOfEmptyDecisions) {
+  hints::Plan Hints;
+  Hints.Placements.resize(10000);
+  const std::string Bytes = cantFail(encodeMergedFile(Good, Hints));
+  EXPECT_TRUE(refuses(Bytes, "invalid plan"));
+  EXPECT_TRUE(contains(planError(Bytes), "invalid plan"));
 }
 
 TEST_F(BadInput, TheCompilerSaysToMergeARawFile) {
