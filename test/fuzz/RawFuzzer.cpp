@@ -1,0 +1,65 @@
+//===- RawFuzzer.cpp - Fuzz the reader of raw profiles --------------------===//
+
+#include "profile/RawImporter.h"
+#include "test/fuzz/Checks.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Endian.h"
+
+using namespace llvm;
+using namespace heapprof;
+
+namespace {
+
+/// Derives a few frames from an address, without opening the files that the
+/// input names.
+class AddressSymbolizer final : public Symbolizer {
+public:
+  std::vector<SourceFrame> symbolize(const ModuleId &,
+                                     uint64_t Address) override {
+    constexpr const char *Names[] = {"malloc", "xalloc", "_Z1fv", "main", ""};
+    std::vector<SourceFrame> Frames(Address % 4);
+    for (SourceFrame &F : Frames) {
+      Address /= 4;
+      F.Function = Names[Address % std::size(Names)];
+      F.File = "app.c";
+      F.Line = Address % 8;
+    }
+    return Frames;
+  }
+};
+
+} // namespace
+
+extern "C" size_t LLVMFuzzerCustomMutator(uint8_t *Data, size_t Size,
+                                          size_t MaxSize, unsigned Seed) {
+  Size = LLVMFuzzerMutate(Data, Size, MaxSize);
+  if (fuzz::mutatesEnvelope(Seed) ||
+      Size < sizeof(raw::FileHeader) + sizeof(raw::Trailer))
+    return Size;
+  Size -= Size % 8;
+  support::endian::write64le(Data + offsetof(raw::FileHeader, FileSize), Size);
+  StringRef Covered = toStringRef(ArrayRef(Data, Size - sizeof(raw::Trailer)));
+  support::endian::write64le(
+      Data + Covered.size(),
+      raw::extendChecksum(raw::ChecksumSeed, Covered.data(), Covered.size()));
+  return Size;
+}
+
+extern "C" int LLVMFuzzerTestOneInput(const uint8_t *Data, size_t Size) {
+  RawFile File{};
+  if (errorToBool(
+          RawFile::parse(toStringRef(ArrayRef(Data, Size))).moveInto(File)))
+    return 0;
+  ProfileBuilder Builder;
+  AddressSymbolizer Symbols;
+  if (errorToBool(RawImporter(Builder, Symbols).add(File)))
+    return 0;
+  const Profile P = std::move(Builder).finish();
+
+  UInt128 Allocations = 0;
+  for (size_t I = 0, E = File.Contexts.size(); I != E; ++I)
+    Allocations += File.Contexts[I].Allocations;
+  fuzz::require(P.totals().Allocations == Allocations, "no allocation is lost");
+  fuzz::checkProfile(P);
+  return 0;
+}
