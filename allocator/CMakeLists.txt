@@ -10,6 +10,7 @@ function(heapprof_add_allocator backend)
     Modules.cpp
     NewDelete.cpp
     Options.cpp
+    Pacing.cpp
     Statistics.cpp
     ${ARGN})
   target_compile_definitions(${target} PRIVATE
@@ -34,9 +35,18 @@ heapprof_add_allocator(mimalloc
   mimalloc/ClassHeaps.cpp
   mimalloc/FreeLists.cpp
   mimalloc/Orphans.cpp
-  mimalloc/Pacing.cpp
   mimalloc/Pages.cpp
   mimalloc/Segments.cpp
   mimalloc/SlowPath.cpp
   mimalloc/Thread.cpp)
 target_link_libraries(heapprof_mimalloc PRIVATE ${HEAPPROF_MIMALLOC_LIBRARY})
+
+find_library(HEAPPROF_JEMALLOC_LIBRARY jemalloc REQUIRED)
+heapprof_add_allocator(jemalloc
+  jemalloc/Arenas.cpp
+  jemalloc/Extensions.cpp
+  jemalloc/Extents.cpp
+  jemalloc/Library.cpp
+  jemalloc/SlowPath.cpp
+  jemalloc/Thread.cpp)
+target_link_libraries(heapprof_jemalloc PRIVATE ${HEAPPROF_JEMALLOC_LIBRARY})

@@ -29,6 +29,12 @@ enum class Span : uint8_t { Ordinary, Short, Long };
 
 /// Where an object should go. The default, all zeros, is no hint.
 class Placement {
+  /// The value that is not in use reads as Ordinary. Constant expressions need
+  /// this to be defined before its callers.
+  template <typename T> static constexpr T field(unsigned Bits) {
+    return static_cast<T>(Bits % 4 % 3);
+  }
+
 public:
   /// The hottest contexts each have a group, and so pages, of their own. Group
   /// 0 holds everything else.
@@ -65,11 +71,6 @@ public:
   constexpr bool operator==(const Placement &) const = default;
 
 private:
-  /// The value that is not in use reads as Ordinary.
-  template <typename T> static constexpr T field(unsigned Bits) {
-    return static_cast<T>(Bits % 4 % 3);
-  }
-
   uint8_t Bits = 0;
 };
 

@@ -2,8 +2,8 @@
 
 #include "allocator/mimalloc/ClassHeaps.h"
 
+#include "allocator/Pacing.h"
 #include "allocator/mimalloc/Orphans.h"
-#include "allocator/mimalloc/Pacing.h"
 #include "allocator/mimalloc/Pages.h"
 
 namespace heapprof::alloc::mi {

@@ -2,7 +2,7 @@
 
 #include "allocator/mimalloc/Orphans.h"
 
-#include "allocator/mimalloc/Pacing.h"
+#include "allocator/Pacing.h"
 #include "allocator/mimalloc/Pages.h"
 #include "allocator/mimalloc/Segments.h"
 

@@ -2,6 +2,7 @@
 // RUN: %t
 // RUN: env HEAPPROF_HINTS=off %t
 // RUN: env HEAPPROF_HINTS=stats %t
+// RUN: %on-jemalloc %t
 
 #include "Testing.h"
 
@@ -16,7 +17,8 @@ static void checkAlignment() {
   for (size_t Size = 0; Size != 300; ++Size)
     for (int Repeat = 0; Repeat != 3; ++Repeat) {
       void *Block = malloc(Size);
-      EXPECT(isAligned(Block, 16) && malloc_usable_size(Block) >= Size);
+      const size_t Alignment = isOnJemalloc() && Size <= 8 ? 8 : 16;
+      EXPECT(isAligned(Block, Alignment) && malloc_usable_size(Block) >= Size);
     }
   for (size_t Alignment = 8; Alignment <= 64 * MiB; Alignment *= 2)
     for (size_t Size : {size_t(0), size_t(24), Alignment, Alignment + 1}) {

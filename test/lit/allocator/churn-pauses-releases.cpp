@@ -1,5 +1,6 @@
 // RUN: %cxx %allocator %s -o %t
 // RUN: %t
+// RUN: %on-jemalloc %t
 
 #include "Testing.h"
 
@@ -30,6 +31,9 @@ int main() {
     EXPECT(!wentBack(runPhase()));
   Seconds = Seconds + 1;
   EXPECT(wentBack(runPhase()));
+
+  if (isOnJemalloc())
+    return 0;
 
   // After the pause, work in any class makes up for a release that had to wait.
   const std::set<uintptr_t> Kept = runPhase();

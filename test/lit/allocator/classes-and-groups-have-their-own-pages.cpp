@@ -2,6 +2,7 @@
 // RUN: %t
 // RUN: env HEAPPROF_HINTS=stats %t
 // RUN: env HEAPPROF_HINTS=off not %t 2>&1 | FileCheck %s --check-prefix=OFF
+// RUN: %on-jemalloc %t
 // OFF: failed: !share(
 
 #include "Testing.h"

@@ -2,6 +2,7 @@
 // RUN: %t
 // RUN: %cxx %allocator %s -o %t.static -static-libstdc++ && %t.static
 // RUN: %cxx %allocator %s -o %t.lld -fuse-ld=lld -no-pie && %t.lld
+// RUN: %on-jemalloc %t
 
 #include "Testing.h"
 

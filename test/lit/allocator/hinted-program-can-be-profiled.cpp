@@ -2,6 +2,8 @@
 // RUN: heap-clang++ -std=c++20 -O1 -fheap-profile -I%root -I%S/Inputs \
 // RUN:   %allocator %s -o app && ./app
 // RUN: profdata-heap show --format=json *.heapraw | FileCheck %s
+// RUN: rm *.heapraw && %on-jemalloc ./app
+// RUN: profdata-heap show --format=json *.heapraw | FileCheck %s
 // CHECK: "allocations": 4321
 
 #include "Testing.h"

@@ -1,5 +1,6 @@
 // RUN: %cxx %allocator %s -o %t
 // RUN: %t
+// RUN: %on-jemalloc %t
 
 // This checks what is asked of the kernel, which need not grant it.
 

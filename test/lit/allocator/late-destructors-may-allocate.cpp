@@ -1,5 +1,6 @@
 // RUN: %cxx %allocator %s -o %t
 // RUN: %t
+// RUN: %on-jemalloc %t
 
 #include "Testing.h"
 
@@ -57,7 +58,8 @@ int main() {
     // This one has mimalloc delete its heaps early.
     std::thread([] {
       work();
-      ((void (*)())dlsym(RTLD_DEFAULT, "mi_thread_done"))();
+      if (!isOnJemalloc())
+        ((void (*)())dlsym(RTLD_DEFAULT, "mi_thread_done"))();
       work();
     }).join();
   }

@@ -1,6 +1,7 @@
 // RUN: %cxx %allocator %s -o %t
 // RUN: %t
 // RUN: %cxx %allocator %s -o %t.static -static-libstdc++ && %t.static
+// RUN: %on-jemalloc %t
 
 // The same in a plugin, whose C++ library arrives after the allocator.
 // RUN: %cc %allocator %S/Inputs/load.c -o %t.load

@@ -6,6 +6,10 @@
 // RUN: env HEAPPROF_HINTS=off %t 2>&1 \
 // RUN:   | FileCheck %s --check-prefix=OFF --implicit-check-not=heapprof
 // RUN: env HEAPPROF_HINTS=of %t 2>&1 | FileCheck %s --check-prefixes=BAD,ON
+// RUN: %on-jemalloc HEAPPROF_HINTS=stats %t 2>&1 \
+// RUN:   | FileCheck %s --check-prefix=STATS
+// RUN: %on-jemalloc %t 2>&1 | FileCheck %s --check-prefix=ON
+// RUN: %on-jemalloc HEAPPROF_HINTS=off %t 2>&1 | FileCheck %s --check-prefix=OFF
 
 // BAD: heapprof: warning: ignoring HEAPPROF_HINTS='of': expected 'on', 'off' or 'stats'
 // ON: apart
@@ -30,8 +34,8 @@ int main() {
   std::thread([] { allocateMany(Hot, 48000); }).join();
   allocate(Cold, 20 * MiB);
   void *InGroup = allocate(Placement(Heat::Hot, Span::Long, 3), 5);
-  std::fputs(share({InGroup}, {allocate(Cold)}, 32 * MiB) ? "together\n"
-                                                          : "apart\n",
+  std::fputs(share({InGroup}, {allocate(Cold)}, 2 * MiB) ? "together\n"
+                                                         : "apart\n",
              stderr);
   if (fork() == 0)
     allocate(Short, 7);

@@ -1,5 +1,6 @@
 // RUN: %cxx %allocator %s -o %t
 // RUN: %t freed-later && %t freed-before-exit
+// RUN: %on-jemalloc %t freed-later && %on-jemalloc %t freed-before-exit
 
 #include "Testing.h"
 

@@ -1,5 +1,6 @@
 // RUN: %cxx %allocator %s -o %t
 // RUN: %t
+// RUN: %on-jemalloc %t
 
 #include "Testing.h"
 

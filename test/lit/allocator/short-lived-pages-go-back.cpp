@@ -2,6 +2,8 @@
 // RUN: %t in-order && %t shuffled && %t survivors && %t large && %t medium
 // RUN: %t few-of-many && %t after-churn && %t trim
 // RUN: env HEAPPROF_HINTS=stats %t shuffled
+// RUN: for Case in in-order shuffled survivors large medium after-churn trim; \
+// RUN:   do %on-jemalloc %t $Case || exit 1; done
 
 // Nothing is allocated between the last free and the verdict.
 

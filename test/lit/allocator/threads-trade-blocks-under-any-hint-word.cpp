@@ -1,5 +1,7 @@
 // RUN: %cxx %allocator %s -o %t
 // RUN: %t 1 && env HEAPPROF_HINTS=stats %t 2 && env HEAPPROF_HINTS=off %t 3
+// RUN: %on-jemalloc %t 4
+// RUN: %on-jemalloc MALLOC_CONF=retain:false,background_thread:true,junk:true %t 5
 
 // Threads come and go, resize and free each other's blocks, and make classes
 // swell and collapse around blocks whose every byte is checked.

@@ -4,6 +4,10 @@
 // RUN: heap-clang++ -O2 -fheap-profile-use=app.heapdata %s -o app
 // RUN: ./app | FileCheck %s
 // RUN: env HEAPPROF_HINTS=off ./app | FileCheck --check-prefix=OFF %s
+// RUN: heap-clang++ -O2 -fheap-profile-use=app.heapdata %s -o app \
+// RUN:   -fheap-profile-allocator=jemalloc -ljemalloc
+// RUN: ./app | FileCheck %s
+// RUN: env HEAPPROF_HINTS=off ./app | FileCheck --check-prefix=OFF %s
 // CHECK: pages with two classes: 0{{$}}
 // OFF: pages with two classes: {{[1-9][0-9]+}}
 

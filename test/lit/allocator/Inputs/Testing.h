@@ -3,6 +3,7 @@
 #include "format/Hints.h"
 
 #include <algorithm>
+#include <array>
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
@@ -81,9 +82,33 @@ inline bool share(const Blocks &A, const Blocks &B, size_t Unit) {
   });
 }
 
+extern "C" [[gnu::weak]] int mallctl(const char *, void *, size_t *, void *,
+                                     size_t) noexcept;
+extern "C" [[gnu::weak]] int mi_version();
+
+inline bool isOnJemalloc() { 
+  // jemalloc may also be linked behind the mimalloc back end.
+  return &mallctl && !&mi_version;
+}
+
+/// Needs jemalloc.
+inline unsigned arenaOf(const void *Block) {
+  unsigned Arena = 0;
+  size_t Size = sizeof Arena;
+  EXPECT(mallctl("arenas.lookup", &Arena, &Size, &Block, sizeof Block) == 0);
+  return Arena;
+}
+
 /// Whether \p Block is where this thread's blocks of \p Hint go. Holds while
 /// the class is small.
 inline bool isIn(Placement Hint, const void *Block) {
+  if (isOnJemalloc())
+    return std::ranges::any_of(std::array{KiB, MiB}, [&](size_t Size) {
+      void *Probe = allocate(Hint, Size);
+      const bool IsSame = arenaOf(Probe) == arenaOf(Block);
+      std::free(Probe);
+      return IsSame;
+    });
   void *Probe = allocate(Hint);
   std::free(Probe);
   return share({Probe}, {const_cast<void *>(Block)}, 32 * MiB);

@@ -1,6 +1,6 @@
 //===- Pacing.cpp - Bounds the cost of giving memory back -----------------===//
 
-#include "allocator/mimalloc/Pacing.h"
+#include "allocator/Pacing.h"
 
 #include "allocator/HintWord.h"
 #include "allocator/Support.h"
@@ -8,7 +8,7 @@
 #include <atomic>
 #include <ctime>
 
-namespace heapprof::alloc::mi::pacing {
+namespace heapprof::alloc::pacing {
 
 /// About a hundred times what it takes to release a byte and fault it in.
 constexpr uint64_t PauseNsPerByte = 64;
@@ -50,4 +50,4 @@ void noteGrowth(unsigned Class, size_t Bytes) {
                       Refaulted * PauseNsPerByte;
 }
 
-} // namespace heapprof::alloc::mi::pacing
+} // namespace heapprof::alloc::pacing

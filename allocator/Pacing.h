@@ -10,12 +10,12 @@
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef HEAPPROF_ALLOCATOR_MIMALLOC_PACING_H
-#define HEAPPROF_ALLOCATOR_MIMALLOC_PACING_H
+#ifndef HEAPPROF_ALLOCATOR_PACING_H
+#define HEAPPROF_ALLOCATOR_PACING_H
 
 #include <cstddef>
 
-namespace heapprof::alloc::mi::pacing {
+namespace heapprof::alloc::pacing {
 
 /// Less than this is not worth the system calls.
 constexpr size_t MinRelease = size_t{1} << 20;
@@ -24,6 +24,6 @@ bool mayRelease(unsigned Class);
 void noteRelease(unsigned Class, size_t Bytes);
 void noteGrowth(unsigned Class, size_t Bytes);
 
-} // namespace heapprof::alloc::mi::pacing
+} // namespace heapprof::alloc::pacing
 
-#endif // HEAPPROF_ALLOCATOR_MIMALLOC_PACING_H
+#endif // HEAPPROF_ALLOCATOR_PACING_H
