@@ -72,8 +72,8 @@ std::optional<Verdict> Explainer::explain(SiteId Site, bool Allocates) const {
     return Verdict{false, "its contexts differ in class, and no caller tells "
                           "them apart"};
   if (!Decisions.empty())
-    return Verdict{false,
-                   "it is of no special class: " + Decisions.front()->Evidence};
+    return Verdict{false, "the ordinary heap suits it: " +
+                              Decisions.front()->Evidence};
   if (Allocates)
     return Verdict{false, "it is too small a part of the profile"};
   return std::nullopt;

@@ -40,8 +40,20 @@ static bool isFleeting(const Figures &F) {
          meanLiveBytes(F) < FewBytes && F.BytesAtPeak < FewBytes;
 }
 
+/// A large block has pages to itself in any class, and each step of its growth
+/// leaves a hole that only its own class can fill. Being copied makes it look
+/// hot, so it must do much better than that to be worth a class of its own.
+static bool isGrowingBuffer(const Figures &F) {
+  constexpr uint64_t LargeSize = uint64_t{16} * 1024;
+  constexpr double BusyDensity = 8;
+  return F.Bytes / LargeSize >= F.Allocations && F.Size.Max / 4 >= F.Size.Min &&
+         !wereMostlyNotFreed(F) && F.density() < BusyDensity;
+}
+
 Placement placementFor(const Classifier &Classes, const Figures &F,
                        const Thresholds &Limits) {
+  if (isGrowingBuffer(F))
+    return {Heat::Ordinary, Span::Short};
   const Longevity Life = Classes.longevity(F);
   if (Life == Longevity::Long || wereMostlyNotFreed(F)) {
     if (Classes.hotness(F) == Hotness::Hot)

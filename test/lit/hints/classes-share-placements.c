@@ -18,8 +18,15 @@ int main(void) {
   void *Medium = COLD(malloc(106)); // CHECK-NEXT: 106: short-lived;
   linger();
   free(Medium);
+  // The steps of this buffer are long-lived.
+  void *Steps[2];
+#pragma nounroll
+  for (int I = 0; I < OPAQUE(2); ++I)
+    Steps[I] = touch(malloc(I == 0 ? 108 : 1 << 16), 1 << 17);
   linger();
   linger();
   COLD(malloc(107)); // CHECK-NEXT: 107: cold long-lived;
-  return linger();
+  linger();
+  free(Steps[0]); // CHECK-NEXT: 108: short-lived;
+  free(Steps[1]);
 }
