@@ -57,6 +57,8 @@ static void startWithLibc(int, char **, char **Environment) {
   platform::rememberStandardError();
   TheOptions.read(Environment);
   run::start();
+  if (allocatorIsGlibc())
+    Tracker::allowLateFiling();
   if (!interposesMalloc())
     say("warning: the executable defines malloc itself, so its allocations "
         "cannot be tracked; link the allocator as a shared library");

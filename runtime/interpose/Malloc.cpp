@@ -31,11 +31,11 @@ const void *underlyingMalloc() {
 /// Linked if and only if glibc's malloc is.
 extern "C" [[gnu::weak]] void glibcMallocMarker() asm("__libc_mallinfo");
 
-static bool allocatorIsGlibc() { return &glibcMallocMarker != nullptr; }
+[[gnu::always_inline]] bool allocatorIsGlibc() { return &glibcMallocMarker != nullptr; }
 #else
 DECLARE_LIBC(const char *, gnu_get_libc_version);
 
-static bool allocatorIsGlibc() {
+[[gnu::always_inline]] bool allocatorIsGlibc() {
   using platform::LoadedModule;
   enum class Answer : uint8_t { Unknown, Yes, No };
   static constinit std::atomic<Answer> Known = Answer::Unknown;

@@ -66,6 +66,8 @@ void *trackedAlignedAlloc(size_t Alignment, size_t Size,
 /// The `malloc` that the tracked functions call.
 const void *underlyingMalloc();
 
+bool allocatorIsGlibc();
+
 /// False if the executable defines `malloc` itself.
 bool interposesMalloc();
 

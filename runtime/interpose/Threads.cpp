@@ -8,7 +8,7 @@
 #include "runtime/interpose/Threads.h"
 
 #include "runtime/interpose/Interceptor.h"
-#include "runtime/tracking/Thread.h"
+#include "runtime/tracking/Tracker.h"
 
 #include <pthread.h>
 #include <threads.h>
@@ -47,8 +47,10 @@ static Thread &prepare(Result (*Function)(void *), void *Argument,
   // The first fence takes milliseconds, unless there is only one thread.
   if (platform::isSingleThreaded())
     platform::fenceAllThreads();
-  if (const ThreadScope Creator; Creator)
+  if (const ThreadScope Creator; Creator) {
+    Tracker::stopLateFiling(*Creator);
     (*Creator).publishBytes();
+  }
   Thread &New = Thread::claim();
   New.Launch = {reinterpret_cast<void *>(Function), Argument,
                 stackSizeOf(Attributes)};

@@ -51,7 +51,10 @@ public:
       // The rule is left in the low half if the entry is the one for Pc.
       const uint64_t Rule =
           Rules[Pc % NumRules].load(std::memory_order_relaxed) ^ tagOf(Pc);
-      if (Rule == PlainFrame && Fp >= Sp && Fp <= Limit - 16) [[likely]] {
+      // User addresses are positive, so one sign bit tells if Fp is out of
+      // bounds.
+      const uintptr_t Outside = (Fp | (Fp - Sp) | (Limit - 16 - Fp)) >> 63;
+      if ((Rule | Outside) == PlainFrame) [[likely]] {
         Sp = Fp + 16;
         Pc = wordAt(Fp + 8);
         Fp = wordAt(Fp);

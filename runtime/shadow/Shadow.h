@@ -47,6 +47,11 @@ public:
       Carries::add(Granule, shadow::CounterRange);
   }
 
+  static void prefetch(uintptr_t Address) {
+    __builtin_prefetch(Stripes::counters(Stripes::own()) +
+                       (Address >> shadow::GranuleShift));
+  }
+
   [[gnu::always_inline]] static uint64_t sum(Granules Range) {
     if (Range.Count > Group::Size || Carries::mayHaveAny(Range)) [[unlikely]]
       return sumAny(Range);

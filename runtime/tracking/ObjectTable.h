@@ -64,6 +64,7 @@ public:
   /// The place for an object at some address.
   class Slot {
   public:
+    void prefetch() const { __builtin_prefetch(Own); }
     bool isTaken() const { return platform::loadBeforeStore(Own->Owner) != 0; }
 
     [[gnu::always_inline]] void fill(const Object &New) const {
@@ -88,6 +89,11 @@ public:
     if (!Data.Used[Index / CellsPerRun])
       Data.Used[Index / CellsPerRun] = true;
     return Slot(&Data.Cells[Index]);
+  }
+
+  void prefetch(uintptr_t Address) const {
+    if (const Leaf *Data = Map.find(Address))
+      __builtin_prefetch(&Data->Cells[indexOf(Address)]);
   }
 
   std::optional<Object> find(uintptr_t Address) const {

@@ -37,6 +37,8 @@ public:
   int64_t UnpublishedBytes = 0;
   Arena Memory;
   void *SignalStack = nullptr;
+  /// The newest object, if it is not in the table yet; see Tracker.h.
+  std::optional<Object> Unfiled;
   /// The object that a realloc in progress may end.
   std::optional<EndingObject> Reallocating;
 

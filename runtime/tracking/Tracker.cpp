@@ -48,26 +48,61 @@ retire(Thread &Own, const Object &Dead, uint64_t Accesses, Clock::Ticks Now) {
   Here->Ended.Total.Migrated += !Dead.wasBornOn(platform::currentCpu());
 }
 
+[[gnu::always_inline]] inline void Tracker::file(Thread &Own) {
+  if (!Own.Unfiled)
+    return;
+  const Object &New = *Own.Unfiled;
+  const ObjectTable::Slot Slot = Objects.slotFor(New.Address);
+  // Whatever was there has lost its counts to the new object.
+  if (Slot.isTaken()) [[unlikely]]
+    if (const std::optional<Object> Stale = Objects.takeOccupant(New.Address))
+      retire(Own, *Stale, /*Accesses=*/0, New.Born);
+  Slot.fill(New);
+  Own.Unfiled.reset();
+}
+
+void Tracker::stopLateFiling(Thread &Own) {
+  const World::Update Guard(Own);
+  if (FilesLate)
+    FilesLate = false;
+  file(Own);
+}
+
+[[gnu::always_inline]] inline std::optional<Object>
+Tracker::take(Thread &Own, uintptr_t Address) {
+  if (Own.Unfiled && Own.Unfiled->Address == Address)
+    return std::exchange(Own.Unfiled, {});
+  return Objects.take(Address);
+}
+
 void Tracker::allocated(Thread &Own, void *Block, size_t Size,
                         const platform::Frame &Caller) {
   const auto Address = reinterpret_cast<uintptr_t>(Block);
   const World::Update Guard(Own);
+  const ObjectTable::Slot Slot = Objects.slotFor(Address);
+  Slot.prefetch();
+  Shadow::prefetch(Address);
   Site &Here = Own.OwnSites.forStack(Caller, Own.Stack);
 
-  const ObjectTable::Slot Slot = Objects.slotFor(Address);
-  if (Slot.isTaken()) [[unlikely]]
+  file(Own);
+  const bool Late = FilesLate && platform::isSingleThreaded();
+  if (!Late && Slot.isTaken()) [[unlikely]]
     retireStaleObject(Own, Address);
   Here.Overlaps += Here.hasLiveObject();
   ++Here.Allocated;
   Peak::change(Here.Bytes, Own.UnpublishedBytes, static_cast<int64_t>(Size));
   Own.LastAllocated = Address;
   Shadow::clear(Granules::covering(Address, Size));
-  Slot.fill({.Address = Address,
-             .Size = Size,
-             .Born = Clock::now(),
-             .Site = Here.Id,
-             .Cpu = platform::currentCpu(),
-             .UsesSlack = false});
+  const Object New = {.Address = Address,
+                      .Size = Size,
+                      .Born = Clock::now(),
+                      .Site = Here.Id,
+                      .Cpu = platform::currentCpu(),
+                      .UsesSlack = false};
+  if (Late)
+    Own.Unfiled = New;
+  else
+    Slot.fill(New);
 }
 
 /// The object was freed behind the runtime's back, as by jemalloc's `dallocx`.
@@ -80,9 +115,11 @@ void Tracker::retireStaleObject(Thread &Own, uintptr_t Address) {
 
 void Tracker::freeing(Thread &Own, void *Block) {
   const World::Update Guard(Own);
+  const auto Address = reinterpret_cast<uintptr_t>(Block);
+  Shadow::prefetch(Address);
+  Objects.prefetch(Address);
   const Clock::Ticks Now = Clock::now();
-  const std::optional<Object> Dead =
-      Objects.take(reinterpret_cast<uintptr_t>(Block));
+  const std::optional<Object> Dead = take(Own, Address);
   if (!Dead)
     return;
   const Granules Range = granulesOf(*Dead);
@@ -92,7 +129,7 @@ void Tracker::freeing(Thread &Own, void *Block) {
 
 void Tracker::reallocating(Thread &Own, void *Block) {
   const World::Update Guard(Own);
-  if (const auto Old = Objects.take(reinterpret_cast<uintptr_t>(Block)))
+  if (const auto Old = take(Own, reinterpret_cast<uintptr_t>(Block)))
     Own.Reallocating = {*Old, accessesOf(*Old)};
 }
 
@@ -113,6 +150,7 @@ void Tracker::reallocationFailed(Thread &Own) {
 void Tracker::slackRevealed(Thread &Own, void *Block,
                             size_t (*UsableSize)(void *)) {
   const World::Update Guard(Own);
+  file(Own);
   if (UsableSizeOf.load(std::memory_order_relaxed) != UsableSize)
     UsableSizeOf = UsableSize;
   const auto Address = reinterpret_cast<uintptr_t>(Block);
@@ -134,12 +172,15 @@ void Tracker::reset() {
   Sites::forEach([](Site &Each) { Each.clear(); });
   Thread::forEach([](Thread &Each) {
     Each.UnpublishedBytes = 0;
+    Each.Unfiled.reset();
     Each.Reallocating.reset();
   });
   Peak::reset();
 }
 
 void Tracker::restartAfterFork() {
+  if (Thread *Own = Thread::attached())
+    file(*Own);
   Shadow::restartAfterFork();
   Sites::restartAfterFork();
   Thread::restartAfterFork();

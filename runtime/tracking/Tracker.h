@@ -3,6 +3,11 @@
 // Once an address is back with the allocator, another thread may be given it.
 // So an object ends before the allocator hears of it, and begins after.
 //
+// In a large heap, a new object's cell in the table is a cache miss. While no
+// other thread could look for the object, the cell is therefore only
+// prefetched, and filled at the next allocation. A temporary never reaches the
+// table.
+//
 //===----------------------------------------------------------------------===//
 
 #ifndef HEAPPROF_RUNTIME_TRACKING_TRACKER_H
@@ -19,6 +24,11 @@ namespace heapprof::rt {
 class Tracker {
 public:
   static void start() { Objects.start(); }
+
+  /// Only for an allocator whose blocks cannot be freed without our knowledge.
+  static void allowLateFiling() { FilesLate = true; }
+  /// To be called before another thread can look at the table.
+  static void stopLateFiling(Thread &Own);
 
   static void allocated(Thread &Own, void *Block, size_t Size,
                         const platform::Frame &Caller);
@@ -38,6 +48,8 @@ public:
   template <typename Visitor> static void forEachLiveObject(Visitor Visit) {
     Objects.forEach([&](const Object &Live) { Visit(Live, accessesOf(Live)); });
     Thread::forEach([&](const Thread &Other) {
+      if (Other.Unfiled)
+        Visit(*Other.Unfiled, accessesOf(*Other.Unfiled));
       if (Other.Reallocating)
         Visit(Other.Reallocating->Record, Other.Reallocating->Accesses);
     });
@@ -52,7 +64,11 @@ private:
   static uint64_t accessesOf(const Object &Live);
   [[gnu::cold]] static void retireStaleObject(Thread &Own, uintptr_t Address);
 
+  static void file(Thread &Own);
+  static std::optional<Object> take(Thread &Own, uintptr_t Address);
+
   static inline ObjectTable Objects;
+  static inline bool FilesLate = false;
 };
 
 } // namespace heapprof::rt
