@@ -5,16 +5,19 @@ import unittest
 from pathlib import Path
 
 from harness import BenchError
-from harness.measure import Sample, Subject, measure
-from harness.report import MEAN, ratios, report, seconds
+from harness.measure import CLOCKS, Sample, Subject, measure
+from harness.overhead_report import report
+from harness.program import Program
 from harness.sources import mirror_apt_sources
+from harness.tables import MEAN, ratios, seconds
 from harness.variants import PLAIN, Variant
-from harness.workloads import DEFAULT_WORKLOADS, Program
+from harness.workloads import DEFAULT_WORKLOADS
 
 
 def timed(**variants):
     return {
-        name: [Sample(time, 1024) for time in times] for name, times in variants.items()
+        name: [Sample(time, 1024, None) for time in times]
+        for name, times in variants.items()
     }
 
 
@@ -52,7 +55,8 @@ class Measuring(InFolder):
             script.write_text(f"#!/bin/sh\n{text}\n")
             script.chmod(0o755)
             subjects[name] = Subject(Variant(PLAIN, profile=pattern), script)
-        return measure(Program([], noise=noise), subjects, rounds=2, scale=1)
+        program = Program([], [], noise=noise)
+        return measure(program, subjects, rounds=2, scale=1, clock=CLOCKS["wall"])
 
     def test_variants_take_turns(self):
         log = self.folder / "log"
