@@ -52,20 +52,22 @@ function(heapprof_install_private_library target)
   install(TARGETS ${target} DESTINATION ${HEAPPROF_LIB_DIR})
 endfunction()
 
+# Adds every folder within the current one that has a CMakeLists.txt.
+function(heapprof_add_subdirectories)
+  file(GLOB parts CONFIGURE_DEPENDS */CMakeLists.txt)
+  foreach(part IN LISTS parts)
+    cmake_path(GET part PARENT_PATH folder)
+    add_subdirectory(${folder})
+  endforeach()
+endfunction()
+
 add_subdirectory(cmake)
-
 add_subdirectory(driver)
-
 add_subdirectory(runtime)
-
 add_subdirectory(allocator)
-
 add_subdirectory(profile)
-
 add_subdirectory(instrumentation-pass)
-
 add_subdirectory(tools/profdata-heap)
-
 add_subdirectory(bench/design)
 
 if(HEAPPROF_BUILD_TESTS)

@@ -41,7 +41,8 @@ enum class SectionKind : uint32_t { // NOLINT(performance-enum-size)
   Modules,                          ///< Module.
   Nodes,                            ///< Node.
   Contexts,                         ///< Context.
-  Buckets, ///< Bucket: those of each context in turn, sizes before lifetimes.
+  Buckets,  ///< Bucket: those of each context in turn, sizes before lifetimes.
+  Timeline, ///< Level, in order of time. Optional.
 };
 
 struct SectionHeader {
@@ -146,6 +147,20 @@ struct Context {
   uint64_t LeakedObjects;
   uint64_t LeakedBytes;
   uint64_t BytesAtPeak;
+
+  // An element may end here.
+
+  /// Objects that `realloc` made out of smaller ones, and the sum of the sizes
+  /// of those.
+  uint64_t Growths;
+  uint64_t GrownFromBytes;
+};
+
+/// From TimeNs into the run up to the next level, at most Bytes were live. Each
+/// interval of the run that went into the level reached that value.
+struct Level {
+  uint64_t TimeNs;
+  uint64_t Bytes;
 };
 
 /// A non-empty bucket; see Histogram.h. A histogram's buckets ascend.
@@ -170,7 +185,7 @@ inline uint64_t extendChecksum(uint64_t Sum, const char *Data, size_t Size) {
 
 static_assert(sizeof(FileHeader) == 24 && sizeof(SectionHeader) == 16 &&
                   sizeof(Run) == 72 && sizeof(Module) == 24 &&
-                  sizeof(Node) == 16 && sizeof(Context) == 152,
+                  sizeof(Node) == 16 && offsetof(Context, Growths) == 152,
               "released layouts only grow at their ends");
 
 } // namespace heapprof::raw

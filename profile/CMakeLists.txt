@@ -32,6 +32,7 @@ add_library(heapprof-profile STATIC
   ProfileBuilder.cpp
   RawFile.cpp
   RawImporter.cpp
+  TextFile.cpp
   Thresholds.cpp
   Units.cpp
   hints/CallSites.cpp

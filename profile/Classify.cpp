@@ -72,7 +72,7 @@ bool heapprof::wereMostlyNotFreed(const Figures &F) {
 }
 
 Longevity Classifier::longevity(const Figures &F) const {
-  if (F.Allocations == 0 || F.TotalRunNs == 0)
+  if (!F.meanLifetimeNs() || F.TotalRunNs == 0)
     return Longevity::Unknown;
   double Percent = percentOfRun(F);
   if (Percent <= Limits.ShortPercent && !wereMostlyNotFreed(F))
@@ -103,6 +103,8 @@ std::string Classifier::hotnessReason(const Figures &F) const {
 }
 
 std::string Classifier::longevityReason(const Figures &F) const {
+  if (!F.has(Measure::Lifetimes))
+    return "lifetimes were not measured";
   std::optional<UInt128> Mean = F.meanLifetimeNs();
   if (!Mean)
     return "no object was allocated in the profiled runs";

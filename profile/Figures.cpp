@@ -30,7 +30,20 @@ bool Histogram::add(const Histogram &Other) {
   return true;
 }
 
+std::optional<uint64_t> Histogram::percentile(unsigned Percent,
+                                              const Range &Values) const {
+  UInt128 Total = 0;
+  for (const Bucket &B : Buckets)
+    Total += B.Count;
+  UInt128 Reached = 0;
+  for (const Bucket &B : Buckets)
+    if (Reached += B.Count; 100 * Reached >= Percent * Total)
+      return std::min(histogram::highestIn(B.Index), Values.Max);
+  return std::nullopt;
+}
+
 bool Figures::add(const Figures &Other) {
+  Unmeasured |= Other.Unmeasured;
   Size.add(Other.Size);
   LifetimeNs.add(Other.LifetimeNs);
   OverlapsMayBeMissed |= Other.OverlapsMayBeMissed;
@@ -49,24 +62,26 @@ bool Figures::add(const Figures &Other) {
          addTo(LeakedObjects, Other.LeakedObjects) &&
          addTo(LeakedBytes, Other.LeakedBytes) &&
          addTo(BytesAtPeak, Other.BytesAtPeak) &&
+         addTo(Growths, Other.Growths) &&
+         addTo(GrownFromBytes, Other.GrownFromBytes) &&
          SizeHistogram.add(Other.SizeHistogram) &&
          LifetimeHistogram.add(Other.LifetimeHistogram);
 }
 
 std::optional<double> Figures::density() const {
-  if (!Accesses || Bytes == 0)
+  if (!Accesses || !has(Measure::Allocations) || Bytes == 0)
     return std::nullopt;
   return static_cast<double>(Accesses->Total) / static_cast<double>(Bytes);
 }
 
 std::optional<UInt128> Figures::meanLifetimeNs() const {
-  if (Allocations == 0)
+  if (!has(Measure::Allocations | Measure::Lifetimes) || Allocations == 0)
     return std::nullopt;
   return TotalLifetimeNs / Allocations;
 }
 
 std::optional<bool> Figures::overlapped() const {
-  if (Overlaps == 0 && OverlapsMayBeMissed)
+  if (Overlaps == 0 && (OverlapsMayBeMissed || !has(Measure::Overlaps)))
     return std::nullopt;
   return Overlaps != 0;
 }

@@ -9,6 +9,7 @@
 #define HEAPPROF_PROFILE_FIGURES_H
 
 #include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/BitmaskEnum.h"
 #include "llvm/ADT/SmallVector.h"
 #include <algorithm>
 #include <cstdint>
@@ -21,6 +22,10 @@ using UInt128 = __uint128_t;
 
 constexpr UInt128 makeUInt128(uint64_t High, uint64_t Low) {
   return (UInt128{High} << 64) | Low;
+}
+
+template <typename T> std::optional<T> valueIf(bool Known, T Value) {
+  return Known ? std::optional(Value) : std::nullopt;
 }
 
 /// The least and the greatest of some values. It starts with none.
@@ -47,6 +52,10 @@ public:
 
   /// The buckets in use, ascending.
   llvm::ArrayRef<Bucket> buckets() const { return Buckets; }
+  /// A value that \p Percent of the \p Values do not exceed: the end of a
+  /// bucket, or the greatest of all.
+  std::optional<uint64_t> percentile(unsigned Percent,
+                                     const Range &Values) const;
   void reserve(size_t NumBuckets) { Buckets.reserve(NumBuckets); }
 
   /// Adds a bucket above all others. Fails for any other, or an empty one.
@@ -66,6 +75,25 @@ struct AccessCounts {
   bool operator==(const AccessCounts &) const = default;
 };
 
+/// The figures that a source may lack, besides accesses. The values are stored
+/// in merged files.
+enum class Measure : uint16_t {
+  None = 0,
+  /// Allocations and Bytes. Some sources know live objects only.
+  Allocations = 1,
+  /// Size and SizeHistogram.
+  Sizes = 2,
+  Lifetimes = 4,
+  Overlaps = 8,
+  Migrated = 16,
+  Temporary = 32,
+  Peak = 64,
+  Leaks = 128,
+  Growth = 256,
+  LLVM_MARK_AS_BITMASK_ENUM(Growth)
+};
+LLVM_ENABLE_BITMASK_ENUMS_IN_NAMESPACE();
+
 /// The default value describes no objects. There can be accesses without
 /// allocations: a forked child's, to the objects that it inherited.
 struct Figures {
@@ -82,21 +110,41 @@ struct Figures {
   uint64_t Overlaps = 0;
   /// Overlaps is only a lower bound.
   bool OverlapsMayBeMissed = false;
+  /// What some contributing run lacks. Those fields mean nothing.
+  Measure Unmeasured = Measure::None;
   uint64_t Migrated = 0;
   uint64_t Temporary = 0;
   uint64_t LeakedObjects = 0;
   uint64_t LeakedBytes = 0;
   /// The share of the peak of Profile::peakRun().
   uint64_t BytesAtPeak = 0;
+  /// Objects that `realloc` made out of smaller ones, and the sum of the sizes
+  /// of those.
+  uint64_t Growths = 0;
+  uint64_t GrownFromBytes = 0;
   Histogram SizeHistogram;
   Histogram LifetimeHistogram;
 
   /// Fails, leaving the value unspecified, if a sum overflows.
   [[nodiscard]] bool add(const Figures &Other);
+  /// The same, for objects that may have been live together with these.
+  [[nodiscard]] bool addConcurrent(const Figures &Other) {
+    OverlapsMayBeMissed |= Allocations != 0 && Other.Allocations != 0;
+    return add(Other);
+  }
+
+  bool has(Measure Kinds) const {
+    return (Unmeasured & Kinds) == Measure::None;
+  }
+  /// \p Value, if figures of that kind were measured.
+  template <typename T>
+  std::optional<T> ifMeasured(Measure Kind, T Value) const {
+    return valueIf(has(Kind), Value);
+  }
 
   /// Accesses per allocated byte, if there are bytes and accesses were counted.
   std::optional<double> density() const;
-  /// Rounded down. Unset without objects.
+  /// Rounded down. Unset without objects or lifetimes.
   std::optional<UInt128> meanLifetimeNs() const;
   /// Whether two objects were ever live at once; unset if that is open.
   std::optional<bool> overlapped() const;

@@ -61,15 +61,15 @@ namespace {
 class Loader {
 public:
   Loader(Symbolizer &Symbols, ArrayRef<ThresholdOverride> Overrides,
-         BadInputHandler OnBadInput)
+         BadInputHandler OnBadInput, ProgressHandler OnProgress)
       : Importer(Builder, Symbols), Overrides(Overrides),
-        OnBadInput(OnBadInput) {
+        OnBadInput(OnBadInput), OnProgress(OnProgress) {
     for (const ThresholdOverride &Override : Overrides)
       Limits.*Override.Member = Override.Value;
   }
 
-  /// Takes a file or a folder.
-  Error add(const std::string &Path);
+  /// Takes files and folders.
+  Error add(ArrayRef<std::string> Paths);
   Expected<Profile> finish();
 
 private:
@@ -86,6 +86,11 @@ private:
     return OnBadInput ? OnBadInput(Path, std::move(E)) : std::move(E);
   }
 
+  void report(StringRef Activity, size_t Done, size_t Total) const {
+    if (OnProgress)
+      OnProgress(Activity, Done, Total);
+  }
+
   Error addFile(const std::string &Path);
   Error addMerged(const std::string &Path, Profile P);
   Error noteDump(const std::string &Path, std::unique_ptr<MemoryBuffer> Buffer);
@@ -98,6 +103,7 @@ private:
   RawImporter Importer;
   ArrayRef<ThresholdOverride> Overrides;
   BadInputHandler OnBadInput;
+  ProgressHandler OnProgress;
   Thresholds Limits;
   std::map<UInt128, Dump> LatestDumps;
   /// The file that each run, and each changed threshold, came from.
@@ -182,22 +188,31 @@ Error Loader::addFile(const std::string &Path) {
   return inFile(Path, addMerged(Path, std::move(*P)));
 }
 
-Error Loader::add(const std::string &Path) {
-  Expected<std::vector<std::string>> Files = listFiles(Path);
-  if (!Files)
-    return reject(Path, Files.takeError());
-  for (const std::string &File : *Files)
+Error Loader::add(ArrayRef<std::string> Paths) {
+  std::vector<std::string> Files;
+  for (const std::string &Path : Paths) {
+    Expected<std::vector<std::string>> Listed = listFiles(Path);
+    if (Listed)
+      append_range(Files, *Listed);
+    else if (Error E = reject(Path, Listed.takeError()))
+      return E;
+  }
+  for (auto [Index, File] : enumerate(Files)) {
+    report("reading file", Index + 1, Files.size());
     if (Error E = addFile(File))
       return E;
+  }
   return Error::success();
 }
 
 Expected<Profile> Loader::finish() {
   if (Error E = Limits.validate())
     return E;
-  for (Dump &D : make_second_range(LatestDumps))
+  for (auto [Index, D] : enumerate(make_second_range(LatestDumps))) {
+    report("symbolizing run", Index + 1, LatestDumps.size());
     if (Error E = addDump(std::move(D)))
       return E;
+  }
   if (RunSources.empty())
     return createStringError("none of the inputs could be read");
   Profile P = std::move(Builder).finish();
@@ -208,10 +223,10 @@ Expected<Profile> Loader::finish() {
 Expected<Profile> heapprof::loadProfiles(ArrayRef<std::string> Paths,
                                          Symbolizer &Symbols,
                                          ArrayRef<ThresholdOverride> Overrides,
-                                         BadInputHandler OnBadInput) {
-  Loader Inputs(Symbols, Overrides, OnBadInput);
-  for (const std::string &Path : Paths)
-    if (Error E = Inputs.add(Path))
-      return E;
+                                         BadInputHandler OnBadInput,
+                                         ProgressHandler OnProgress) {
+  Loader Inputs(Symbols, Overrides, OnBadInput, OnProgress);
+  if (Error E = Inputs.add(Paths))
+    return E;
   return Inputs.finish();
 }

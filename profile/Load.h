@@ -22,6 +22,9 @@ struct ThresholdOverride {
 using BadInputHandler =
     llvm::function_ref<llvm::Error(llvm::StringRef Path, llvm::Error)>;
 
+using ProgressHandler = llvm::function_ref<void(llvm::StringRef Activity,
+                                                size_t Done, size_t Total)>;
+
 /// Merges raw files, merged files and the profiles directly within folders.
 ///
 /// Of several raw dumps of a run, the latest counts. Any other repetition of a
@@ -31,7 +34,8 @@ using BadInputHandler =
 llvm::Expected<Profile>
 loadProfiles(llvm::ArrayRef<std::string> Paths, Symbolizer &Symbols,
              llvm::ArrayRef<ThresholdOverride> Overrides = {},
-             BadInputHandler OnBadInput = nullptr);
+             BadInputHandler OnBadInput = nullptr,
+             ProgressHandler OnProgress = nullptr);
 
 } // namespace heapprof
 

@@ -28,6 +28,7 @@ namespace {
 
 class RowWriter {
 public:
+  static bool isAbsent(const Column<bool> &) { return false; }
   template <typename T, typename Field>
   static void map(Column<T> *Values, const Field &Value) {
     Values->Add(static_cast<T>(Value));
@@ -47,6 +48,19 @@ public:
     }
   }
 
+  static void map(proto::Timelines *Table, const std::vector<Level> &Levels) {
+    Table->add_num_levels(Levels.size());
+    for (const Level &L : Levels) {
+      Table->add_time_ns(L.TimeNs);
+      Table->add_bytes(L.Bytes);
+    }
+  }
+
+  template <typename T, typename Field>
+  static void mapOr(Column<T> *Values, const Field &Value, Field = {}) {
+    map(Values, Value);
+  }
+
   template <typename T, typename MapFn>
   static void mapOptional(Column<bool> *Present, const std::optional<T> &Value,
                           MapFn Map) {
@@ -61,6 +75,7 @@ class RowReader {
 public:
   void nextRow() { ++Row; }
   bool failed() const { return Failed; }
+  static bool isAbsent(const Column<bool> &Values) { return Values.empty(); }
 
   template <typename T, typename Field>
   void map(const Column<T> *Values, Field &Value) {
@@ -83,6 +98,27 @@ public:
         Failed = true;
   }
 
+  void map(const proto::Timelines *Table, std::vector<Level> &Levels) {
+    if (Table->num_levels().empty())
+      return;
+    for (uint32_t Size = get(Table->num_levels(), Row); Size != 0 && !Failed;
+         --Size, ++NextLevel) {
+      const Level L = {get(Table->time_ns(), NextLevel),
+                       get(Table->bytes(), NextLevel)};
+      Failed |= !Levels.empty() && L.TimeNs < Levels.back().TimeNs;
+      Levels.push_back(L);
+    }
+  }
+
+  /// For a column that may be absent.
+  template <typename T, typename Field>
+  void mapOr(const Column<T> *Values, Field &Value, Field Default = {}) {
+    if (Values->empty())
+      Value = Default;
+    else
+      map(Values, Value);
+  }
+
   template <typename T, typename MapFn>
   void mapOptional(const Column<bool> *Present, std::optional<T> &Value,
                    MapFn Map) {
@@ -100,11 +136,23 @@ private:
   }
 
   int Row = 0;
+  int NextLevel = 0;
   bool Failed = false;
   SmallDenseMap<const proto::Histograms *, int> NextBucket;
 };
 
 } // namespace
+
+static void mapWideSum(auto &IO, proto::WideSums *Table, auto &Sum) {
+  IO.map(Table->mutable_high(), Table->mutable_low(), Sum);
+}
+
+static void mapTotal(auto &IO, proto::OptionalSums *Table, auto &Total) {
+  if (!IO.isAbsent(Table->known()))
+    IO.mapOptional(Table->mutable_known(), Total, [&](auto &&Sum) {
+      mapWideSum(IO, Table->mutable_value(), Sum);
+    });
+}
 
 static void mapRow(auto &IO, proto::Runs &Table, auto &R) {
   IO.map(Table.mutable_id_high(), Table.mutable_id_low(), R.Id);
@@ -117,6 +165,15 @@ static void mapRow(auto &IO, proto::Runs &Table, auto &R) {
   IO.map(Table.mutable_peak_bytes(), R.PeakBytes);
   IO.map(Table.mutable_counts_accesses(), R.CountsAccesses);
   IO.map(Table.mutable_exited(), R.Exited);
+  IO.map(Table.mutable_timeline(), R.Timeline);
+  IO.mapOr(Table.mutable_unmeasured(), R.Unmeasured, Measure::Growth);
+  IO.mapOr(Table.mutable_estimated(), R.Estimated);
+  mapTotal(IO, Table.mutable_allocations(), R.Sum.Allocations);
+  mapTotal(IO, Table.mutable_bytes(), R.Sum.Bytes);
+  mapTotal(IO, Table.mutable_accesses(), R.Sum.Accesses);
+  mapTotal(IO, Table.mutable_temporary(), R.Sum.Temporary);
+  mapTotal(IO, Table.mutable_leaked_objects(), R.Sum.LeakedObjects);
+  mapTotal(IO, Table.mutable_leaked_bytes(), R.Sum.LeakedBytes);
 }
 
 static void mapRow(auto &IO, proto::Frames &Table, auto &F) {
@@ -132,10 +189,6 @@ static void mapRow(auto &IO, proto::Frames &Table, auto &F) {
 static void mapRange(auto &IO, proto::Ranges *Table, auto &R) {
   IO.map(Table->mutable_min(), R.Min);
   IO.map(Table->mutable_max(), R.Max);
-}
-
-static void mapWideSum(auto &IO, proto::WideSums *Table, auto &Sum) {
-  IO.map(Table->mutable_high(), Table->mutable_low(), Sum);
 }
 
 static void mapRow(auto &IO, proto::Contexts &Table, auto &C) {
@@ -161,6 +214,9 @@ static void mapRow(auto &IO, proto::Contexts &Table, auto &C) {
   IO.map(Table.mutable_leaked_objects(), F.LeakedObjects);
   IO.map(Table.mutable_leaked_bytes(), F.LeakedBytes);
   IO.map(Table.mutable_bytes_at_peak(), F.BytesAtPeak);
+  IO.mapOr(Table.mutable_unmeasured(), F.Unmeasured, Measure::Growth);
+  IO.mapOr(Table.mutable_growths(), F.Growths);
+  IO.mapOr(Table.mutable_grown_from_bytes(), F.GrownFromBytes);
 }
 
 template <typename Row>
@@ -312,6 +368,8 @@ static Error parsePayload(StringRef Data,
   return Error::success();
 }
 
+static bool isValid(Measure Kinds) { return Kinds <= ~Measure::None; }
+
 Expected<Profile> heapprof::decodeMergedFile(StringRef Data) {
   proto::Profile Message;
   if (Error E = parsePayload(Data, Message))
@@ -319,13 +377,15 @@ Expected<Profile> heapprof::decodeMergedFile(StringRef Data) {
 
   Profile P;
   auto IsValidRun = [&](const Run &R) {
-    return std::max(R.Program, R.Host) < P.Strings.size();
+    return std::max(R.Program, R.Host) < P.Strings.size() &&
+           isValid(R.Unmeasured);
   };
   auto IsValidFrame = [&](const Frame &F) {
     return std::max({F.Function, F.File, F.Module}) < P.Strings.size();
   };
   auto IsValidContext = [&](const Context &C) {
-    return C.Leaf < P.Nodes.size() && C.Kind <= StackKind::Folded;
+    return C.Leaf < P.Nodes.size() && C.Kind <= StackKind::Folded &&
+           isValid(C.Stats.Unmeasured);
   };
   proto::Runs &Runs = *Message.mutable_runs();
   proto::Frames &Frames = *Message.mutable_frames();
@@ -334,6 +394,8 @@ Expected<Profile> heapprof::decodeMergedFile(StringRef Data) {
     return makeCorruptError("invalid table of strings");
   if (!readTable(Runs, Runs.pid_size(), P.Runs, IsValidRun) || P.Runs.empty())
     return makeCorruptError("invalid table of runs");
+  for (Run &R : P.Runs)
+    R.Sum.PeakBytes = valueIf(R.has(Measure::Peak), R.PeakBytes);
   if (!readTable(Frames, Frames.line_size(), P.Frames, IsValidFrame))
     return makeCorruptError("invalid table of frames");
   if (!readNodes(Message.nodes(), P))

@@ -81,6 +81,28 @@ struct Context {
   bool operator==(const Context &) const = default;
 };
 
+/// Each is unset if any run did not measure it.
+struct Totals {
+  std::optional<UInt128> Allocations;
+  std::optional<UInt128> Bytes;
+  std::optional<UInt128> Accesses;
+  std::optional<UInt128> Temporary;
+  std::optional<UInt128> LeakedObjects;
+  std::optional<UInt128> LeakedBytes;
+  /// The largest of any one run.
+  std::optional<UInt128> PeakBytes;
+
+  bool operator==(const Totals &) const = default;
+};
+
+/// From TimeNs into a run up to the next level, at most Bytes were live.
+struct Level {
+  uint64_t TimeNs = 0;
+  uint64_t Bytes = 0;
+
+  bool operator==(const Level &) const = default;
+};
+
 /// One process image, up to the dump that was read.
 struct Run {
   static constexpr int64_t NoRank = -1;
@@ -96,6 +118,19 @@ struct Run {
   bool CountsAccesses = false;
   /// The dump was taken at a normal exit.
   bool Exited = false;
+  /// Its figures were scaled up from samples.
+  bool Estimated = false;
+  Measure Unmeasured = Measure::None;
+  /// In order of time, and empty if the source has none. Its maximum is
+  /// PeakBytes.
+  std::vector<Level> Timeline = {}; // NOLINT(*-redundant-member-init)
+
+  /// Of this run alone.
+  Totals Sum = {}; // NOLINT(*-redundant-member-init)
+
+  bool has(Measure Kinds) const {
+    return (Unmeasured & Kinds) == Measure::None;
+  }
 
   /// The order that picks the run whose peak a profile reports.
   bool peaksAbove(const Run &Other) const {
@@ -105,17 +140,8 @@ struct Run {
   bool operator==(const Run &) const = default;
 };
 
-struct Totals {
-  UInt128 Allocations = 0;
-  UInt128 Bytes = 0;
-  /// Unset if any run did not count accesses.
-  std::optional<UInt128> Accesses;
-  UInt128 Temporary = 0;
-  UInt128 LeakedObjects = 0;
-  UInt128 LeakedBytes = 0;
-  /// The largest of any one run.
-  uint64_t PeakBytes = 0;
-};
+/// Adds up the \p Contexts of some \p Runs.
+Totals addUp(llvm::ArrayRef<Run> Runs, llvm::ArrayRef<Context> Contexts);
 
 struct Profile {
   std::vector<std::string> Strings = {std::string()};
@@ -134,7 +160,11 @@ struct Profile {
   llvm::SmallVector<Node, 32> stack(const Context &C) const;
   /// The run that the contexts' BytesAtPeak describe. Null without runs.
   const Run *peakRun() const;
-  Totals totals() const;
+  Totals totals() const { return addUp(Runs, Contexts); }
+  bool isEstimated() const;
+  /// Whether every run was dumped at a normal exit. Otherwise live objects need
+  /// not be leaks.
+  bool allExited() const;
 
   bool operator==(const Profile &) const = default;
 };

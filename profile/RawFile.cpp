@@ -44,8 +44,9 @@ static Expected<raw::FileHeader> readHeader(StringRef Data) {
 }
 
 template <typename T>
-static bool setSection(RawSection<T> &Section, StringRef Bytes, size_t Stride) {
-  if (Stride < sizeof(T))
+static bool setSection(RawSection<T> &Section, StringRef Bytes, size_t Stride,
+                       size_t LeastStride = sizeof(T)) {
+  if (Stride < LeastStride)
     return false;
   Section = {Bytes, Stride};
   return true;
@@ -67,7 +68,10 @@ static bool addSection(RawFile &File, const raw::SectionHeader &Header,
   case raw::SectionKind::Nodes:
     return setSection(File.Nodes, Bytes, Header.ElementSize);
   case raw::SectionKind::Contexts:
-    return setSection(File.Contexts, Bytes, Header.ElementSize);
+    return setSection(File.Contexts, Bytes, Header.ElementSize,
+                      offsetof(raw::Context, Growths));
+  case raw::SectionKind::Timeline:
+    return setSection(File.Timeline, Bytes, Header.ElementSize);
   case raw::SectionKind::Buckets:
     return setSection(File.Buckets, Bytes, Header.ElementSize);
   }
@@ -143,6 +147,13 @@ static Error checkHistograms(const RawFile &File) {
   return Error::success();
 }
 
+static Error checkTimeline(const RawFile &File) {
+  for (size_t I = 1, E = File.Timeline.size(); I < E; ++I)
+    if (File.Timeline[I].TimeNs < File.Timeline[I - 1].TimeNs)
+      return makeCorruptError("the timeline is out of order");
+  return Error::success();
+}
+
 static Error checkExpansion(const RawFile &File, uint64_t FileSize) {
   uint64_t NameBytes = uint64_t{File.Run.Program.Size} + File.Run.Host.Size;
   for (size_t I = 0, E = File.Modules.size(); I != E; ++I)
@@ -183,6 +194,8 @@ Expected<RawFile> RawFile::parse(StringRef Data) {
   if (Error E = readSections(File, Body, Header->NumSections))
     return E;
   if (Error E = checkReferences(File))
+    return E;
+  if (Error E = checkTimeline(File))
     return E;
   if (Error E = checkHistograms(File))
     return E;

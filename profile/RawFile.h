@@ -11,7 +11,8 @@
 
 namespace heapprof {
 
-/// The elements of a section. They may be unaligned, and longer than \p T.
+/// The elements of a section. They may be unaligned, and longer or shorter than
+/// \p T. Fields that they lack read as 0.
 template <typename T> class RawSection {
 public:
   RawSection() = default;
@@ -20,10 +21,15 @@ public:
 
   size_t size() const { return Bytes.size() / Stride; }
   T operator[](size_t Index) const {
-    T Element;
-    std::memcpy(&Element, Bytes.data() + (Index * Stride), sizeof Element);
+    T Element{};
+    const char *Source = Bytes.data() + (Index * Stride);
+    if (isWhole())
+      std::memcpy(&Element, Source, sizeof Element);
+    else
+      std::memcpy(&Element, Source, Stride);
     return Element;
   }
+  bool isWhole() const { return Stride >= sizeof(T); }
 
 private:
   llvm::StringRef Bytes;
@@ -38,6 +44,7 @@ struct RawFile {
   RawSection<raw::Node> Nodes;
   RawSection<raw::Context> Contexts;
   RawSection<raw::Bucket> Buckets;
+  RawSection<raw::Level> Timeline;
 
   /// In a file that this returns, every string and index is in range and every
   /// histogram is valid.

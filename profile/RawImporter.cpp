@@ -95,6 +95,9 @@ NodeId RawImporter::skipAllocatorFrames(NodeId Leaf) const {
 
 Run RawImporter::makeRun(const RawFile &File) {
   const raw::Run &R = File.Run;
+  std::vector<Level> Timeline(File.Timeline.size());
+  for (auto [Index, L] : enumerate(Timeline))
+    L = {File.Timeline[Index].TimeNs, File.Timeline[Index].Bytes};
   return {.Id = File.runId(),
           .Program = Builder.addString(File.string(R.Program)),
           .Host = Builder.addString(File.string(R.Host)),
@@ -104,7 +107,10 @@ Run RawImporter::makeRun(const RawFile &File) {
           .DurationNs = R.DurationNs,
           .PeakBytes = R.PeakBytes,
           .CountsAccesses = (R.Flags & raw::Run::CountsAccesses) != 0,
-          .Exited = (R.Flags & raw::Run::Exited) != 0};
+          .Exited = (R.Flags & raw::Run::Exited) != 0,
+          .Unmeasured =
+              File.Contexts.isWhole() ? Measure::None : Measure::Growth,
+          .Timeline = std::move(Timeline)};
 }
 
 static StackKind kindOf(const raw::Context &C) {
@@ -140,6 +146,9 @@ static Figures makeFigures(const raw::Context &C, const Run &R) {
   F.LeakedObjects = C.LeakedObjects;
   F.LeakedBytes = C.LeakedBytes;
   F.BytesAtPeak = C.BytesAtPeak;
+  F.Growths = C.Growths;
+  F.GrownFromBytes = C.GrownFromBytes;
+  F.Unmeasured = R.Unmeasured;
   return F;
 }
 
@@ -161,7 +170,7 @@ static void inferOverlaps(Figures &F, const raw::Run &R) {
 
 Error RawImporter::add(const RawFile &File,
                        std::optional<sys::TimePoint<>> Written) {
-  const Run R = makeRun(File);
+  Run R = makeRun(File);
   const std::vector<NodeId> Nodes = addStacks(File, Written);
 
   // Fold the copies within this process first: unlike the objects of separate
@@ -186,12 +195,11 @@ Error RawImporter::add(const RawFile &File,
       Contexts.push_back(std::move(C));
       continue;
     }
-    Figures &Sum = Contexts[It->second].Stats;
-    Sum.OverlapsMayBeMissed |= Sum.Allocations != 0 && Raw.Allocations != 0;
-    if (!Sum.add(C.Stats))
+    if (!Contexts[It->second].Stats.addConcurrent(C.Stats))
       return makeOverflowError();
   }
   for (Context &C : Contexts)
     inferOverlaps(C.Stats, File.Run);
+  R.Sum = addUp(R, Contexts);
   return Builder.addRuns(R, Contexts);
 }

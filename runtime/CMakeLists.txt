@@ -44,6 +44,7 @@ heapprof_add_runtime(heapprof-rt-core OBJECT
   tracking/Contexts.cpp
   tracking/Sites.cpp
   tracking/Thread.cpp
+  tracking/Timeline.cpp
   tracking/Tracker.cpp
   tracking/World.cpp
   interpose/DumpThread.cpp)

@@ -1,11 +1,11 @@
 //===- IgnoreList.cpp - Functions that the user wants left alone ----------===//
 
 #include "instrumentation-pass/counting/IgnoreList.h"
+#include "profile/TextFile.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Demangle/Demangle.h"
 #include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/Module.h"
-#include "llvm/Support/ConvertUTF.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
@@ -17,32 +17,6 @@ using namespace llvm;
 namespace heapprof {
 
 constexpr StringLiteral SectionName = "heap-profile";
-
-/// Returns \p Text as UTF-8 without a byte-order mark, with LF line endings
-/// and ordinary spaces.
-static Expected<std::string> decode(StringRef Text) {
-  std::string Converted;
-  const ArrayRef<char> Bytes(Text.data(), Text.size());
-  if (hasUTF16ByteOrderMark(Bytes) &&
-      convertUTF16ToUTF8String(Bytes, Converted))
-    Text = Converted;
-  if (Text.contains('\0'))
-    return createStringError("not a text file; save it as UTF-8");
-
-  Text.consume_front("\xEF\xBB\xBF");
-  std::string Result;
-  while (!Text.empty()) {
-    if (Text.consume_front("\r\n") || Text.consume_front("\r")) {
-      Result += '\n';
-    } else if (Text.consume_front("\xC2\xA0")) {
-      Result += ' ';
-    } else {
-      Result += Text.front();
-      Text = Text.drop_front();
-    }
-  }
-  return Result;
-}
 
 /// Drops the spaces that SpecialCaseList would take as part of a pattern, and
 /// rejects the entries that it would silently never match.
@@ -76,10 +50,7 @@ static Expected<std::string> tidy(StringRef Text) {
 }
 
 static Expected<std::unique_ptr<SpecialCaseList>> readList(StringRef Path) {
-  const auto File = MemoryBuffer::getFile(Path);
-  if (!File)
-    return errorCodeToError(File.getError());
-  Expected<std::string> Decoded = decode((*File)->getBuffer());
+  Expected<std::string> Decoded = readTextFile(Path);
   if (!Decoded)
     return Decoded.takeError();
   Expected<std::string> Text = tidy(*Decoded);

@@ -49,11 +49,9 @@ trackResize(void *Old, const platform::Frame &Caller, Resizer Resize) {
   Tracker::reallocating(*Own, Old);
   const Resized Result = Resize();
   if (Result.EndedOld)
-    Tracker::reallocationEndedObject(*Own);
+    Tracker::reallocated(*Own, Result.New, Result.Size, Caller);
   else
     Tracker::reallocationFailed(*Own);
-  if (Result.New)
-    Tracker::allocated(*Own, Result.New, Result.Size, Caller);
   return Result.New;
 }
 

@@ -86,6 +86,17 @@ static uint32_t countBuckets(const Histogram &Values) {
   return Count;
 }
 
+template <typename Visitor>
+static void forEachLevel(const Series &History, uint64_t DurationNs,
+                         Visitor Visit) {
+  const std::span<const int64_t> Bytes = History.intervals();
+  for (size_t Index = 0; Index < Bytes.size(); ++Index)
+    if (Index == 0 || Bytes[Index] != Bytes[Index - 1])
+      Visit(raw::Level{static_cast<uint64_t>(static_cast<double>(DurationNs) *
+                                             History.shareBefore(Index)),
+                       static_cast<uint64_t>(Bytes[Index])});
+}
+
 static raw::Context toRaw(Contexts::Context Stack,
                           const Snapshot::ContextTotals &Sum) {
   const Figures::Scalars &Total = Sum.All.Total;
@@ -109,6 +120,8 @@ static raw::Context toRaw(Contexts::Context Stack,
       .LeakedObjects = Sum.LiveObjects,
       .LeakedBytes = Sum.LiveBytes,
       .BytesAtPeak = static_cast<uint64_t>(Sum.BytesAtPeak),
+      .Growths = Sum.Growths,
+      .GrownFromBytes = Sum.GrownFromBytes,
   };
 }
 
@@ -160,6 +173,9 @@ static void putSections(Sink &Out, raw::Run Run, std::string_view Program,
       forEachBucket(Sum.All.Sizes, Put);
       forEachBucket(Sum.All.Lifetimes, Put);
     });
+  });
+  Out.putSection<raw::Level>(SectionKind::Timeline, [&](auto Put) {
+    forEachLevel(*Figures.History, Run.DurationNs, Put);
   });
 }
 

@@ -40,6 +40,7 @@ static void begin() {
   Current.Rank = TheOptions.Rank ? static_cast<int64_t>(*TheOptions.Rank)
                                  : raw::Run::NoRank;
   StartTime = Clock::now();
+  Tracker::restartTimeline(StartTime);
   Ended = false;
   LastOutcome.reset();
 }

@@ -22,8 +22,10 @@ Snapshot::Snapshot() {
   Totals = {Memory.allocate<ContextTotals>(NumContexts), NumContexts};
   addEndedObjects();
   addLiveObjects();
+  copyTimeline();
   World::resume();
   settlePeak();
+  History->settle(static_cast<int64_t>(PeakBytes));
 }
 
 void Snapshot::addEndedObjects() {
@@ -32,6 +34,8 @@ void Snapshot::addEndedObjects() {
     ContextTotals &Sum = Totals[Each.Context];
     Sum.All.merge(Each.Ended, Memory);
     Sum.Overlaps += Each.Overlaps;
+    Sum.Growths += Each.Growths;
+    Sum.GrownFromBytes += Each.GrownFromBytes;
     Sum.BytesAtPeak += Each.Bytes.at(Highest);
     Sum.AllocatingThreads += Each.Allocated != 0;
   });
@@ -49,6 +53,16 @@ void Snapshot::addLiveObjects() {
     ++Sum.LiveObjects;
     Sum.LiveBytes += Live.Size;
   });
+}
+
+void Snapshot::copyTimeline() {
+  int64_t Live = 0;
+  for (const ContextTotals &Sum : Totals)
+    Live += static_cast<int64_t>(Sum.LiveBytes);
+  History = Memory.allocate<Series>();
+  *History = Timeline::shared();
+  History->extend(Time, Live);
+  Thread::forEach([&](const Thread &Each) { Each.History.addTo(*History); });
 }
 
 /// With one thread this only adds up the shares. With more, they were not taken

@@ -6,6 +6,7 @@
 #include "runtime/platform/Clock.h"
 #include "runtime/support/Arena.h"
 #include "runtime/tracking/Figures.h"
+#include "runtime/tracking/Timeline.h"
 
 #include <cstdint>
 #include <span>
@@ -18,6 +19,8 @@ public:
   struct ContextTotals {
     Figures All;
     uint64_t Overlaps;
+    uint64_t Growths;
+    uint64_t GrownFromBytes;
     uint64_t LiveObjects;
     uint64_t LiveBytes;
     int64_t BytesAtPeak;
@@ -41,10 +44,12 @@ public:
   uint32_t NumNodes = 0;
   /// Indexed by ContextId.
   std::span<ContextTotals> Totals;
+  Series *History = nullptr;
 
 private:
   void addEndedObjects();
   void addLiveObjects();
+  void copyTimeline();
   void settlePeak();
 
   Arena Memory;

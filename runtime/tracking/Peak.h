@@ -43,7 +43,7 @@ public:
                                             int64_t Bytes) {
     Unpublished += Bytes;
     int64_t Before = highest();
-    if (Bytes > 0 ? Unpublished > Slack || published() + Unpublished > Before
+    if (Bytes > 0 ? Unpublished > Slack || live(Unpublished) > Before
                   : Unpublished < -Slack) [[unlikely]]
       Before = publish(Unpublished);
     Part = {Part.Live + Bytes, Part.at(Before), Before};
@@ -65,6 +65,8 @@ public:
     return Old.Second;
   }
 
+  /// The live bytes, as the thread with \p Unpublished sees them.
+  static int64_t live(int64_t Unpublished) { return published() + Unpublished; }
   static int64_t highest() { return load(State.Second); }
 
   /// Every Share and unpublished count must be zeroed along with this.

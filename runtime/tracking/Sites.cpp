@@ -12,7 +12,7 @@ static constexpr size_t SpareStacks = size_t{1} << 15;
 
 void Site::clear() {
   FreedElsewhere = 0;
-  Allocated = FreedHere = Overlaps = 0;
+  Allocated = FreedHere = Overlaps = Growths = GrownFromBytes = 0;
   Bytes = {};
   Ended.clear();
 }

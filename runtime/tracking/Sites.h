@@ -38,6 +38,9 @@ struct Site {
   uint64_t Overlaps;
   Peak::Share Bytes;
   Figures Ended;
+  /// See raw::Context.
+  uint64_t Growths;
+  uint64_t GrownFromBytes;
 
   /// Whether an object that the owner allocated here is still live.
   bool hasLiveObject() const {

@@ -13,6 +13,7 @@
 #include "runtime/support/Arena.h"
 #include "runtime/tracking/ObjectTable.h"
 #include "runtime/tracking/Sites.h"
+#include "runtime/tracking/Timeline.h"
 
 #include <atomic>
 #include <cstdint>
@@ -35,6 +36,7 @@ public:
   uintptr_t LastAllocated = 0;
   /// See Peak.h.
   int64_t UnpublishedBytes = 0;
+  Timeline History;
   Arena Memory;
   void *SignalStack = nullptr;
   /// The newest object, if it is not in the table yet; see Tracker.h.

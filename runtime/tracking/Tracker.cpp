@@ -26,6 +26,12 @@ uint64_t Tracker::accessesOf(const Object &Live) {
   return Shadow::sum(granulesOf(Live));
 }
 
+[[gnu::always_inline]] static inline void
+changeLiveBytes(Thread &Own, Site &Here, int64_t Bytes, Clock::Ticks Now) {
+  Peak::change(Here.Bytes, Own.UnpublishedBytes, Bytes);
+  Own.History.note(Now, Peak::live(Own.UnpublishedBytes), Bytes);
+}
+
 /// Counts an object that has left the table.
 [[gnu::always_inline]] static inline void
 retire(Thread &Own, const Object &Dead, uint64_t Accesses, Clock::Ticks Now) {
@@ -41,8 +47,7 @@ retire(Thread &Own, const Object &Dead, uint64_t Accesses, Clock::Ticks Now) {
     Here->FreedElsewhere.fetch_add(1, std::memory_order_relaxed);
     Here = &Own.OwnSites.forContext(Here->Context);
   }
-  Peak::change(Here->Bytes, Own.UnpublishedBytes,
-               -static_cast<int64_t>(Dead.Size));
+  changeLiveBytes(Own, *Here, -static_cast<int64_t>(Dead.Size), Now);
   Here->Ended.add({Dead.Size, Accesses, Clock::toNanoseconds(Dead.ageAt(Now))},
                   Own.Memory);
   Here->Ended.Total.Migrated += !Dead.wasBornOn(platform::currentCpu());
@@ -75,10 +80,10 @@ Tracker::take(Thread &Own, uintptr_t Address) {
   return Objects.take(Address);
 }
 
-void Tracker::allocated(Thread &Own, void *Block, size_t Size,
-                        const platform::Frame &Caller) {
+[[gnu::always_inline]] inline Site &
+Tracker::begin(Thread &Own, void *Block, size_t Size,
+               const platform::Frame &Caller) {
   const auto Address = reinterpret_cast<uintptr_t>(Block);
-  const World::Update Guard(Own);
   const ObjectTable::Slot Slot = Objects.slotFor(Address);
   Slot.prefetch();
   Shadow::prefetch(Address);
@@ -90,7 +95,6 @@ void Tracker::allocated(Thread &Own, void *Block, size_t Size,
     retireStaleObject(Own, Address);
   Here.Overlaps += Here.hasLiveObject();
   ++Here.Allocated;
-  Peak::change(Here.Bytes, Own.UnpublishedBytes, static_cast<int64_t>(Size));
   Own.LastAllocated = Address;
   Shadow::clear(Granules::covering(Address, Size));
   const Object New = {.Address = Address,
@@ -99,10 +103,18 @@ void Tracker::allocated(Thread &Own, void *Block, size_t Size,
                       .Site = Here.Id,
                       .Cpu = platform::currentCpu(),
                       .UsesSlack = false};
+  changeLiveBytes(Own, Here, static_cast<int64_t>(Size), New.Born);
   if (Late)
     Own.Unfiled = New;
   else
     Slot.fill(New);
+  return Here;
+}
+
+void Tracker::allocated(Thread &Own, void *Block, size_t Size,
+                        const platform::Frame &Caller) {
+  const World::Update Guard(Own);
+  begin(Own, Block, Size, Caller);
 }
 
 /// The object was freed behind the runtime's back, as by jemalloc's `dallocx`.
@@ -133,11 +145,19 @@ void Tracker::reallocating(Thread &Own, void *Block) {
     Own.Reallocating = {*Old, accessesOf(*Old)};
 }
 
-void Tracker::reallocationEndedObject(Thread &Own) {
+void Tracker::reallocated(Thread &Own, void *New, size_t Size,
+                          const platform::Frame &Caller) {
   const World::Update Guard(Own);
-  if (const std::optional<EndingObject> Old =
-          std::exchange(Own.Reallocating, {}))
+  const std::optional<EndingObject> Old = std::exchange(Own.Reallocating, {});
+  if (Old)
     retire(Own, Old->Record, Old->Accesses, Clock::now());
+  if (!New)
+    return;
+  Site &Here = begin(Own, New, Size, Caller);
+  if (Old && Old->Record.Size < Size) {
+    ++Here.Growths;
+    Here.GrownFromBytes += Old->Record.Size;
+  }
 }
 
 void Tracker::reallocationFailed(Thread &Own) {
@@ -176,6 +196,11 @@ void Tracker::reset() {
     Each.Reallocating.reset();
   });
   Peak::reset();
+}
+
+void Tracker::restartTimeline(Clock::Ticks Now) {
+  Thread::forEach([](Thread &Each) { Each.History = {}; });
+  Timeline::shared().restart(Now);
 }
 
 void Tracker::restartAfterFork() {

@@ -34,9 +34,11 @@ public:
                         const platform::Frame &Caller);
   static void freeing(Thread &Own, void *Block);
 
-  /// The first of these is followed by one of the others.
+  /// The first of these is followed by one of the others. \p New is null if no
+  /// object took the old one's place.
   static void reallocating(Thread &Own, void *Block);
-  static void reallocationEndedObject(Thread &Own);
+  static void reallocated(Thread &Own, void *New, size_t Size,
+                          const platform::Frame &Caller);
   static void reallocationFailed(Thread &Own);
 
   /// The program has learnt from \p UsableSize how much of a block it may use.
@@ -57,6 +59,7 @@ public:
 
   /// Forgets all figures and live objects.
   static void reset();
+  static void restartTimeline(platform::Clock::Ticks Now);
   /// Keeps the live objects, as inherited ones, and forgets all figures.
   static void restartAfterFork();
 
@@ -64,6 +67,8 @@ private:
   static uint64_t accessesOf(const Object &Live);
   [[gnu::cold]] static void retireStaleObject(Thread &Own, uintptr_t Address);
 
+  static Site &begin(Thread &Own, void *Block, size_t Size,
+                     const platform::Frame &Caller);
   static void file(Thread &Own);
   static std::optional<Object> take(Thread &Own, uintptr_t Address);
 

@@ -2,8 +2,8 @@
 
 #include "test/fuzz/Checks.h"
 #include "profile/MergedFile.h"
-#include "tools/profdata-heap/MemProfYaml.h"
 #include "tools/profdata-heap/Report.h"
+#include "tools/profdata-heap/export/MemProfYaml.h"
 #include "llvm/Support/JSON.h"
 
 using namespace llvm;
@@ -18,14 +18,26 @@ void require(bool Holds, const char *Claim) {
 static void checkReports(const Profile &P) {
   // One order for each input is enough, and the fuzzer can choose it.
   const Cost &By = allCosts()[P.Runs.front().Pid % allCosts().size()];
-  for (bool FullStacks : {false, true})
-    writeTextReport(nulls(), P, {By, std::nullopt, FullStacks});
+  const View V = cantFail(View::create(P));
+  for (bool All : {false, true})
+    writeTextReport(nulls(), V,
+                    {.SortBy = By,
+                     .Top = std::nullopt,
+                     .FullStacks = All,
+                     .Histograms = All,
+                     .Timeline = All,
+                     .AllProcesses = All});
+  if (By.isAdditive())
+    for (TreeKind Tree : {TreeKind::TopDown, TreeKind::BottomUp})
+      writeTextReport(nulls(), V,
+                      {.SortBy = By, .Top = std::nullopt, .Tree = Tree});
+  writeCsvReport(nulls(), V, {By, std::nullopt});
   if (!errorToBool(checkExportableAsMemProf(P)))
     writeMemProfYaml(nulls(), P);
 
   std::string Json;
   raw_string_ostream OS(Json);
-  writeJsonReport(OS, P, {By, std::nullopt});
+  writeJsonReport(OS, V, {By, std::nullopt});
   require(!errorToBool(json::parse(Json).takeError()), "the JSON is valid");
 }
 

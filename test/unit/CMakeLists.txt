@@ -10,6 +10,11 @@ function(heapprof_add_unit_test name)
   add_dependencies(unit-tests ${name})
 endfunction()
 
-add_subdirectory(profile)
+# Made-up profiles, for the tests of everything that reads them.
+add_library(heapprof-test-profiles STATIC EXCLUDE_FROM_ALL profile/TestProfiles.cpp)
+target_link_libraries(heapprof-test-profiles PUBLIC heapprof-report GTest::gtest)
+# Where libc++abi is installed, its <cxxabi.h> lies among LLVM's headers and
+# clashes with libstdc++. GoogleTest can do without.
+target_compile_definitions(heapprof-test-profiles PUBLIC GTEST_HAS_CXXABI_H_=0)
 
-add_subdirectory(runtime)
+heapprof_add_subdirectories()

@@ -1,12 +1,5 @@
 # Everything but the command line, so that unit tests can link it.
-add_library(heapprof-report STATIC
-  Cost.cpp
-  Demangle.cpp
-  JsonReport.cpp
-  MemProfYaml.cpp
-  Names.cpp
-  StackOutline.cpp
-  TextReport.cpp)
+add_library(heapprof-report STATIC)
 target_link_libraries(heapprof-report PUBLIC heapprof-profile)
 
 add_executable(profdata-heap
@@ -15,6 +8,7 @@ add_executable(profdata-heap
   Merge.cpp
   Output.cpp
   Show.cpp
+  Terminal.cpp
   profdata-heap.cpp)
 target_link_libraries(profdata-heap PRIVATE heapprof-report)
 set_source_files_properties(profdata-heap.cpp PROPERTIES
@@ -22,3 +16,5 @@ set_source_files_properties(profdata-heap.cpp PROPERTIES
 set_target_properties(profdata-heap PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
 
 install(TARGETS profdata-heap DESTINATION bin)
+
+heapprof_add_subdirectories()

@@ -14,8 +14,7 @@ static cl::OptionCategory &thresholdCategory() {
 }
 
 InputOptions::InputOptions(cl::SubCommand &Sub)
-    : Paths(cl::Positional, cl::desc("<profile or folder>..."), cl::sub(Sub)),
-      BinaryDirs(
+    : BinaryDirs(
           "binary-dir", cl::value_desc("folder"),
           cl::desc("Look for binaries and debug files here first (repeatable)"),
           cl::sub(Sub)),
@@ -38,7 +37,8 @@ static Error checkFolder(const cl::Option &Option, StringRef Path) {
                            "' is not a folder");
 }
 
-Expected<Profile> InputOptions::load(BadInputHandler OnBadInput) const {
+Expected<Profile> InputOptions::load(ArrayRef<std::string> Paths,
+                                     BadInputHandler OnBadInput) const {
   if (Paths.empty())
     return createStringError("no input: name a profile, or a folder of them");
   for (const std::string &Dir : BinaryDirs)
@@ -54,5 +54,79 @@ Expected<Profile> InputOptions::load(BadInputHandler OnBadInput) const {
       Overrides.push_back({Setting.Member, Value});
   std::unique_ptr<Symbolizer> Symbols = createElfSymbolizer(
       {{BinaryDirs.begin(), BinaryDirs.end()}, Sysroot}, printWarning);
-  return loadProfiles(Paths, *Symbols, Overrides, OnBadInput);
+  Progress Status;
+  return loadProfiles(Paths, *Symbols, Overrides, OnBadInput,
+                      [&](StringRef Activity, size_t Done, size_t Total) {
+                        Status.update(Activity, Done, Total);
+                      });
+}
+
+static cl::OptionCategory &selectionCategory() {
+  static cl::OptionCategory Category("What to look at (all are repeatable)");
+  return Category;
+}
+
+ViewOptions::ViewOptions(cl::SubCommand &Sub)
+    : Inputs(Sub),
+      Focus(
+          "focus", cl::value_desc("regex"),
+          cl::desc("Keep only stacks with a matching function, file or module"),
+          cl::cat(selectionCategory()), cl::sub(Sub)),
+      Ignore("ignore", cl::value_desc("regex"),
+             cl::desc("Drop stacks with a matching function, file or module"),
+             cl::cat(selectionCategory()), cl::sub(Sub)),
+      Wrappers("wrapper", cl::value_desc("function"),
+               cl::desc("Treat this function as part of the allocator"),
+               cl::cat(selectionCategory()), cl::sub(Sub)),
+      SuppressionFiles(
+          "suppressions", cl::value_desc("file"),
+          cl::desc("Accept the leaks that this LeakSanitizer file names"),
+          cl::cat(selectionCategory()), cl::sub(Sub)) {}
+
+static Error parsePatterns(const cl::list<std::string> &Option,
+                           std::vector<FramePattern> &Patterns) {
+  for (const std::string &Text : Option) {
+    Expected<FramePattern> Pattern = FramePattern::create(Text);
+    if (!Pattern)
+      return createStringError("--" + Option.ArgStr + ": " +
+                               toString(Pattern.takeError()));
+    Patterns.push_back(std::move(*Pattern));
+  }
+  return Error::success();
+}
+
+Expected<Selection> ViewOptions::selection() const {
+  Selection Wanted;
+  Wanted.Warn = printWarning;
+  append_range(Wanted.Wrappers, Wrappers);
+  if (Error E = parsePatterns(Focus, Wanted.Focus))
+    return E;
+  if (Error E = parsePatterns(Ignore, Wanted.Ignore))
+    return E;
+  for (const std::string &Path : SuppressionFiles)
+    if (Error E = Wanted.AcceptedLeaks.addFile(Path))
+      return E;
+  return Wanted;
+}
+
+Expected<View> ViewOptions::load(ArrayRef<std::string> Paths) const {
+  Expected<Selection> Wanted = selection();
+  if (!Wanted)
+    return Wanted.takeError();
+  Expected<Profile> P = Inputs.load(Paths);
+  if (!P)
+    return P.takeError();
+  return View::create(std::move(*P), *Wanted);
+}
+
+CostOption::CostOption(StringRef Name, StringRef Help, cl::SubCommand &Sub)
+    : opt(Name, cl::desc(Help), cl::init(nullptr), cl::sub(Sub)) {
+  for (const Cost &C : allCosts())
+    getParser().addLiteralOption(C.Name, &C, C.Description);
+}
+
+const Cost &CostOption::costFor(const View &V) const {
+  if (const Cost *Chosen = getValue())
+    return *Chosen;
+  return *findCost(V.totals().Bytes ? "bytes" : "leaked");
 }

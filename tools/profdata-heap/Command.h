@@ -4,6 +4,8 @@
 #define HEAPPROF_TOOLS_PROFDATA_HEAP_COMMAND_H
 
 #include "profile/Load.h"
+#include "tools/profdata-heap/analysis/Cost.h"
+#include "tools/profdata-heap/analysis/View.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/Error.h"
 #include <deque>
@@ -35,20 +37,54 @@ std::unique_ptr<Command> createMergeCommand();
 std::unique_ptr<Command> createShowCommand();
 std::unique_ptr<Command> createExportCommand();
 
-/// The arguments of any command that reads profiles.
+/// The options of any command that reads profiles.
 class InputOptions {
 public:
   explicit InputOptions(llvm::cl::SubCommand &Sub);
 
-  llvm::Expected<Profile> load(BadInputHandler OnBadInput = nullptr) const;
+  llvm::Expected<Profile> load(llvm::ArrayRef<std::string> Paths,
+                               BadInputHandler OnBadInput = nullptr) const;
 
 private:
-  llvm::cl::list<std::string> Paths;
   llvm::cl::list<std::string> BinaryDirs;
   llvm::cl::opt<std::string> Sysroot;
   /// These two have an element for each of thresholdSettings().
   std::deque<std::string> ThresholdHelp;
   std::deque<llvm::cl::opt<double>> ThresholdValues;
+};
+
+/// The options of any command that reports on profiles.
+class ViewOptions {
+public:
+  explicit ViewOptions(llvm::cl::SubCommand &Sub);
+
+  llvm::Expected<View> load(llvm::ArrayRef<std::string> Paths) const;
+
+private:
+  llvm::Expected<Selection> selection() const;
+
+  InputOptions Inputs;
+  llvm::cl::list<std::string> Focus;
+  llvm::cl::list<std::string> Ignore;
+  llvm::cl::list<std::string> Wrappers;
+  llvm::cl::list<std::string> SuppressionFiles;
+};
+
+/// The positional arguments of a command that merges all of them.
+struct InputPaths final : llvm::cl::list<std::string> {
+  explicit InputPaths(llvm::cl::SubCommand &Sub)
+      : list(llvm::cl::Positional, llvm::cl::desc("<profile or folder>..."),
+             llvm::cl::sub(Sub)) {}
+};
+
+/// Takes the name of a cost.
+struct CostOption final : llvm::cl::opt<const Cost *> {
+  CostOption(llvm::StringRef Name, llvm::StringRef Help,
+             llvm::cl::SubCommand &Sub);
+
+  /// The user's choice. The default is bytes, or leaked bytes for a source that
+  /// knows live objects only.
+  const Cost &costFor(const View &V) const;
 };
 
 } // namespace heapprof

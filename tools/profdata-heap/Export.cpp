@@ -1,8 +1,8 @@
 //===- Export.cpp - The `export` command ----------------------------------===//
 
 #include "tools/profdata-heap/Command.h"
-#include "tools/profdata-heap/MemProfYaml.h"
 #include "tools/profdata-heap/Output.h"
+#include "tools/profdata-heap/export/MemProfYaml.h"
 
 using namespace llvm;
 using namespace heapprof;
@@ -26,9 +26,10 @@ public:
   Error run() override {
     if (OutputFormat.getNumOccurrences() == 0)
       return createStringError("no format: name one with --format");
-    Expected<Profile> P = Inputs.load();
-    if (!P)
-      return P.takeError();
+    Expected<View> V = Inputs.load(Paths);
+    if (!V)
+      return V.takeError();
+    const Profile *P = &V->profile();
     if (Error E = checkExportableAsMemProf(*P))
       return E;
     return writeOutput(Output,
@@ -36,7 +37,8 @@ public:
   }
 
 private:
-  InputOptions Inputs{Sub};
+  InputPaths Paths{Sub};
+  ViewOptions Inputs{Sub};
   cl::opt<Format> OutputFormat{
       "format", cl::desc("The format to write"),
       cl::values(clEnumValN(Format::MemProfYaml, "memprof-yaml",

@@ -26,7 +26,7 @@ public:
   Error run() override {
     if (Output.empty())
       return createStringError("no output: name one with -o");
-    Expected<Profile> P = Inputs.load([&](StringRef Path, Error E) {
+    Expected<Profile> P = Inputs.load(Paths, [&](StringRef Path, Error E) {
       return skipOrFail(Path, std::move(E));
     });
     if (!P)
@@ -49,6 +49,7 @@ private:
     return Error::success();
   }
 
+  InputPaths Paths{Sub};
   InputOptions Inputs{Sub};
   cl::opt<bool> SkipBadInputs{
       "skip-bad-inputs",

@@ -1,12 +1,10 @@
-//===- Output.cpp - Write results and messages ----------------------------===//
+//===- Output.cpp - Write results -----------------------------------------===//
 
 #include "tools/profdata-heap/Output.h"
-#include "tools/profdata-heap/Names.h"
 #include "llvm/ADT/ScopeExit.h"
 #include "llvm/ADT/SmallString.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Signals.h"
-#include "llvm/Support/WithColor.h"
 #include "llvm/Support/raw_ostream.h"
 #include <cstdlib>
 #include <unistd.h>
@@ -17,6 +15,7 @@ using namespace heapprof;
 using WriteFunction = function_ref<void(raw_ostream &)>;
 
 static Error writeAndFlush(raw_fd_ostream &OS, WriteFunction Write) {
+  OS.enable_colors(wantsColor(OS));
   Write(OS);
   OS.flush();
   std::error_code EC = OS.error();
@@ -89,12 +88,4 @@ Error heapprof::writeOutput(StringRef Path, WriteFunction Write) {
   std::string Name = Path == "-" ? "standard output" : ("'" + Path + "'").str();
   return createStringError("cannot write " + Name + ": " +
                            toString(std::move(E)));
-}
-
-void heapprof::printWarning(StringRef Message) {
-  WithColor::warning(errs(), ToolName) << escapeForTerminal(Message) << '\n';
-}
-
-void heapprof::printError(StringRef Message) {
-  WithColor::error(errs(), ToolName) << escapeForTerminal(Message) << '\n';
 }

@@ -3,25 +3,42 @@
 #ifndef HEAPPROF_TOOLS_PROFDATA_HEAP_REPORT_H
 #define HEAPPROF_TOOLS_PROFDATA_HEAP_REPORT_H
 
-#include "profile/Profile.h"
-#include "tools/profdata-heap/Cost.h"
+#include "tools/profdata-heap/analysis/CallTree.h"
+#include "tools/profdata-heap/analysis/Cost.h"
+#include "tools/profdata-heap/analysis/Groups.h"
+#include "tools/profdata-heap/analysis/View.h"
 #include "llvm/Support/raw_ostream.h"
 #include <optional>
 
 namespace heapprof {
 
+constexpr unsigned ReportedPercentiles[] = {50, 90, 99};
+
 struct ReportOptions {
   const Cost &SortBy;
-  /// How many contexts to list. Each format has its own default.
+  /// How many contexts or groups to list. Each format has its own default.
   std::optional<size_t> Top;
   /// Fold nothing away. Only text does so otherwise.
   bool FullStacks = false;
+  /// If set, list these.
+  const Groups *Grouped = nullptr;
+
+  // The rest are for text.
+  size_t MaxFindings = 5;
+  TreeKind Tree = TreeKind::None;
+  /// A tree sums up the branches with a smaller share.
+  double MinPercent = 1;
+  bool Histograms = false;
+  bool Timeline = false;
+  bool AllProcesses = false;
 };
 
-void writeTextReport(llvm::raw_ostream &OS, const Profile &P,
+void writeTextReport(llvm::raw_ostream &OS, const View &V,
                      const ReportOptions &Options);
-void writeJsonReport(llvm::raw_ostream &OS, const Profile &P,
+void writeJsonReport(llvm::raw_ostream &OS, const View &V,
                      const ReportOptions &Options);
+void writeCsvReport(llvm::raw_ostream &OS, const View &V,
+                    const ReportOptions &Options);
 
 } // namespace heapprof
 

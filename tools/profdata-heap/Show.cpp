@@ -3,6 +3,7 @@
 #include "tools/profdata-heap/Command.h"
 #include "tools/profdata-heap/Output.h"
 #include "tools/profdata-heap/Report.h"
+#include <cmath>
 
 using namespace llvm;
 using namespace heapprof;
@@ -10,57 +11,148 @@ using namespace heapprof;
 constexpr StringLiteral ShowExamples = R"(
 EXAMPLES:
   profdata-heap show app.heapdata
-  profdata-heap show --sort=leaked --top=3 --full-stacks *.heapraw
+  profdata-heap show --sort=leaked --top=3 --full-stacks --suppressions=lsan.supp *.heapraw
+  profdata-heap show --group-by=function --sort=peak --wrapper=xmalloc app.heapdata
+  profdata-heap show --tree=top-down --focus='^parse' --timeline app.heapdata
   profdata-heap show --format=json -o app.json app.heapdata
 )";
 
 namespace {
 
-enum class Format : uint8_t { Text, Json };
+struct Format {
+  StringLiteral Name;
+  StringLiteral Description;
+  void (*Write)(raw_ostream &, const View &, const ReportOptions &);
+  bool HasGroups;
+};
+
+constexpr Format Formats[] = {
+    {"text", "for people (default)", writeTextReport, true},
+    {"json", "for programs", writeJsonReport, true},
+    {"csv", "for spreadsheets", writeCsvReport, true},
+};
 
 class ShowCommand final : public Command {
 public:
   ShowCommand() : Command("show", "Report on profiles", ShowExamples) {
-    for (const Cost &C : allCosts())
-      SortBy.getParser().addLiteralOption(C.Name, &C, C.Description);
+    for (const Format &F : Formats)
+      OutputFormat.getParser().addLiteralOption(F.Name, &F, F.Description);
   }
 
-  Error run() override {
-    Expected<Profile> P = Inputs.load();
-    if (!P)
-      return P.takeError();
-    ReportOptions Options{*SortBy.getValue(), std::nullopt, FullStacks};
-    if (Top.getNumOccurrences() != 0)
-      Options.Top = Top;
-    auto *Write =
-        OutputFormat == Format::Json ? writeJsonReport : writeTextReport;
-    return writeOutput(Output,
-                       [&](raw_ostream &OS) { Write(OS, *P, Options); });
-  }
+  Error run() override;
 
 private:
-  InputOptions Inputs{Sub};
-  cl::opt<Format> OutputFormat{
-      "format", cl::desc("The format of the report"), cl::init(Format::Text),
-      cl::values(clEnumValN(Format::Text, "text", "for people (default)"),
-                 clEnumValN(Format::Json, "json", "for programs")),
-      cl::sub(Sub)};
-  cl::opt<const Cost *> SortBy{
-      "sort", cl::desc("The cost to rank contexts by (default bytes)"),
-      cl::init(findCost("bytes")), cl::sub(Sub)};
+  Error checkOptions() const;
+  Error checkCost(const View &V) const;
+
+  InputPaths Paths{Sub};
+  ViewOptions Inputs{Sub};
+  cl::opt<const Format *> OutputFormat{"format",
+                                       cl::desc("The format of the report"),
+                                       cl::init(&Formats[0]), cl::sub(Sub)};
+  CostOption SortBy{"sort", "The cost to rank by (default bytes)", Sub};
   cl::opt<size_t> Top{
       "top", cl::value_desc("N"),
-      cl::desc("List N contexts (default 10 as text, all as JSON)"),
+      cl::desc(
+          "List N contexts or groups (default: a few as text, otherwise all)"),
       cl::sub(Sub)};
-  cl::opt<bool> FullStacks{
-      "full-stacks", cl::desc("Print every frame, with full names and paths"),
+  cl::opt<Grouping> GroupBy{
+      "group-by", cl::desc("Add up the contexts that share"),
+      cl::init(Grouping::Context),
+      cl::values(
+          clEnumValN(Grouping::Context, "context", "the whole stack (default)"),
+          clEnumValN(Grouping::Site, "site", "the allocation site"),
+          clEnumValN(Grouping::Function, "function", "the site's function"),
+          clEnumValN(Grouping::File, "file", "the site's source file"),
+          clEnumValN(Grouping::Module, "module",
+                     "the site's executable or library")),
       cl::sub(Sub)};
   cl::opt<std::string> Output{"o", cl::value_desc("file"), cl::init("-"),
                               cl::desc("Write here, not to standard output"),
                               cl::sub(Sub)};
+
+  cl::OptionCategory ForText{"Text reports"};
+  cl::opt<size_t> MaxFindings{"findings", cl::value_desc("N"),
+                              cl::desc("List N findings (default 5)"),
+                              cl::cat(ForText), cl::sub(Sub)};
+  cl::opt<bool> FullStacks{
+      "full-stacks", cl::desc("Print every frame, with full names and paths"),
+      cl::cat(ForText), cl::sub(Sub)};
+  cl::opt<TreeKind> Tree{
+      "tree",
+      cl::desc("Print a call tree instead of the contexts"),
+      cl::init(TreeKind::None),
+      cl::values(clEnumValN(TreeKind::TopDown, "top-down",
+                            "from main to the allocation sites"),
+                 clEnumValN(TreeKind::BottomUp, "bottom-up",
+                            "from the allocation sites to main")),
+      cl::cat(ForText),
+      cl::sub(Sub)};
+  cl::opt<double> MinPercent{
+      "min-percent",
+      cl::desc("Sum up the tree's branches below this share (default 1)"),
+      cl::cat(ForText), cl::sub(Sub)};
+  cl::opt<bool> Histograms{
+      "histograms", cl::desc("Print sizes and lifetimes, with percentiles"),
+      cl::cat(ForText), cl::sub(Sub)};
+  cl::opt<bool> Timeline{"timeline", cl::desc("Chart the live bytes over time"),
+                         cl::cat(ForText), cl::sub(Sub)};
+  cl::opt<bool> AllProcesses{"processes", cl::desc("List every process"),
+                             cl::cat(ForText), cl::sub(Sub)};
 };
 
 } // namespace
+
+Error ShowCommand::checkOptions() const {
+  const Format &F = *OutputFormat.getValue();
+  const bool HasGroups = GroupBy != Grouping::Context;
+  if (HasGroups && !F.HasGroups)
+    return createStringError("--format=" + F.Name + " has no --group-by");
+  if (Tree != TreeKind::None && F.Write != writeTextReport)
+    return createStringError("--format=" + F.Name + " has no --tree");
+  if (Tree != TreeKind::None && HasGroups)
+    return createStringError("choose either --tree or --group-by");
+  if (std::isnan(MinPercent) || MinPercent < 0 || MinPercent > 100)
+    return createStringError("--min-percent must be from 0 to 100");
+  return Error::success();
+}
+
+Error ShowCommand::checkCost(const View &V) const {
+  if (Tree != TreeKind::None)
+    return checkTotal(V.profile(), SortBy.costFor(V), "a tree");
+  return checkMeasured(V.profile(), SortBy.costFor(V));
+}
+
+Error ShowCommand::run() {
+  if (Error E = checkOptions())
+    return E;
+  Expected<View> V = Inputs.load(Paths);
+  if (!V)
+    return V.takeError();
+  if (Error E = checkCost(*V))
+    return E;
+  std::optional<Groups> Grouped;
+  if (GroupBy != Grouping::Context)
+    if (Error E = Groups::create(*V, GroupBy).moveInto(Grouped))
+      return E;
+
+  ReportOptions Options = {
+      .SortBy = SortBy.costFor(*V),
+      .Top = valueIf<size_t>(Top.getNumOccurrences() != 0, Top),
+      .FullStacks = FullStacks,
+      .Grouped = Grouped ? &*Grouped : nullptr,
+      .Tree = Tree,
+      .Histograms = Histograms,
+      .Timeline = Timeline,
+      .AllProcesses = AllProcesses};
+  if (MaxFindings.getNumOccurrences() != 0)
+    Options.MaxFindings = MaxFindings;
+  if (MinPercent.getNumOccurrences() != 0)
+    Options.MinPercent = MinPercent;
+  return writeOutput(Output, [&](raw_ostream &OS) {
+    OutputFormat.getValue()->Write(OS, *V, Options);
+  });
+}
 
 std::unique_ptr<Command> heapprof::createShowCommand() {
   return std::make_unique<ShowCommand>();

@@ -4,8 +4,8 @@
 #include "profile/MergedFile.h"
 #include "profile/RawFile.h"
 #include "test/unit/profile/TestProfiles.h"
-#include "tools/profdata-heap/MemProfYaml.h"
 #include "tools/profdata-heap/Report.h"
+#include "tools/profdata-heap/export/MemProfYaml.h"
 
 using namespace llvm;
 using namespace heapprof;
@@ -38,8 +38,9 @@ protected:
     if (!P)
       return errorToBool(P.takeError());
     for (const Cost &By : allCosts())
-      writeTextReport(nulls(), *P, {By, std::nullopt});
-    writeJsonReport(nulls(), *P, {allCosts().front(), std::nullopt});
+      writeTextReport(nulls(), cantFail(View::create(*P)), {By, std::nullopt});
+    writeJsonReport(nulls(), cantFail(View::create(*P)),
+                    {allCosts().front(), std::nullopt});
     return 0;
   }
 

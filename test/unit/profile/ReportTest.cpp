@@ -3,7 +3,7 @@
 #include "tools/profdata-heap/Report.h"
 #include "profile/Units.h"
 #include "test/unit/profile/TestProfiles.h"
-#include "tools/profdata-heap/Names.h"
+#include "tools/profdata-heap/analysis/Names.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/JSON.h"
 
@@ -68,7 +68,8 @@ protected:
                      StringRef SortBy = "bytes") {
     std::string Text;
     raw_string_ostream OS(Text);
-    Write(OS, load({save(Raw)}), {*findCost(SortBy), std::nullopt});
+    Write(OS, cantFail(View::create(load({save(Raw)}))),
+          {*findCost(SortBy), std::nullopt});
     return Text;
   }
 
@@ -100,7 +101,7 @@ TEST_F(Report, EachCostRanksByItsOwnFigure) {
   for (auto [Index, Name] :
        enumerate(std::array{"allocations", "bytes", "accesses", "density",
                             "lifetime", "peak", "leaked", "temporary"}))
-    EXPECT_EQ(functions(P, *rankContexts(P, *findCost(Name), 1).at(0)),
+    EXPECT_EQ(functions(P, *rankRows(P.Contexts, *findCost(Name), 1).at(0)),
               "f" + std::to_string(Index + 1))
         << Name;
 }
@@ -199,6 +200,27 @@ TEST_F(Report, OddNamesBreakNeitherJsonNorTheTerminal) {
     EXPECT_EQ(Line.find_first_of("\x1b\a\r\b\x9b"), StringRef::npos);
   }
   EXPECT_TRUE(contains(json(), "\\u001b[2J\\\"\ufffd\\n"));
+}
+
+TEST_F(Report, OddNamesStayInTheirCsvCells) {
+  Symbols.Special[1] = {call("=cmd|\"a\",\x1b\xff\n", "@b;c.c"),
+                        call(std::string(100000, 'x'))};
+  Raw.add({1}, 1, 8);
+  const std::string Csv = render(writeCsvReport);
+  EXPECT_TRUE(contains(Csv, "\n"
+                            R"("'=cmd|""a"",\x1b\xff\x0a","'@b;c.c",1,)"));
+  EXPECT_EQ(count(Csv, '\n'), 2);
+  EXPECT_LT(Csv.size(), 32767U);
+}
+
+TEST_F(Report, SelectingChangesNoClass) {
+  Raw.add({0x10}, 1, 100).Accesses = 200;
+  Raw.add({0x20}, 1, 100).Accesses = 1000000;
+  Selection Wanted;
+  Wanted.Focus.push_back(cantFail(FramePattern::create("f1")));
+  const View V = cantFail(View::create(load({save(Raw)}), Wanted));
+  ASSERT_EQ(V.profile().Contexts.size(), 1U);
+  EXPECT_EQ(V.classes().hotness(V.profile().Contexts[0].Stats), Hotness::Cold);
 }
 
 } // namespace

@@ -5,7 +5,9 @@ heapprof_add_unit_test(runtime-tests
   SOURCES
     FiguresTest.cpp
     ObjectTableTest.cpp
+    TimelineTest.cpp
     ${runtime}/platform/File.cpp
     ${runtime}/platform/Memory.cpp
     ${runtime}/platform/Process.cpp
-    ${runtime}/support/Arena.cpp)
+    ${runtime}/support/Arena.cpp
+    ${runtime}/tracking/Timeline.cpp)

@@ -1,8 +1,6 @@
 //===- StackOutline.cpp - The frames that matter --------------------------===//
 
-#include "tools/profdata-heap/StackOutline.h"
-#include "tools/profdata-heap/Names.h"
-#include "llvm/ADT/BitVector.h"
+#include "tools/profdata-heap/analysis/StackOutline.h"
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/Sequence.h"
@@ -54,31 +52,23 @@ private:
 
 class Outliner {
 public:
-  Outliner(const Profile &P, const Context &C, const BitVector &Shared)
-      : P(P), Stack(P.stack(C)) {
-    for (auto [Depth, N] : enumerate(Stack))
-      if (!isLibraryFrame(P, P.frame(N)))
+  Outliner(const View &V, const Context &C)
+      : P(V.profile()), Stack(P.stack(C)) {
+    const NodeId Site = V.siteOf(C);
+    NodeId Id = C.Leaf;
+    // Callers have lower numbers.
+    for (size_t Depth = 0; Id != RootNode; ++Depth, Id = P.Nodes[Id].Caller)
+      if (Id <= Site && V.frames().isUsers(Id))
         UserDepths.push_back(Depth);
-    // The entry point is linked into the program, but it is not the user's.
-    if (!UserDepths.empty() && isEntryPoint(UserDepths.back()))
-      UserDepths.pop_back();
     if (UserDepths.empty())
       append_range(UserDepths, seq(Stack.size()));
-    else
-      dropWrappers(Shared);
   }
 
   void addTo(Trie &Forks) { Path = Forks.insert(steps()); }
   StackOutline outline(const Trie &Forks) const;
 
 private:
-  bool isEntryPoint(size_t Depth) const {
-    return Depth + 1 == Stack.size() && Depth > 0 &&
-           P.frame(Stack[Depth]).File == NoString &&
-           isLibraryFrame(P, P.frame(Stack[Depth - 1]));
-  }
   size_t lead() const { return UserDepths.empty() ? 0 : UserDepths.front(); }
-  void dropWrappers(const BitVector &Shared);
   std::vector<Step> steps() const;
 
   const Profile &P;
@@ -89,36 +79,6 @@ private:
 };
 
 } // namespace
-
-/// Marks, by StringId, the functions that are called from several places.
-static BitVector findSharedFunctions(const Profile &P) {
-  BitVector Shared(P.Strings.size());
-  DenseMap<StringId, FrameId> FirstCaller;
-  for (const Node &N : drop_begin(P.Nodes)) {
-    if (N.Caller == RootNode)
-      continue;
-    StringId Function = P.frame(N).Function;
-    FrameId Caller = P.Nodes[N.Caller].Callee;
-    if (FirstCaller.try_emplace(Function, Caller).first->second != Caller)
-      Shared.set(Function);
-  }
-  return Shared;
-}
-
-/// The user's own allocator says as little as the library's. It is taken to be
-/// the innermost functions with "alloc" in their names, up to the last one that
-/// is shared.
-void Outliner::dropWrappers(const BitVector &Shared) {
-  auto End = UserDepths.begin();
-  for (auto It = End; It + 1 != UserDepths.end(); ++It) {
-    const Frame &F = P.frame(Stack[*It]);
-    if (!StringRef(shortFunctionName(P, F)).contains_insensitive("alloc"))
-      break;
-    if (Shared[F.Function])
-      End = It + 1;
-  }
-  UserDepths.erase(UserDepths.begin(), End);
-}
 
 /// In the order in which a reader would want to see a difference: the user's
 /// frames, then which functions those called, then anything.
@@ -159,13 +119,12 @@ StackOutline Outliner::outline(const Trie &Forks) const {
 }
 
 std::vector<StackOutline>
-heapprof::outlineStacks(const Profile &P, ArrayRef<const Context *> Contexts) {
-  const BitVector Shared = findSharedFunctions(P);
+heapprof::outlineStacks(const View &V, ArrayRef<const Context *> Contexts) {
   Trie Forks;
   std::vector<Outliner> Stacks;
   Stacks.reserve(Contexts.size());
   for (const Context *C : Contexts)
-    Stacks.emplace_back(P, *C, Shared).addTo(Forks);
+    Stacks.emplace_back(V, *C).addTo(Forks);
   std::vector<StackOutline> Outlines;
   Outlines.reserve(Stacks.size());
   for (const Outliner &Stack : Stacks)

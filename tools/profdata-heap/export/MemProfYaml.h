@@ -1,7 +1,7 @@
 //===- MemProfYaml.h - Export for LLVM's MemProf ----------------*- C++ -*-===//
 
-#ifndef HEAPPROF_TOOLS_PROFDATA_HEAP_MEMPROFYAML_H
-#define HEAPPROF_TOOLS_PROFDATA_HEAP_MEMPROFYAML_H
+#ifndef HEAPPROF_TOOLS_PROFDATA_HEAP_EXPORT_MEMPROFYAML_H
+#define HEAPPROF_TOOLS_PROFDATA_HEAP_EXPORT_MEMPROFYAML_H
 
 #include "profile/Profile.h"
 #include "llvm/Support/Error.h"
@@ -18,4 +18,4 @@ void writeMemProfYaml(llvm::raw_ostream &OS, const Profile &P);
 
 } // namespace heapprof
 
-#endif // HEAPPROF_TOOLS_PROFDATA_HEAP_MEMPROFYAML_H
+#endif // HEAPPROF_TOOLS_PROFDATA_HEAP_EXPORT_MEMPROFYAML_H

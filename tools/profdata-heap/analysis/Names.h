@@ -1,7 +1,7 @@
 //===- Names.h - Functions and files for display ----------------*- C++ -*-===//
 
-#ifndef HEAPPROF_TOOLS_PROFDATA_HEAP_NAMES_H
-#define HEAPPROF_TOOLS_PROFDATA_HEAP_NAMES_H
+#ifndef HEAPPROF_TOOLS_PROFDATA_HEAP_ANALYSIS_NAMES_H
+#define HEAPPROF_TOOLS_PROFDATA_HEAP_ANALYSIS_NAMES_H
 
 #include "profile/Profile.h"
 #include "llvm/ADT/StringRef.h"
@@ -25,4 +25,4 @@ std::string escapeForTerminal(llvm::StringRef Text);
 
 } // namespace heapprof
 
-#endif // HEAPPROF_TOOLS_PROFDATA_HEAP_NAMES_H
+#endif // HEAPPROF_TOOLS_PROFDATA_HEAP_ANALYSIS_NAMES_H

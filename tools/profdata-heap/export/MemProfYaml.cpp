@@ -6,7 +6,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "tools/profdata-heap/MemProfYaml.h"
+#include "tools/profdata-heap/export/MemProfYaml.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/YAMLParser.h"
 #include <cmath>

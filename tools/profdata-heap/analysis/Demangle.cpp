@@ -6,7 +6,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "tools/profdata-heap/Demangle.h"
+#include "tools/profdata-heap/analysis/Demangle.h"
 #include "llvm/Demangle/Demangle.h"
 #include "llvm/Demangle/ItaniumDemangle.h"
 #include <cstdlib>

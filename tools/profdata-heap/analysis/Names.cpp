@@ -1,7 +1,7 @@
 //===- Names.cpp - Functions and files for display ------------------------===//
 
-#include "tools/profdata-heap/Names.h"
-#include "tools/profdata-heap/Demangle.h"
+#include "tools/profdata-heap/analysis/Names.h"
+#include "tools/profdata-heap/analysis/Demangle.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/ConvertUTF.h"

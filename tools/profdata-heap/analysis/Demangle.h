@@ -1,7 +1,7 @@
 //===- Demangle.h - Demangle names that came from a file --------*- C++ -*-===//
 
-#ifndef HEAPPROF_TOOLS_PROFDATA_HEAP_DEMANGLE_H
-#define HEAPPROF_TOOLS_PROFDATA_HEAP_DEMANGLE_H
+#ifndef HEAPPROF_TOOLS_PROFDATA_HEAP_ANALYSIS_DEMANGLE_H
+#define HEAPPROF_TOOLS_PROFDATA_HEAP_ANALYSIS_DEMANGLE_H
 
 #include "llvm/ADT/StringRef.h"
 #include <string>
@@ -13,4 +13,4 @@ std::string demangleFunction(llvm::StringRef Name, bool WithParameters);
 
 } // namespace heapprof
 
-#endif // HEAPPROF_TOOLS_PROFDATA_HEAP_DEMANGLE_H
+#endif // HEAPPROF_TOOLS_PROFDATA_HEAP_ANALYSIS_DEMANGLE_H

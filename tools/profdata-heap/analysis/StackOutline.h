@@ -12,10 +12,10 @@
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef HEAPPROF_TOOLS_PROFDATA_HEAP_STACKOUTLINE_H
-#define HEAPPROF_TOOLS_PROFDATA_HEAP_STACKOUTLINE_H
+#ifndef HEAPPROF_TOOLS_PROFDATA_HEAP_ANALYSIS_STACKOUTLINE_H
+#define HEAPPROF_TOOLS_PROFDATA_HEAP_ANALYSIS_STACKOUTLINE_H
 
-#include "profile/Profile.h"
+#include "tools/profdata-heap/analysis/View.h"
 #include "llvm/ADT/ArrayRef.h"
 #include <vector>
 
@@ -36,8 +36,8 @@ struct StackOutline {
 };
 
 std::vector<StackOutline>
-outlineStacks(const Profile &P, llvm::ArrayRef<const Context *> Contexts);
+outlineStacks(const View &V, llvm::ArrayRef<const Context *> Contexts);
 
 } // namespace heapprof
 
-#endif // HEAPPROF_TOOLS_PROFDATA_HEAP_STACKOUTLINE_H
+#endif // HEAPPROF_TOOLS_PROFDATA_HEAP_ANALYSIS_STACKOUTLINE_H

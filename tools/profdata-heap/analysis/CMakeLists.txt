@@ -1,0 +1,12 @@
+target_sources(heapprof-report PRIVATE
+  CallTree.cpp
+  Cost.cpp
+  Demangle.cpp
+  FrameTable.cpp
+  Groups.cpp
+  Names.cpp
+  PermanentBlocks.cpp
+  Selection.cpp
+  StackOutline.cpp
+  Suppressions.cpp
+  View.cpp)

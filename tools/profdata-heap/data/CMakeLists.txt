@@ -1,0 +1,6 @@
+target_sources(heapprof-report PRIVATE
+  CsvReport.cpp
+  Json.cpp
+  JsonReport.cpp)
+
+install(FILES report.schema.json DESTINATION share/heapprof)

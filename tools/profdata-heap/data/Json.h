@@ -1,0 +1,45 @@
+//===- Json.h - What all JSON outputs share ---------------------*- C++ -*-===//
+
+#ifndef HEAPPROF_TOOLS_PROFDATA_HEAP_DATA_JSON_H
+#define HEAPPROF_TOOLS_PROFDATA_HEAP_DATA_JSON_H
+
+#include "tools/profdata-heap/analysis/View.h"
+#include "llvm/Support/JSON.h"
+#include <array>
+
+namespace heapprof {
+
+constexpr int JsonSchemaVersion = 1;
+
+/// Null for the empty string, which stands for an unknown one. Bytes that are
+/// not UTF-8 become U+FFFD.
+llvm::json::Value textOrNull(llvm::StringRef Text);
+
+/// json::Value holds no more than 64 bits.
+void writeInteger(llvm::json::OStream &J, llvm::StringRef Key,
+                  std::optional<UInt128> Value);
+
+/// Writes the attributes of `totals` into the current object.
+void writeTotals(llvm::json::OStream &J, const Totals &Sum);
+
+/// Renders each frame of a profile once.
+class JsonFrames {
+public:
+  explicit JsonFrames(const View &V) : V(V), Texts(V.profile().Frames.size()) {}
+
+  /// One frame, or null for RootNode.
+  void writeFrame(llvm::json::OStream &J, llvm::StringRef Key, NodeId Id);
+  /// The attribute `stack`, and those that say what it lacks.
+  void writeStack(llvm::json::OStream &J, const Context &C);
+
+private:
+  llvm::StringRef render(const Node &N);
+
+  const View &V;
+  /// Not inlined, and inlined.
+  std::vector<std::array<std::string, 2>> Texts;
+};
+
+} // namespace heapprof
+
+#endif // HEAPPROF_TOOLS_PROFDATA_HEAP_DATA_JSON_H

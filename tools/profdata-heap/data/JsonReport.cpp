@@ -1,0 +1,256 @@
+//===- JsonReport.cpp - `show --format=json` ------------------------------===//
+//
+// report.schema.json describes the output.
+//
+//===----------------------------------------------------------------------===//
+
+#include "format/Histogram.h"
+#include "tools/profdata-heap/Report.h"
+#include "tools/profdata-heap/analysis/Names.h"
+#include "tools/profdata-heap/data/Json.h"
+#include "tools/profdata-heap/findings/Findings.h"
+#include "llvm/ADT/DenseMap.h"
+#include "llvm/Support/Format.h"
+
+using namespace llvm;
+using namespace heapprof;
+
+/// Writes an object on a single line.
+static void writeCompact(json::OStream &J,
+                         function_ref<void(json::OStream &)> Attributes) {
+  J.rawValue([&](raw_ostream &OS) {
+    json::OStream Line(OS);
+    Line.object([&] { Attributes(Line); });
+  });
+}
+
+static void writeRange(json::OStream &J, const Range &R, bool Known = true) {
+  J.attribute("min", valueIf(Known && !R.empty(), R.Min));
+  J.attribute("max", valueIf(Known && !R.empty(), R.Max));
+}
+
+static void writeDistribution(json::OStream &J, const std::string &Name,
+                              const Histogram &H, const Range &Values,
+                              bool Known) {
+  if (!Known) {
+    J.attribute(Name + "_histogram", nullptr);
+    J.attribute(Name + "_percentiles", nullptr);
+    return;
+  }
+  J.attributeArray(Name + "_histogram", [&] {
+    for (const Histogram::Bucket &B : H.buckets())
+      writeCompact(J, [&](json::OStream &Line) {
+        Line.attribute("min", histogram::lowestIn(B.Index));
+        Line.attribute("max", histogram::highestIn(B.Index));
+        Line.attribute("count", B.Count);
+      });
+  });
+  J.attributeBegin(Name + "_percentiles");
+  writeCompact(J, [&](json::OStream &Line) {
+    for (unsigned Percent : ReportedPercentiles)
+      Line.attribute("p" + std::to_string(Percent),
+                     H.percentile(Percent, Values));
+  });
+  J.attributeEnd();
+}
+
+namespace {
+
+class JsonWriter {
+public:
+  JsonWriter(raw_ostream &OS, const View &V, const ReportOptions &Options)
+      : J(OS, /*IndentSize=*/2), V(V), P(V.profile()), Options(Options),
+        Frames(V), Listed(rankRows(P.Contexts, Options.SortBy,
+                                   Options.Top.value_or(SIZE_MAX))) {}
+
+  void write() {
+    J.object([&] {
+      J.attribute("schema", JsonSchemaVersion);
+      J.attribute("estimated", P.isEstimated());
+      J.attributeObject("totals", [&] { writeTotals(J, V.totals()); });
+      writeLeaks();
+      J.attribute("contexts_left_out", V.numLeftOut());
+      J.attributeObject("thresholds", [&] { writeThresholds(); });
+      J.attributeArray("findings", [&] { writeFindings(); });
+      J.attributeArray("processes", [&] {
+        for (const Run &R : P.Runs)
+          J.object([&] { writeRun(R); });
+      });
+      if (Options.Grouped)
+        writeGroups(*Options.Grouped);
+      J.attributeArray("contexts", [&] {
+        for (const Context *C : Listed)
+          J.object([&] { writeContext(*C); });
+      });
+    });
+  }
+
+private:
+  void writeLeaks();
+  void writeThresholds();
+  void writeFindings();
+  void writeRun(const Run &R);
+  void writeGroups(const Groups &All);
+  void writeContext(const Context &C);
+  void writeFigures(const Figures &F);
+
+  json::OStream J;
+  const View &V;
+  const Profile &P;
+  const ReportOptions &Options;
+  JsonFrames Frames;
+  std::vector<const Context *> Listed;
+};
+
+} // namespace
+
+void JsonWriter::writeLeaks() {
+  if (!V.totals().LeakedBytes) {
+    J.attribute("leaks", nullptr);
+    return;
+  }
+  J.attributeObject("leaks", [&] {
+    for (LeakKind Kind :
+         {LeakKind::Leak, LeakKind::Permanent, LeakKind::Suppressed})
+      J.attributeObject(toString(Kind), [&, Blocks = V.liveBlocks(Kind)] {
+        writeInteger(J, "objects", Blocks.Objects);
+        writeInteger(J, "bytes", Blocks.Bytes);
+      });
+  });
+}
+
+void JsonWriter::writeThresholds() {
+  for (const ThresholdSetting &Setting : thresholdSettings()) {
+    std::string Key = Setting.Name.str();
+    std::ranges::replace(Key, '-', '_');
+    J.attribute(Key, P.Limits.*Setting.Member);
+  }
+}
+
+void JsonWriter::writeFindings() {
+  DenseMap<const Context *, size_t> Positions;
+  for (auto [Index, C] : enumerate(Listed))
+    Positions[C] = Index;
+  for (const Finding &F : findProblems(V))
+    J.object([&] {
+      J.attribute("kind", F.Kind);
+      J.attribute("title", textOrNull(F.Title));
+      J.attribute("evidence", textOrNull(F.Evidence));
+      J.attribute("remedy", textOrNull(F.Remedy));
+      Frames.writeFrame(J, "site", F.Site);
+      J.attributeArray("contexts", [&] {
+        for (const Context *C : F.Contexts)
+          if (auto It = Positions.find(C); It != Positions.end())
+            J.value(It->second);
+      });
+    });
+}
+
+void JsonWriter::writeRun(const Run &R) {
+  J.attribute("program", textOrNull(P.string(R.Program)));
+  J.attribute("host", textOrNull(P.string(R.Host)));
+  J.attribute("pid", valueIf(R.Pid != 0, R.Pid));
+  J.attribute("rank", valueIf(R.Rank >= 0, R.Rank));
+  writeTotals(J, R.Sum);
+  J.attribute("duration_ns", valueIf(R.DurationNs != 0, R.DurationNs));
+  J.attribute("exited", R.Exited);
+  J.attribute("estimated", R.Estimated);
+  J.attribute("dump", R.DumpNumber);
+  std::string Id;
+  raw_string_ostream(Id) << format_hex_no_prefix(R.Id >> 64, 16)
+                         << format_hex_no_prefix(static_cast<uint64_t>(R.Id),
+                                                 16);
+  J.attribute("run_id", Id);
+  if (R.Timeline.empty()) {
+    J.attribute("timeline", nullptr);
+    return;
+  }
+  J.attributeArray("timeline", [&] {
+    for (const Level &L : R.Timeline)
+      writeCompact(J, [&](json::OStream &Line) {
+        Line.attribute("time_ns", L.TimeNs);
+        Line.attribute("bytes", L.Bytes);
+      });
+  });
+}
+
+void JsonWriter::writeGroups(const Groups &All) {
+  J.attribute("group_by", toString(All.By));
+  J.attributeArray("groups", [&] {
+    for (const Group *G :
+         All.rank(Options.SortBy, Options.Top.value_or(SIZE_MAX)))
+      J.object([&, F = All.sharedPart(V, *G)] {
+        const bool HasFunction =
+            G->Site != RootNode && All.By <= Grouping::Function;
+        J.attribute("function",
+                    textOrNull(HasFunction ? fullFunctionName(P, F) : ""));
+        J.attribute("file", textOrNull(P.string(F.File)));
+        J.attribute("line", valueIf(F.Line != 0, F.Line));
+        J.attribute("column", valueIf(F.Column != 0, F.Column));
+        J.attribute("module", textOrNull(P.string(F.Module)));
+        J.attribute("contexts", G->NumContexts);
+        writeFigures(G->Stats);
+      });
+  });
+}
+
+void JsonWriter::writeContext(const Context &C) {
+  Frames.writeStack(J, C);
+  size_t Depth = 0;
+  for (NodeId Id = C.Leaf, Site = V.siteOf(C); Id != Site;
+       Id = P.Nodes[Id].Caller)
+    ++Depth;
+  J.attribute("site_index", valueIf(C.Leaf != RootNode, Depth));
+  writeFigures(C.Stats);
+  J.attribute("leak_kind",
+              valueIf(C.Stats.has(Measure::Leaks) && C.Stats.LeakedObjects != 0,
+                      toString(V.leakKind(C))));
+}
+
+void JsonWriter::writeFigures(const Figures &F) {
+  J.attribute("allocations", F.ifMeasured(Measure::Allocations, F.Allocations));
+  J.attributeObject("size", [&] {
+    J.attribute("total", F.ifMeasured(Measure::Allocations, F.Bytes));
+    writeRange(J, F.Size, F.has(Measure::Sizes));
+  });
+  if (F.Accesses)
+    J.attributeObject("accesses", [&, &Accesses = *F.Accesses] {
+      J.attribute("total", Accesses.Total);
+      writeRange(J, Accesses.PerObject);
+    });
+  else
+    J.attribute("accesses", nullptr);
+  if (F.has(Measure::Lifetimes))
+    J.attributeObject("lifetime_ns", [&] {
+      writeInteger(J, "total", F.TotalLifetimeNs);
+      writeInteger(J, "avg", F.meanLifetimeNs());
+      writeRange(J, F.LifetimeNs);
+    });
+  else
+    J.attribute("lifetime_ns", nullptr);
+  J.attribute("lifetime_overlaps", F.ifMeasured(Measure::Overlaps, F.Overlaps));
+  J.attribute("overlapped", F.overlapped());
+  J.attribute("migrated", F.ifMeasured(Measure::Migrated, F.Migrated));
+  J.attribute("temporary", F.ifMeasured(Measure::Temporary, F.Temporary));
+  J.attribute("leaked_objects", F.ifMeasured(Measure::Leaks, F.LeakedObjects));
+  J.attribute("leaked_bytes", F.ifMeasured(Measure::Leaks, F.LeakedBytes));
+  J.attribute("bytes_at_peak", F.ifMeasured(Measure::Peak, F.BytesAtPeak));
+  J.attribute("growths", F.ifMeasured(Measure::Growth, F.Growths));
+  J.attribute("grown_from_bytes",
+              F.ifMeasured(Measure::Growth, F.GrownFromBytes));
+  const Classifier &Classes = V.classes();
+  J.attribute("hotness", toString(Classes.hotness(F)));
+  J.attribute("longevity", toString(Classes.longevity(F)));
+  J.attribute("hotness_reason", Classes.hotnessReason(F));
+  J.attribute("longevity_reason", Classes.longevityReason(F));
+  J.attribute("detail", nullptr);
+  writeDistribution(J, "size", F.SizeHistogram, F.Size, F.has(Measure::Sizes));
+  writeDistribution(J, "lifetime", F.LifetimeHistogram, F.LifetimeNs,
+                    F.has(Measure::Lifetimes));
+}
+
+void heapprof::writeJsonReport(raw_ostream &OS, const View &V,
+                               const ReportOptions &Options) {
+  JsonWriter(OS, V, Options).write();
+  OS << '\n';
+}

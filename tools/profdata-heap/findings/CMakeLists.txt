@@ -1,0 +1,2 @@
+target_sources(heapprof-report PRIVATE
+  Findings.cpp)

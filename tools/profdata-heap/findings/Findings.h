@@ -1,0 +1,32 @@
+//===- Findings.h - What a person should fix --------------------*- C++ -*-===//
+
+#ifndef HEAPPROF_TOOLS_PROFDATA_HEAP_FINDINGS_FINDINGS_H
+#define HEAPPROF_TOOLS_PROFDATA_HEAP_FINDINGS_FINDINGS_H
+
+#include "tools/profdata-heap/analysis/View.h"
+#include <string>
+#include <vector>
+
+namespace heapprof {
+
+/// Its texts are plain, on one line each, and may hold any bytes of a name.
+struct Finding {
+  /// Stable, for programs: "leak".
+  llvm::StringRef Kind;
+  /// "1.2 MiB is never freed"
+  std::string Title;
+  /// The figures that bear it out.
+  std::string Evidence;
+  std::string Remedy;
+  /// The call to look at, or RootNode if the stack is unknown.
+  NodeId Site = RootNode;
+  /// Not empty. The one that contributes most comes first.
+  std::vector<const Context *> Contexts;
+};
+
+/// The most important first. A clean program has none.
+std::vector<Finding> findProblems(const View &V);
+
+} // namespace heapprof
+
+#endif // HEAPPROF_TOOLS_PROFDATA_HEAP_FINDINGS_FINDINGS_H

@@ -1,0 +1,8 @@
+target_sources(heapprof-report PRIVATE
+  Charts.cpp
+  ContextList.cpp
+  GroupList.cpp
+  Page.cpp
+  Processes.cpp
+  Summary.cpp
+  TextReport.cpp)

@@ -1,0 +1,60 @@
+//===- Page.h - The look of text reports ------------------------*- C++ -*-===//
+
+#ifndef HEAPPROF_TOOLS_PROFDATA_HEAP_TEXT_PAGE_H
+#define HEAPPROF_TOOLS_PROFDATA_HEAP_TEXT_PAGE_H
+
+#include "tools/profdata-heap/analysis/View.h"
+#include "llvm/ADT/Twine.h"
+#include "llvm/Support/raw_ostream.h"
+#include <string>
+
+namespace heapprof {
+
+/// Text that is given to a Page must be escaped already; see escapeForTerminal.
+class Page {
+public:
+  static constexpr size_t Width = 100;
+  static constexpr size_t LabelWidth = 12;
+
+  enum class Style : uint8_t { Plain, Strong, Faint, Place, Hot, Cold, Alert };
+
+  explicit Page(llvm::raw_ostream &OS) : OS(OS) {}
+
+  /// \p Text in colour, if the stream has colours enabled.
+  std::string paint(Style How, const llvm::Twine &Text) const;
+
+  void line(const llvm::Twine &Text = "") { OS << Text << '\n'; }
+  void heading(const llvm::Twine &Text);
+  void row(llvm::StringRef Label, const llvm::Twine &Text,
+           Style OfLabel = Style::Faint);
+  /// Rows, broken between words.
+  void paragraph(llvm::StringRef Label, llvm::StringRef Text);
+  /// Aligns the columns to the right, except the last. The first row is the
+  /// header.
+  void table(llvm::ArrayRef<std::vector<std::string>> Rows);
+
+  /// \p Name and then \p Where, in at most \p Room columns if that leaves
+  /// enough of the name.
+  std::string call(llvm::StringRef Name, llvm::StringRef Where,
+                   size_t Room = Width - LabelWidth) const;
+  /// The short name and the line of a call, or a note that \p Id is RootNode.
+  std::string call(const View &V, NodeId Id,
+                   size_t Room = Width - LabelWidth) const;
+
+private:
+  llvm::raw_ostream &OS;
+};
+
+/// "file.c:12", or "+0x1f in module". Escaped, and empty if the name says it
+/// all.
+std::string describePlace(const Profile &P, const Frame &F,
+                          bool WithPath = false, bool WithColumn = false);
+
+/// "1 object" or "1,234 objects". The plural takes an s.
+std::string countOf(UInt128 Count, llvm::StringRef Noun);
+/// "4.2%"
+std::string formatShare(long double Part, long double Whole);
+
+} // namespace heapprof
+
+#endif // HEAPPROF_TOOLS_PROFDATA_HEAP_TEXT_PAGE_H

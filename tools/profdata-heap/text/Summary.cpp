@@ -1,0 +1,140 @@
+//===- Summary.cpp - The totals of the text report ------------------------===//
+
+#include "profile/Units.h"
+#include "tools/profdata-heap/analysis/Names.h"
+#include "tools/profdata-heap/text/Sections.h"
+#include "llvm/ADT/StringExtras.h"
+#include <map>
+#include <set>
+
+using namespace llvm;
+using namespace heapprof;
+using namespace heapprof::text;
+
+std::string text::describeRun(const Profile &P, const Run &R) {
+  SmallVector<std::string> Details;
+  if (R.Rank >= 0)
+    Details.push_back("rank " + std::to_string(R.Rank));
+  if (R.Pid != 0)
+    Details.push_back("pid " + std::to_string(R.Pid) +
+                      (R.Host != NoString ? " on " : "") +
+                      P.string(R.Host).str());
+  std::string Text = P.string(R.Program).str();
+  if (!Details.empty())
+    Text += " (" + join(Details, ", ") + ")";
+  return escapeForTerminal(Text);
+}
+
+static std::string describeRuns(const Profile &P) {
+  if (P.Runs.size() == 1) {
+    const Run &R = P.Runs.front();
+    if (R.DurationNs == 0)
+      return describeRun(P, R);
+    return describeRun(P, R) +
+           (R.Exited ? ", which ran for " : ", dumped after ") +
+           formatDuration(R.DurationNs);
+  }
+  std::set<StringRef> Programs;
+  UInt128 Duration = 0;
+  for (const Run &R : P.Runs) {
+    Programs.insert(P.string(R.Program));
+    Duration += R.DurationNs;
+  }
+  constexpr size_t MostNamed = 3;
+  std::string Text =
+      formatCount(P.Runs.size()) + " runs of " +
+      (Programs.size() > MostNamed ? formatCount(Programs.size()) + " programs"
+                                   : escapeForTerminal(join(Programs, ", ")));
+  if (std::ranges::all_of(P.Runs, &Run::DurationNs))
+    Text += ", " + formatDuration(Duration) + " in all";
+  return Text;
+}
+
+template <typename Class>
+static std::string bytesByClass(const View &V,
+                                Class (Classifier::*Classify)(const Figures &)
+                                    const,
+                                UInt128 TotalBytes) {
+  std::map<Class, UInt128> Bytes;
+  for (const Context &C : V.profile().Contexts)
+    if (C.Stats.Bytes != 0)
+      Bytes[(V.classes().*Classify)(C.Stats)] += C.Stats.Bytes;
+  SmallVector<std::string> Parts;
+  for (auto [Kind, Amount] : reverse(Bytes))
+    Parts.push_back(
+        (formatShare(Amount, TotalBytes) + " " + toString(Kind)).str());
+  return "by bytes, " + join(Parts, ", ");
+}
+
+static std::string describeBlocks(UInt128 Bytes, UInt128 Objects) {
+  return formatBytes(Bytes) + " in " + countOf(Objects, "object");
+}
+
+static std::string describeLeaks(const View &V) {
+  const LiveBlocks Leaks = V.liveBlocks(LeakKind::Leak);
+  std::string Text = describeBlocks(Leaks.Bytes, Leaks.Objects);
+  if (const LiveBlocks Kept = V.liveBlocks(LeakKind::Permanent);
+      Kept.Objects != 0)
+    Text += "; system libraries keep " + formatBytes(Kept.Bytes);
+  if (const LiveBlocks Accepted = V.liveBlocks(LeakKind::Suppressed);
+      Accepted.Objects != 0)
+    Text += "; " + formatBytes(Accepted.Bytes) + " suppressed";
+  return Text;
+}
+
+static std::string describePeak(const View &V, UInt128 Bytes) {
+  const Profile &P = V.profile();
+  std::string Text = formatBytes(Bytes);
+  if (V.numLeftOut() != 0)
+    Text += " of " + formatBytes(P.peakRun()->PeakBytes);
+  if (P.Runs.size() > 1)
+    Text += ", in " + describeRun(P, *P.peakRun());
+  return Text;
+}
+
+static std::string describeAccesses(const View &V) {
+  const Totals &Sum = V.totals();
+  if (!Sum.Accesses)
+    return std::ranges::any_of(V.profile().Runs, &Run::CountsAccesses)
+               ? "not counted in every run"
+               : "not counted";
+  const auto Bytes = static_cast<double>(Sum.Bytes.value_or(0));
+  return formatCount(*Sum.Accesses) + ", a mean of " +
+         formatNumber(Bytes == 0 ? 0
+                                 : static_cast<double>(*Sum.Accesses) / Bytes) +
+         " per allocated byte";
+}
+
+void text::writeSummary(Page &Out, const View &V) {
+  const Profile &P = V.profile();
+  const Totals &Sum = V.totals();
+  const std::string Missing =
+      P.Runs.size() == 1 ? "not measured" : "not measured in every run";
+  Out.line(
+      Out.paint(Page::Style::Strong, "Heap profile of " + describeRuns(P)));
+  if (P.isEstimated())
+    Out.line("The figures are estimates, scaled up from samples.");
+  if (V.numLeftOut() != 0)
+    Out.line("The selection leaves out " + countOf(V.numLeftOut(), "context") +
+             ".");
+  Out.line();
+
+  Out.row("allocated", Sum.Bytes && Sum.Allocations
+                           ? describeBlocks(*Sum.Bytes, *Sum.Allocations) +
+                                 ", from " +
+                                 countOf(P.Contexts.size(), "context")
+                           : Missing);
+  Out.row("peak", Sum.PeakBytes ? describePeak(V, *Sum.PeakBytes) : Missing);
+  Out.row(P.allExited() ? "leaked" : "still live",
+          Sum.LeakedBytes ? describeLeaks(V) : Missing);
+  Out.row("temporary", Sum.Temporary && Sum.Allocations
+                           ? countOf(*Sum.Temporary, "object") + " (" +
+                                 formatShare(*Sum.Temporary, *Sum.Allocations) +
+                                 ")"
+                           : Missing);
+  Out.row("accesses", describeAccesses(V));
+  if (const UInt128 Bytes = Sum.Bytes.value_or(0); Bytes != 0) {
+    Out.row("hotness", bytesByClass(V, &Classifier::hotness, Bytes));
+    Out.row("longevity", bytesByClass(V, &Classifier::longevity, Bytes));
+  }
+}
