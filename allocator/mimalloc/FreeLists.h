@@ -1,5 +1,4 @@
-//===- FreeLists.h - Takes a small block without calling mimalloc -*- C++
-//-*-===//
+//===- FreeLists.h - Takes a small block without a call ---------*- C++ -*-===//
 //
 // The jump into libmimalloc alone slows an interpreter by several percent, and
 // all that mimalloc usually does there is unlink the head of a list. So we do

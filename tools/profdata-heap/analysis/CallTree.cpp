@@ -97,8 +97,10 @@ std::vector<Branch> heapprof::buildCallTree(const View &V, TreeKind Kind,
       Small.Amount += B.Head.Amount;
       ++Small.NumSmall;
     }
+    // One alone is named, but not followed.
     if (Small.NumSmall != 0)
-      Pending.push_back({Small, {}});
+      Pending.push_back(
+          {Small.NumSmall == 1 ? Bundles.front().Head : Small, {}});
     llvm::move(drop_begin(Bundles, Small.NumSmall),
                std::back_inserter(Pending));
   };
