@@ -1,5 +1,4 @@
-//===- Host.h - The allocator that the process would use without us -*- C++
-//-*-===//
+//===- Host.h - The allocator of the process without us ---------*- C++ -*-===//
 //
 // A program can hold blocks that we did not allocate: from jemalloc's mallocx,
 // say, or from a library that RTLD_DEEPBIND has bound to glibc's malloc. They

@@ -1,5 +1,4 @@
-//===- Arenas.h - An arena per slot, and the policy for its pages -*- C++
-//-*-===//
+//===- Arenas.h - An arena per slot, and its page policy --------*- C++ -*-===//
 //
 // Threads report how many bytes they have added to a slot or taken from it. As
 // the total grows the slot earns huge pages, and each time it falls by a

@@ -1,5 +1,4 @@
-//===- Thread.h - A thread's heaps, and what it may do unwatched -*- C++
-//-*-===//
+//===- Thread.h - A thread's heaps, and its credit --------------*- C++ -*-===//
 //
 // The fast path works on credit: so many bytes per hint, so many frees per tag.
 // Whatever needs attention (a first use, a census, statistics, a block that is

@@ -31,7 +31,9 @@ const void *underlyingMalloc() {
 /// Linked if and only if glibc's malloc is.
 extern "C" [[gnu::weak]] void glibcMallocMarker() asm("__libc_mallinfo");
 
-[[gnu::always_inline]] bool allocatorIsGlibc() { return &glibcMallocMarker != nullptr; }
+[[gnu::always_inline]] bool allocatorIsGlibc() {
+  return &glibcMallocMarker != nullptr;
+}
 #else
 DECLARE_LIBC(const char *, gnu_get_libc_version);
 
