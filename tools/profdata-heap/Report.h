@@ -23,8 +23,12 @@ struct ReportOptions {
   /// If set, list these.
   const Groups *Grouped = nullptr;
 
-  // The rest are for text.
+  /// For text and HTML.
   size_t MaxFindings = 5;
+  /// Whether HTML quotes the source files that the profile names.
+  bool EmbedSource = true;
+
+  // The rest are for text.
   TreeKind Tree = TreeKind::None;
   /// A tree sums up the branches with a smaller share.
   double MinPercent = 1;
@@ -39,6 +43,12 @@ void writeJsonReport(llvm::raw_ostream &OS, const View &V,
                      const ReportOptions &Options);
 void writeCsvReport(llvm::raw_ostream &OS, const View &V,
                     const ReportOptions &Options);
+
+void writeHtmlReport(llvm::raw_ostream &OS, const View &V,
+                     const ReportOptions &Options);
+/// Writes SVG. The cost must have passed checkTotal.
+void writeFlameGraph(llvm::raw_ostream &OS, const View &V,
+                     const ReportOptions &Options);
 
 } // namespace heapprof
 

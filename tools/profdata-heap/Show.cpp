@@ -15,6 +15,8 @@ EXAMPLES:
   profdata-heap show --group-by=function --sort=peak --wrapper=xmalloc app.heapdata
   profdata-heap show --tree=top-down --focus='^parse' --timeline app.heapdata
   profdata-heap show --format=json -o app.json app.heapdata
+  profdata-heap show --format=html -o app.html app.heapdata
+  profdata-heap show --format=flamegraph --sort=peak -o peak.svg app.heapdata
 )";
 
 namespace {
@@ -30,6 +32,8 @@ constexpr Format Formats[] = {
     {"text", "for people (default)", writeTextReport, true},
     {"json", "for programs", writeJsonReport, true},
     {"csv", "for spreadsheets", writeCsvReport, true},
+    {"html", "one page for a browser", writeHtmlReport, false},
+    {"flamegraph", "an SVG image of the --sort cost", writeFlameGraph, false},
 };
 
 class ShowCommand final : public Command {
@@ -51,11 +55,10 @@ private:
                                        cl::desc("The format of the report"),
                                        cl::init(&Formats[0]), cl::sub(Sub)};
   CostOption SortBy{"sort", "The cost to rank by (default bytes)", Sub};
-  cl::opt<size_t> Top{
-      "top", cl::value_desc("N"),
-      cl::desc(
-          "List N contexts or groups (default: a few as text, otherwise all)"),
-      cl::sub(Sub)};
+  cl::opt<size_t> Top{"top", cl::value_desc("N"),
+                      cl::desc("List N contexts or groups (default: a few as "
+                               "text, 100,000 as HTML, otherwise all)"),
+                      cl::sub(Sub)};
   cl::opt<Grouping> GroupBy{
       "group-by", cl::desc("Add up the contexts that share"),
       cl::init(Grouping::Context),
@@ -71,10 +74,14 @@ private:
                               cl::desc("Write here, not to standard output"),
                               cl::sub(Sub)};
 
-  cl::OptionCategory ForText{"Text reports"};
   cl::opt<size_t> MaxFindings{"findings", cl::value_desc("N"),
                               cl::desc("List N findings (default 5)"),
-                              cl::cat(ForText), cl::sub(Sub)};
+                              cl::sub(Sub)};
+  cl::opt<bool> NoSource{"no-source",
+                         cl::desc("Keep source lines out of an HTML report"),
+                         cl::sub(Sub)};
+
+  cl::OptionCategory ForText{"Text reports"};
   cl::opt<bool> FullStacks{
       "full-stacks", cl::desc("Print every frame, with full names and paths"),
       cl::cat(ForText), cl::sub(Sub)};
@@ -110,6 +117,9 @@ Error ShowCommand::checkOptions() const {
     return createStringError("--format=" + F.Name + " has no --group-by");
   if (Tree != TreeKind::None && F.Write != writeTextReport)
     return createStringError("--format=" + F.Name + " has no --tree");
+  if (Top.getNumOccurrences() != 0 && F.Write == writeFlameGraph)
+    return createStringError("--format=flamegraph has no --top; select stacks "
+                             "with --focus or --ignore");
   if (Tree != TreeKind::None && HasGroups)
     return createStringError("choose either --tree or --group-by");
   if (std::isnan(MinPercent) || MinPercent < 0 || MinPercent > 100)
@@ -120,6 +130,8 @@ Error ShowCommand::checkOptions() const {
 Error ShowCommand::checkCost(const View &V) const {
   if (Tree != TreeKind::None)
     return checkTotal(V.profile(), SortBy.costFor(V), "a tree");
+  if (OutputFormat.getValue()->Write == writeFlameGraph)
+    return checkTotal(V.profile(), SortBy.costFor(V), "a flame graph");
   return checkMeasured(V.profile(), SortBy.costFor(V));
 }
 
@@ -141,6 +153,7 @@ Error ShowCommand::run() {
       .Top = valueIf<size_t>(Top.getNumOccurrences() != 0, Top),
       .FullStacks = FullStacks,
       .Grouped = Grouped ? &*Grouped : nullptr,
+      .EmbedSource = !NoSource,
       .Tree = Tree,
       .Histograms = Histograms,
       .Timeline = Timeline,

@@ -1,0 +1,186 @@
+"""Uses the pages that page-works-in-a-browser.test has written."""
+
+import json
+from pathlib import Path
+
+from browser import Page, browse, expect
+from hostile import MARKUP
+
+SITE = "#context h2"
+OPEN_FRAME = "#context details[open]"
+
+
+def column(page: Page, title: str, table: str = "#contexts") -> list[str]:
+    index = page.texts(f"{table} th").index(title) + 1
+    return list(page.texts(f"{table} td:nth-child({index})"))
+
+
+def sort_by(page: Page, title: str, table: str = "#contexts") -> None:
+    index = page.texts(f"{table} th").index(title) + 1
+    page.click(f"{table} th:nth-child({index}) button")
+
+
+def pane_figures(page: Page) -> dict[str, str]:
+    values = page.each("#context dd", "e.firstChild.textContent")
+    return dict(zip(page.texts("#context dt"), values))
+
+
+def flame_row(page: Page, function: str) -> float:
+    """The height at which a function is at the flame graph's left edge."""
+    rows = page.each("#flame", "e.clientHeight")[0] // 20
+    for y in ((row + 0.5) / rows for row in range(rows)):
+        page.point("#flame", 0.01, y)
+        if page.texts("#tooltip div")[:1] == [function]:
+            return float(y)
+    raise AssertionError(f"no box of {function}")
+
+
+def picture(page: Page, canvas: str) -> str:
+    return str(page.each(canvas, "e.toDataURL()")[0])
+
+
+def totals_and_table(page: Page) -> None:
+    page.open("shop.html")
+    expect(page.text("#title"), "shop")
+    expect(page.texts("#totals .value")[0:3:2], ["7.82 KiB", "2.94 KiB"])
+    expect(column(page, "bytes"), ["3.91 KiB", "2.93 KiB", "1,000 B", "8 B"])
+    sort_by(page, "bytes")
+    expect(column(page, "bytes"), ["8 B", "1,000 B", "2.93 KiB", "3.91 KiB"])
+    sort_by(page, "leaked")
+    expect(column(page, "leaked"), ["2.93 KiB", "8 B", "0 B", "0 B"])
+    page.click("#contexts tbody tr")
+    expect(pane_figures(page)["leaked"], "2.93 KiB")
+    page.press("ArrowDown")
+    expect(page.text(SITE), "copyName")
+
+
+def context_pane(page: Page) -> None:
+    page.open("shop.html")
+    stack = page.texts(".stack summary code")
+    expect(stack[:4], ["obtain", "parseBody", "parse", "main"])
+    expect(pane_figures(page)["allocations"], "100")
+    sizes = ".histogram:first-child"
+    bars = page.each(sizes + " .bars div", "e.title")
+    expect(bars[0], "20 B to 31 B: 95 objects")
+    expect(bars[-1], "256 B to 420 B: 5 objects")
+    expect(page.texts(sizes + " .pair")[1:], ["p50≤ 31 B", "p90≤ 31 B", "p99≤ 420 B"])
+    assert page.text(OPEN_FRAME + " .here").startswith("9APART void *obtain(")
+    link = page.each(OPEN_FRAME + " a", "e.href")[0]
+    assert link.startswith("vscode://file/") and "/shop.c:9:" in link, link
+    page.choose("#editor", "Zed")
+    expect(page.each(OPEN_FRAME + " a", "e.protocol"), ["zed:"])
+    page.click(".stack details:nth-child(2) summary")
+    assert "free(obtain(I < 95" in page.texts(OPEN_FRAME + " .here")[1]
+
+    expect(page.each("#ring", "e.hidden"), [False])
+    page.point("#ring")
+    expect(page.text("#tooltip div"), "obtain")
+
+
+def flame_graph(page: Page) -> None:
+    page.open("shop.html")
+    page.click("#flame", 0.01, flame_row(page, "parse"))
+    expect(page.text("#flame-status"), "parse: 4.88 KiB, 62% of bytes allocated")
+    expect(column(page, "bytes"), ["3.91 KiB", "1,000 B"])
+    page.press("ArrowDown", "ArrowRight", "Enter")
+    expect(column(page, "bytes"), ["1,000 B"])
+    expect(pane_figures(page)["bytes"], "1,000 B")
+    page.press("ArrowUp")
+    assert page.text("#flame-status").startswith("parse: ")
+    page.press("Escape")
+    expect(len(column(page, "bytes")), 4)
+
+    page.choose("#cost", "bytes leaked")
+    expect(page.text("#flame-status"), "all: 2.94 KiB, 100% of bytes leaked")
+    page.click("#flame", 0.01, flame_row(page, "fillCache"))
+    page.click("#unzoom")
+    expect(column(page, "leaked"), ["2.93 KiB", "8 B", "0 B", "0 B"])
+    height = page.each("#flame", "e.clientHeight")
+    page.click("#libraries")
+    assert page.each("#flame", "e.clientHeight") > height
+
+
+def search_and_theme(page: Page) -> None:
+    page.open("shop.html")
+    before = picture(page, "#flame")
+    page.press("/")
+    page.type("PARSE")
+    expect(page.text("#matched"), "Found 2 contexts, 4.88 KiB (62%)")
+    expect(column(page, "bytes"), ["3.91 KiB", "1,000 B"])
+    assert picture(page, "#flame") != before
+    page.type("(")
+    expect(page.text("#contexts .range"), "None")
+
+    background = "getComputedStyle(e).backgroundColor"
+    light = page.each("body", background), picture(page, "#timeline")
+    page.choose("#theme", "Dark")
+    assert page.each("body", background) != light[0]
+    assert picture(page, "#timeline") != light[1]
+
+
+def partial_profiles(page: Page) -> None:
+    page.open("top.html")
+    expect(column(page, "bytes"), ["3.91 KiB"])
+    assert "lists 1 of the contexts" in page.text("#notes")
+    page.point("#flame", 0.9, 0.3)
+    expect(page.texts("#tooltip div")[0], "(2 other contexts)")
+    expect(page.texts("#tooltip div")[1], "3.91 KiB, 50% of bytes allocated")
+    assert "APART" in Path("shop.html").read_text()
+    assert "APART" not in Path("top.html").read_text()
+
+    page.open("empty.html")
+    expect(page.text("#context"), "There is no context to show.")
+    page.open("old.html")
+    expect(page.texts("#contexts [aria-sort=descending]"), ["density"])
+    expect(pane_figures(page)["grown by realloc"], "not measured")
+    assert "no timeline" in page.each("#timeline", "e.ariaLabel")[0]
+
+
+def merged_profile(page: Page) -> None:
+    page.open("two.html")
+    data = json.loads(Path("two.json").read_text())
+    accesses = sorted(c["accesses"]["total"] for c in data["contexts"])[::-1]
+    sort_by(page, "accesses")
+    page.click("#contexts .pager button:last-child")
+    expect(page.text("#contexts .range"), "16–30 of 272")
+    expect(column(page, "accesses"), [f"{count:,}" for count in accesses[15:30]])
+
+    for row, peak in enumerate(column(page, "peak", "#processes")):
+        page.click(f"#processes tbody tr:nth-child({row + 1})")
+        expect(page.each("#process", "e.selectedIndex"), [row])
+        assert page.each("#timeline", "e.ariaLabel")[0].startswith(f"peak {peak} near")
+    expect(row, 1)
+
+    page.click("#contexts tbody tr")
+    chosen = page.text("#context")
+    page.click("#findings li button")
+    assert page.text("#context") != chosen
+    assert page.text("#findings li button").startswith(page.text(SITE))
+
+
+def hostile_names(page: Page) -> None:
+    page.open("hostile.html")
+    expect(page.text("#title"), "<img src=x>")
+    sites = page.texts("#contexts td code")
+    expect(sites[0], MARKUP)
+    expect(sites[1], r"x\x1b[2J\xe2\x80\xa8\xef\xbf\xbf")
+    expect(sites[2], "n" * 200 + "...")
+    expect(page.text(OPEN_FRAME + " .here"), "1" + MARKUP + r"\x1b[2J\xff")
+    assert "/a%20b%23%3F%3Ci%3E.c:1:" in page.each(OPEN_FRAME + " a", "e.href")[0]
+    flame_row(page, MARKUP)
+    expect(page.texts("img"), [])
+    expect(len(page.texts("script")), 2)
+    expect(page.each("html", "e.scrollWidth <= innerWidth"), [True])
+
+    page.open("hostile.svg")
+    assert MARKUP + ": 300 B (93%)" in page.texts("title")
+
+
+with browse() as tab:
+    totals_and_table(tab)
+    context_pane(tab)
+    flame_graph(tab)
+    search_and_theme(tab)
+    partial_profiles(tab)
+    merged_profile(tab)
+    hostile_names(tab)

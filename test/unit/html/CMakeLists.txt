@@ -1,0 +1,3 @@
+heapprof_add_unit_test(html-tests
+  SOURCES HtmlTest.cpp
+  LIBRARIES heapprof-test-profiles)

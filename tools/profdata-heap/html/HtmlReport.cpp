@@ -1,0 +1,161 @@
+//===- HtmlReport.cpp - A report as one web page --------------------------===//
+//
+// The page is the files of page/ and a block of JSON. Nothing from a profile
+// ever becomes markup, and the page's policy lets no other script run and
+// nothing load.
+//
+//===----------------------------------------------------------------------===//
+
+#include "profile/Units.h"
+#include "tools/profdata-heap/Report.h"
+#include "tools/profdata-heap/data/Json.h"
+#include "tools/profdata-heap/findings/Findings.h"
+#include "tools/profdata-heap/html/Assets.h"
+#include "tools/profdata-heap/html/Embedding.h"
+#include "tools/profdata-heap/html/PageData.h"
+#include "tools/profdata-heap/text/Sections.h"
+#include "llvm/ADT/SetVector.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Base64.h"
+#include "llvm/Support/SHA256.h"
+
+using namespace llvm;
+using namespace heapprof;
+using namespace heapprof::html;
+
+constexpr size_t DefaultContexts = 100000;
+constexpr size_t MaxTimelines = 256;
+
+/// The costliest contexts, and then the leading one of each finding.
+static std::vector<const Context *> chooseRows(const View &V,
+                                               const ReportOptions &Options,
+                                               ArrayRef<Finding> Findings) {
+  const size_t Limit = Options.Top.value_or(DefaultContexts);
+  SetVector<const Context *, std::vector<const Context *>> Rows;
+  // Ranking alone would take permanent and suppressed blocks for leaks.
+  for (bool HasCost : {true, false}) {
+    auto Part = make_filter_range(V.profile().Contexts, [&](const Context &C) {
+      return (V.costOf(Options.SortBy, C).value_or(0) != 0) == HasCost;
+    });
+    Rows.insert_range(rankRows(Part, Options.SortBy, Limit - Rows.size()));
+  }
+  for (const Finding &F : Findings)
+    Rows.insert(F.Contexts.front());
+  return Rows.takeVector();
+}
+
+/// How far \p Site is from the end of the stack of \p C, if it is on it.
+static std::optional<size_t> depthOf(const Profile &P, const Context &C,
+                                     NodeId Site) {
+  size_t Depth = 0;
+  for (NodeId Id = C.Leaf; Id != RootNode; Id = P.Nodes[Id].Caller, ++Depth)
+    if (Id == Site)
+      return Depth;
+  return std::nullopt;
+}
+
+static void writeFindings(json::OStream &J, const Profile &P,
+                          ArrayRef<Finding> Findings,
+                          ArrayRef<const Context *> Rows) {
+  J.attributeArray("findings", [&] {
+    for (const Finding &F : Findings)
+      J.object([&] {
+        const Context *Lead = F.Contexts.front();
+        J.attribute("title", printable(F.Title));
+        J.attribute("evidence", printable(F.Evidence));
+        J.attribute("remedy", printable(F.Remedy));
+        J.attribute("context", find(Rows, Lead) - Rows.begin());
+        J.attribute("depth", depthOf(P, *Lead, F.Site));
+      });
+  });
+}
+
+static void writeLiveBlocks(json::OStream &J, const View &V) {
+  J.attributeObject("live", [&] {
+    for (LeakKind Kind :
+         {LeakKind::Leak, LeakKind::Permanent, LeakKind::Suppressed})
+      J.attributeObject(toString(Kind), [&] {
+        const LiveBlocks Blocks = V.liveBlocks(Kind);
+        const bool Known = V.totals().LeakedBytes.has_value();
+        writeInteger(J, "objects", valueIf(Known, Blocks.Objects));
+        writeInteger(J, "bytes", valueIf(Known, Blocks.Bytes));
+      });
+  });
+}
+
+static void writeProcesses(json::OStream &J, const Profile &P) {
+  auto Ranked = to_vector(make_pointer_range(P.Runs));
+  std::ranges::sort(
+      Ranked, [](const Run *A, const Run *B) { return A->peaksAbove(*B); });
+  J.attributeArray("processes", [&] {
+    for (size_t Index = 0; Index != Ranked.size(); ++Index)
+      J.object([&] {
+        const Run &R = *Ranked[Index];
+        J.attribute("name", printable(text::describeRun(P, R), 200));
+        J.attribute("duration", valueIf(R.DurationNs != 0, R.DurationNs));
+        J.attributeObject("totals", [&] { writeTotals(J, R.Sum); });
+        J.attributeArray("timeline", [&] {
+          if (Index < MaxTimelines)
+            for (const Level &L : R.Timeline)
+              J.value(json::Array{L.TimeNs, L.Bytes});
+        });
+      });
+  });
+}
+
+static void writeReport(json::OStream &J, const View &V,
+                        const ReportOptions &Options) {
+  const Profile &P = V.profile();
+  const std::vector<Finding> All = findProblems(V);
+  const ArrayRef<Finding> Shown = ArrayRef(All).take_front(Options.MaxFindings);
+  const std::vector<const Context *> Rows = chooseRows(V, Options, Shown);
+
+  J.attribute("title", describePrograms(P));
+  J.attribute("sort", Options.SortBy.Name);
+  J.attribute("estimated", P.isEstimated());
+  J.attribute("exited", P.allExited());
+  J.attribute("numContexts", P.Contexts.size());
+  J.attribute("numUnselected", V.numLeftOut());
+  J.attribute("numFindings", All.size());
+  J.attribute("percentiles", json::Array(ReportedPercentiles));
+  J.attribute("meanDensity", V.classes().meanDensity());
+  J.attributeObject("thresholds", [&] {
+    for (const ThresholdSetting &S : thresholdSettings())
+      J.attribute(S.Name, P.Limits.*S.Member);
+  });
+  J.attributeObject("totals", [&] { writeTotals(J, V.totals()); });
+  writeLiveBlocks(J, V);
+  writeFindings(J, P, Shown, Rows);
+  writeProcesses(J, P);
+  writeContextTables(J, V, Rows, Options.EmbedSource);
+}
+
+/// The source expression of a content security policy that allows \p Text.
+static std::string allow(StringRef Text) {
+  return "'sha256-" + encodeBase64(SHA256::hash(arrayRefFromStringRef(Text))) +
+         "'";
+}
+
+void heapprof::writeHtmlReport(raw_ostream &OS, const View &V,
+                               const ReportOptions &Options) {
+  std::string Data;
+  raw_string_ostream DataStream(Data);
+  json::OStream J(DataStream);
+  J.object([&] { writeReport(J, V, Options); });
+
+  OS << R"(<!DOCTYPE html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; )"
+     << "base-uri 'none'; form-action 'none'; style-src " << allow(PageStyle)
+     << "; script-src " << allow(PageScript) << "\">\n"
+     << "<title>Heap profile</title>\n"
+     << "<style>" << PageStyle << "</style>\n</head>\n<body>\n"
+     << PageBody << R"(<script type="application/json" id="data">)";
+  // Without a '<', no name can end the element or open a comment.
+  interleave(split(Data, '<'), OS, "\\u003c");
+  OS << "</script>\n<script type=\"module\">" << PageScript
+     << "</script>\n</body>\n</html>\n";
+}

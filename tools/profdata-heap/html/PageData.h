@@ -1,0 +1,27 @@
+//===- PageData.h - The contexts and stacks of a page -----------*- C++ -*-===//
+//
+// page/data.js describes the JSON. Large tables are stored by column, which is
+// smaller and parses faster than an object for each row.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef HEAPPROF_TOOLS_PROFDATA_HEAP_HTML_PAGEDATA_H
+#define HEAPPROF_TOOLS_PROFDATA_HEAP_HTML_PAGEDATA_H
+
+#include "tools/profdata-heap/analysis/View.h"
+#include "llvm/Support/JSON.h"
+
+namespace heapprof::html {
+
+/// "app" or "client, server". Printable.
+std::string describePrograms(const Profile &P);
+
+/// Writes the attributes `costs`, `contexts`, `nodes`, `frames`, `functions`
+/// and `files` into the current object. \p Rows are the contexts to include,
+/// the most important first.
+void writeContextTables(llvm::json::OStream &J, const View &V,
+                        llvm::ArrayRef<const Context *> Rows, bool WithSource);
+
+} // namespace heapprof::html
+
+#endif // HEAPPROF_TOOLS_PROFDATA_HEAP_HTML_PAGEDATA_H

@@ -1,0 +1,154 @@
+// The report's data, as HtmlReport.cpp and PageData.cpp write it. Contexts,
+// nodes, frames and functions are indices into tables that are stored by column.
+
+import {byId} from './dom.js';
+import {formatBytes, formatCount, formatDuration, formatNumber} from './units.js';
+
+/** @typedef {number | null} Figure Null where it was not measured. */
+
+/**
+ * @typedef {number[] | null} Distribution The least and greatest value, the
+ * percentiles, then pairs of a bucket and its count. Empty without objects.
+ */
+
+/**
+ * @typedef {object} Cost
+ * @property {string} name
+ * @property {string} description
+ * @property {Figure} total Also null if the cost does not add up. It includes
+ *   the contexts that the page leaves out.
+ * @property {Figure[]} values By context.
+ */
+
+/**
+ * @typedef {object} Contexts
+ * @property {number[]} leaf A node, or NO_NODE.
+ * @property {number[]} site Likewise.
+ * @property {number[]} stackKind See StackKind in Profile.h.
+ * @property {('leak' | 'permanent' | 'suppressed')[]} leakKind
+ * @property {Figure[]} liveObjects
+ * @property {Figure[]} liveBytes
+ * @property {Figure[]} growths
+ * @property {(boolean | null)[]} overlapped
+ * @property {string[]} hotness
+ * @property {string[]} longevity
+ * @property {string[]} hotnessReason
+ * @property {string[]} longevityReason
+ * @property {Figure[]} percentOfRun
+ * @property {Distribution[]} sizes
+ * @property {Distribution[]} lifetimes
+ */
+
+/**
+ * @typedef {Record<'allocations' | 'bytes' | 'accesses' | 'peak_bytes' |
+ *   'leaked_objects' | 'leaked_bytes' | 'temporary', Figure>} Totals
+ */
+
+/**
+ * @typedef {object} Process
+ * @property {string} name
+ * @property {Figure} duration
+ * @property {Totals} totals
+ * @property {[number, number][]} timeline Times, and the bytes live from then.
+ */
+
+/**
+ * @typedef {object} Finding
+ * @property {string} title
+ * @property {string} evidence
+ * @property {string} remedy
+ * @property {number} context
+ * @property {number | null} depth Of the call to look at, from the leaf.
+ */
+
+/**
+ * @typedef {object} Report
+ * @property {string} title
+ * @property {string} sort The name of a cost.
+ * @property {boolean} estimated
+ * @property {boolean} exited
+ * @property {number} numContexts With those that the page leaves out.
+ * @property {number} numUnselected
+ * @property {number} numFindings
+ * @property {number[]} percentiles
+ * @property {number} meanDensity
+ * @property {Record<string, number>} thresholds By the name of their option.
+ * @property {Totals} totals
+ * @property {Record<string, {objects: Figure, bytes: Figure}>} live By leak kind.
+ * @property {Finding[]} findings
+ * @property {Process[]} processes By descending peak.
+ * @property {Cost[]} costs
+ * @property {Contexts} contexts
+ * @property {Record<'caller' | 'frame' | 'inlined' | 'users', number[]>} nodes
+ *   Callers come before their callees.
+ * @property {Record<'function' | 'file' | 'line' | 'column', number[]>} frames
+ * @property {Record<'name' | 'fullName' | 'module', string[]>} functions
+ * @property {{path: string, url: string | null, lines: Record<number, string>}[]} files
+ */
+
+/** @type {Report} */
+export const report = JSON.parse(byId('data').textContent || '');
+export const {contexts, nodes, frames, functions, files} = report;
+export const allContexts = contexts.leaf.map((_, context) => context);
+export const costs = Object.fromEntries(report.costs.map(cost => [cost.name, cost]));
+
+export const NO_NODE = -1;
+export const StackKind = {truncated: 1, overflow: 2, folded: 3};
+
+/** @type {Record<string, import('./units.js').Format>} */
+const costFormats = {
+  bytes: formatBytes,
+  peak: formatBytes,
+  leaked: formatBytes,
+  density: value => `${formatNumber(value)}/B`,
+  lifetime: formatDuration,
+};
+
+/** @param {Cost} cost */
+export function formatOf(cost) {
+  return costFormats[cost.name] || formatCount;
+}
+
+/**
+ * Live objects are leaks only after a normal exit.
+ * @param {Cost} cost
+ */
+export function describeCost(cost) {
+  return cost.name === 'leaked' && !report.exited ? 'bytes still live' : cost.description;
+}
+
+/** @param {number} node */
+export function nameOf(node) {
+  return functions.name[frames.function[nodes.frame[node]]];
+}
+
+/**
+ * "file.c:12", or the module.
+ * @param {number} node
+ */
+export function placeOf(node) {
+  const frame = nodes.frame[node];
+  const {path} = files[frames.file[frame]];
+  if (!path) return functions.module[frames.function[frame]];
+  const line = frames.line[frame];
+  return path.slice(path.lastIndexOf('/') + 1) + (line ? `:${line}` : '');
+}
+
+/** @param {number} context */
+export function siteName(context) {
+  if (contexts.site[context] !== NO_NODE) return nameOf(contexts.site[context]);
+  return contexts.stackKind[context] === StackKind.overflow
+    ? '(stacks past the limit on contexts)'
+    : '(unknown stack)';
+}
+
+/**
+ * Its nodes, innermost first.
+ * @param {number} context
+ */
+export function stackOf(context) {
+  const stack = [];
+  for (let node = contexts.leaf[context]; node !== NO_NODE; node = nodes.caller[node])
+    stack.push(node);
+  return stack;
+}

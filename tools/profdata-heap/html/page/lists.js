@@ -1,0 +1,87 @@
+// The tables of contexts and of processes.
+
+import {NO_NODE, contexts, describeCost, formatOf, nameOf, nodes, placeOf, report, siteName}
+  from './data.js';
+import {byId, make, span} from './dom.js';
+import {selectContext, state, update, watch} from './state.js';
+import {Table, figureColumn} from './table.js';
+import {formatBytes, formatCount, formatDuration} from './units.js';
+
+/** @typedef {import('./table.js').Column} Column */
+
+const CLASS_ORDER = ['unknown', 'cold', 'warm', 'hot', 'short', 'medium', 'long'];
+const CALLERS_LISTED = 4;
+
+/** @param {string} name Of a hotness or a longevity. */
+export function classBadge(name) {
+  return span(`badge ${name}`, name);
+}
+
+/** @param {number} context */
+function siteCell(context) {
+  const site = contexts.site[context];
+  if (site === NO_NODE) return siteName(context);
+  const callers = [];
+  for (let node = nodes.caller[site]; node !== NO_NODE && callers.length < CALLERS_LISTED;
+    node = nodes.caller[node])
+    if (nodes.users[node]) callers.push(` ‹ ${nameOf(node)}`);
+  return make('div', {class: 'site'},
+    make('div', {}, make('code', {}, nameOf(site))),
+    make('div', {class: 'faint'}, placeOf(site), ...callers));
+}
+
+export function listContexts() {
+  const measured = report.costs.filter(cost =>
+    cost.name === report.sort || cost.values.some(value => value !== null));
+  const figures = new Map(measured.map(cost => [cost.name, figureColumn(
+    cost.name === 'leaked' && !report.exited ? 'live' : cost.name, describeCost(cost),
+    context => cost.values[context], formatOf(cost))]));
+  /** @type {Column[]} */
+  const columns = [
+    {title: 'site', isText: true, key: siteName, cell: siteCell},
+    ...figures.values(),
+    {
+      title: 'class',
+      key: context => CLASS_ORDER.indexOf(contexts.hotness[context]) * CLASS_ORDER.length +
+        CLASS_ORDER.indexOf(contexts.longevity[context]),
+      cell: context => span('classes',
+        classBadge(contexts.hotness[context]), classBadge(contexts.longevity[context])),
+    },
+  ];
+  const table = new Table(byId('contexts'), columns, figures.get(report.sort) || columns[0],
+    selectContext);
+  watch(['cost'], () => {
+    const column = figures.get(state.cost.name);
+    if (column && table.rows.length > 0) table.sort(column, false);
+  });
+  watch(['visible'], () => table.show(state.visible));
+  watch(['context'], () => table.mark(state.context));
+}
+
+export function listProcesses() {
+  const {processes} = report;
+  if (processes.length < 2) return;
+  /**
+   * @param {string} title
+   * @param {keyof import('./data.js').Totals} key
+   * @param {import('./units.js').Format} format
+   */
+  const total = (title, key, format) =>
+    figureColumn(title, '', row => processes[row].totals[key], format);
+  const name = (/** @type {number} */ row) => processes[row].name;
+  /** @type {Column[]} */
+  const columns = [
+    {title: 'process', isText: true, key: name, cell: name},
+    total('peak', 'peak_bytes', formatBytes),
+    total('bytes', 'bytes', formatBytes),
+    total('allocations', 'allocations', formatCount),
+    total('accesses', 'accesses', formatCount),
+    total('temporary', 'temporary', formatCount),
+    total('live at end', 'leaked_bytes', formatBytes),
+    figureColumn('duration', '', row => processes[row].duration, formatDuration),
+  ];
+  byId('processes').hidden = false;
+  const table = new Table(byId('processes'), columns, columns[1], process => update({process}));
+  table.show(processes.map((_, row) => row));
+  watch(['process'], () => table.mark(state.process));
+}

@@ -1,0 +1,94 @@
+// The top of the page: what was profiled, its totals, and the findings.
+
+import {allContexts, nameOf, placeOf, report, siteName, stackOf} from './data.js';
+import {button, byId, make, span} from './dom.js';
+import {selectContext} from './state.js';
+import {countOf, formatBytes, formatCount, formatDuration, formatNumber, formatShare}
+  from './units.js';
+
+export function showHeading() {
+  document.title = `Heap profile of ${report.title}`;
+  byId('title').textContent = report.title;
+  const {processes} = report;
+  const [duration] = processes.map(run => run.duration && formatDuration(run.duration));
+  const parts = [countOf(report.numContexts, 'context')];
+  if (processes.length > 1) parts.push(`${formatCount(processes.length)} processes`);
+  else if (duration) parts.push(`${report.exited ? 'ran for' : 'dumped after'} ${duration}`);
+  byId('subtitle').textContent = parts.join(' · ');
+
+  const notes = [];
+  if (report.estimated) notes.push('The figures are estimates, scaled up from samples.');
+  if (report.numUnselected)
+    notes.push(`The selection leaves out ${countOf(report.numUnselected, 'context')}, ` +
+      'except from the timeline and the figures of processes.');
+  if (allContexts.length < report.numContexts)
+    notes.push(`This page lists ${formatCount(allContexts.length)} of the contexts; ` +
+      'the totals and the flame graph count all.');
+  byId('notes').textContent = notes.join(' ');
+}
+
+function describePeak() {
+  const [highest] = report.processes;
+  if (report.numUnselected && highest.totals.peak_bytes !== null)
+    return `of ${formatBytes(highest.totals.peak_bytes)}`;
+  return report.processes.length > 1 ? `in ${highest.name}` : 'live at once';
+}
+
+function describeLeaks() {
+  const {leak, permanent, suppressed} = report.live;
+  const parts = [`in ${countOf(leak.objects || 0, 'object')}`];
+  if (permanent.bytes) parts.push(`libraries keep ${formatBytes(permanent.bytes)}`);
+  if (suppressed.bytes) parts.push(`${formatBytes(suppressed.bytes)} suppressed`);
+  return parts.join('; ');
+}
+
+export function showTotals() {
+  const {allocations, bytes, accesses, temporary} = report.totals;
+  const missing = report.processes.length > 1 ? 'not measured in every run' : 'not measured';
+  /**
+   * @param {string} name
+   * @param {number | null} value
+   * @param {import('./units.js').Format} format
+   * @param {(value: number) => string} note
+   */
+  const tile = (name, value, format, note) => make('div', {class: 'card'},
+    make('dt', {}, name),
+    make('dd', {class: 'value'}, value === null ? '–' : format(value)),
+    make('dd', {class: 'faint'}, value === null ? missing : note(value)));
+  byId('totals').append(
+    tile('allocated', bytes, formatBytes, () => `in ${countOf(allocations || 0, 'object')}`),
+    tile('peak', report.totals.peak_bytes, formatBytes, describePeak),
+    tile(report.exited ? 'leaked' : 'still live', report.live.leak.bytes, formatBytes,
+      describeLeaks),
+    tile('temporary', temporary, formatCount, count =>
+      allocations ? `${formatShare(count, allocations)} of the objects` : ''),
+    tile('accesses', accesses, formatCount, count =>
+      bytes ? `${formatNumber(count / bytes)} per allocated byte` : ''));
+}
+
+/**
+ * @param {import('./data.js').Finding} finding
+ * @param {number} index
+ */
+function makeFinding({title, evidence, remedy, context, depth}, index) {
+  const node = depth === null ? null : stackOf(context)[depth];
+  const site = node === null ? siteName(context) : `${nameOf(node)}  ${placeOf(node)}`;
+  const link = button(() => {
+    selectContext(context, depth);
+    byId('context').scrollIntoView({block: 'nearest'});
+  }, site);
+  const details = make('details', {},
+    make('summary', {}, make('strong', {}, title)),
+    make('p', {}, evidence),
+    make('p', {}, span('faint', 'Remedy: '), remedy));
+  details.open = index === 0;
+  return make('li', {}, details, link);
+}
+
+export function showFindings() {
+  const {findings, numFindings} = report;
+  byId('findings').hidden = findings.length === 0;
+  if (findings.length < numFindings)
+    byId('findings-note').textContent = `top ${findings.length} of ${formatCount(numFindings)}`;
+  byId('findings').append(make('ol', {}, ...findings.map(makeFinding)));
+}
