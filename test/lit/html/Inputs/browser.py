@@ -12,7 +12,7 @@ from typing import IO, Any
 
 FLAGS = """--headless --disable-gpu --disable-quic --no-first-run
 --disable-background-networking --disable-component-update --disable-sync
---disable-dev-shm-usage --remote-debugging-pipe""".split()
+--disable-dev-shm-usage --log-level=3 --remote-debugging-pipe""".split()
 
 KEY_CODES = {"Tab": 9, "Enter": 13, "Escape": 27, "ArrowLeft": 37, "ArrowUp": 38}
 KEY_CODES |= {"ArrowRight": 39, "ArrowDown": 40, "/": 191}

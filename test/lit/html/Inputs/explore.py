@@ -162,8 +162,8 @@ def hostile_names(page: Page) -> None:
     page.open("hostile.html")
     expect(page.text("#title"), "<img src=x>")
     sites = page.texts("#contexts td code")
-    expect(sites[0], MARKUP)
-    expect(sites[1], r"x\x1b[2J\xe2\x80\xa8\xef\xbf\xbf")
+    expect(page.text(OPEN_FRAME + " .signature"), MARKUP)
+    expect(sites[1], r"x\x1bc\xe2\x80\xa8\xef\xbf\xbf")
     expect(sites[2], "n" * 200 + "...")
     expect(page.text(OPEN_FRAME + " .here"), "1" + MARKUP + r"\x1b[2J\xff")
     assert "/a%20b%23%3F%3Ci%3E.c:1:" in page.each(OPEN_FRAME + " a", "e.href")[0]

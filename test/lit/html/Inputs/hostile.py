@@ -14,7 +14,7 @@ def main() -> None:
         f"""#include <stdlib.h>
 void *volatile Kept;
 void markup(void) __asm__("{MARKUP}");
-void bytes(void) __asm__("x\\33[2J\\u2028\\uffff");
+void bytes(void) __asm__("x\\33c\\u2028\\uffff");
 void {'n' * 100_000}(void) {{ Kept = malloc(1); }}
 void bytes(void) {{ Kept = malloc(20); }}
 #line 1 "{odd}"
