@@ -25,6 +25,8 @@ public:
   llvm::StringRef name() const { return Sub.getName(); }
   llvm::StringRef examples() const { return Examples; }
   virtual llvm::Error run() = 0;
+  /// Whether run(), though it succeeded, found a profile over its budget.
+  virtual bool brokeBudget() const { return false; }
 
 protected:
   llvm::cl::SubCommand Sub;
@@ -35,6 +37,8 @@ private:
 
 std::unique_ptr<Command> createMergeCommand();
 std::unique_ptr<Command> createShowCommand();
+std::unique_ptr<Command> createDiffCommand();
+std::unique_ptr<Command> createCheckCommand();
 std::unique_ptr<Command> createExportCommand();
 
 /// The options of any command that reads profiles.

@@ -9,6 +9,7 @@
 using namespace llvm;
 using namespace heapprof;
 
+constexpr int ExitBrokenBudget = 1;
 constexpr int ExitBadUsageOrInput = 2;
 
 constexpr StringRef GeneralExamples = R"(
@@ -16,6 +17,8 @@ EXAMPLES:
   heap-clang -O2 -fheap-profile app.c -o app && ./app
   profdata-heap merge -o app.heapdata *.heapraw
   profdata-heap show app.heapdata
+  profdata-heap diff old.heapdata app.heapdata
+  profdata-heap check app.heapdata --max=peak=64MiB
 )";
 
 /// libLLVM registers thousands of options when it is loaded. Hiding them is not
@@ -40,6 +43,7 @@ int main(int Argc, char **Argv) {
     OS << ToolName << " " HEAPPROF_VERSION " (LLVM " LLVM_VERSION_STRING ")\n";
   });
   const std::array Commands = {createMergeCommand(), createShowCommand(),
+                               createDiffCommand(), createCheckCommand(),
                                createExportCommand()};
 
   StringRef Name = Argc > 1 ? Argv[1] : "";
@@ -64,5 +68,5 @@ int main(int Argc, char **Argv) {
     return fail("no command; try '" + ToolName + " --help'");
   if (Error E = (*Chosen)->run())
     return fail(toString(std::move(E)));
-  return 0;
+  return (*Chosen)->brokeBudget() ? ExitBrokenBudget : 0;
 }

@@ -1,0 +1,3 @@
+heapprof_add_unit_test(compare-tests
+  SOURCES CompareTest.cpp
+  LIBRARIES heapprof-test-profiles)

@@ -1,0 +1,146 @@
+//===- Comparison.cpp - The costs of two versions -------------------------===//
+
+#include "tools/profdata-heap/compare/Comparison.h"
+#include "profile/Units.h"
+#include "tools/profdata-heap/text/Page.h"
+
+using namespace llvm;
+using namespace heapprof;
+using namespace heapprof::compare;
+
+static bool isMeasured(const View &V, const Cost &By) {
+  const Totals &Sum = V.totals();
+  if (By.isAdditive())
+    return (Sum.*By.Total).has_value();
+  if (By.Name == "density")
+    return Sum.Accesses && Sum.Bytes;
+  return all_of(V.profile().Runs, [](const Run &R) {
+    return R.has(Measure::Allocations | Measure::Lifetimes);
+  });
+}
+
+Side::Side(const View &V, StringRef Path) : V(V), Path(Path) {
+  const ContextList All(make_pointer_range(V.profile().Contexts));
+  for (const Cost &By : allCosts()) {
+    Entry &E = Entries.emplace_back();
+    E.Measured = isMeasured(V, By);
+    E.Total = amountOf(By, All);
+    if (E.Total && By.Total == &Totals::PeakBytes)
+      E.Total->Sum = V.totals().PeakBytes.value_or(0);
+  }
+}
+
+Error Side::checkMeasured(const Cost &By) const {
+  if (measured(By))
+    return Error::success();
+  return createStringError(
+      "'" + By.Name + "' was not measured by " +
+      (V.profile().Runs.size() > 1 ? "every run of '" : "'") + Path + "'");
+}
+
+std::optional<Amount> Side::amountOf(const Cost &By,
+                                     ArrayRef<const Context *> Some) const {
+  if (!measured(By))
+    return std::nullopt;
+  Amount Result = {0, By.isAdditive() ? 1U : 0U};
+  for (const Context *C : Some) {
+    const Figures &F = C->Stats;
+    if (By.isAdditive()) {
+      Result.Sum += static_cast<uint64_t>(V.costOf(By, *C).value_or(0));
+    } else if (By.Name == "density") {
+      Result.Sum += F.Accesses ? F.Accesses->Total : 0;
+      Result.Per += F.Bytes;
+    } else {
+      Result.Sum += F.TotalLifetimeNs;
+      Result.Per += F.Allocations;
+    }
+  }
+  return valueIf(Result.Per != 0, Result);
+}
+
+CostValue Side::unattributed(const Cost &By) const {
+  const std::optional<Amount> Total = total(By);
+  if (!Total || By.Total != &Totals::PeakBytes)
+    return 0;
+  return Total->value(By) - V.sumOf(By);
+}
+
+StringRef compare::toString(Status S) {
+  constexpr StringLiteral Names[] = {"added", "removed", "changed",
+                                     "unchanged"};
+  return Names[static_cast<size_t>(S)];
+}
+
+CostValue Comparison::distanceOf(const Match &M) const {
+  CostValue Distance = 0;
+  for (const Cost &By : allCosts())
+    if (By.isAdditive())
+      Distance += std::abs(changeOf(By, M).delta().value_or(0));
+  return Distance;
+}
+
+Status Comparison::statusOf(const Match &M) const {
+  if (M.Base.empty())
+    return Status::Added;
+  if (M.New.empty())
+    return Status::Removed;
+  return distanceOf(M) == 0 ? Status::Unchanged : Status::Changed;
+}
+
+std::vector<const Match *> Comparison::rank(const Cost &By) const {
+  std::vector<std::tuple<CostValue, CostValue, const Match *>> Keys;
+  Keys.reserve(Matches.size());
+  for (const Match &M : Matches)
+    Keys.emplace_back(-std::abs(changeOf(By, M).delta().value_or(0)),
+                      -distanceOf(M), &M);
+  std::ranges::sort(Keys);
+  std::vector<const Match *> Ranked;
+  Ranked.reserve(Keys.size());
+  for (const auto &Key : Keys)
+    Ranked.push_back(std::get<const Match *>(Key));
+  return Ranked;
+}
+
+static void addCaveats(const Side &S, const std::string &Name, bool OfLeaks,
+                       std::vector<std::string> &Caveats) {
+  const View &V = S.view();
+  const Profile &P = V.profile();
+  if (P.isEstimated())
+    Caveats.push_back("The figures of " + Name +
+                      " are estimates, scaled up from samples.");
+  if (V.numLeftOut() != 0)
+    Caveats.push_back("The selection keeps " + formatCount(P.Contexts.size()) +
+                      " of " +
+                      countOf(P.Contexts.size() + V.numLeftOut(), "context") +
+                      " of " + Name + ".");
+  else if (P.Contexts.empty())
+    Caveats.push_back("There are no allocations in " + Name + ".");
+  if (!OfLeaks || !V.totals().LeakedBytes)
+    return;
+  if (!P.allExited())
+    Caveats.push_back("Live objects count as leaked, though " + Name +
+                      " was not taken at a normal exit.");
+  for (auto [Kind, Why] :
+       {std::pair(LeakKind::Permanent, " that system libraries keep."),
+        std::pair(LeakKind::Suppressed, " of suppressed leaks.")})
+    if (const LiveBlocks Blocks = V.liveBlocks(Kind); Blocks.Objects != 0)
+      Caveats.push_back("In " + Name + ", 'leaked' sets aside " +
+                        formatBytes(Blocks.Bytes) + Why);
+}
+
+std::vector<std::string> compare::listCaveats(const Side *Base, const Side &New,
+                                              ArrayRef<const Cost *> Costs) {
+  const bool OfLeaks = is_contained(Costs, findCost("leaked"));
+  std::vector<std::string> Caveats;
+  if (Base) {
+    const size_t Before = Base->view().profile().Runs.size();
+    const size_t After = New.view().profile().Runs.size();
+    if (Before != After)
+      Caveats.push_back("The baseline has " + countOf(Before, "run") +
+                        " and the new profile has " + formatCount(After) +
+                        ". Counts are sums over the runs.");
+    addCaveats(*Base, "the baseline", OfLeaks, Caveats);
+  }
+  addCaveats(New, Base ? "the new profile" : "the profile", OfLeaks, Caveats);
+  return Caveats;
+}

@@ -1,0 +1,186 @@
+//===- JsonComparison.cpp - diff and check, for programs ------------------===//
+
+#include "profile/Units.h"
+#include "tools/profdata-heap/compare/Reports.h"
+#include "tools/profdata-heap/data/Json.h"
+#include "llvm/Support/Format.h"
+
+using namespace llvm;
+using namespace heapprof;
+using namespace heapprof::compare;
+
+static void writeNumber(json::OStream &J, StringRef Key, const Cost &By,
+                        std::optional<CostValue> Value) {
+  J.attributeBegin(Key);
+  if (!Value)
+    J.value(nullptr);
+  else if (isWhole(By))
+    J.rawValue([&](raw_ostream &OS) { OS << format("%.0Lf", *Value); });
+  else
+    J.value(static_cast<double>(*Value));
+  J.attributeEnd();
+}
+
+/// Whole numbers are written without CostValue, which may lack some bits.
+static void writeChange(json::OStream &J, const Change &C) {
+  auto Write = [&](StringRef Key, std::optional<Amount> A) {
+    if (A && isWhole(C.By))
+      writeInteger(J, Key, A->rounded(C.By).Sum);
+    else
+      writeNumber(J, Key, C.By,
+                  A ? std::optional(A->value(C.By)) : std::nullopt);
+  };
+  Write("base", C.Base);
+  Write("new", C.New);
+  if (!C.Base || !C.New || !isWhole(C.By)) {
+    writeNumber(J, "delta", C.By, C.delta());
+    return;
+  }
+  const UInt128 Before = C.Base->rounded(C.By).Sum;
+  const UInt128 After = C.New->rounded(C.By).Sum;
+  J.attributeBegin("delta");
+  J.rawValue(After < Before ? "-" + formatInteger(Before - After)
+                            : formatInteger(After - Before));
+  J.attributeEnd();
+}
+
+/// Writes an attribute for each cost, on one line each.
+static void writeCosts(json::OStream &J,
+                       function_ref<Change(const Cost &)> ChangeOf) {
+  for (const Cost &By : allCosts()) {
+    J.attributeBegin(By.Name);
+    J.rawValue([&](raw_ostream &OS) {
+      json::OStream Line(OS);
+      Line.object([&] { writeChange(Line, ChangeOf(By)); });
+    });
+    J.attributeEnd();
+  }
+}
+
+static json::Value nameOf(MatchKind Kind) {
+  constexpr StringLiteral Names[] = {"stack", "user_frames", "site", ""};
+  return textOrNull(Names[static_cast<size_t>(Kind)]);
+}
+
+namespace {
+
+/// Writes what the output of both commands has.
+class Writer {
+public:
+  Writer(json::OStream &J, const Side *Base, const Side &New)
+      : J(J), Base(Base), New(New), NewFrames(New.view()),
+        BaseFrames((Base ? *Base : New).view()) {}
+
+  void writeHead(ArrayRef<std::string> Caveats);
+  void writeMatch(const Match &M);
+
+private:
+  void writeSide(const Side &S);
+
+  json::OStream &J;
+  const Side *Base;
+  const Side &New;
+  JsonFrames NewFrames;
+  JsonFrames BaseFrames;
+};
+
+} // namespace
+
+void Writer::writeSide(const Side &S) {
+  const View &V = S.view();
+  J.attribute("path", textOrNull(S.path()));
+  J.attribute("runs", V.profile().Runs.size());
+  J.attribute("estimated", V.profile().isEstimated());
+  J.attribute("contexts_left_out", V.numLeftOut());
+  const bool HasLeaks = V.totals().LeakedBytes.has_value();
+  for (LeakKind Kind : {LeakKind::Permanent, LeakKind::Suppressed})
+    writeInteger(J, (toString(Kind) + "_bytes").str(),
+                 valueIf(HasLeaks, V.liveBlocks(Kind).Bytes));
+  const Cost &Peak = *findCost("peak");
+  writeNumber(J, "unattributed_peak_bytes", Peak,
+              valueIf(S.measured(Peak), S.unattributed(Peak)));
+}
+
+void Writer::writeHead(ArrayRef<std::string> Caveats) {
+  J.attribute("schema", JsonSchemaVersion);
+  J.attribute("estimated", New.view().profile().isEstimated() ||
+                               (Base && Base->view().profile().isEstimated()));
+  if (Base)
+    J.attributeObject("base", [&] { writeSide(*Base); });
+  else
+    J.attribute("base", nullptr);
+  J.attributeObject("new", [&] { writeSide(New); });
+  J.attributeArray("notes", [&] {
+    for (const std::string &Caveat : Caveats)
+      J.value(textOrNull(Caveat));
+  });
+}
+
+void Writer::writeMatch(const Match &M) {
+  const bool IsRemoved = Base && M.New.empty();
+  const Context &C = *(IsRemoved ? M.Base : M.New).front();
+  JsonFrames &Frames = IsRemoved ? BaseFrames : NewFrames;
+  J.attribute("match", nameOf(M.Kind));
+  Frames.writeFrame(J, "site", (IsRemoved ? *Base : New).view().siteOf(C));
+  BaseFrames.writeFrame(J, "base_site",
+                        Base && !M.Base.empty()
+                            ? Base->view().siteOf(*M.Base.front())
+                            : RootNode);
+  Frames.writeStack(J, C);
+  J.attribute("base_contexts", M.Base.size());
+  J.attribute("new_contexts", M.New.size());
+  writeCosts(J, [&](const Cost &By) {
+    return Change{By, Base ? Base->amountOf(By, M.Base) : std::nullopt,
+                  New.amountOf(By, M.New)};
+  });
+}
+
+void compare::writeJson(raw_ostream &OS, const DiffReport &Report) {
+  const Comparison &Both = Report.Both;
+  const std::vector<const Match *> Ranked = Both.rank(Report.SortBy);
+  json::OStream J(OS, /*IndentSize=*/2);
+  Writer Common(J, &Both.Base, Both.New);
+  J.object([&] {
+    Common.writeHead(Report.Caveats);
+    J.attributeObject("totals", [&] {
+      writeCosts(J, [&](const Cost &By) { return Both.total(By); });
+    });
+    J.attributeArray("contexts", [&] {
+      for (const Match *M :
+           ArrayRef(Ranked).take_front(Report.Top.value_or(SIZE_MAX)))
+        J.object([&] {
+          J.attribute("status", toString(Both.statusOf(*M)));
+          Common.writeMatch(*M);
+        });
+    });
+  });
+  OS << '\n';
+}
+
+static void writeVerdict(json::OStream &J, Writer &Common, const Verdict &V) {
+  J.attribute("kind", toString(V.Of.Kind));
+  J.attribute("cost", V.Of.By->Name);
+  J.attribute("limit", textOrNull(V.Of.Spelling));
+  J.attribute("passed", !V.Broken);
+  writeNumber(J, "allowed", *V.Of.By, V.Allowed);
+  writeChange(J, V.Total);
+  J.attributeArray("contexts", [&] {
+    for (const Match &M : V.Culprits)
+      J.object([&] { Common.writeMatch(M); });
+  });
+}
+
+void compare::writeJson(raw_ostream &OS, const CheckReport &Report) {
+  json::OStream J(OS, /*IndentSize=*/2);
+  Writer Common(J, Report.Base, Report.New);
+  J.object([&] {
+    Common.writeHead(Report.Caveats);
+    J.attribute("passed",
+                std::ranges::none_of(Report.Verdicts, &Verdict::Broken));
+    J.attributeArray("budgets", [&] {
+      for (const Verdict &V : Report.Verdicts)
+        J.object([&] { writeVerdict(J, Common, V); });
+    });
+  });
+  OS << '\n';
+}

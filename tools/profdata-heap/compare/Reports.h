@@ -1,0 +1,34 @@
+//===- Reports.h - The output of diff and check -----------------*- C++ -*-===//
+
+#ifndef HEAPPROF_TOOLS_PROFDATA_HEAP_COMPARE_REPORTS_H
+#define HEAPPROF_TOOLS_PROFDATA_HEAP_COMPARE_REPORTS_H
+
+#include "tools/profdata-heap/compare/Budget.h"
+#include "llvm/Support/raw_ostream.h"
+
+namespace heapprof::compare {
+
+struct DiffReport {
+  const Comparison &Both;
+  const Cost &SortBy;
+  /// How many contexts to list. Each format has its own default.
+  std::optional<size_t> Top;
+  std::vector<std::string> Caveats;
+};
+
+struct CheckReport {
+  /// Null without a baseline.
+  const Side *Base;
+  const Side &New;
+  llvm::ArrayRef<Verdict> Verdicts;
+  std::vector<std::string> Caveats;
+};
+
+void writeText(llvm::raw_ostream &OS, const DiffReport &Report);
+void writeText(llvm::raw_ostream &OS, const CheckReport &Report);
+void writeJson(llvm::raw_ostream &OS, const DiffReport &Report);
+void writeJson(llvm::raw_ostream &OS, const CheckReport &Report);
+
+} // namespace heapprof::compare
+
+#endif // HEAPPROF_TOOLS_PROFDATA_HEAP_COMPARE_REPORTS_H

@@ -1,0 +1,283 @@
+//===- TextComparison.cpp - diff and check, for people --------------------===//
+
+#include "profile/Units.h"
+#include "tools/profdata-heap/analysis/Names.h"
+#include "tools/profdata-heap/analysis/StackOutline.h"
+#include "tools/profdata-heap/compare/Reports.h"
+#include "tools/profdata-heap/text/Sections.h"
+#include "llvm/ADT/StringExtras.h"
+#include <map>
+#include <set>
+
+using namespace llvm;
+using namespace heapprof;
+using namespace heapprof::compare;
+
+static std::string describe(const Cost &By, std::optional<Amount> A) {
+  return A ? By.Format(A->value(By)) : "none";
+}
+
+static std::string describeDelta(const Cost &By, CostValue Delta) {
+  if (Delta == 0)
+    return "0";
+  return (Delta < 0 ? "-" : "+") + By.Format(std::abs(Delta));
+}
+
+/// "+4.2%", or nothing if there is no change.
+static std::string describeGrowth(const Change &C) {
+  const CostValue Delta = C.delta().value_or(0);
+  if (Delta == 0 || !C.Base)
+    return "";
+  if (C.Base->value(C.By) == 0)
+    return "from zero";
+  const std::string Share = formatShare(std::abs(Delta), C.Base->value(C.By));
+  return (Delta < 0 ? "-" : "+") + Share;
+}
+
+/// "+2 KiB (+50%): 4 KiB -> 6 KiB"
+static std::string describeChange(const Change &C) {
+  std::string Values = describe(C.By, C.Base) + " -> " + describe(C.By, C.New);
+  const std::optional<CostValue> Delta = C.delta();
+  if (!Delta)
+    return Values;
+  if (*Delta == 0)
+    return "still " + describe(C.By, C.New);
+  return describeDelta(C.By, *Delta) + " (" + describeGrowth(C) +
+         "): " + Values;
+}
+
+static void writeCaveats(Page &Out, ArrayRef<std::string> Caveats) {
+  if (!Caveats.empty())
+    Out.line();
+  for (const std::string &Caveat : Caveats)
+    Out.paragraph("note", escapeForTerminal(Caveat));
+}
+
+namespace {
+
+/// Prints enough of some matches' stacks to tell them apart. They are the new
+/// version's, unless it has none.
+class StackWriter {
+public:
+  StackWriter(Page &Out, const Side *Base, const Side &New,
+              ArrayRef<const Match *> Listed)
+      : Out(Out), Base(Base), New(New) {
+    ContextList Removed;
+    ContextList Present;
+    for (const Match *M : Listed)
+      (M->New.empty() ? Removed : Present).push_back(&shownFor(*M));
+    outline(New.view(), Present);
+    if (Base)
+      outline(Base->view(), Removed);
+  }
+
+  void write(const Match &M);
+
+private:
+  static const Context &shownFor(const Match &M) {
+    return *(M.New.empty() ? M.Base : M.New).front();
+  }
+  void outline(const View &V, const ContextList &Contexts);
+  void writeFrame(StringRef Label, const View &V, OutlineFrame Shown);
+  void writeOldSite(const Match &M);
+
+  Page &Out;
+  const Side *Base;
+  const Side &New;
+  std::map<const Context *, StackOutline> Outlines;
+  /// The columns shown for each file and line. One alone goes without saying.
+  std::map<std::tuple<const View *, StringId, uint32_t>, std::set<uint32_t>>
+      Columns;
+};
+
+} // namespace
+
+void StackWriter::outline(const View &V, const ContextList &Contexts) {
+  auto Note = [&](FrameId Id) {
+    const Frame &F = V.profile().Frames[Id];
+    Columns[{&V, F.File, F.Line}].insert(F.Column);
+  };
+  std::vector<StackOutline> All = outlineStacks(V, Contexts);
+  for (auto [C, Outline] : zip_equal(Contexts, All)) {
+    for_each(Outline.Callees, Note);
+    for (const OutlineFrame &Caller : Outline.Callers)
+      Note(Caller.Id);
+    Outlines[C] = std::move(Outline);
+  }
+}
+
+void StackWriter::writeFrame(StringRef Label, const View &V,
+                             OutlineFrame Shown) {
+  const Frame &F = V.profile().Frames[Shown.Id];
+  const std::string Note =
+      Shown.Skipped == 0
+          ? ""
+          : "  (" + formatCount(Shown.Skipped + 1) + " frames up)";
+  Out.row(Label,
+          Out.call(escapeForTerminal(V.frames().shortName(Shown.Id)),
+                   describePlace(V.profile(), F, /*WithPath=*/false,
+                                 Columns[{&V, F.File, F.Line}].size() > 1),
+                   Page::Width - Page::LabelWidth - Note.size()) +
+              Note);
+}
+
+void StackWriter::writeOldSite(const Match &M) {
+  if (!Base || M.Kind == MatchKind::None)
+    return;
+  auto SiteOf = [&](const Side &S, const ContextList &Contexts) {
+    return Out.call(S.view(), S.view().siteOf(*Contexts.front()));
+  };
+  if (const std::string Old = SiteOf(*Base, M.Base); Old != SiteOf(New, M.New))
+    Out.row("was at", Old);
+}
+
+void StackWriter::write(const Match &M) {
+  const View &V = (Base && M.New.empty() ? *Base : New).view();
+  const Context &C = shownFor(M);
+  if (C.Leaf == RootNode) {
+    Out.row("at", C.Kind == StackKind::Overflow
+                      ? "(all stacks past the runtime's limit on contexts)"
+                      : Out.call(V, RootNode));
+    return;
+  }
+  const StackOutline &Outline = Outlines.at(&C);
+  writeFrame("at", V, Outline.Callers.front());
+  for (FrameId Callee : Outline.Callees)
+    writeFrame("via", V, {Callee});
+  for (const OutlineFrame &Caller : drop_begin(Outline.Callers))
+    writeFrame("from", V, Caller);
+  writeOldSite(M);
+}
+
+static void writeTotals(Page &Out, const Comparison &Both) {
+  std::vector<std::vector<std::string>> Rows = {
+      {"", "base", "new", "change", ""}};
+  for (const Cost &By : allCosts()) {
+    auto Cell = [&](const Side &S) {
+      return S.measured(By) ? describe(By, S.total(By)) : "not measured";
+    };
+    const Change C = Both.total(By);
+    const std::optional<CostValue> Delta = C.delta();
+    Rows.push_back({By.Name.str(), Cell(Both.Base), Cell(Both.New),
+                    Delta ? describeDelta(By, *Delta) : "", describeGrowth(C)});
+  }
+  Out.table(Rows);
+}
+
+static std::string countStatuses(const Comparison &Both) {
+  std::map<Status, size_t> Counts;
+  for (const Match &M : Both.Matches)
+    ++Counts[Both.statusOf(M)];
+  if (Counts[Status::Unchanged] == Both.Matches.size())
+    return "No change in " + countOf(Both.Matches.size(), "context") +
+           ", lifetimes aside.";
+  SmallVector<std::string> Parts;
+  for (auto [S, Count] : Counts)
+    if (Count != 0)
+      Parts.push_back((formatCount(Count) + " " + toString(S)).str());
+  return "Contexts: " + join(Parts, ", ") + ".";
+}
+
+static void writeOtherCosts(Page &Out, const DiffReport &Report,
+                            const Match &M) {
+  SmallVector<std::string> Parts;
+  for (const Cost &By : allCosts())
+    if (const CostValue Delta = Report.Both.changeOf(By, M).delta().value_or(0);
+        Delta != 0 && By.isAdditive() && &By != &Report.SortBy)
+      Parts.push_back((By.Name + " " + describeDelta(By, Delta)).str());
+  Out.paragraph("also", join(Parts, ", "));
+}
+
+static void writeChanges(Page &Out, const DiffReport &Report) {
+  const Comparison &Both = Report.Both;
+  const Cost &By = Report.SortBy;
+  std::vector<const Match *> Changed = Both.rank(By);
+  erase_if(Changed, [&](const Match *M) {
+    return Both.changeOf(By, *M).delta().value_or(0) == 0 &&
+           Both.statusOf(*M) == Status::Unchanged;
+  });
+  const ArrayRef<const Match *> Listed =
+      ArrayRef(Changed).take_front(Report.Top.value_or(text::DefaultTop));
+  if (Listed.empty())
+    return;
+  Out.heading("Top " + formatCount(Listed.size()) + " of " +
+              countOf(Changed.size(), "change") + " by " + By.Description);
+  StackWriter Stacks(Out, &Both.Base, Both.New, Listed);
+  for (auto [Index, M] : enumerate(Listed)) {
+    const Change C = Both.changeOf(By, *M);
+    std::string Text = describeChange(C);
+    if (M->Kind == MatchKind::None)
+      Text = (toString(Both.statusOf(*M)) + ", " +
+              (C.delta() ? describeDelta(By, C.delta().value_or(0)) : Text))
+                 .str();
+    Out.line();
+    Out.line(
+        Out.paint(Page::Style::Strong, "#" + Twine(Index + 1) + "  " + Text));
+    Stacks.write(*M);
+    writeOtherCosts(Out, Report, *M);
+  }
+}
+
+void compare::writeText(raw_ostream &OS, const DiffReport &Report) {
+  const Comparison &Both = Report.Both;
+  Page Out(OS);
+  Out.line(Out.paint(Page::Style::Strong,
+                     "Changes from " + escapeForTerminal(Both.Base.path()) +
+                         " to " + escapeForTerminal(Both.New.path())));
+  Out.line();
+  writeTotals(Out, Both);
+  writeCaveats(Out, Report.Caveats);
+  Out.line();
+  Out.line(countStatuses(Both));
+  const Cost &Peak = *findCost("peak");
+  if (const CostValue Rest =
+          Both.New.unattributed(Peak) - Both.Base.unattributed(Peak);
+      Rest != 0 && Both.total(Peak).delta())
+    Out.line("Of the peak's change, " + describeDelta(Peak, Rest) +
+             " belongs to no context.");
+  writeChanges(Out, Report);
+}
+
+static std::string describeVerdict(const Verdict &V) {
+  const Cost &By = *V.Of.By;
+  std::string Text = V.Of.Kind == BudgetKind::Max
+                         ? describe(By, V.Total.New) + ", limit "
+                         : describeChange(V.Total) + ", limit +";
+  Text += V.Of.Spelling;
+  if (V.Broken && V.Total.New)
+    Text +=
+        ", over by " + By.Format(std::abs(V.Total.New->value(By) - V.Allowed));
+  return (By.Name + " " + Text).str();
+}
+
+static void writeCulprits(Page &Out, const CheckReport &Report,
+                          const Verdict &V) {
+  const Cost &By = *V.Of.By;
+  Out.heading("Responsible for --" + toString(V.Of.Kind) + "=" + By.Name + "=" +
+              V.Of.Spelling);
+  const SmallVector<const Match *> Listed(make_pointer_range(V.Culprits));
+  StackWriter Stacks(Out, Report.Base, Report.New, Listed);
+  for (auto [Index, M] : enumerate(V.Culprits)) {
+    const std::optional<Amount> Now = Report.New.amountOf(By, M.New);
+    std::string Text = describe(By, Now);
+    if (Report.Base && V.BlamesGrowth)
+      Text = describeChange({By, Report.Base->amountOf(By, M.Base), Now});
+    else if (By.isAdditive() && Now && V.Total.New)
+      Text += " (" + formatShare(Now->value(By), V.Total.New->value(By)) + ")";
+    Out.line();
+    Out.line(
+        Out.paint(Page::Style::Strong, "#" + Twine(Index + 1) + "  " + Text));
+    Stacks.write(M);
+  }
+}
+
+void compare::writeText(raw_ostream &OS, const CheckReport &Report) {
+  Page Out(OS);
+  for (const Verdict &V : Report.Verdicts)
+    Out.line((V.Broken ? Out.paint(Page::Style::Alert, "FAIL") : "ok  ") +
+             "  " + describeVerdict(V));
+  writeCaveats(Out, Report.Caveats);
+  for (const Verdict &V : Report.Verdicts)
+    if (!V.Culprits.empty())
+      writeCulprits(Out, Report, V);
+}
