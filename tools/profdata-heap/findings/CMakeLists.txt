@@ -1,2 +1,4 @@
 target_sources(heapprof-report PRIVATE
-  Findings.cpp)
+  Containers.cpp
+  Findings.cpp
+  Rules.cpp)

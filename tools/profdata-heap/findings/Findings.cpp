@@ -1,26 +1,206 @@
 //===- Findings.cpp - What a person should fix ----------------------------===//
+//
+// Contexts are grouped by site, and each site is shown to the rules. It gets at
+// most one finding about waste and one about leaks. Only the findings that are
+// kept are put into words.
+//
+//===----------------------------------------------------------------------===//
 
 #include "tools/profdata-heap/findings/Findings.h"
 #include "profile/Units.h"
-#include "tools/profdata-heap/analysis/Cost.h"
+#include "tools/profdata-heap/findings/Rules.h"
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/Path.h"
 
 using namespace llvm;
 using namespace heapprof;
+using namespace heapprof::findings;
+
+/// Further sites that leak share one finding.
+constexpr size_t MaxLeakSites = 20;
+/// How many frames above a site are searched for a line to name.
+constexpr unsigned MaxClimb = 32;
+/// A later rule displaces an earlier one with this many times its stake.
+constexpr double Outweighs = 4;
+
+namespace {
+
+struct Member {
+  /// Equal for the members of one site, in all instances of a template.
+  uint64_t Key;
+  const Context *C;
+
+  auto operator<=>(const Member &) const = default;
+};
+
+struct Candidate {
+  const Rule *Broken;
+  double Stake;
+  ArrayRef<Member> Site;
+};
+
+} // namespace
+
+/// The nearest of \p From and its callers that is a line of the user's.
+static NodeId findSource(const View &V, NodeId From) {
+  const Profile &P = V.profile();
+  for (unsigned I = 0; I < MaxClimb && From != RootNode; ++I) {
+    if (P.frame(P.Nodes[From]).File != NoString && V.frames().isUsers(From))
+      return From;
+    From = P.Nodes[From].Caller;
+  }
+  return RootNode;
+}
+
+/// Nobody can edit a site in a stripped or statically linked library.
+static NodeId lineToEdit(const View &V, const Context &C) {
+  const NodeId Site = V.siteOf(C);
+  const NodeId Source = findSource(V, Site);
+  return Source == RootNode ? Site : Source;
+}
+
+static uint64_t keyOf(const Profile &P, NodeId Site) {
+  if (Site == RootNode)
+    return 0;
+  const Frame &F = P.frame(P.Nodes[Site]);
+  return F.File == NoString ? P.Nodes[Site].Callee + 1ULL
+                            : (uint64_t{F.File} << 32) | F.Line;
+}
+
+static std::vector<Member> sortBySite(const View &V) {
+  const Profile &P = V.profile();
+  std::vector<Member> All;
+  All.reserve(P.Contexts.size());
+  for (const Context &C : P.Contexts)
+    All.push_back({keyOf(P, lineToEdit(V, C)), &C});
+  sort(All);
+  return All;
+}
+
+/// Unset if \p R picks none of \p Members, or if their sum overflows.
+static std::optional<Suspect> gather(const Program &P, const Rule &R,
+                                     ArrayRef<Member> Members) {
+  Suspect S;
+  for (const Member &M : Members) {
+    if (!R.Picks(P, *M.C))
+      continue;
+    if (!S.Sum.addConcurrent(M.C->Stats))
+      return std::nullopt;
+    S.Contexts.push_back(M.C);
+    if (M.C->Stats.*R.Size > S.Contexts.front()->Stats.*R.Size)
+      std::swap(S.Contexts.front(), S.Contexts.back());
+  }
+  if (S.Contexts.empty())
+    return std::nullopt;
+  S.IsWholeSite = S.Contexts.size() == Members.size();
+  return S;
+}
+
+static std::optional<Candidate> weigh(const Program &P, const Rule &R,
+                                      ArrayRef<Member> Site) {
+  if (const std::optional<Suspect> S = gather(P, R, Site))
+    if (const std::optional<double> Stake = R.Stake(P, *S))
+      return Candidate{&R, *Stake, Site};
+  return std::nullopt;
+}
+
+static std::optional<Candidate> findWaste(const Program &P,
+                                          ArrayRef<Member> Site) {
+  const NodeId Line = lineToEdit(P.V, *Site.front().C);
+  if (Line == RootNode || !P.V.frames().isUsers(Line))
+    return std::nullopt;
+  std::optional<Candidate> Best;
+  for (const Rule &R : wasteRules())
+    if (const std::optional<Candidate> C = weigh(P, R, Site);
+        C && (!Best || C->Stake > Outweighs * Best->Stake))
+      Best = C;
+  return Best;
+}
+
+/// The first of the user's calls above the site in which \p C differs from \p
+/// Other, or RootNode.
+static NodeId findParting(const View &V, const Context &C,
+                          const Context &Other) {
+  const Profile &P = V.profile();
+  NodeId Ours = lineToEdit(V, C);
+  NodeId Theirs = lineToEdit(V, Other);
+  for (unsigned I = 0; I < MaxClimb && Ours != RootNode && Theirs != RootNode;
+       ++I) {
+    Ours = findSource(V, P.Nodes[Ours].Caller);
+    Theirs = findSource(V, P.Nodes[Theirs].Caller);
+    if (keyOf(P, Ours) != keyOf(P, Theirs))
+      return Ours;
+  }
+  return RootNode;
+}
+
+/// Where a site serves several callers, the fault may be with one of them.
+static std::string describeCaller(const View &V, const Suspect &S,
+                                  ArrayRef<Member> Site) {
+  const Profile &P = V.profile();
+  const Context *Rival = S.Contexts.size() > 1
+                             ? S.Contexts[1]
+                             : Site[Site[0].C == S.Contexts[0] ? 1 : 0].C;
+  const NodeId Caller = findParting(V, *S.Contexts[0], *Rival);
+  if (Caller == RootNode)
+    return "";
+  const Frame &F = P.frame(P.Nodes[Caller]);
+  return (" The costliest stack passes through " +
+          V.frames().shortName(P.Nodes[Caller].Callee) + " (" +
+          sys::path::filename(P.string(F.File)) + ":" + Twine(F.Line) + ").")
+      .str();
+}
+
+/// Adds a finding about \p Members, which are those of \p NumSites sites.
+static void report(const Program &P, const Rule &R, ArrayRef<Member> Members,
+                   size_t NumSites, std::vector<Finding> &Found) {
+  std::optional<Suspect> S = gather(P, R, Members);
+  if (!S)
+    return;
+  sort(S->Contexts, [&](const Context *A, const Context *B) {
+    return std::pair(B->Stats.*R.Size, A) < std::pair(A->Stats.*R.Size, B);
+  });
+  Finding &F = Found.emplace_back();
+  F.Kind = R.Kind;
+  F.Site = lineToEdit(P.V, *S->Contexts.front());
+  F.Contexts = S->Contexts;
+  R.Describe(P, *S, F);
+  if (NumSites > 1)
+    F.Title += " at " + formatCount(NumSites) + " other sites";
+  else if (Members.size() > 1)
+    F.Evidence += describeCaller(P.V, *S, Members);
+  if (P.Estimated)
+    F.Evidence += " The figures are estimated from samples.";
+}
 
 std::vector<Finding> heapprof::findProblems(const View &V) {
-  const Profile &P = V.profile();
+  const Program P(V);
+  const std::vector<Member> All = sortBySite(V);
+  std::vector<Candidate> Candidates;
+  for (ArrayRef<Member> Rest = All; !Rest.empty();) {
+    const ArrayRef<Member> Site = Rest.take_while(
+        [&](const Member &M) { return M.Key == Rest.front().Key; });
+    Rest = Rest.drop_front(Site.size());
+    for (const std::optional<Candidate> &C :
+         {weigh(P, leakRule(), Site), findWaste(P, Site)})
+      if (C)
+        Candidates.push_back(*C);
+  }
+  sort(Candidates, [](const Candidate &A, const Candidate &B) {
+    return std::tuple(-A.Stake, A.Site.front().Key, A.Broken->Kind) <
+           std::tuple(-B.Stake, B.Site.front().Key, B.Broken->Kind);
+  });
+
   std::vector<Finding> Found;
-  if (!P.allExited())
-    return Found;
-  for (const Context *C : rankRows(P.Contexts, *findCost("leaked"), 10))
-    if (C->Stats.LeakedBytes != 0 && V.leakKind(*C) == LeakKind::Leak)
-      Found.push_back({"leak",
-                       formatBytes(C->Stats.LeakedBytes) + " is never freed",
-                       formatCount(C->Stats.LeakedObjects) + " of " +
-                           formatCount(C->Stats.Allocations) +
-                           " objects were live at exit.",
-                       "Free them, or accept them with --suppressions.",
-                       V.siteOf(*C),
-                       {C}});
+  std::vector<Member> OtherLeaks;
+  size_t NumLeakSites = 0;
+  for (const Candidate &C : Candidates) {
+    if (C.Broken == &leakRule() && ++NumLeakSites > MaxLeakSites)
+      append_range(OtherLeaks, C.Site);
+    else
+      report(P, *C.Broken, C.Site, 1, Found);
+  }
+  if (!OtherLeaks.empty())
+    report(P, leakRule(), OtherLeaks, NumLeakSites - MaxLeakSites, Found);
   return Found;
 }

@@ -1,0 +1,3 @@
+heapprof_add_unit_test(findings-tests
+  SOURCES FindingsTest.cpp
+  LIBRARIES heapprof-test-profiles)

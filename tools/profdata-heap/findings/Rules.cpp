@@ -1,0 +1,352 @@
+//===- Rules.cpp - The kinds of findings ----------------------------------===//
+
+#include "tools/profdata-heap/findings/Rules.h"
+#include "profile/Units.h"
+#include "llvm/ADT/STLExtras.h"
+
+using namespace llvm;
+using namespace heapprof;
+using namespace heapprof::findings;
+
+// docs/findings.md lists these limits. Counts and bytes are per run.
+constexpr uint64_t KiB = 1024;
+constexpr uint64_t MiB = 1024 * KiB;
+constexpr double MinShare = 0.05;
+constexpr uint64_t MinCalls = 1000;
+constexpr double MinCallsPerSecond = 100;
+constexpr uint64_t MinLargeCalls = 100;
+constexpr uint64_t MinLargeBytes = 64 * MiB;
+constexpr uint64_t MinGrowthSteps = 4;
+constexpr uint64_t MinOutgrownBytes = 64 * KiB;
+constexpr uint64_t MinUnusedBytes = 256 * KiB;
+constexpr uint64_t MinColdBytes = MiB;
+constexpr uint64_t MaxStackBytes = 4 * KiB;
+
+Program::Program(const View &V)
+    : V(V), Containers(V), Exited(V.profile().allExited()),
+      Estimated(V.profile().isEstimated()) {
+  for (const Run &R : V.profile().Runs)
+    Seconds += static_cast<double>(R.DurationNs) / 1e9;
+}
+
+static double shareOf(UInt128 Part, std::optional<UInt128> Whole) {
+  if (!Whole || *Whole == 0)
+    return 0;
+  return static_cast<double>(Part) / static_cast<double>(*Whole);
+}
+
+static uint64_t perRun(const Program &P, uint64_t Total) {
+  return Total / std::max<size_t>(P.V.profile().Runs.size(), 1);
+}
+
+static std::optional<double> ifLarge(double Share) {
+  return valueIf(Share >= MinShare, Share);
+}
+
+/// The share that \p Calls have of all allocations, or 0 if they are too few to
+/// cost any time.
+static double shareOfCalls(const Program &P, uint64_t Calls) {
+  if (perRun(P, Calls) < MinCalls ||
+      static_cast<double>(Calls) < MinCallsPerSecond * P.Seconds)
+    return 0;
+  return shareOf(Calls, P.V.totals().Allocations);
+}
+
+static double shareOfPeak(const Program &P, const Figures &F) {
+  return shareOf(F.BytesAtPeak, P.V.totals().PeakBytes);
+}
+
+static std::string percent(double Share) { return formatPercent(100 * Share); }
+
+static std::string objects(uint64_t Count) {
+  return formatCount(Count) + (Count == 1 ? " object" : " objects");
+}
+
+/// " of 16 B to 2 KiB", if sizes are known.
+static std::string ofSizes(const Figures &F) {
+  if (!F.has(Measure::Sizes) || F.Size.empty())
+    return "";
+  return " of " + formatBytes(F.Size.Min) +
+         (F.Size.Min == F.Size.Max ? "" : " to " + formatBytes(F.Size.Max));
+}
+
+/// "12 objects of 16 B, 40% of all allocations and 2% of all bytes"
+static std::string volume(const Program &P, const Figures &F) {
+  const Totals &All = P.V.totals();
+  std::string Text = objects(F.Allocations) + ofSizes(F);
+  if (All.Allocations && All.Bytes)
+    Text += ", " + percent(shareOf(F.Allocations, All.Allocations)) +
+            " of all allocations and " + percent(shareOf(F.Bytes, All.Bytes)) +
+            " of all bytes";
+  return Text;
+}
+
+//===-- Leaks -------------------------------------------------------------===//
+
+static bool leaks(const Program &P, const Context &C) {
+  return P.Exited && C.Stats.has(Measure::Leaks) &&
+         C.Stats.LeakedObjects != 0 && P.V.leakKind(C) == LeakKind::Leak;
+}
+
+static std::optional<double> leakStake(const Program &P, const Suspect &S) {
+  const Totals &All = P.V.totals();
+  return shareOf(S.Sum.LeakedBytes, std::max(All.PeakBytes, All.LeakedBytes));
+}
+
+static void describeLeak(const Program &P, const Suspect &S, Finding &Out) {
+  const Figures &F = S.Sum;
+  Out.Title = formatBytes(F.LeakedBytes) + " is never freed";
+  const bool SomeAreFreed =
+      F.has(Measure::Allocations) && F.LeakedObjects < F.Allocations;
+  Out.Evidence = SomeAreFreed ? formatCount(F.LeakedObjects) + " of " +
+                                    objects(F.Allocations)
+                              : objects(F.LeakedObjects);
+  Out.Evidence += F.LeakedObjects == 1 ? " was" : ofSizes(F) + " were";
+  Out.Evidence += " live at exit.";
+  if (F.Accesses && F.Accesses->Total == 0 && !P.Estimated)
+    Out.Evidence += " No access was counted.";
+  // Blocks that realloc replaced do not show that the program can free them.
+  Out.Remedy =
+      SomeAreFreed && F.Growths == 0
+          ? "The others were freed, so look for a path that forgets to."
+          : "Free the memory, or give it an owner that does.";
+  Out.Remedy += " If it is meant to last, accept it with --suppressions.";
+}
+
+//===-- Growth ------------------------------------------------------------===//
+
+static bool growsByRealloc(const Program &, const Context &C) {
+  return C.Stats.has(Measure::Allocations | Measure::Growth) &&
+         C.Stats.Growths != 0;
+}
+
+static std::optional<double> growthStake(const Program &P, uint64_t Steps,
+                                         uint64_t OutgrownBytes) {
+  const bool CopiesMuch = perRun(P, Steps) >= MinGrowthSteps &&
+                          perRun(P, OutgrownBytes) >= MinOutgrownBytes;
+  return ifLarge(
+      std::max(shareOfCalls(P, Steps),
+               CopiesMuch ? shareOf(OutgrownBytes, P.V.totals().Bytes) : 0));
+}
+
+static std::optional<double> reallocStake(const Program &P, const Suspect &S) {
+  return growthStake(P, S.Sum.Growths, S.Sum.GrownFromBytes);
+}
+
+static void describeRealloc(const Program &P, const Suspect &S, Finding &Out) {
+  const Figures &F = S.Sum;
+  Out.Title = "Blocks grow by realloc " + formatCount(F.Growths) + " times";
+  Out.Evidence = volume(P, F) + ". Growing may have copied up to " +
+                 formatBytes(F.GrownFromBytes) + ".";
+  Out.Remedy = "Reserve the final size at the start";
+  // Doubling outgrows half of the bytes, and a factor of 1.5 two thirds.
+  Out.Remedy += shareOf(F.GrownFromBytes, F.Bytes) > 0.8
+                    ? ", or double the capacity instead of adding a little."
+                    : ", or begin with a larger capacity.";
+}
+
+static bool growsContainer(const Program &P, const Context &C) {
+  return C.Stats.has(Measure::Allocations | Measure::Sizes) &&
+         !P.Containers.find(C).empty();
+}
+
+static std::optional<double> containerStake(const Program &P,
+                                            const Suspect &S) {
+  // A container that doubles passes through each size class once, so the
+  // fullest class tells how many there were. Each needs one allocation anyway.
+  uint64_t NumContainers = 0;
+  for (const Histogram::Bucket &B : S.Sum.SizeHistogram.buckets())
+    NumContainers = std::max(NumContainers, B.Count);
+  if (NumContainers == 0 || shareOf(NumContainers, S.Sum.Allocations) > 0.4)
+    return std::nullopt;
+  return growthStake(P, S.Sum.Allocations - NumContainers, S.Sum.Bytes / 2);
+}
+
+static void describeContainer(const Program &P, const Suspect &S,
+                              Finding &Out) {
+  StringRef Container = P.Containers.find(*S.Contexts.front());
+  if (Container == "std::basic_string")
+    Container = "std::string";
+  Out.Title = "A " + Container.str() + " allocates " +
+              formatCount(S.Sum.Allocations) + " times as it grows";
+  Out.Evidence = volume(P, S.Sum) + ". Each step moves all that it holds.";
+  Out.Remedy = "Call reserve() with the expected size before filling it.";
+}
+
+//===-- Churn -------------------------------------------------------------===//
+
+static bool isAllocated(const Program &, const Context &C) {
+  return C.Stats.has(Measure::Allocations) && C.Stats.Allocations != 0;
+}
+
+static bool isShortLived(const Program &P, const Context &C) {
+  const Figures &F = C.Stats;
+  if (!isAllocated(P, C))
+    return false;
+  if (F.has(Measure::Temporary) && F.Temporary > F.Allocations / 2)
+    return true;
+  return P.V.classes().longevity(F) == Longevity::Short &&
+         shareOf(F.TotalLifetimeNs, F.TotalRunNs) <= 0.01;
+}
+
+static std::optional<double> churnStake(const Program &P, const Suspect &S) {
+  const Figures &F = S.Sum;
+  const double Calls = shareOfCalls(P, F.Allocations);
+  // Large blocks also cost page faults and clearing, so fewer of them matter.
+  const bool BytesMatter =
+      F.Bytes / F.Allocations >= MaxStackBytes &&
+      (Calls != 0 || (perRun(P, F.Allocations) >= MinLargeCalls &&
+                      perRun(P, F.Bytes) >= MinLargeBytes));
+  return ifLarge(
+      std::max(Calls, BytesMatter ? shareOf(F.Bytes, P.V.totals().Bytes) : 0));
+}
+
+static bool fitsOnStack(const Figures &F) {
+  return F.has(Measure::Sizes) && F.Size.Max <= MaxStackBytes;
+}
+
+static std::string churnEvidence(const Program &P, const Figures &F) {
+  std::string Text = volume(P, F);
+  if (const std::optional<UInt128> Mean = F.meanLifetimeNs())
+    Text += ", lived for " + formatDuration(*Mean) + " on average";
+  if (F.has(Measure::Temporary) && F.Temporary > F.Allocations / 10)
+    Text += ". " + percent(shareOf(F.Temporary, F.Allocations)) +
+            " were freed before the next allocation";
+  return Text + ".";
+}
+
+static void describeChurn(const Program &P, const Suspect &S, Finding &Out) {
+  const Figures &F = S.Sum;
+  Out.Title = formatCount(F.Allocations) + " short-lived allocations churn " +
+              "through " + formatBytes(F.Bytes);
+  Out.Evidence = churnEvidence(P, F);
+  if (!F.has(Measure::Temporary) || F.Temporary <= F.Allocations / 2)
+    Out.Remedy = "Recycle the objects through a free list, or take them from "
+                 "an arena that is released at once.";
+  else if (fitsOnStack(F))
+    Out.Remedy = "Keep the data on the stack or within its owner, or let the "
+                 "caller pass a buffer that it reuses.";
+  else
+    Out.Remedy = "Let the caller or the thread keep a buffer, and reuse it.";
+}
+
+static std::optional<double> reuseStake(const Program &P, const Suspect &S) {
+  // A sample cannot exclude an overlap.
+  if (!S.IsWholeSite || P.Estimated || S.Sum.overlapped().value_or(true))
+    return std::nullopt;
+  return churnStake(P, S);
+}
+
+static void describeReuse(const Program &P, const Suspect &S, Finding &Out) {
+  const Figures &F = S.Sum;
+  Out.Title = formatCount(F.Allocations) +
+              " short-lived allocations never overlap: one buffer would do";
+  Out.Evidence = churnEvidence(P, F) + " No two were live at once.";
+  Out.Remedy = "Allocate one buffer";
+  if (F.has(Measure::Sizes))
+    Out.Remedy += " of " + formatBytes(F.Size.Max);
+  Out.Remedy += " outside the loop and reuse it";
+  Out.Remedy += fitsOnStack(F) ? ", or put it on the stack." : ".";
+}
+
+//===-- Idle memory -------------------------------------------------------===//
+
+/// The module that called the allocator, if its accesses are not counted.
+static std::optional<StringRef> uncountedOwner(const Program &P,
+                                               const Context &C) {
+  const Profile &Whole = P.V.profile();
+  const StringId Module = Whole.frame(Whole.Nodes[C.Leaf]).Module;
+  return valueIf(!binary_search(Whole.InstrumentedModules, Module),
+                 Whole.string(Module));
+}
+
+static bool isUnused(const Program &P, const Context &C) {
+  if (!isAllocated(P, C) || !C.Stats.Accesses || C.Stats.Accesses->Total != 0 ||
+      P.Estimated || leaks(P, C))
+    return false;
+  // The system's libraries do use their buffers, such as that of a DIR.
+  return !uncountedOwner(P, C) ||
+         !P.V.frames().isLibrary(P.V.profile().Nodes[C.Leaf].Callee);
+}
+
+static std::optional<double> unusedStake(const Program &P, const Suspect &S) {
+  const Figures &F = S.Sum;
+  const double Share =
+      std::max(shareOf(F.Bytes, P.V.totals().Bytes), shareOfPeak(P, F));
+  if (perRun(P, F.Bytes) < MinUnusedBytes || Share < MinShare)
+    return std::nullopt;
+  // Most likely such a library uses its memory, so sure findings go first.
+  return uncountedOwner(P, *S.Contexts.front()) ? Share / 10 : Share;
+}
+
+static void describeUnused(const Program &P, const Suspect &S, Finding &Out) {
+  Out.Title = formatBytes(S.Sum.Bytes) + " has no counted access";
+  Out.Evidence = volume(P, S.Sum) + ". ";
+  if (const std::optional<StringRef> Owner =
+          uncountedOwner(P, *S.Contexts.front())) {
+    const std::string Name = Owner->empty() ? "a library" : Owner->str();
+    Out.Evidence += "The memory was allocated by " + Name +
+                    ", which is uninstrumented and may well be its user.";
+    Out.Remedy = "Build " + Name +
+                 " with -fheap-profile to find out, before removing anything.";
+    return;
+  }
+  Out.Evidence += P.Exited ? "The memory is unused"
+                           : "The memory was unused up to the dump";
+  Out.Evidence += ", unless it was passed to uninstrumented code.";
+  Out.Remedy = "Remove the allocation, or put it off until the first use.";
+}
+
+static bool isCold(const Program &P, const Context &C) {
+  const Figures &F = C.Stats;
+  const Classifier &Classes = P.V.classes();
+  const double Density = F.density().value_or(0);
+  if (Density == 0 || !F.has(Measure::Peak) || leaks(P, C) ||
+      Classes.longevity(F) != Longevity::Long || uncountedOwner(P, C))
+    return false;
+  // One pass over the memory makes 0.125 accesses per byte by words, and 1 by
+  // bytes. The class alone would take in data that is merely not the hottest.
+  if (Density < 0.1)
+    return true;
+  return Classes.hotness(F) == Hotness::Cold &&
+         (Density < 0.2 ||
+          (Density <= 1 && Density <= Classes.meanDensity() / 10));
+}
+
+static std::optional<double> coldStake(const Program &P, const Suspect &S) {
+  if (S.Sum.BytesAtPeak < MinColdBytes)
+    return std::nullopt;
+  return ifLarge(shareOfPeak(P, S.Sum));
+}
+
+static void describeCold(const Program &P, const Suspect &S, Finding &Out) {
+  const Figures &F = S.Sum;
+  Out.Title = formatBytes(F.BytesAtPeak) + " is long-lived and cold";
+  Out.Evidence = objects(F.Allocations) + ofSizes(F) + ", " +
+                 percent(shareOfPeak(P, F)) + " of the peak; " +
+                 P.V.classes().longevityReason(F) + "; " +
+                 P.V.classes().hotnessReason(F) + ".";
+  Out.Remedy = "Allocate less, fill it on demand, or free it after its last "
+               "use. If it must stay, -fheap-profile-use keeps cold data apart "
+               "from hot.";
+}
+
+const Rule &findings::leakRule() {
+  static constexpr Rule Leak = {"leak", leaks, &Figures::LeakedBytes, leakStake,
+                                describeLeak};
+  return Leak;
+}
+
+ArrayRef<Rule> findings::wasteRules() {
+  static constexpr Rule Rules[] = {
+      {"growth", growsByRealloc, &Figures::GrownFromBytes, reallocStake,
+       describeRealloc},
+      {"growth", growsContainer, &Figures::Bytes, containerStake,
+       describeContainer},
+      {"never-overlapping", isAllocated, &Figures::Allocations, reuseStake,
+       describeReuse},
+      {"churn", isShortLived, &Figures::Allocations, churnStake, describeChurn},
+      {"unused", isUnused, &Figures::Bytes, unusedStake, describeUnused},
+      {"cold", isCold, &Figures::BytesAtPeak, coldStake, describeCold}};
+  return Rules;
+}
