@@ -6,6 +6,7 @@
 
 #define _GNU_SOURCE
 #include "../Inputs/support.h"
+#include <dirent.h>
 #include <dlfcn.h>
 #include <execinfo.h>
 #include <grp.h>
@@ -73,6 +74,10 @@ int main(void) {
     pthread_key_create(&Key, NULL);
     pthread_setspecific(Key, Text);
   }
+  // Only libc uses these buffers, which does not make them unused.
+  for (int I = 0; I < 20; ++I)
+    closedir(opendir("."));
+
   pthread_t Thread;
   pthread_create(&Thread, NULL, run, NULL);
   pthread_join(Thread, NULL);

@@ -16,7 +16,7 @@ protected:
   std::string summarize(Profile P) {
     const View V = cantFail(View::create(std::move(P)));
     Found = findProblems(V);
-    std::vector<std::string> Parts;
+    SmallVector<std::string> Parts;
     for (const Finding &F : Found)
       Parts.push_back(
           F.Kind.str() + ":" +

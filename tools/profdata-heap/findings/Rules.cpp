@@ -260,13 +260,21 @@ static std::optional<StringRef> uncountedOwner(const Program &P,
                  Whole.string(Module));
 }
 
+/// Whether compiled code of a system library allocated, as for the buffer of a
+/// DIR. Its accesses are never counted, even in a static program.
+static bool isOwnedBySystem(const Program &P, const Context &C) {
+  const Profile &Whole = P.V.profile();
+  const Node &Leaf = Whole.Nodes[C.Leaf];
+  const Frame &F = Whole.frame(Leaf);
+  if (P.V.frames().isLibrary(Leaf.Callee))
+    return F.File == NoString || uncountedOwner(P, C);
+  return F.File == NoString && Whole.string(F.Function).starts_with("__");
+}
+
 static bool isUnused(const Program &P, const Context &C) {
-  if (!isAllocated(P, C) || !C.Stats.Accesses || C.Stats.Accesses->Total != 0 ||
-      P.Estimated || leaks(P, C))
-    return false;
-  // The system's libraries do use their buffers, such as that of a DIR.
-  return !uncountedOwner(P, C) ||
-         !P.V.frames().isLibrary(P.V.profile().Nodes[C.Leaf].Callee);
+  return isAllocated(P, C) && C.Stats.Accesses &&
+         C.Stats.Accesses->Total == 0 && !P.Estimated && !leaks(P, C) &&
+         !isOwnedBySystem(P, C);
 }
 
 static std::optional<double> unusedStake(const Program &P, const Suspect &S) {
@@ -302,7 +310,8 @@ static bool isCold(const Program &P, const Context &C) {
   const Classifier &Classes = P.V.classes();
   const double Density = F.density().value_or(0);
   if (Density == 0 || !F.has(Measure::Peak) || leaks(P, C) ||
-      Classes.longevity(F) != Longevity::Long || uncountedOwner(P, C))
+      Classes.longevity(F) != Longevity::Long || uncountedOwner(P, C) ||
+      isOwnedBySystem(P, C))
     return false;
   // One pass over the memory makes 0.125 accesses per byte by words, and 1 by
   // bytes. The class alone would take in data that is merely not the hottest.
