@@ -6,7 +6,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "tools/profdata-heap/export/MemProfYaml.h"
+#include "tools/profdata-heap/export/Exports.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/YAMLParser.h"
 #include <cmath>
@@ -142,10 +142,22 @@ void YamlWriter::write() {
   OS << "...\n";
 }
 
-Error heapprof::checkExportableAsMemProf(const Profile &P) {
-  if (!P.totals().Accesses)
-    return createStringError(
-        "MemProf needs access counts, which this profile lacks");
+static Error makeLacksError(StringRef What) {
+  return createStringError("MemProf needs " + What +
+                           ", which this profile lacks");
+}
+
+Error heapprof::checkMemProfYaml(const View &V, const Cost &) {
+  const Profile &P = V.profile();
+  if (!V.totals().Accesses)
+    return makeLacksError("access counts");
+  if (!V.totals().Allocations)
+    return makeLacksError("counts of all allocations");
+  if (!all_of(P.Runs, [](const Run &R) { return R.has(Measure::Lifetimes); }))
+    return makeLacksError("lifetimes");
+  if (!P.Contexts.empty() &&
+      none_of(P.Frames, [](const Frame &F) { return F.Line != 0; }))
+    return makeLacksError("source lines");
 
   // A chain is written once for each function in it.
   constexpr uint32_t MaxInlineDepth = 1024;
@@ -161,6 +173,6 @@ Error heapprof::checkExportableAsMemProf(const Profile &P) {
   return Error::success();
 }
 
-void heapprof::writeMemProfYaml(raw_ostream &OS, const Profile &P) {
-  YamlWriter(OS, P).write();
+void heapprof::writeMemProfYaml(raw_ostream &OS, const View &V, const Cost &) {
+  YamlWriter(OS, V.profile()).write();
 }
