@@ -50,4 +50,7 @@ set_target_properties(heapprof-profile PROPERTIES
   CXX_VISIBILITY_PRESET hidden
   VISIBILITY_INLINES_HIDDEN ON)
 
+configure_file(${schema} ${PROJECT_BINARY_DIR}/share/heapprof/heapdata.proto COPYONLY)
 install(FILES ${schema} DESTINATION share/heapprof)
+
+add_subdirectory(api)
