@@ -38,6 +38,7 @@ int main(int Argc, char **Argv) {
             << "\npeak: " << show(Totals.peakBytes()) << '\n';
 
   std::vector<reader::Context> Contexts = Profile->contexts();
+  // NOLINTNEXTLINE(llvm-use-ranges): This project does without LLVM.
   std::stable_sort(
       Contexts.begin(), Contexts.end(),
       [](const auto &A, const auto &B) { return A.bytes() > B.bytes(); });

@@ -65,16 +65,17 @@ unsigned v1::minorVersion() { return HEAPPROF_READER_VERSION_MINOR; }
 std::string v1::toString(Sum Value) { return core::formatInteger(Value); }
 
 // The public enumerations can never be renumbered.
-template <auto Public, auto Own>
-constexpr bool Same = llvm::to_underlying(Public) == llvm::to_underlying(Own);
-static_assert(Same<Hotness::Unknown, core::Hotness::Unknown> &&
-              Same<Hotness::Cold, core::Hotness::Cold> &&
-              Same<Hotness::Warm, core::Hotness::Warm> &&
-              Same<Hotness::Hot, core::Hotness::Hot>);
-static_assert(Same<Longevity::Unknown, core::Longevity::Unknown> &&
-              Same<Longevity::Short, core::Longevity::Short> &&
-              Same<Longevity::Medium, core::Longevity::Medium> &&
-              Same<Longevity::Long, core::Longevity::Long>);
+static constexpr bool same(auto Public, auto Own) {
+  return llvm::to_underlying(Public) == llvm::to_underlying(Own);
+}
+static_assert(same(Hotness::Unknown, core::Hotness::Unknown) &&
+              same(Hotness::Cold, core::Hotness::Cold) &&
+              same(Hotness::Warm, core::Hotness::Warm) &&
+              same(Hotness::Hot, core::Hotness::Hot));
+static_assert(same(Longevity::Unknown, core::Longevity::Unknown) &&
+              same(Longevity::Short, core::Longevity::Short) &&
+              same(Longevity::Medium, core::Longevity::Medium) &&
+              same(Longevity::Long, core::Longevity::Long));
 
 std::string_view v1::toString(Hotness Class) {
   return core::toString(static_cast<core::Hotness>(Class));

@@ -31,6 +31,10 @@ FLAGS = [
     *(["--no-sandbox"] if os.geteuid() == 0 else []),
 ]
 
+# Chromium has no business with the desktop's message buses.
+os.environ["DBUS_SYSTEM_BUS_ADDRESS"] = "disabled:"
+os.environ["DBUS_SESSION_BUS_ADDRESS"] = "disabled:"
+
 
 def render(text: str) -> str:
     with tempfile.TemporaryDirectory() as folder:
