@@ -90,6 +90,20 @@ private:
         J.value(Get(Item));
     });
   }
+  /// For texts that repeat: each once, and an index for each context.
+  template <typename Getter> void textColumn(StringRef Name, Getter Get) {
+    StringMap<size_t> Indices;
+    std::vector<StringRef> Texts;
+    J.attributeObject(Name, [&] {
+      column("indices", Rows, [&](const Context *C) {
+        auto [It, IsNew] = Indices.try_emplace(Get(*C), Texts.size());
+        if (IsNew)
+          Texts.push_back(It->first());
+        return It->second;
+      });
+      J.attribute("texts", json::Array(Texts));
+    });
+  }
   void addNode(NodeId Id);
   std::vector<FrameId> callsByImportance() const;
 
@@ -164,20 +178,24 @@ void TableWriter::writeContexts() {
            [&](const Context *C) { return NodeIndex[V.siteOf(*C)]; });
     column("stackKind", Rows,
            [](const Context *C) { return static_cast<int>(C->Kind); });
-    column("leakKind", Rows,
-           [&](const Context *C) { return toString(V.leakKind(*C)); });
+    textColumn("leakKind",
+               [&](const Context &C) { return toString(V.leakKind(C)); });
     Count("liveObjects", Measure::Leaks, &Figures::LeakedObjects);
     Count("liveBytes", Measure::Leaks, &Figures::LeakedBytes);
     Count("growths", Measure::Growth, &Figures::Growths);
     Figure("overlapped", [](const Figures &F) { return F.overlapped(); });
-    Figure("hotness",
-           [&](const Figures &F) { return toString(Classes.hotness(F)); });
-    Figure("longevity",
-           [&](const Figures &F) { return toString(Classes.longevity(F)); });
-    Figure("hotnessReason",
-           [&](const Figures &F) { return Classes.hotnessReason(F); });
-    Figure("longevityReason",
-           [&](const Figures &F) { return Classes.longevityReason(F); });
+    textColumn("hotness", [&](const Context &C) {
+      return toString(Classes.hotness(C.Stats));
+    });
+    textColumn("longevity", [&](const Context &C) {
+      return toString(Classes.longevity(C.Stats));
+    });
+    textColumn("hotnessReason", [&](const Context &C) {
+      return Classes.hotnessReason(C.Stats);
+    });
+    textColumn("longevityReason", [&](const Context &C) {
+      return Classes.longevityReason(C.Stats);
+    });
     Figure("percentOfRun", [&](const Figures &F) -> json::Value {
       if (Classes.longevity(F) == Longevity::Unknown)
         return nullptr;
@@ -215,6 +233,9 @@ void TableWriter::writeStacks() {
     Field("file", [&](const Frame &F) { return Files.lookup(F.File); });
     Field("line", [](const Frame &F) { return F.Line; });
     Field("column", [](const Frame &F) { return F.Column; });
+    // The name of an unknown function has its offset already.
+    Field("offset",
+          [](const Frame &F) { return F.Function == NoString ? 0 : F.Offset; });
   });
   J.attributeObject("functions", [&] {
     column("name", Functions,

@@ -81,13 +81,21 @@ import {formatBytes, formatCount, formatDuration, formatNumber} from './units.js
  * @property {Contexts} contexts
  * @property {Record<'caller' | 'frame' | 'inlined' | 'users', number[]>} nodes
  *   Callers come before their callees.
- * @property {Record<'function' | 'file' | 'line' | 'column', number[]>} frames
+ * @property {Record<'function' | 'file' | 'line' | 'column' | 'offset', number[]>} frames
  * @property {Record<'name' | 'fullName' | 'module', string[]>} functions
  * @property {{path: string, url: string | null, lines: Record<number, string>}[]} files
  */
 
-/** @type {Report} */
-export const report = JSON.parse(byId('data').textContent || '');
+/** @returns {Report} */
+function readReport() {
+  const data = JSON.parse(byId('data').textContent || '');
+  // A column of texts holds each of them once.
+  for (const [name, {indices, texts}] of Object.entries(data.contexts))
+    if (texts) data.contexts[name] = indices.map((/** @type {number} */ index) => texts[index]);
+  return data;
+}
+
+export const report = readReport();
 export const {contexts, nodes, frames, functions, files} = report;
 export const allContexts = contexts.leaf.map((_, context) => context);
 export const costs = Object.fromEntries(report.costs.map(cost => [cost.name, cost]));
@@ -123,13 +131,17 @@ export function nameOf(node) {
 }
 
 /**
- * "file.c:12", or the module.
+ * "file.c:12", or "+0x1f in module".
  * @param {number} node
  */
 export function placeOf(node) {
   const frame = nodes.frame[node];
   const {path} = files[frames.file[frame]];
-  if (!path) return functions.module[frames.function[frame]];
+  if (!path) {
+    const offset = frames.offset[frame];
+    return (offset ? `+0x${offset.toString(16)} in ` : '') +
+      functions.module[frames.function[frame]];
+  }
   const line = frames.line[frame];
   return path.slice(path.lastIndexOf('/') + 1) + (line ? `:${line}` : '');
 }

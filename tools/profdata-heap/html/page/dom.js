@@ -32,6 +32,16 @@ export function span(className, ...children) {
 }
 
 /**
+ * A function's name. Short of room, it gives up its scopes first.
+ * @param {string} name
+ */
+export function makeName(name) {
+  const end = Math.max(0, name.lastIndexOf('::'));
+  return make('code', {class: 'name', title: name},
+    span('scope', name.slice(0, end)), span('', name.slice(end)));
+}
+
+/**
  * @param {() => void} action
  * @param {Child[]} children
  */

@@ -22,6 +22,16 @@ const CALLERS_SHOWN = 3;
  * @property {number} width
  */
 
+/**
+ * Drops outer scopes, and then the end.
+ * @param {string} name
+ * @param {number} room In characters.
+ */
+function shorten(name, room) {
+  while (name.length > room && name.includes('::')) name = name.slice(name.indexOf('::') + 2);
+  return name.length > room ? `${name.slice(0, room - 1)}…` : name;
+}
+
 export class FlameGraph {
   constructor() {
     const libraries = /** @type {HTMLInputElement} */ (byId('libraries'));
@@ -187,9 +197,7 @@ export class FlameGraph {
       if (selected.has(bar.box)) pen.fillRect(x, y, Math.min(2, width), ROW_HEIGHT - 1);
       const room = Math.floor((width - 8) / charWidth);
       if (room < 3) continue;
-      const name = tree.name(bar.box);
-      pen.fillText(name.length > room ? `${name.slice(0, room - 1)}…` : name,
-        x + 6, y + ROW_HEIGHT / 2);
+      pen.fillText(shorten(tree.name(bar.box), room), x + 6, y + ROW_HEIGHT / 2);
     }
     if (!chart.canvas.matches(':focus-visible')) return;
     const {left, row, width} = this.cursor;

@@ -2,7 +2,7 @@
 
 import {NO_NODE, contexts, describeCost, formatOf, nameOf, nodes, placeOf, report, siteName}
   from './data.js';
-import {byId, make, span} from './dom.js';
+import {byId, make, makeName, span} from './dom.js';
 import {selectContext, state, update, watch} from './state.js';
 import {Table, figureColumn} from './table.js';
 import {formatBytes, formatCount, formatDuration} from './units.js';
@@ -26,7 +26,7 @@ function siteCell(context) {
     node = nodes.caller[node])
     if (nodes.users[node]) callers.push(` ‹ ${nameOf(node)}`);
   return make('div', {class: 'site'},
-    make('div', {}, make('code', {}, nameOf(site))),
+    makeName(nameOf(site)),
     make('div', {class: 'faint'}, placeOf(site), ...callers));
 }
 

@@ -1,5 +1,6 @@
 // Hotness against lifetime: a dot for each context, among the borders of the
-// classes. The axes are the two figures that decide a class.
+// classes. The axes are the two figures that decide a class. Where no access was
+// counted, bytes stand in for hotness.
 
 import {Chart} from './canvas.js';
 import {allContexts, contexts, costs, describeCost, formatOf, report, siteName} from './data.js';
@@ -7,7 +8,7 @@ import {byId} from './dom.js';
 import {selectContext, state, watch} from './state.js';
 import {formatNumber} from './units.js';
 
-const PLOT_MARGIN = {left: 46, right: 14, top: 22, bottom: 22};
+const PLOT_MARGIN = {left: 46, right: 18, top: 22, bottom: 22};
 /** The height of the lane for contexts without a density. */
 const LANE = 24;
 /**
@@ -44,7 +45,13 @@ export class ClassPlot {
     this.hot = Math.max(ofMean('hot-percent'), limits['hot-density']);
     this.cold = Math.min(this.hot, Math.max(ofMean('cold-percent'),
       Math.min(ofMean('sparse-percent'), limits['sparse-density'])));
-    this.densities = decades([...costs.density.values, this.hot * 3, this.cold / 3, 1]);
+    this.hasHotness = costs.density.values.some(value => value !== null);
+    this.heights = (this.hasHotness ? costs.density : costs.bytes).values;
+    this.range = decades([...this.heights, this.hot * 3, this.cold / 3, 1]);
+    if (!this.hasHotness) {
+      byId('legend').textContent = 'accesses were not counted';
+      byId('plot-height').textContent = 'Bytes allocated';
+    }
     this.shortest = decades([...contexts.percentOfRun, 0.1]).low;
     /**
      * The smallest last.
@@ -70,12 +77,12 @@ export class ClassPlot {
     return PLOT_MARGIN.left + position * (this.chart.width - PLOT_MARGIN.left - PLOT_MARGIN.right);
   }
 
-  /** @param {number | null} density */
-  y(density) {
+  /** @param {number | null} height */
+  y(height) {
     const floor = this.chart.height - PLOT_MARGIN.bottom - LANE;
-    if (!density) return floor + LANE / 2;
-    const {low, high} = this.densities;
-    return floor - (floor - PLOT_MARGIN.top) * (Math.log10(density) - low) / (high - low);
+    if (!height) return floor + LANE / 2;
+    const {low, high} = this.range;
+    return floor - (floor - PLOT_MARGIN.top) * (Math.log10(height) - low) / (high - low);
   }
 
   drawAxes() {
@@ -83,9 +90,9 @@ export class ClassPlot {
     const {left, top} = PLOT_MARGIN;
     const width = this.x(100) - left;
     const bottom = chart.height - PLOT_MARGIN.bottom;
-    const {low, high} = this.densities;
+    const {low, high} = this.range;
     /** @type {[string, number, number][]} */
-    const bands = [
+    const bands = !this.hasHotness ? [['unknown', top, bottom]] : [
       ['hot', top, this.y(this.hot)],
       ['warm', this.y(this.hot), this.y(this.cold)],
       ['cold', this.y(this.cold), bottom - LANE],
@@ -124,7 +131,7 @@ export class ClassPlot {
       .map(context => ({
         context,
         x: this.x(contexts.percentOfRun[context] || 0),
-        y: this.y(costs.density.values[context]),
+        y: this.y(this.heights[context]),
         radius: MAX_RADIUS * Math.sqrt(cost(context) / most),
       }))
       .sort((a, b) => b.radius - a.radius);

@@ -2,7 +2,7 @@
 
 import {StackKind, contexts, files, frames, functions, nameOf, nodes, placeOf, stackOf}
   from './data.js';
-import {button, make, offerPreference, span} from './dom.js';
+import {button, make, makeName, offerPreference, span} from './dom.js';
 import {state, update} from './state.js';
 import {countOf} from './units.js';
 
@@ -26,6 +26,20 @@ export function offerEditors() {
   });
 }
 
+/**
+ * @param {Record<number, string>} lines
+ * @param {number} line
+ */
+function makeExcerpt(lines, line) {
+  const numbers = [];
+  for (let number = line - LINES_AROUND; number <= line + LINES_AROUND; ++number)
+    if (number in lines) numbers.push(number);
+  const indent = Math.min(...numbers.map(number => lines[number].search(/\S/))
+    .filter(column => column >= 0));
+  return make('pre', {}, ...numbers.map(number => span(number === line ? 'line here' : 'line',
+    span('number', String(number)), lines[number].slice(indent))));
+}
+
 /** @param {number} node */
 function describeFrame(node) {
   const frame = nodes.frame[node];
@@ -34,16 +48,9 @@ function describeFrame(node) {
   const body = make('div', {class: 'frame'});
   const fullName = functions.fullName[frames.function[frame]];
   if (fullName !== nameOf(node)) body.append(make('code', {class: 'signature'}, fullName));
-  if (line in lines) {
-    const source = make('pre', {});
-    for (let number = line - LINES_AROUND; number <= line + LINES_AROUND; ++number)
-      if (number in lines)
-        source.append(span(number === line ? 'line here' : 'line',
-          span('number', String(number)), lines[number]));
-    body.append(source);
-  }
-  const place = make('div', {class: 'pair'},
-    span('path faint', path || `no source position in ${placeOf(node) || 'this module'}`));
+  if (line in lines) body.append(makeExcerpt(lines, line));
+  const place = make('div', {class: 'pair'}, make('span', {class: 'faint', title: path},
+    path.replace(/^.+(?=(\/[^/]+){2}$)/, '…') || 'no source position'));
   if (url) {
     const href = `${editor.scheme}://file${url}:${line || 1}:${frames.column[frame] || 1}`;
     place.append(make('a', {href}, `Open in ${editor.name}`));
@@ -58,7 +65,7 @@ function describeFrame(node) {
  */
 function makeFrame(node, open) {
   const details = make('details', {class: nodes.users[node] ? '' : 'library'},
-    make('summary', {}, make('code', {}, nameOf(node)),
+    make('summary', {}, makeName(nameOf(node)),
       span('faint', nodes.inlined[node] ? 'inlined' : ''), span('place', placeOf(node))),
     describeFrame(node));
   details.open = open;

@@ -36,7 +36,7 @@ function describePeak() {
 
 function describeLeaks() {
   const {leak, permanent, suppressed} = report.live;
-  const parts = [`in ${countOf(leak.objects || 0, 'object')}`];
+  const parts = leak.objects ? [`in ${countOf(leak.objects, 'object')}`] : [];
   if (permanent.bytes) parts.push(`libraries keep ${formatBytes(permanent.bytes)}`);
   if (suppressed.bytes) parts.push(`${formatBytes(suppressed.bytes)} suppressed`);
   return parts.join('; ');
