@@ -72,9 +72,15 @@ def context_pane(page: Page) -> None:
     page.click(".stack details:nth-child(2) summary")
     assert "free(obtain(I < 95" in page.texts(OPEN_FRAME + " .here")[1]
 
-    expect(page.each("#ring", "e.hidden"), [False])
-    page.point("#ring")
-    expect(page.text("#tooltip div"), "obtain")
+    # Only the leaked copy was accessed, so its dot is apart from the others.
+    page.click("#contexts tbody tr:last-child")
+    where = "[e.offsetLeft / e.parentNode.clientWidth, "
+    where += "e.offsetTop / e.parentNode.clientHeight]"
+    x, y = page.each("#ring", where)[0]
+    page.click("#contexts tbody tr")
+    page.click("#plot", x, y)
+    expect(page.text("#tooltip div"), "copyName")
+    expect(page.text(SITE), "copyName")
 
 
 def flame_graph(page: Page) -> None:

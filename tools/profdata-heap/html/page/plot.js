@@ -49,7 +49,8 @@ export class ClassPlot {
     this.heights = (this.hasHotness ? costs.density : costs.bytes).values;
     this.range = decades([...this.heights, this.hot * 3, this.cold / 3, 1]);
     if (!this.hasHotness) {
-      byId('legend').textContent = 'accesses were not counted';
+      byId('legend').hidden = true;
+      byId('plot-title').textContent = 'Bytes and lifetime';
       byId('plot-height').textContent = 'Bytes allocated';
     }
     this.shortest = decades([...contexts.percentOfRun, 0.1]).low;
