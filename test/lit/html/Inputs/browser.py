@@ -151,6 +151,9 @@ def browse() -> Iterator[Page]:
     chromium = shutil.which("chromium")
     assert chromium, "chromium is not on PATH"
     flags = FLAGS + ["--no-sandbox"] * (os.geteuid() == 0)
+    # Keep it away from name servers and from the machine's message buses.
+    flags.append("--host-resolver-rules=MAP * ~NOTFOUND")
+    buses = {f"DBUS_{bus}_BUS_ADDRESS": "disabled:" for bus in ("SYSTEM", "SESSION")}
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         # Chromium reads commands from descriptor 3, and replies on 4.
         redirect = ["sh", "-c", 'exec "$@" 3<&0 4>&1 </dev/null >&2', "sh"]
@@ -159,6 +162,7 @@ def browse() -> Iterator[Page]:
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             bufsize=0,
+            env=os.environ | buses,
         ) as process:
             assert process.stdin and process.stdout
             try:
