@@ -21,7 +21,7 @@ public:
 
   size_t size() const { return Bytes.size() / Stride; }
   T operator[](size_t Index) const {
-    T Element{};
+    T Element{}; // NOLINT(*-enum-default-initialization): it is overwritten.
     const char *Source = Bytes.data() + (Index * Stride);
     if (isWhole())
       std::memcpy(&Element, Source, sizeof Element);

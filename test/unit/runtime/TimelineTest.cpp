@@ -15,15 +15,19 @@ struct Change {
   int64_t Live;
 };
 
+} // namespace
+
 /// The most bytes live at any moment in [Begin, End).
-int64_t highestIn(const std::vector<Change> &Changes, uint64_t Begin,
-                  uint64_t End) {
+static int64_t highestIn(const std::vector<Change> &Changes, uint64_t Begin,
+                         uint64_t End) {
   int64_t Most = 0;
   for (const Change &C : Changes)
     if (C.Time < End)
       Most = C.Time < Begin ? C.Live : std::max(Most, C.Live);
   return Most;
 }
+
+namespace {
 
 TEST(Timeline, EachIntervalHoldsItsExactMaximum) {
   for (unsigned Seed = 0; Seed < 50; ++Seed) {

@@ -18,7 +18,7 @@ static std::string quote(StringRef Raw) {
     size_t End = MaxCellBytes;
     while ((Text[End] & 0xc0) == 0x80)
       --End;
-    Text.replace(End, std::string::npos, "...");
+    Text = Text.substr(0, End) + "...";
   }
   if (StringRef(Text).ltrim().take_front().find_first_of("=+-@") == 0)
     Text.insert(0, "'");

@@ -127,11 +127,13 @@ void text::writeSummary(Page &Out, const View &V) {
   Out.row("peak", Sum.PeakBytes ? describePeak(V, *Sum.PeakBytes) : Missing);
   Out.row(P.allExited() ? "leaked" : "still live",
           Sum.LeakedBytes ? describeLeaks(V) : Missing);
-  Out.row("temporary", Sum.Temporary && Sum.Allocations
-                           ? countOf(*Sum.Temporary, "object") + " (" +
-                                 formatShare(*Sum.Temporary, *Sum.Allocations) +
-                                 ")"
-                           : Missing);
+  Out.row("temporary",
+          Sum.Temporary && Sum.Allocations
+              ? countOf(*Sum.Temporary, "object") + " (" +
+                    formatShare(static_cast<CostValue>(*Sum.Temporary),
+                                static_cast<CostValue>(*Sum.Allocations)) +
+                    ")"
+              : Missing);
   Out.row("accesses", describeAccesses(V));
   if (const UInt128 Bytes = Sum.Bytes.value_or(0); Bytes != 0) {
     Out.row("hotness", bytesByClass(V, &Classifier::hotness, Bytes));
