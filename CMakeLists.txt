@@ -68,6 +68,7 @@ add_subdirectory(allocator)
 add_subdirectory(profile)
 add_subdirectory(instrumentation-pass)
 add_subdirectory(tools/profdata-heap)
+add_subdirectory(reader)
 add_subdirectory(bench/design)
 
 if(HEAPPROF_BUILD_TESTS)

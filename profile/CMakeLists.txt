@@ -52,5 +52,3 @@ set_target_properties(heapprof-profile PROPERTIES
 
 configure_file(${schema} ${PROJECT_BINARY_DIR}/share/heapprof/heapdata.proto COPYONLY)
 install(FILES ${schema} DESTINATION share/heapprof)
-
-add_subdirectory(api)

@@ -19,7 +19,7 @@ MAY_INCLUDE: dict[str, set[str]] = {
     "instrumentation-pass": {"format", "profile", "llvm"},
     "tools": {"format", "profile", "llvm", "zlib"},
     # The installed reader gives the names, sites and classes of reports.
-    "profile/api": {"include", "profile", "tools", "llvm"},
+    "reader": {"include", "profile", "tools", "llvm"},
 }
 
 # How the headers of other projects begin.
@@ -37,18 +37,11 @@ INCLUDE = re.compile(r'\s*#\s*include\s*["<]([^">]+)[">]')
 SUFFIXES = {".c", ".cpp", ".def", ".h", ".inc", ".S"}
 
 
-def layer_of(root: Path, file: Path) -> str:
-    """The innermost layer that holds a file, or else its top folder."""
-    path = Path(os.path.relpath(file, root))
-    layers = (str(folder) for folder in path.parents if str(folder) in MAY_INCLUDE)
-    return next(layers, path.parts[0])
-
-
 def owner(root: Path, source: Path, header: str) -> str | None:
     """The layer or the library that a header belongs to, if known."""
     for folder in (source.parent, root, root / "include"):
         if (folder / header).is_file():
-            return layer_of(root, folder / header)
+            return Path(os.path.relpath(folder / header, root)).parts[0]
     if header.endswith(".pb.h"):
         return "protobuf"
     for prefix, library in LIBRARIES.items():
@@ -60,7 +53,7 @@ def owner(root: Path, source: Path, header: str) -> str | None:
 def violations(root: Path, layer: str) -> Iterator[str]:
     allowed = {None, layer, *MAY_INCLUDE[layer]}
     for source in sorted((root / layer).rglob("*")):
-        if source.suffix not in SUFFIXES or layer_of(root, source) != layer:
+        if source.suffix not in SUFFIXES:
             continue
         for number, line in enumerate(source.read_text().splitlines(), 1):
             match = INCLUDE.match(line)

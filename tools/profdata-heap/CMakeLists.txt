@@ -16,5 +16,6 @@ set_source_files_properties(profdata-heap.cpp PROPERTIES
 set_target_properties(profdata-heap PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
 
 install(TARGETS profdata-heap DESTINATION bin)
+install(FILES profdata-heap.1 DESTINATION share/man/man1)
 
 heapprof_add_subdirectories()

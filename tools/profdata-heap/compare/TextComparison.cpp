@@ -2,12 +2,11 @@
 
 #include "profile/Units.h"
 #include "tools/profdata-heap/analysis/Names.h"
-#include "tools/profdata-heap/analysis/StackOutline.h"
 #include "tools/profdata-heap/compare/Reports.h"
 #include "tools/profdata-heap/text/Sections.h"
+#include "tools/profdata-heap/text/Stacks.h"
 #include "llvm/ADT/StringExtras.h"
 #include <map>
-#include <set>
 
 using namespace llvm;
 using namespace heapprof;
@@ -66,9 +65,9 @@ public:
     ContextList Present;
     for (const Match *M : Listed)
       (M->New.empty() ? Removed : Present).push_back(&shownFor(*M));
-    outline(New.view(), Present);
+    NewStacks = std::make_unique<StackList>(Out, New.view(), Present);
     if (Base)
-      outline(Base->view(), Removed);
+      BaseStacks = std::make_unique<StackList>(Out, Base->view(), Removed);
   }
 
   void write(const Match &M);
@@ -77,49 +76,16 @@ private:
   static const Context &shownFor(const Match &M) {
     return *(M.New.empty() ? M.Base : M.New).front();
   }
-  void outline(const View &V, const ContextList &Contexts);
-  void writeFrame(StringRef Label, const View &V, OutlineFrame Shown);
   void writeOldSite(const Match &M);
 
   Page &Out;
   const Side *Base;
   const Side &New;
-  std::map<const Context *, StackOutline> Outlines;
-  /// The columns shown for each file and line. One alone goes without saying.
-  std::map<std::tuple<const View *, StringId, uint32_t>, std::set<uint32_t>>
-      Columns;
+  std::unique_ptr<StackList> BaseStacks;
+  std::unique_ptr<StackList> NewStacks;
 };
 
 } // namespace
-
-void StackWriter::outline(const View &V, const ContextList &Contexts) {
-  auto Note = [&](FrameId Id) {
-    const Frame &F = V.profile().Frames[Id];
-    Columns[{&V, F.File, F.Line}].insert(F.Column);
-  };
-  std::vector<StackOutline> All = outlineStacks(V, Contexts);
-  for (auto [C, Outline] : zip_equal(Contexts, All)) {
-    for_each(Outline.Callees, Note);
-    for (const OutlineFrame &Caller : Outline.Callers)
-      Note(Caller.Id);
-    Outlines[C] = std::move(Outline);
-  }
-}
-
-void StackWriter::writeFrame(StringRef Label, const View &V,
-                             OutlineFrame Shown) {
-  const Frame &F = V.profile().Frames[Shown.Id];
-  const std::string Note =
-      Shown.Skipped == 0
-          ? ""
-          : "  (" + formatCount(Shown.Skipped + 1) + " frames up)";
-  Out.row(Label,
-          Out.call(escapeForTerminal(V.frames().shortName(Shown.Id)),
-                   describePlace(V.profile(), F, /*WithPath=*/false,
-                                 Columns[{&V, F.File, F.Line}].size() > 1),
-                   Page::Width - Page::LabelWidth - Note.size()) +
-              Note);
-}
 
 void StackWriter::writeOldSite(const Match &M) {
   if (!Base || M.Kind == MatchKind::None)
@@ -132,20 +98,7 @@ void StackWriter::writeOldSite(const Match &M) {
 }
 
 void StackWriter::write(const Match &M) {
-  const View &V = (Base && M.New.empty() ? *Base : New).view();
-  const Context &C = shownFor(M);
-  if (C.Leaf == RootNode) {
-    Out.row("at", C.Kind == StackKind::Overflow
-                      ? "(all stacks past the runtime's limit on contexts)"
-                      : Out.call(V, RootNode));
-    return;
-  }
-  const StackOutline &Outline = Outlines.at(&C);
-  writeFrame("at", V, Outline.Callers.front());
-  for (FrameId Callee : Outline.Callees)
-    writeFrame("via", V, {Callee});
-  for (const OutlineFrame &Caller : drop_begin(Outline.Callers))
-    writeFrame("from", V, Caller);
+  (M.New.empty() ? BaseStacks : NewStacks)->write(shownFor(M));
   writeOldSite(M);
 }
 

@@ -4,5 +4,6 @@ target_sources(heapprof-report PRIVATE
   GroupList.cpp
   Page.cpp
   Processes.cpp
+  Stacks.cpp
   Summary.cpp
   TextReport.cpp)
