@@ -35,7 +35,13 @@
 /// carry of an atomic update, as a count of CounterRange.
 #define HEAPPROF_ADD_FUNCTION "__heapprof_add_v1"
 
+/// With a count from 1 to MaxCalledCount appended, the name of a function that
+/// does a whole plain update. It takes the address in r11, which it destroys.
+#define HEAPPROF_COUNT_FUNCTION "__heapprof_count_v1_"
+
 namespace heapprof::shadow {
+
+constexpr uint64_t MaxCalledCount = 8;
 
 using Counter = uint16_t;
 

@@ -28,6 +28,7 @@ heapprof_add_runtime(heapprof-rt-core OBJECT
   output/Run.cpp
   output/Snapshot.cpp
   platform/Clock.cpp
+  platform/CountFunctions.S
   platform/Cpu.cpp
   platform/EhFrame.cpp
   platform/EntryPoints.S
@@ -43,6 +44,7 @@ heapprof_add_runtime(heapprof-rt-core OBJECT
   support/Arena.cpp
   tracking/Contexts.cpp
   tracking/Sites.cpp
+  tracking/StackMemo.cpp
   tracking/Thread.cpp
   tracking/Timeline.cpp
   tracking/Tracker.cpp
@@ -76,7 +78,8 @@ install(FILES ${wraps} DESTINATION ${HEAPPROF_LIB_DIR})
 heapprof_add_runtime(heapprof_rt_jemalloc STATIC interpose/Jemalloc.cpp)
 heapprof_add_runtime(heapprof_rt_cxx STATIC interpose/NewDelete.cpp)
 target_compile_options(heapprof_rt_cxx PRIVATE -fexceptions -frtti)
-heapprof_add_runtime(heapprof_rt_shared STATIC platform/SharedThunks.S)
+heapprof_add_runtime(heapprof_rt_shared STATIC
+  platform/CountFunctions.S platform/SharedThunks.S)
 
 configure_file(heapprof_rt.exports
   ${PROJECT_BINARY_DIR}/${HEAPPROF_LIB_DIR}/heapprof_rt.exports COPYONLY)

@@ -13,6 +13,8 @@ from pathlib import Path
 from . import ROOT, BenchError, hint_report, overhead_report
 from .builder import Builder
 from .measure import CLOCKS, Subject, code_bytes, measure
+from .probes import Probes
+from .scaling import Scaling
 from .variants import BASELINE, DEFAULT_VARIANTS, HINT_VARIANTS, VARIANTS
 from .workloads import DEFAULT_WORKLOADS, WORKLOADS
 
@@ -44,6 +46,14 @@ def parse_arguments() -> argparse.Namespace:
     )
     subjects.add_argument(
         "--hints", action="store_true", help="measure what placement hints gain"
+    )
+    subjects.add_argument(
+        "--probes",
+        action="store_true",
+        help="measure a malloc and free, start-up, threads, code size and compiling",
+    )
+    subjects.add_argument(
+        "--tools", action="store_true", help="measure merge and show on large inputs"
     )
     parser.add_argument(
         "--clock",
@@ -80,6 +90,11 @@ def run(args: argparse.Namespace) -> None:
 
     folder = args.folder.resolve()
     builder = Builder(folder, (args.prefix or ROOT / "build").resolve())
+    if args.probes or args.tools:
+        suite = Probes if args.probes else Scaling
+        print(suite(builder, args.rounds, CLOCKS[args.clock]).report())
+        return
+
     chosen = HINT_VARIANTS if args.hints else [BASELINE, *args.variants]
     variants = {name: VARIANTS[name] for name in chosen}
     workloads = args.workloads or (WORKLOADS if args.hints else DEFAULT_WORKLOADS)

@@ -48,6 +48,35 @@ def children_cpu_time() -> float:
 CLOCKS: dict[str, Clock] = {"wall": time.perf_counter, "cpu": children_cpu_time}
 
 
+def run_timed(
+    command: Sequence[str], folder: str, environment: Mapping[str, str], clock: Clock
+) -> tuple[Sample, subprocess.CompletedProcess[str]]:
+    # A direct child would inherit this interpreter's peak memory.
+    peak = Path(folder, "peak")
+    start = clock()
+    run = subprocess.run(
+        ["time", "--quiet", "--format=%M", f"--output={peak}", *command],
+        cwd=folder,
+        env={**os.environ, **environment},
+        stdin=subprocess.DEVNULL,
+        capture_output=True,
+        text=True,
+    )
+    seconds = clock() - start
+    steady = STEADY_MEMORY.search(run.stderr)
+    steady_kib = int(steady[1]) if steady else None
+    return Sample(seconds, int(peak.read_text()), steady_kib), run
+
+
+def time_command(command: Sequence[str], clock: Clock) -> Sample:
+    """For a tool, which must succeed."""
+    with tempfile.TemporaryDirectory() as scratch:
+        sample, run = run_timed(command, scratch, {}, clock)
+    if run.returncode != 0:
+        raise BenchError(f"{command[0]} exited with {run.returncode}:\n{run.stderr}")
+    return sample
+
+
 def run_once(
     program: Program, subject: Subject, arguments: Sequence[str], clock: Clock
 ) -> tuple[Sample, str]:
@@ -55,21 +84,7 @@ def run_once(
     variant = subject.variant
     command = [*variant.launcher, str(subject.executable), *arguments]
     with tempfile.TemporaryDirectory() as scratch:
-        # A direct child would inherit this interpreter's peak memory.
-        peak = Path(scratch, "peak")
-        start = clock()
-        run = subprocess.run(
-            ["time", "--quiet", "--format=%M", f"--output={peak}", *command],
-            cwd=scratch,
-            env={**os.environ, **variant.environment},
-            stdin=subprocess.DEVNULL,
-            capture_output=True,
-            text=True,
-        )
-        seconds = clock() - start
-        steady = STEADY_MEMORY.search(run.stderr)
-        steady_kib = int(steady[1]) if steady else None
-        sample = Sample(seconds, int(peak.read_text()), steady_kib)
+        sample, run = run_timed(command, scratch, variant.environment, clock)
         if run.returncode != program.exit_status:
             raise BenchError(
                 f"{' '.join(command)} exited with {run.returncode}, "

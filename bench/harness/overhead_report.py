@@ -1,23 +1,36 @@
 """Reports what profiling costs, and judges the targets for that."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 from .measure import Samples
 from .tables import MEAN, Ratios, Verdict, document, peak, ratio_table, ratios, seconds
 from .workloads import DEFAULT_WORKLOADS
 
-# The most time that the profiled build may take, as a ratio.
-TIME_TARGETS = {MEAN: 1.8, "numeric": 1.2}
+# The most that a variant may take, as a ratio.
+TIME_TARGETS = {
+    "heapprof": {**dict.fromkeys(DEFAULT_WORKLOADS, 1.7), "numeric": 1.05, MEAN: 1.35},
+}
+MEMORY_TARGETS = {"heapprof": dict.fromkeys(["lua", "sqlite", "json"], 1.6)}
 
 
-def verdicts(times: Ratios) -> Iterator[Verdict]:
+def limit_verdicts(
+    what: str, measured: Ratios, targets: Mapping[str, Mapping[str, float]]
+) -> Iterator[Verdict]:
     """Whether each target that these runs can decide was met."""
+    for variant, row in measured.items():
+        for column, limit in targets.get(variant, {}).items():
+            if column == MEAN and set(row) != {*DEFAULT_WORKLOADS, MEAN}:
+                continue
+            if column in row:
+                claim = f"{variant}'s {what}, {column}: {row[column]:.2f}x <= {limit}x"
+                yield row[column] <= limit, claim
+
+
+def verdicts(samples: Samples) -> Iterator[Verdict]:
+    times = ratios(samples, seconds)
+    yield from limit_verdicts("time", times, TIME_TARGETS)
+    yield from limit_verdicts("memory", ratios(samples, peak), MEMORY_TARGETS)
     ours = times.get("heapprof", {})
-    for column, limit in TIME_TARGETS.items():
-        if column == MEAN and set(ours) != {*DEFAULT_WORKLOADS, MEAN}:
-            continue
-        if column in ours:
-            yield ours[column] <= limit, f"{column}: {ours[column]:.2f}x <= {limit}x"
     for workload, theirs in times.get("memprof", {}).items():
         if workload in ours and workload in DEFAULT_WORKLOADS:
             claim = f"{workload}: {ours[workload]:.2f}x < MemProf's {theirs:.2f}x"
@@ -29,4 +42,4 @@ def report(samples: Samples) -> str:
         ratio_table("Time", samples, seconds, "s"),
         ratio_table("Peak memory", samples, peak, "MiB"),
     ]
-    return document(tables, verdicts(ratios(samples, seconds)))
+    return document(tables, verdicts(samples))

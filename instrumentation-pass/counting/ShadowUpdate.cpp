@@ -18,6 +18,11 @@
 //         call  <the runtime>
 //         jmp   done
 //
+// That is 33 bytes or so. A function that is optimized for size takes 9:
+//
+//         lea   8(%rdi), %r11
+//         call  <the function that counts 3>
+//
 //===----------------------------------------------------------------------===//
 
 #include "instrumentation-pass/counting/ShadowUpdate.h"
@@ -97,6 +102,12 @@ static std::string assembly(bool AddressInMemory, bool CountMayBeWide,
   return Text;
 }
 
+static std::string callAssembly(bool AddressInMemory, uint64_t Count) {
+  const std::string Callee = HEAPPROF_COUNT_FUNCTION + std::to_string(Count);
+  return (AddressInMemory ? "leaq $2, $0\n.hidden " : ".hidden ") + Callee +
+         "\ncall " + Callee;
+}
+
 void emitShadowUpdate(Instruction *Before, Value *Address, Value *Count,
                       UpdateMode Mode) {
   SmallDenseMap<const Value *, uint64_t> Bounds;
@@ -105,16 +116,23 @@ void emitShadowUpdate(Instruction *Before, Value *Address, Value *Count,
   // As a memory operand, a field's address takes no register until it is used.
   const bool AddressInMemory = isa<GetElementPtrInst>(Address);
 
+  const bool AsCall = Before->getFunction()->hasOptSize() &&
+                      Mode != UpdateMode::Atomic && !CountInRegister &&
+                      Bound != 0 && Bound <= shadow::MaxCalledCount;
+
   IRBuilder<> Builder(Before);
-  const std::string Constraints =
-      std::string(CountInRegister ? "=&r,r" : "=r,i") +
-      (AddressInMemory ? ",*m" : ",0") + ",~{flags}";
+  std::string Constraints = CountInRegister ? "=&r,r" : "=r,i";
+  if (AsCall)
+    Constraints = "={r11},i";
+  Constraints += AddressInMemory ? ",*m,~{flags}" : ",0,~{flags}";
   auto *Signature = FunctionType::get(
       Address->getType(), {Count->getType(), Address->getType()}, false);
   CallInst *Update = Builder.CreateCall(
       InlineAsm::get(Signature,
-                     assembly(AddressInMemory, Bound >= shadow::CounterRange,
-                              CountInRegister, Mode),
+                     AsCall ? callAssembly(AddressInMemory, Bound)
+                            : assembly(AddressInMemory,
+                                       Bound >= shadow::CounterRange,
+                                       CountInRegister, Mode),
                      Constraints, /*hasSideEffects=*/true),
       {Count, Address});
   if (AddressInMemory)

@@ -79,6 +79,33 @@ public:
     return false;
   }
 
+  /// Calls \p Depend with each word of \p Stack that decides the result of
+  /// walk(), and with null if the frame pointer of \p From does. Fails if \p
+  /// Depend does, or if the walk depends on more than that.
+  template <typename Visitor>
+  static bool trace(Frame From, AddressRange Stack, size_t MaxFrames,
+                    Visitor Depend) {
+    using enum UnwindRule::Kind;
+    const uintptr_t *SavedFp = nullptr;
+    for (; MaxFrames != 0 && From.ReturnAddress != 0; --MaxFrames) {
+      const UnwindRule Rule = ruleFor(From.ReturnAddress);
+      if (Rule.How != FromFp && Rule.How != FromSp)
+        return Rule.How == Outermost;
+      const uintptr_t Cfa =
+          (Rule.How == FromFp ? From.Fp : From.Sp) + Rule.CfaOffset;
+      if ((Cfa | Rule.FpOffset) % 8 != 0 || Cfa > Stack.End ||
+          Cfa < From.Sp + 8 || Cfa < From.Sp + Rule.FpOffset)
+        return false;
+      const auto *Words = reinterpret_cast<const uintptr_t *>(Cfa);
+      if (!Depend(Words - 1) || (Rule.How == FromFp && !Depend(SavedFp)))
+        return false;
+      if (Rule.FpOffset != 0)
+        SavedFp = Words - (Rule.FpOffset / 8);
+      From = {Words[-1], Cfa, SavedFp ? *SavedFp : From.Fp};
+    }
+    return true;
+  }
+
   /// To be called after code is unloaded.
   static void forgetRules();
 

@@ -13,6 +13,8 @@ namespace heapprof::rt {
 
 void Carries::add(uintptr_t Granule, uint64_t Count) {
   Leaf &Data = Map.findOrCreate(Granule << shadow::GranuleShift);
+  if (!suspicionOf(Granule).load(std::memory_order_relaxed))
+    suspicionOf(Granule).store(1, std::memory_order_relaxed);
   if (!Data.flagFor(Granule).load(std::memory_order_relaxed))
     Data.flagFor(Granule).store(true, std::memory_order_relaxed);
   Data.Counts[Granule % GranulesPerLeaf].fetch_add(Count,

@@ -38,12 +38,10 @@ public:
   /// Atomic, and safe in a signal handler.
   static void add(uintptr_t Granule, uint64_t Count);
 
-  /// A quick test that errs towards true.
+  /// A quick test, for a range within two pages, that errs towards true.
   static bool mayHaveAny(Granules Range) {
-    if (Range.First / GranulesPerPage != (Range.end() - 1) / GranulesPerPage)
-      return true;
-    const Leaf *Found = Map.find(Range.First << shadow::GranuleShift);
-    return Found && Found->flagFor(Range.First).load(std::memory_order_relaxed);
+    return suspicionOf(Range.First).load(std::memory_order_relaxed) |
+           suspicionOf(Range.end() - 1).load(std::memory_order_relaxed);
   }
 
   static uint64_t sum(Granules Range);
@@ -64,10 +62,16 @@ private:
     }
   };
 
+  /// Set if any of the pages that share it has ever had a carry.
+  static std::atomic<uint8_t> &suspicionOf(uintptr_t Granule) {
+    return Suspects[Granule / GranulesPerPage % std::size(Suspects)];
+  }
+
   template <typename Visitor>
   static void forEachFlaggedPage(Granules Range, Visitor Visit);
 
   static inline AddressMap<Leaf> Map;
+  static inline std::atomic<uint8_t> Suspects[size_t{1} << 16];
 };
 
 } // namespace heapprof::rt

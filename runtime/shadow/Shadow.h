@@ -89,10 +89,15 @@ private:
   static constexpr size_t ManyGranules =
       (size_t{2} << 20) / shadow::GranuleSize;
 
-  /// Clears one to eight counters without a branch, by overlapping stores.
+  /// Clears one to eight counters, by overlapping stores.
   static void clearFew(shadow::Counter *First, size_t Count) {
-    for (size_t Index = 0; Index < Group::Size; ++Index)
-      First[std::min(Index, Count - 1)] = 0;
+    constexpr size_t Half = Group::Size / 2;
+    if (Count < Half) {
+      First[0] = First[Count / 2] = First[Count - 1] = 0;
+      return;
+    }
+    __builtin_memset(First, 0, Half * sizeof *First);
+    __builtin_memset(First + Count - Half, 0, Half * sizeof *First);
   }
 
   static uint64_t sumAny(Granules Range);

@@ -19,8 +19,10 @@ namespace heapprof::rt {
 class Extremes {
 public:
   void add(uint64_t Value) {
-    NotMin = std::max(NotMin, ~Value);
-    Max = std::max(Max, Value);
+    if (~Value > NotMin) [[unlikely]]
+      NotMin = ~Value;
+    if (Value > Max) [[unlikely]]
+      Max = Value;
   }
 
   void add(const Extremes &Other) {

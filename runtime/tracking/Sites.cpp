@@ -75,11 +75,25 @@ Site &SiteCache::forAddresses(std::span<const uintptr_t> Addresses,
   return *Family->Folded;
 }
 
+Site &SiteCache::walk(platform::Frame Caller, platform::AddressRange Stack) {
+  uint64_t Hash = Contexts::generation();
+  const bool Complete =
+      platform::Unwinder::walk(Caller, Stack, TheOptions.MaxFrames,
+                               [&](uintptr_t Pc) { Hash = mix(Hash, Pc); });
+  const StackKey Key = {Hash + Complete};
+  Site *Known = ByStack.lookup(Key);
+  if (!Known)
+    return forNewStack(Caller, Stack, Key);
+  Recent.offer(Caller, Stack, *Known);
+  return *Known;
+}
+
 Site &SiteCache::forNewStack(platform::Frame Caller,
                              platform::AddressRange Stack, StackKey Key) {
   // Stacks of unloaded code, and overflowing ones, must not pile up.
   if (Generation != Contexts::generation() ||
       ByFoldedStack.size() > TheOptions.MaxContexts + SpareStacks) {
+    Recent.forget();
     ByStack.clear();
     ByFoldedStack.clear();
     Recursions.release();

@@ -18,6 +18,7 @@
 #include "runtime/tracking/Figures.h"
 #include "runtime/tracking/ObjectTable.h"
 #include "runtime/tracking/Peak.h"
+#include "runtime/tracking/StackMemo.h"
 
 #include <atomic>
 #include <cstdint>
@@ -80,22 +81,22 @@ private:
 /// Finds one thread's sites.
 class SiteCache {
 public:
-  /// A stack is known by a 64-bit hash of its return addresses. The odds that
-  /// any two of a million stacks share one are 1 in 30 million.
-  [[gnu::always_inline]] Site &forStack(platform::Frame Caller,
-                                        platform::AddressRange Stack) {
-    uint64_t Hash = Contexts::generation();
-    const bool Complete =
-        platform::Unwinder::walk(Caller, Stack, TheOptions.MaxFrames,
-                                 [&](uintptr_t Pc) { Hash = mix(Hash, Pc); });
-    const StackKey Key = {Hash + Complete};
-    Site *Known = ByStack.lookup(Key);
-    return Known ? *Known : forNewStack(Caller, Stack, Key);
+  [[gnu::always_inline]] Site &forStack(const platform::Frame &Caller,
+                                        const platform::AddressRange &Stack) {
+    if (Generation == Contexts::generation()) [[likely]]
+      if (Site *Known = Recent.find(Caller)) [[likely]]
+        return *Known;
+    return walk(Caller, Stack);
   }
 
   Site &forContext(ContextId Context);
 
+  /// The cache is to serve another thread.
+  void changeStack() { Recent.forget(); }
+
 private:
+  /// A 64-bit hash of the return addresses. The odds that any two of a million
+  /// stacks share one are 1 in 30 million.
   struct StackKey {
     uint64_t Hash;
 
@@ -113,16 +114,18 @@ private:
     Site *Folded;
   };
 
+  Site &walk(platform::Frame Caller, platform::AddressRange Stack);
   Site &forNewStack(platform::Frame Caller, platform::AddressRange Stack,
                     StackKey Key);
   Site &forAddresses(std::span<const uintptr_t> Addresses, uint32_t Flags);
 
+  /// That of the entries that are keyed by a stack.
+  uint64_t Generation = 0;
+  StackMemo Recent;
   HashMap<StackKey, Site *> ByStack;
   HashMap<NumberKey, Site *> ByContext;
   HashMap<StackKey, Recursion *> ByFoldedStack;
   Arena Recursions;
-  /// That of the entries that are keyed by a stack.
-  uint64_t Generation = 0;
   /// Room for a stack, and for its folded form.
   uintptr_t *Scratch = nullptr;
 };

@@ -38,6 +38,7 @@ void Thread::attach(size_t StackSize) {
   Attached = this;
   Borrowed = Ended;
   Stack = platform::currentStack(StackSize);
+  OwnSites.changeStack();
   if (Borrowed)
     return;
   if (MainThreadSeen) {

@@ -34,12 +34,12 @@ class Reporting(unittest.TestCase):
     def test_targets_are_judged(self):
         runs = timed(plain=[1], heapprof=[1.5], memprof=[3])
         text = report({name: runs for name in DEFAULT_WORKLOADS})
-        self.assertIn("Target met, geometric mean: 1.50x", text)
-        self.assertIn("Target MISSED, numeric: 1.50x", text)
+        self.assertIn("Target met, heapprof's time, json: 1.50x", text)
+        self.assertIn("Target MISSED, heapprof's time, geometric mean: 1.50x", text)
         self.assertIn("Target met, lua: 1.50x < MemProf's 3.00x", text)
 
     def test_a_subset_does_not_decide_the_mean(self):
-        self.assertNotIn("Target", report({"lua": timed(plain=[1], heapprof=[1])}))
+        self.assertNotIn("mean:", report({"lua": timed(plain=[1], heapprof=[1])}))
 
 
 class InFolder(unittest.TestCase):

@@ -1,0 +1,2 @@
+// All that this costs is starting and ending.
+int main(void) { return 0; }
