@@ -106,3 +106,20 @@ def yaml_cpp(folder: Path) -> Program:
         arguments=lambda _: [measured],
         flags=["-w", "-DNDEBUG", f"-I{source}/include"],
     )
+
+
+def cppcheck(_: Path) -> Program:
+    source = debian_source("cppcheck")
+    parts = ["lib", "cli", *(f"externals/{name}" for name in ("simplecpp", "tinyxml2"))]
+    lua = debian_source("lua5.4") / "src"
+    check = ["--quiet", "--enable=warning,performance", "-DLUA_USE_POSIX"]
+    return Program(
+        sources=sorted(unit for part in parts for unit in source.glob(f"{part}/*.cpp")),
+        training_arguments=[*check, str(lua / "lcode.c")],
+        arguments=lambda scale: [*check, *[str(lua / "lparser.c")] * scale],
+        flags=[
+            *("-w", "-g0", "-DNDEBUG", "-pthread", f'-DFILESDIR="{source}"'),
+            *(f"-I{source}/{part}" for part in [*parts, "externals/picojson"]),
+        ],
+        check_arguments=["--enable=style", "--output-file=/dev/stdout"],
+    )

@@ -16,7 +16,7 @@ from .measure import CLOCKS, Subject, code_bytes, measure
 from .probes import Probes
 from .scaling import Scaling
 from .variants import BASELINE, DEFAULT_VARIANTS, HINT_VARIANTS, VARIANTS
-from .workloads import DEFAULT_WORKLOADS, WORKLOADS
+from .workloads import DEFAULT_WORKLOADS, ONLY_BY_NAME, WORKLOADS
 
 
 def positive(text: str) -> int:
@@ -33,7 +33,7 @@ def parse_arguments() -> argparse.Namespace:
         choices=list(WORKLOADS),
         metavar="NAME",
         help=f"any of {', '.join(WORKLOADS)}"
-        f" (default: {', '.join(DEFAULT_WORKLOADS)}; all with --hints)",
+        f" (default: {', '.join(DEFAULT_WORKLOADS)}; nearly all with --hints)",
     )
     subjects = parser.add_mutually_exclusive_group()
     subjects.add_argument(
@@ -97,7 +97,8 @@ def run(args: argparse.Namespace) -> None:
 
     chosen = HINT_VARIANTS if args.hints else [BASELINE, *args.variants]
     variants = {name: VARIANTS[name] for name in chosen}
-    workloads = args.workloads or (WORKLOADS if args.hints else DEFAULT_WORKLOADS)
+    usual = [name for name in WORKLOADS if name not in ONLY_BY_NAME]
+    workloads = args.workloads or (usual if args.hints else DEFAULT_WORKLOADS)
     programs = {name: WORKLOADS[name](folder / name) for name in workloads}
     subjects = {
         workload: {

@@ -78,7 +78,11 @@ WORKLOADS: dict[str, Callable[[Path], Program]] = {
     "xmllint": applications.xmllint,
     "mujs": applications.mujs,
     "yaml-cpp": applications.yaml_cpp,
+    "cppcheck": applications.cppcheck,
 }
+
+# Too slow to build for every run. Nothing has been tuned on it.
+ONLY_BY_NAME = ["cppcheck"]
 
 # The real programs among which hints should find a gain.
 APPLICATIONS = ["gawk", "xmllint", "mujs", "yaml-cpp"]

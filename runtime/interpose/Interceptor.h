@@ -35,7 +35,7 @@ public:
   static void resolveAll();
 
 private:
-  [[gnu::cold]] void *resolve();
+  [[gnu::cold, clang::preserve_most]] void *resolve();
 
   std::atomic<void *> Address = nullptr;
   const char *Name;

@@ -62,7 +62,9 @@ DECLARE_LIBC(const char *, gnu_get_libc_version);
 
 [[gnu::always_inline]] static inline void *mallocFor(size_t Size,
                                                      const Frame &Caller) {
-  return track(Size, Caller, [=] { return NEXT(malloc)(padded(Size)); });
+  return track(Size, Caller, [=]() __attribute__((always_inline)) {
+    return NEXT(malloc)(padded(Size));
+  });
 }
 
 static void *reallocFor(void *Old, size_t Size, const Frame &Caller) {

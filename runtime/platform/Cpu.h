@@ -89,11 +89,10 @@ private:
   __m128i HighBytes = {};
 };
 
-/// Reads a word that is about to be written. On a fresh page that takes one
-/// fault, where a plain read and then a write take two.
-inline uint32_t loadBeforeStore(uint32_t &Word) {
-  asm volatile("orl $0, %0" : "+m"(Word));
-  return Word;
+/// Makes a fresh page writable in one fault, where a read and then a write take
+/// two. Changes nothing, even if another thread is writing.
+inline void touch(uint32_t &Word) {
+  asm volatile("lock orl $0, %0" : "+m"(Word));
 }
 
 /// Two words that can be replaced in one atomic step.

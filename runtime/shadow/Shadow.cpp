@@ -54,6 +54,22 @@ static void clearIfDirty(Counter *Next, Counter *End) {
       *std::min(Next + Index, End - 1) = 0;
 }
 
+void Shadow::carry(uintptr_t Granule) {
+  Carries::add(Granule, shadow::CounterRange);
+}
+
+void Shadow::countAnyBlock(uintptr_t Granule, size_t Bytes) {
+  const uint64_t Count = shadow::blockAccesses(Bytes);
+  if (Count == 0)
+    return;
+  if (Count >= shadow::CounterRange)
+    Carries::add(Granule, Count);
+  else if (Stripes::ownIsShared()
+               ? platform::addToStripe<true>(Granule, Count)
+               : platform::addToStripe<false>(Granule, Count))
+    carry(Granule);
+}
+
 uint64_t Shadow::sumAny(Granules Range) {
   CounterSum Sum;
   for (unsigned Index = 0; Index < Stripes::size(); ++Index) {

@@ -33,18 +33,16 @@ public:
   }
 
   /// Counts one operand of a block operation. Never loses counts to a race.
-  static void countBlock(const void *Begin, size_t Bytes) {
-    if (Bytes == 0)
-      return;
+  [[gnu::always_inline]] static void countBlock(const void *Begin,
+                                                size_t Bytes) {
     const uintptr_t Granule =
         reinterpret_cast<uintptr_t>(Begin) >> shadow::GranuleShift;
-    const uint64_t Count = shadow::blockAccesses(Bytes);
-    if (Count >= shadow::CounterRange) [[unlikely]]
-      Carries::add(Granule, Count);
-    else if (Stripes::ownIsShared()
-                 ? platform::addToStripe<true>(Granule, Count)
-                 : platform::addToStripe<false>(Granule, Count)) [[unlikely]]
-      Carries::add(Granule, shadow::CounterRange);
+    constexpr size_t MaxBytes = 8 * (shadow::CounterRange - 1);
+    if (Bytes - 1 >= MaxBytes || Stripes::wereShared()) [[unlikely]]
+      countAnyBlock(Granule, Bytes);
+    else if (platform::addToStripe<false>(Granule, (Bytes + 7) / 8))
+        [[unlikely]]
+      carry(Granule);
   }
 
   static void prefetch(uintptr_t Address) {
@@ -99,6 +97,11 @@ private:
     __builtin_memset(First, 0, Half * sizeof *First);
     __builtin_memset(First + Count - Half, 0, Half * sizeof *First);
   }
+
+  /// These spare an interceptor from saving its arguments.
+  [[clang::preserve_most]] static void countAnyBlock(uintptr_t Granule,
+                                                     size_t Bytes);
+  [[clang::preserve_most]] static void carry(uintptr_t Granule);
 
   static uint64_t sumAny(Granules Range);
   static void clearAny(Granules Range);

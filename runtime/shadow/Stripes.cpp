@@ -52,6 +52,8 @@ void Stripes::join() {
     if (Others != 0 && Size < MaxStripes && tryToAdd(Size))
       continue;
     if (Users[Best].compare_exchange_strong(Others, Others + 1)) {
+      if (Others != 0)
+        WereShared = true;
       Own = Best;
       platform::setThreadStripe(counters(Best));
       return;

@@ -37,6 +37,11 @@ public:
     return Counters[Index].load(std::memory_order_relaxed);
   }
 
+  /// Whether two threads have ever had the same stripe.
+  static bool wereShared() {
+    return WereShared.load(std::memory_order_relaxed);
+  }
+
   /// The index of the calling thread's stripe.
   static unsigned own() { return Own; }
   static bool ownIsShared() {
@@ -49,6 +54,7 @@ private:
   static inline std::atomic<unsigned> NumStripes;
   static inline std::atomic<shadow::Counter *> Counters[MaxStripes];
   static inline std::atomic<unsigned> Users[MaxStripes];
+  static inline std::atomic<bool> WereShared;
   static inline thread_local unsigned Own = 0;
 };
 

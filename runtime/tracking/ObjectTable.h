@@ -64,8 +64,9 @@ public:
   /// The place for an object at some address.
   class Slot {
   public:
+    Slot() = default;
     void prefetch() const { __builtin_prefetch(Own); }
-    bool isTaken() const { return platform::loadBeforeStore(Own->Owner) != 0; }
+    bool isTaken() const { return Own->Owner != 0; }
 
     [[gnu::always_inline]] void fill(const Object &New) const {
       if (New.Size >= LargeSize)
@@ -80,14 +81,17 @@ public:
     friend class ObjectTable;
     explicit Slot(Cell *Own) : Own(Own) {}
 
-    Cell *Own;
+    Cell *Own = nullptr;
   };
 
   [[gnu::always_inline]] Slot slotFor(uintptr_t Address) {
     Leaf &Data = Map.findOrCreate(Address);
     const size_t Index = indexOf(Address);
-    if (!Data.Used[Index / CellsPerRun])
+    if (!Data.Used[Index / CellsPerRun]) [[unlikely]] {
       Data.Used[Index / CellsPerRun] = true;
+      platform::touch(Data.Cells[Index - (Index % CellsPerRun)].Owner);
+      platform::touch(Data.Cells[Index | (CellsPerRun - 1)].Owner);
+    }
     return Slot(&Data.Cells[Index]);
   }
 

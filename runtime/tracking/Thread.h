@@ -41,6 +41,7 @@ public:
   void *SignalStack = nullptr;
   /// The newest object, if it is not in the table yet; see Tracker.h.
   std::optional<Object> Unfiled;
+  ObjectTable::Slot UnfiledSlot;
   /// The object that a realloc in progress may end.
   std::optional<EndingObject> Reallocating;
 

@@ -57,7 +57,7 @@ retire(Thread &Own, const Object &Dead, uint64_t Accesses, Clock::Ticks Now) {
   if (!Own.Unfiled)
     return;
   const Object &New = *Own.Unfiled;
-  const ObjectTable::Slot Slot = Objects.slotFor(New.Address);
+  const ObjectTable::Slot Slot = Own.UnfiledSlot;
   // Whatever was there has lost its counts to the new object.
   if (Slot.isTaken()) [[unlikely]]
     if (const std::optional<Object> Stale = Objects.takeOccupant(New.Address))
@@ -104,10 +104,12 @@ Tracker::begin(Thread &Own, void *Block, size_t Size,
                       .Cpu = platform::currentCpu(),
                       .UsesSlack = false};
   changeLiveBytes(Own, Here, static_cast<int64_t>(Size), New.Born);
-  if (Late)
+  if (Late) {
     Own.Unfiled = New;
-  else
+    Own.UnfiledSlot = Slot;
+  } else {
     Slot.fill(New);
+  }
   return Here;
 }
 

@@ -13,7 +13,10 @@
 #include <dlfcn.h>
 
 #ifdef NAME
-NOINLINE void NAME(void) { free(touch(malloc(123), 100000)); }
+NOINLINE void NAME(void) {
+  for (int I = 0; I < OPAQUE(1000); ++I)
+    free(touch(malloc(123), 100));
+}
 void run(void) { NAME(); }
 #else
 int main(void) {
