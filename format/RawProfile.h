@@ -64,6 +64,8 @@ struct Run {
   static constexpr uint32_t Exited = 2;
   /// The process has had one thread, so the shares of its peak are exact.
   static constexpr uint32_t OneThread = 4;
+  /// The figures are estimates from samples. Overlaps and growth mean nothing.
+  static constexpr uint32_t Sampled = 8;
   static constexpr int64_t NoRank = -1;
 
   /// Random. A fork, an exec and heapprof_reset each start a new run.
@@ -127,6 +129,8 @@ struct Context {
   /// Repeats of a recursive frame were left out, as the recursion had made too
   /// many stacks.
   static constexpr uint32_t Folded = 8;
+  /// Its objects were carved from an arena, and belong in no total of the heap.
+  static constexpr uint32_t Pool = 16;
 
   /// The frame that called the allocation function, or Node::None.
   uint32_t Leaf;

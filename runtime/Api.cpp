@@ -6,6 +6,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "runtime/output/Run.h"
+#include "runtime/tracking/Pools.h"
 
 using namespace heapprof::rt;
 
@@ -21,6 +22,21 @@ heapprof_dump(const char *Path);
 
 void __heapprof_reset() { run::reset(); }
 [[gnu::weak, gnu::alias("__heapprof_reset")]] void heapprof_reset();
+
+void __heapprof_pool_alloc(void *Begin, size_t Size) {
+  // No object is that large, and the histograms end there.
+  if (const ThreadScope Own; Own && Begin && Size <= PTRDIFF_MAX)
+    Pools::allocated(*Own, Begin, Size, heapprof::platform::Frame::ofCaller());
+}
+[[gnu::weak, gnu::alias("__heapprof_pool_alloc")]] void
+heapprof_pool_alloc(void *Begin, size_t Size);
+
+void __heapprof_pool_free(void *Begin) {
+  if (const ThreadScope Own; Own)
+    Pools::freed(*Own, Begin);
+}
+[[gnu::weak, gnu::alias("__heapprof_pool_free")]] void
+heapprof_pool_free(void *Begin);
 }
 #pragma GCC visibility pop
 // NOLINTEND(*-reserved-identifier,*-identifier-naming)

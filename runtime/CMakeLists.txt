@@ -20,7 +20,7 @@ function(heapprof_add_runtime name kind)
   endif()
 endfunction()
 
-heapprof_add_runtime(heapprof-rt-core OBJECT
+set(core
   Api.cpp
   Options.cpp
   output/OutputPath.cpp
@@ -28,21 +28,17 @@ heapprof_add_runtime(heapprof-rt-core OBJECT
   output/Run.cpp
   output/Snapshot.cpp
   platform/Clock.cpp
-  platform/CountFunctions.S
-  platform/Cpu.cpp
   platform/EhFrame.cpp
-  platform/EntryPoints.S
   platform/File.cpp
   platform/Memory.cpp
   platform/Modules.cpp
   platform/Process.cpp
   platform/Signals.cpp
   platform/Unwinder.cpp
-  shadow/Carries.cpp
-  shadow/Shadow.cpp
-  shadow/Stripes.cpp
   support/Arena.cpp
   tracking/Contexts.cpp
+  tracking/Pools.cpp
+  tracking/Sampler.cpp
   tracking/Sites.cpp
   tracking/StackMemo.cpp
   tracking/Thread.cpp
@@ -51,20 +47,30 @@ heapprof_add_runtime(heapprof-rt-core OBJECT
   tracking/World.cpp
   interpose/DumpThread.cpp)
 
+heapprof_add_runtime(heapprof-rt-core OBJECT ${core}
+  platform/CountFunctions.S
+  platform/Cpu.cpp
+  platform/EntryPoints.S
+  shadow/Carries.cpp
+  shadow/Shadow.cpp
+  shadow/Stripes.cpp)
+
 set(interceptors
   Startup.cpp
   interpose/Interceptor.cpp
-  interpose/Io.cpp
   interpose/Libraries.cpp
   interpose/Malloc.cpp
-  interpose/Memory.cpp
   interpose/Process.cpp
   interpose/Signals.cpp
+  interpose/Threads.cpp)
+
+set(linked ${interceptors}
+  interpose/Io.cpp
+  interpose/Memory.cpp
   interpose/Strings.cpp
-  interpose/Threads.cpp
   $<TARGET_OBJECTS:heapprof-rt-core>)
-heapprof_add_runtime(heapprof_rt STATIC ${interceptors})
-heapprof_add_runtime(heapprof_rt_static STATIC ${interceptors})
+heapprof_add_runtime(heapprof_rt STATIC ${linked})
+heapprof_add_runtime(heapprof_rt_static STATIC ${linked})
 target_compile_definitions(heapprof_rt_static PRIVATE HEAPPROF_STATIC)
 
 # A response file for static links, with a --wrap for each interceptor.
@@ -80,6 +86,15 @@ heapprof_add_runtime(heapprof_rt_cxx STATIC interpose/NewDelete.cpp)
 target_compile_options(heapprof_rt_cxx PRIVATE -fexceptions -frtti)
 heapprof_add_runtime(heapprof_rt_shared STATIC
   platform/CountFunctions.S platform/SharedThunks.S)
+
+add_library(heapprof_preload SHARED ${core} ${interceptors} interpose/Preload.cpp)
+target_link_libraries(heapprof_preload PRIVATE heapprof-freestanding)
+target_compile_definitions(heapprof_preload PRIVATE HEAPPROF_PRELOAD)
+target_compile_options(heapprof_preload PRIVATE
+  -ftls-model=initial-exec -fno-exceptions -fno-rtti)
+target_link_options(heapprof_preload PRIVATE
+  -nostdlib++ LINKER:--as-needed,-z,defs,-z,now,-z,initfirst)
+heapprof_install_private_library(heapprof_preload)
 
 configure_file(heapprof_rt.exports
   ${PROJECT_BINARY_DIR}/${HEAPPROF_LIB_DIR}/heapprof_rt.exports COPYONLY)

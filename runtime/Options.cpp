@@ -59,6 +59,15 @@ static void parse(string_view Key, string_view Value, bool &Option) {
     reject(Key, Value, "0 or 1");
 }
 
+/// 0 turns sampling off.
+static void parse(string_view Key, string_view Value, ByteCount &Option) {
+  if (const uint64_t Number = parseNumber(Value).value_or(UINT64_MAX);
+      Number <= ByteCount::Max)
+    Option = {Number};
+  else
+    reject(Key, Value, "a number of bytes, such as 524288");
+}
+
 template <uint64_t Max>
 static void parse(string_view Key, string_view Value, Limit<Max> &Option) {
   const uint64_t Number = parseNumber(Value).value_or(0);
@@ -114,6 +123,10 @@ void Options::read(const char *const *Environment) {
 
   if (platform::isPrivileged())
     return;
+  // `profdata-heap record` sets this. Unlike an option, it may hold a colon.
+  if (const string_view Path = variable(Environment, "HEAPPROF_RECORD_OUTPUT");
+      !Path.empty())
+    parse("output", Path, Output);
   for (string_view Rest = variable(Environment, "HEAPPROF_OPTIONS");
        !Rest.empty();) {
     string_view Value = trim(takeUntil(Rest, ':'));

@@ -22,6 +22,7 @@ using FrameLimit = Limit<uint64_t{1} << 16>;
 using ContextLimit = Limit<uint64_t{1} << 22>;
 
 using Milliseconds = Limit<UINT32_MAX>;
+using ByteCount = Limit<uint64_t{1} << 40>;
 
 struct SignalNumber {
   int Value;

@@ -7,6 +7,9 @@
 // 2. From .preinit_array, when libc may be called, it reads its options and
 //    registers its handlers.
 //
+// The preloaded library takes both steps in a constructor that the loader runs
+// before all others.
+//
 // Exit handlers run in reverse, and the loader registers the one that runs the
 // libraries' destructors later than this. So the last dump comes after them
 // all.
@@ -44,6 +47,20 @@ namespace heapprof::rt {
     [] { run::dump(run::Occasion::Exit); };
 #endif
 
+#ifndef HEAPPROF_PRELOAD
+void warnOfUnseenAllocations() {
+  if (!interposesMalloc())
+    say("warning: the executable defines malloc itself, so its allocations "
+        "cannot be tracked; link the allocator as a shared library");
+}
+#endif
+
+static void startTables() {
+  Shadow::start();
+  Tracker::start();
+  platform::Clock::start();
+}
+
 static void startWithLibc(int, char **, char **Environment) {
   if (&sanitizerOwns != nullptr)
     die("a sanitizer's runtime is loaded, and both replace malloc; build the "
@@ -56,12 +73,14 @@ static void startWithLibc(int, char **, char **Environment) {
   const ThreadScope Untracked;
   platform::rememberStandardError();
   TheOptions.read(Environment);
+  if (TheOptions.SampleBytes != 0) {
+    Tracker::reset();
+    Sampler::start(TheOptions.SampleBytes);
+  }
   run::start();
   if (allocatorIsGlibc())
     Tracker::allowLateFiling();
-  if (!interposesMalloc())
-    say("warning: the executable defines malloc itself, so its allocations "
-        "cannot be tracked; link the allocator as a shared library");
+  warnOfUnseenAllocations();
   pthread_atfork(run::beforeFork, run::afterForkInParent,
                  run::afterForkInChild);
 #ifndef HEAPPROF_STATIC
@@ -76,12 +95,34 @@ static void startWithLibc(int, char **, char **Environment) {
 
 using StartFunction = void(int, char **, char **);
 
+#ifdef HEAPPROF_PRELOAD
+
+/// An instrumented executable exports this.
+extern "C" [[gnu::weak, gnu::visibility("default")]] void
+ownRuntime() asm("__heapprof_runtime_carry_v1");
+
+static void startPreloaded(int Count, char **Arguments, char **Environment) {
+  if (&ownRuntime != nullptr)
+    return;
+  if (&sanitizerOwns != nullptr) {
+    platform::rememberStandardError();
+    say("warning: a sanitizer replaces malloc in this program, so it is not "
+        "profiled");
+    return;
+  }
+  startTables();
+  startWithLibc(Count, Arguments, Environment);
+}
+
+[[gnu::section(".init_array"),
+  gnu::used]] static StartFunction *const StartEntry = startPreloaded;
+
+#else
+
 /// Being an ifunc's resolver is what makes this run during relocation.
 extern "C" [[gnu::used]] StartFunction *heapprofStartTables() {
   if (Stripes::size() == 0) {
-    Shadow::start();
-    Tracker::start();
-    platform::Clock::start();
+    startTables();
 #ifndef HEAPPROF_STATIC
     // A static libc allocates before it can say which module an address is in.
     Thread::enable();
@@ -94,5 +135,7 @@ extern "C" [[gnu::ifunc("heapprofStartTables")]] StartFunction heapprofStart;
 
 [[gnu::section(".preinit_array"),
   gnu::used]] static StartFunction *const StartEntry = heapprofStart;
+
+#endif
 
 } // namespace heapprof::rt

@@ -8,6 +8,8 @@
 #ifndef HEAPPROF_HEAPPROF_H
 #define HEAPPROF_HEAPPROF_H
 
+#include <stddef.h> /* NOLINT(modernize-deprecated-headers) */
+
 /** Keeps a function's own loads and stores out of the counts. */
 #if defined(__has_attribute)
 #if __has_attribute(disable_sanitizer_instrumentation)
@@ -28,6 +30,8 @@ extern "C" {
 #define HEAPPROF_IN_RUNTIME __attribute__((weak, visibility("default")))
 HEAPPROF_IN_RUNTIME int __heapprof_dump(const char *path);
 HEAPPROF_IN_RUNTIME void __heapprof_reset(void);
+HEAPPROF_IN_RUNTIME void __heapprof_pool_alloc(void *p, size_t size);
+HEAPPROF_IN_RUNTIME void __heapprof_pool_free(void *p);
 #undef HEAPPROF_IN_RUNTIME
 
 /**
@@ -42,6 +46,21 @@ static __inline__ int heapprof_dump(const char *path) {
 static __inline__ void heapprof_reset(void) {
   if (__heapprof_reset)
     __heapprof_reset();
+}
+
+/**
+ * Says that the program has carved an object of `size` bytes at `p` from an
+ * arena of its own. That ends any earlier pool object at `p`.
+ */
+static __inline__ void heapprof_pool_alloc(void *p, size_t size) {
+  if (__heapprof_pool_alloc)
+    __heapprof_pool_alloc(p, size);
+}
+
+/** Ends the pool object at `p`, if any. So does freeing the block around it. */
+static __inline__ void heapprof_pool_free(void *p) {
+  if (__heapprof_pool_free)
+    __heapprof_pool_free(p);
 }
 
 /* NOLINTEND */

@@ -2,6 +2,8 @@
 
 #include "runtime/interpose/Interceptor.h"
 
+#include "runtime/Flavor.h"
+#include "runtime/platform/Modules.h"
 #include "runtime/support/Diagnostics.h"
 
 #include <dlfcn.h>
@@ -21,6 +23,22 @@ extern "C" heapprof::rt::NextFunction __stop_heapprof_next
 
 namespace heapprof::rt {
 
+extern "C" [[gnu::weak, gnu::visibility("default")]] void *
+lookPastPreload(const char *Name) asm(HEAPPROF_LOOK_PAST_PRELOAD);
+
+/// An instrumented program passes over the preloaded runtime, which is thus
+/// never called, and tracks nothing twice.
+static void *nextDefinition(const char *Name) {
+  using platform::LoadedModule;
+  void *Found = dlsym(RTLD_NEXT, Name);
+  if (!IsPreloaded && Found && &lookPastPreload != nullptr &&
+      LoadedModule::containing(Found) ==
+          LoadedModule::containing(
+              dlsym(RTLD_NEXT, HEAPPROF_LOOK_PAST_PRELOAD)))
+    return lookPastPreload(Name);
+  return Found;
+}
+
 // Looking up one at a time would not do. dlsym frees the message of an earlier
 // failure, so by the time that has been allocated, `free` must be known.
 void *NextFunction::resolve() {
@@ -33,7 +51,7 @@ void NextFunction::resolveAll() {
        std::span(__start_heapprof_next, __stop_heapprof_next)) {
     if (Each.Address.load(std::memory_order_relaxed))
       continue;
-    void *Found = dlsym(RTLD_NEXT, Each.Name);
+    void *Found = nextDefinition(Each.Name);
     if (!Found)
       die("no library of the program defines '", Each.Name, "'");
     Each.Address.store(Found, std::memory_order_relaxed);

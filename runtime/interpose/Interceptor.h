@@ -20,6 +20,8 @@
 
 namespace heapprof::rt {
 
+#define HEAPPROF_LOOK_PAST_PRELOAD "__heapprof_look_past_preload"
+
 /// A function that is looked up by name, after the executable.
 class NextFunction {
 public:

@@ -7,6 +7,7 @@
 
 #include "runtime/interpose/Malloc.h"
 
+#include "runtime/Flavor.h"
 #include "runtime/interpose/Interceptor.h"
 #include "runtime/platform/Modules.h"
 #include "runtime/tracking/Tracker.h"
@@ -163,7 +164,7 @@ REPLACEMENT(void *, pvalloc, size_t Size) {
 
 INTERCEPTOR(size_t, malloc_usable_size, void *Block) {
   const ThreadScope Own;
-  if (Block && Own)
+  if (!IsPreloaded && Block && Own)
     Tracker::slackRevealed(*Own, Block, NEXT(malloc_usable_size));
   return NEXT(malloc_usable_size)(Block);
 }

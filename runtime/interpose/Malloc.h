@@ -20,7 +20,7 @@ template <typename Allocator>
 track(size_t Size, const platform::Frame &Caller, Allocator Allocate) {
   const ThreadScope Own;
   void *Block = Allocate();
-  if (Block && Own)
+  if (Block && Own && Tracker::wants(*Own, Size))
     Tracker::allocated(*Own, Block, Size, Caller);
   return Block;
 }
@@ -28,7 +28,7 @@ track(size_t Size, const platform::Frame &Caller, Allocator Allocate) {
 template <typename Deallocator>
 [[gnu::always_inline]] inline void trackFree(void *Block, Deallocator Free) {
   const ThreadScope Own;
-  if (Own)
+  if (Own && Tracker::mayKnow(Block))
     Tracker::freeing(*Own, Block);
   Free();
 }
@@ -46,12 +46,16 @@ trackResize(void *Old, const platform::Frame &Caller, Resizer Resize) {
   const ThreadScope Own;
   if (!Own)
     return Resize().New;
-  Tracker::reallocating(*Own, Old);
+  const bool MayKnowOld = Tracker::mayKnow(Old);
+  if (MayKnowOld)
+    Tracker::reallocating(*Own, Old);
   const Resized Result = Resize();
-  if (Result.EndedOld)
-    Tracker::reallocated(*Own, Result.New, Result.Size, Caller);
-  else
+  void *Tracked =
+      Result.New && Tracker::wants(*Own, Result.Size) ? Result.New : nullptr;
+  if (!Result.EndedOld)
     Tracker::reallocationFailed(*Own);
+  else if (MayKnowOld || Tracked)
+    Tracker::reallocated(*Own, Tracked, Result.Size, Caller);
   return Result.New;
 }
 
@@ -68,6 +72,8 @@ bool allocatorIsGlibc();
 
 /// False if the executable defines `malloc` itself.
 bool interposesMalloc();
+
+void warnOfUnseenAllocations();
 
 /// The interceptor of malloc_usable_size.
 extern "C" size_t heapprof_malloc_usable_size(void *Block);

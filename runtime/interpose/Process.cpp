@@ -113,14 +113,15 @@ INTERCEPTOR(int, daemon, int KeepFolder, int KeepFiles) {
   return Result;
 }
 
+#ifndef HEAPPROF_PRELOAD
 /// Without MCL_ONFAULT, the kernel would try to fill the whole shadow.
 INTERCEPTOR(int, mlockall, int Flags) {
   const int Result = NEXT(mlockall)(Flags != 0 ? Flags | MCL_ONFAULT : 0);
   if (Result != 0 && errno == ENOMEM)
     say("warning: mlockall failed, as the access counters exceed its limit; "
-        "run "
-        "with `ulimit -l unlimited`");
+        "run with `ulimit -l unlimited`");
   return Result;
 }
+#endif
 
 } // namespace heapprof::rt

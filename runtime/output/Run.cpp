@@ -2,6 +2,7 @@
 
 #include "runtime/output/Run.h"
 
+#include "runtime/Flavor.h"
 #include "runtime/Options.h"
 #include "runtime/output/OutputPath.h"
 #include "runtime/output/RawWriter.h"
@@ -138,7 +139,8 @@ static int writeDump(Occasion Why, const char *Path) {
   ++Current.DumpNumber;
   Current.DurationNs = Clock::toNanoseconds(Figures.Time - StartTime);
   Current.PeakBytes = Figures.PeakBytes;
-  Current.Flags = raw::Run::CountsAccesses |
+  Current.Flags = (IsPreloaded ? 0 : raw::Run::CountsAccesses) |
+                  (Sampler::isActive() ? raw::Run::Sampled : 0) |
                   (Why == Occasion::Exit ? raw::Run::Exited : 0) |
                   (platform::isSingleThreaded() ? raw::Run::OneThread : 0);
 

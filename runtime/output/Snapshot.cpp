@@ -3,6 +3,7 @@
 #include "runtime/output/Snapshot.h"
 
 #include "runtime/tracking/Contexts.h"
+#include "runtime/tracking/Pools.h"
 #include "runtime/tracking/Sites.h"
 #include "runtime/tracking/Tracker.h"
 #include "runtime/tracking/World.h"
@@ -41,46 +42,57 @@ void Snapshot::addEndedObjects() {
   });
 }
 
+static bool isPool(size_t Id) {
+  return (Contexts::All[Id].Flags & raw::Context::Pool) != 0;
+}
+
+void Snapshot::addLiveObject(const Object &Live, uint64_t Accesses,
+                             uint64_t Weight) {
+  const ContextId Id = Sites::get(Live.Site).Context;
+  ContextTotals &Sum = Totals[Id];
+  if (Sites::isInherited(Live.Site)) {
+    Sum.All.Total.Accesses += Accesses * Weight;
+    return;
+  }
+  Sum.All.add(
+      {Live.Size, Accesses, Clock::toNanoseconds(Live.ageAt(Time)), Weight},
+      Memory);
+  Sum.LiveObjects += Weight;
+  Sum.LiveBytes += Live.Size * Weight;
+  LiveHeapBytes += isPool(Id) ? 0 : Live.Size * Weight;
+}
+
 void Snapshot::addLiveObjects() {
+  Pools::forEachLiveObject(
+      [&](const Object &Live) { addLiveObject(Live, 0, 1); });
   Tracker::forEachLiveObject([&](const Object &Live, uint64_t Accesses) {
-    ContextTotals &Sum = Totals[Sites::get(Live.Site).Context];
-    if (Sites::isInherited(Live.Site)) {
-      Sum.All.Total.Accesses += Accesses;
-      return;
-    }
-    Sum.All.add({Live.Size, Accesses, Clock::toNanoseconds(Live.ageAt(Time))},
-                Memory);
-    ++Sum.LiveObjects;
-    Sum.LiveBytes += Live.Size;
+    addLiveObject(Live, Accesses,
+                  Sampler::isActive() ? Sampler::weightOf(Live) : 1);
   });
 }
 
 void Snapshot::copyTimeline() {
-  int64_t Live = 0;
-  for (const ContextTotals &Sum : Totals)
-    Live += static_cast<int64_t>(Sum.LiveBytes);
   History = Memory.allocate<Series>();
   *History = Timeline::shared();
-  History->extend(Time, Live);
+  History->extend(Time, static_cast<int64_t>(LiveHeapBytes));
   Thread::forEach([&](const Thread &Each) { Each.History.addTo(*History); });
 }
 
 /// With one thread this only adds up the shares. With more, they were not taken
 /// at quite the same moment, and the threads may have hidden a higher peak.
 void Snapshot::settlePeak() {
-  uint64_t LiveBytes = 0;
   for (ContextTotals &Sum : Totals) {
     const auto Most = static_cast<int64_t>(
         std::min<uint64_t>(Sum.All.Total.Bytes, INT64_MAX));
     Sum.BytesAtPeak = std::clamp<int64_t>(Sum.BytesAtPeak, 0, Most);
     PeakBytes += Sum.BytesAtPeak;
-    LiveBytes += Sum.LiveBytes;
   }
-  if (LiveBytes <= PeakBytes)
+  if (LiveHeapBytes <= PeakBytes)
     return;
-  PeakBytes = LiveBytes;
-  for (ContextTotals &Sum : Totals)
-    Sum.BytesAtPeak = static_cast<int64_t>(Sum.LiveBytes);
+  PeakBytes = LiveHeapBytes;
+  for (size_t Id = 0; Id < Totals.size(); ++Id)
+    Totals[Id].BytesAtPeak =
+        isPool(Id) ? 0 : static_cast<int64_t>(Totals[Id].LiveBytes);
 }
 
 } // namespace heapprof::rt

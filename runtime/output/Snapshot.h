@@ -6,6 +6,7 @@
 #include "runtime/platform/Clock.h"
 #include "runtime/support/Arena.h"
 #include "runtime/tracking/Figures.h"
+#include "runtime/tracking/ObjectTable.h"
 #include "runtime/tracking/Timeline.h"
 
 #include <cstdint>
@@ -49,10 +50,13 @@ public:
 private:
   void addEndedObjects();
   void addLiveObjects();
+  void addLiveObject(const Object &Live, uint64_t Accesses, uint64_t Weight);
   void copyTimeline();
   void settlePeak();
 
   Arena Memory;
+  /// Without pool objects.
+  uint64_t LiveHeapBytes = 0;
 };
 
 } // namespace heapprof::rt

@@ -2,6 +2,7 @@
 
 #include "runtime/platform/Modules.h"
 
+#include "runtime/Flavor.h"
 #include "runtime/platform/File.h"
 #include "runtime/platform/Memory.h"
 
@@ -13,17 +14,24 @@
 #include <span>
 #include <sys/auxv.h>
 
-// NOLINTNEXTLINE(*-reserved-identifier,*-identifier-naming)
-extern "C" const Elf64_Ehdr __ehdr_start [[gnu::visibility("hidden")]];
-
 namespace heapprof::platform {
 
+static std::span<const Elf64_Phdr> executablesSegments() {
+  return {reinterpret_cast<const Elf64_Phdr *>(getauxval(AT_PHDR)),
+          getauxval(AT_PHNUM)};
+}
+
 bool isDynamicallyLinked() {
-  const auto *Segments =
-      reinterpret_cast<const Elf64_Phdr *>(getauxval(AT_PHDR));
-  return std::any_of(
-      Segments, Segments + getauxval(AT_PHNUM),
-      [](const Elf64_Phdr &Each) { return Each.p_type == PT_INTERP; });
+  return std::ranges::count(executablesSegments(), PT_INTERP,
+                            &Elf64_Phdr::p_type) != 0;
+}
+
+/// Where the executable's file says that its header goes.
+static uintptr_t executablesHeader() {
+  for (const Elf64_Phdr &Segment : executablesSegments())
+    if (Segment.p_type == PT_LOAD && Segment.p_offset == 0)
+      return Segment.p_vaddr;
+  return 0;
 }
 
 std::optional<LoadedModule> LoadedModule::containing(uintptr_t Address) {
@@ -35,13 +43,13 @@ std::optional<LoadedModule> LoadedModule::containing(uintptr_t Address) {
   Module.UnwindIndex = static_cast<const uint8_t *>(Found.dlfo_eh_frame);
   // For an executable with gaps, the loader reports a single segment.
   Module.Begin = Module.name().empty()
-                     ? reinterpret_cast<uintptr_t>(&__ehdr_start)
+                     ? Module.bias() + executablesHeader()
                      : reinterpret_cast<uintptr_t>(Found.dlfo_map_start);
   return Module;
 }
 
 std::optional<LoadedModule> LoadedModule::executable() {
-  return containing(reinterpret_cast<uintptr_t>(&LoadedModule::executable));
+  return containing(getauxval(AT_ENTRY));
 }
 
 uintptr_t LoadedModule::bias() const {
@@ -96,7 +104,8 @@ std::string_view LoadedModule::buildId() const {
 }
 
 bool LoadedModule::isInstrumented() const {
-  return *this == executable() || !note("heapprof", 1).empty();
+  return !rt::IsPreloaded &&
+         (*this == executable() || !note("heapprof", 1).empty());
 }
 
 /// Asks the kernel which file is mapped from \p Begin on.

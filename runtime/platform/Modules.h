@@ -23,7 +23,6 @@ public:
   static std::optional<LoadedModule> containing(const void *Address) {
     return containing(reinterpret_cast<uintptr_t>(Address));
   }
-  /// The module that holds the runtime.
   static std::optional<LoadedModule> executable();
 
   bool operator==(const LoadedModule &Other) const {

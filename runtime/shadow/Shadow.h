@@ -10,6 +10,7 @@
 #define HEAPPROF_RUNTIME_SHADOW_SHADOW_H
 
 #include "format/Shadow.h"
+#include "runtime/Flavor.h"
 #include "runtime/platform/Cpu.h"
 #include "runtime/shadow/Carries.h"
 #include "runtime/shadow/Stripes.h"
@@ -22,12 +23,18 @@ namespace heapprof::rt {
 
 class Shadow {
 public:
+  // In the preloaded library, these do nothing and all sums are 0.
+
   static void start() {
+    if (IsPreloaded)
+      return;
     Stripes::start();
     Carries::start();
   }
 
   static void restartAfterFork() {
+    if (IsPreloaded)
+      return;
     Stripes::restartAfterFork();
     Carries::clearAll();
   }
@@ -46,11 +53,14 @@ public:
   }
 
   static void prefetch(uintptr_t Address) {
-    __builtin_prefetch(Stripes::counters(Stripes::own()) +
-                       (Address >> shadow::GranuleShift));
+    if (!IsPreloaded)
+      __builtin_prefetch(Stripes::counters(Stripes::own()) +
+                         (Address >> shadow::GranuleShift));
   }
 
   [[gnu::always_inline]] static uint64_t sum(Granules Range) {
+    if (IsPreloaded)
+      return 0;
     if (Range.Count > Group::Size || Carries::mayHaveAny(Range)) [[unlikely]]
       return sumAny(Range);
     platform::CounterSum Sum;
@@ -61,6 +71,8 @@ public:
 
   /// Writes no counter outside \p Range, where other threads may be counting.
   [[gnu::always_inline]] static void clear(Granules Range) {
+    if (IsPreloaded)
+      return;
     if (Range.Count > Group::Size || Carries::mayHaveAny(Range)) [[unlikely]] {
       clearAny(Range);
       return;
@@ -76,7 +88,7 @@ public:
 
   /// Gives back the memory that a large object's counters take.
   static void release(Granules Range) {
-    if (Range.Count >= ManyGranules) [[unlikely]]
+    if (!IsPreloaded && Range.Count >= ManyGranules) [[unlikely]]
       clearAny(Range);
   }
 

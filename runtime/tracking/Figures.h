@@ -41,12 +41,12 @@ private:
 /// a large program allocate little.
 class Histogram {
 public:
-  void add(uint64_t Value, Arena &Memory) {
+  void add(uint64_t Value, Arena &Memory, uint64_t Count = 1) {
     const unsigned Bucket = histogram::bucketOf(Value);
     if (Wide)
-      ++Wide[Bucket];
+      Wide[Bucket] += Count;
     else
-      addToBucket(Bucket, 1, Memory);
+      addToBucket(Bucket, Count, Memory);
   }
 
   void add(const Histogram &Other, Arena &Memory) {
@@ -85,6 +85,8 @@ struct Life {
   uint64_t Size;
   uint64_t Accesses;
   uint64_t Nanoseconds;
+  /// How many objects it stands for; see Sampler.h.
+  uint64_t Weight = 1;
 };
 
 struct Figures {
@@ -105,15 +107,15 @@ struct Figures {
   Histogram Lifetimes;
 
   [[gnu::always_inline]] void add(Life Object, Arena &Memory) {
-    Total.Nanoseconds += Object.Nanoseconds;
-    Total.Bytes += Object.Size;
-    Total.Accesses += Object.Accesses;
+    Total.Nanoseconds += __uint128_t{Object.Nanoseconds} * Object.Weight;
+    Total.Bytes += Object.Size * Object.Weight;
+    Total.Accesses += Object.Accesses * Object.Weight;
     Total.SizeRange.add(Object.Size);
     Total.AccessRange.add(Object.Accesses);
     Total.LifetimeRange.add(Object.Nanoseconds);
-    Sizes.add(Object.Size, Memory);
-    Lifetimes.add(Object.Nanoseconds, Memory);
-    ++Total.Objects;
+    Sizes.add(Object.Size, Memory, Object.Weight);
+    Lifetimes.add(Object.Nanoseconds, Memory, Object.Weight);
+    Total.Objects += Object.Weight;
   }
 
   void merge(const Figures &Other, Arena &Memory) {

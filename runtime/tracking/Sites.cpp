@@ -107,8 +107,8 @@ Site &SiteCache::forNewStack(platform::Frame Caller,
   const bool Complete =
       platform::Unwinder::walk(Caller, Stack, TheOptions.MaxFrames,
                                [&](uintptr_t Pc) { Scratch[Depth++] = Pc; });
-  Site &Found =
-      forAddresses({Scratch, Depth}, Complete ? 0 : raw::Context::Truncated);
+  Site &Found = forAddresses(
+      {Scratch, Depth}, CommonFlags | (Complete ? 0 : raw::Context::Truncated));
 
   // Endlessly many stacks can lead to a folded context, or to the overflow one.
   const bool IsShared = (Contexts::All[Found.Context].Flags &

@@ -43,10 +43,10 @@ struct Site {
   uint64_t Growths;
   uint64_t GrownFromBytes;
 
-  /// Whether an object that the owner allocated here is still live.
-  bool hasLiveObject() const {
-    return Allocated - FreedHere !=
-           FreedElsewhere.load(std::memory_order_relaxed);
+  void noteBirth() {
+    Overlaps +=
+        Allocated - FreedHere != FreedElsewhere.load(std::memory_order_relaxed);
+    ++Allocated;
   }
 
   void clear();
@@ -81,6 +81,8 @@ private:
 /// Finds one thread's sites.
 class SiteCache {
 public:
+  /// \p Flags are those of raw::Context that all of its contexts have.
+  explicit SiteCache(uint32_t Flags = 0) : CommonFlags(Flags) {}
   [[gnu::always_inline]] Site &forStack(const platform::Frame &Caller,
                                         const platform::AddressRange &Stack) {
     if (Generation == Contexts::generation()) [[likely]]
@@ -90,6 +92,20 @@ public:
   }
 
   Site &forContext(ContextId Context);
+
+  /// Returns this thread's site for the context of an object that it ends, or
+  /// null if the object was inherited.
+  [[gnu::always_inline]] Site *noteEnd(const Object &Dead) {
+    Site &Home = Sites::get(Dead.Site);
+    if (Home.Owner == this) [[likely]] {
+      ++Home.FreedHere;
+      return &Home;
+    }
+    if (Sites::isInherited(Dead.Site))
+      return nullptr;
+    Home.FreedElsewhere.fetch_add(1, std::memory_order_relaxed);
+    return &forContext(Home.Context);
+  }
 
   /// The cache is to serve another thread.
   void changeStack() { Recent.forget(); }
@@ -128,6 +144,7 @@ private:
   Arena Recursions;
   /// Room for a stack, and for its folded form.
   uintptr_t *Scratch = nullptr;
+  uint32_t CommonFlags;
 };
 
 } // namespace heapprof::rt

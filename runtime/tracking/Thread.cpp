@@ -2,6 +2,7 @@
 
 #include "runtime/tracking/Thread.h"
 
+#include "runtime/Flavor.h"
 #include "runtime/platform/Signals.h"
 #include "runtime/shadow/Stripes.h"
 #include "runtime/tracking/World.h"
@@ -39,10 +40,12 @@ void Thread::attach(size_t StackSize) {
   Borrowed = Ended;
   Stack = platform::currentStack(StackSize);
   OwnSites.changeStack();
+  PoolSites.changeStack();
   if (Borrowed)
     return;
   if (MainThreadSeen) {
-    Stripes::join();
+    if (!IsPreloaded)
+      Stripes::join();
   } else {
     MainThreadSeen = true;
     pthread_key_create(&ExitKey, onThreadExit);
@@ -63,7 +66,7 @@ void Thread::publishBytes() {
 void Thread::detach() {
   Idle = nullptr;
   publishBytes();
-  LastAllocated = 0;
+  LastAllocated = LastFromPool = 0;
   Attached = nullptr;
   release();
 }
@@ -84,7 +87,8 @@ void Thread::onThreadExit(void *) {
     return;
   }
   Ended = true;
-  Stripes::leave();
+  if (!IsPreloaded)
+    Stripes::leave();
   platform::withdrawSignalStack(Attached->SignalStack);
   Attached->detach();
   takeSignalsPutOff();

@@ -12,6 +12,7 @@
 #include "runtime/platform/Process.h"
 #include "runtime/support/Arena.h"
 #include "runtime/tracking/ObjectTable.h"
+#include "runtime/tracking/Sampler.h"
 #include "runtime/tracking/Sites.h"
 #include "runtime/tracking/Timeline.h"
 
@@ -44,6 +45,10 @@ public:
   ObjectTable::Slot UnfiledSlot;
   /// The object that a realloc in progress may end.
   std::optional<EndingObject> Reallocating;
+
+  Sampler Samples;
+  SiteCache PoolSites{raw::Context::Pool};
+  uintptr_t LastFromPool = 0;
 
   /// What a thread that is being created is to run.
   struct {

@@ -4,6 +4,7 @@
 
 #include "runtime/platform/Clock.h"
 #include "runtime/shadow/Shadow.h"
+#include "runtime/tracking/Pools.h"
 #include "runtime/tracking/World.h"
 
 #include <utility>
@@ -32,25 +33,52 @@ changeLiveBytes(Thread &Own, Site &Here, int64_t Bytes, Clock::Ticks Now) {
   Own.History.note(Now, Peak::live(Own.UnpublishedBytes), Bytes);
 }
 
+[[gnu::always_inline]] static inline void retireAs(uint64_t Weight, Thread &Own,
+                                                   const Object &Dead,
+                                                   uint64_t Accesses,
+                                                   Clock::Ticks Now) {
+  Site *Here = Own.OwnSites.noteEnd(Dead);
+  if (!Here) [[unlikely]] {
+    if (Accesses != 0)
+      Own.OwnSites.forContext(Sites::get(Dead.Site).Context)
+          .Ended.Total.Accesses += Accesses * Weight;
+    return;
+  }
+  changeLiveBytes(Own, *Here, -static_cast<int64_t>(Dead.Size * Weight), Now);
+  Here->Ended.add(
+      {Dead.Size, Accesses, Clock::toNanoseconds(Dead.ageAt(Now)), Weight},
+      Own.Memory);
+  const bool Temporary =
+      Dead.Address == Own.LastAllocated && Here->Id == Dead.Site;
+  Here->Ended.Total.Temporary += Temporary ? Weight : 0;
+  Here->Ended.Total.Migrated +=
+      Dead.wasBornOn(platform::currentCpu()) ? 0 : Weight;
+}
+
+[[gnu::noinline]] static void
+retireSample(Thread &Own, Object Dead, uint64_t Accesses, Clock::Ticks Now) {
+  Sampler::noteEnd(Dead.Address);
+  retireAs(Sampler::weightOf(Dead), Own, Dead, Accesses, Now);
+}
+
 /// Counts an object that has left the table.
 [[gnu::always_inline]] static inline void
 retire(Thread &Own, const Object &Dead, uint64_t Accesses, Clock::Ticks Now) {
-  Site *Here = &Sites::get(Dead.Site);
-  if (Here->Owner == &Own.OwnSites) [[likely]] {
-    ++Here->FreedHere;
-    Here->Ended.Total.Temporary += Dead.Address == Own.LastAllocated;
-  } else if (Sites::isInherited(Dead.Site)) {
-    if (Accesses != 0)
-      Own.OwnSites.forContext(Here->Context).Ended.Total.Accesses += Accesses;
-    return;
-  } else {
-    Here->FreedElsewhere.fetch_add(1, std::memory_order_relaxed);
-    Here = &Own.OwnSites.forContext(Here->Context);
-  }
-  changeLiveBytes(Own, *Here, -static_cast<int64_t>(Dead.Size), Now);
-  Here->Ended.add({Dead.Size, Accesses, Clock::toNanoseconds(Dead.ageAt(Now))},
-                  Own.Memory);
-  Here->Ended.Total.Migrated += !Dead.wasBornOn(platform::currentCpu());
+  if (Sampler::isActive()) [[unlikely]]
+    retireSample(Own, Dead, Accesses, Now);
+  else
+    retireAs(1, Own, Dead, Accesses, Now);
+}
+
+/// Returns the bytes that it stands for.
+[[gnu::noinline]] static uint64_t admitSample(Object New) {
+  Sampler::noteBirth(New.Address);
+  return New.Size * Sampler::weightOf(New);
+}
+
+[[gnu::noinline]] static void endPoolObjects(Thread &Own, Object Block,
+                                             Clock::Ticks Now) {
+  Pools::endWithin(Own, Block, Now);
 }
 
 [[gnu::always_inline]] inline void Tracker::file(Thread &Own) {
@@ -93,8 +121,7 @@ Tracker::begin(Thread &Own, void *Block, size_t Size,
   const bool Late = FilesLate && platform::isSingleThreaded();
   if (!Late && Slot.isTaken()) [[unlikely]]
     retireStaleObject(Own, Address);
-  Here.Overlaps += Here.hasLiveObject();
-  ++Here.Allocated;
+  Here.noteBirth();
   Own.LastAllocated = Address;
   Shadow::clear(Granules::covering(Address, Size));
   const Object New = {.Address = Address,
@@ -103,7 +130,8 @@ Tracker::begin(Thread &Own, void *Block, size_t Size,
                       .Site = Here.Id,
                       .Cpu = platform::currentCpu(),
                       .UsesSlack = false};
-  changeLiveBytes(Own, Here, static_cast<int64_t>(Size), New.Born);
+  const uint64_t Bytes = Sampler::isActive() ? admitSample(New) : Size;
+  changeLiveBytes(Own, Here, static_cast<int64_t>(Bytes), New.Born);
   if (Late) {
     Own.Unfiled = New;
     Own.UnfiledSlot = Slot;
@@ -136,6 +164,8 @@ void Tracker::freeing(Thread &Own, void *Block) {
   const std::optional<Object> Dead = take(Own, Address);
   if (!Dead)
     return;
+  if (Pools::areInUse()) [[unlikely]]
+    endPoolObjects(Own, *Dead, Now);
   const Granules Range = granulesOf(*Dead);
   retire(Own, *Dead, Shadow::sum(Range), Now);
   Shadow::release(Range);
@@ -190,6 +220,7 @@ void Tracker::slackRevealed(Thread &Own, void *Block,
 }
 
 void Tracker::reset() {
+  Pools::reset();
   Objects.clear();
   Sites::forEach([](Site &Each) { Each.clear(); });
   Thread::forEach([](Thread &Each) {

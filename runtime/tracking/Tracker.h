@@ -30,6 +30,18 @@ public:
   /// To be called before another thread can look at the table.
   static void stopLateFiling(Thread &Own);
 
+  /// Decides whether a new block is tracked. Call it once for each.
+  [[gnu::always_inline]] static bool wants(Thread &Own, size_t Size) {
+    if (!Sampler::isActive() || !Own.Samples.skips(Size))
+      return true;
+    Own.LastAllocated = 0;
+    return false;
+  }
+  /// False only for a block that is not tracked.
+  static bool mayKnow(const void *Block) {
+    return !Sampler::isActive() || Sampler::mayHaveSampleAt(Block);
+  }
+
   static void allocated(Thread &Own, void *Block, size_t Size,
                         const platform::Frame &Caller);
   static void freeing(Thread &Own, void *Block);

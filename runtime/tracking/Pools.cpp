@@ -1,0 +1,142 @@
+//===- Pools.cpp - Objects that the program carves from its own arenas ----===//
+
+#include "runtime/tracking/Pools.h"
+
+#include "runtime/support/Lock.h"
+#include "runtime/tracking/World.h"
+
+#include <utility>
+
+namespace heapprof::rt {
+
+using platform::Clock;
+
+static void retire(Thread &Own, const Object &Dead, Clock::Ticks Now) {
+  if (Site *Here = Own.PoolSites.noteEnd(Dead)) {
+    Here->Ended.add({Dead.Size, 0, Clock::toNanoseconds(Dead.ageAt(Now))},
+                    Own.Memory);
+    Here->Ended.Total.Temporary +=
+        Here->Id == Dead.Site && Dead.Address == Own.LastFromPool;
+    Here->Ended.Total.Migrated += !Dead.wasBornOn(platform::currentCpu());
+  }
+}
+
+/// Holds the lock of one line's list.
+class Pools::Line {
+public:
+  Line(Leaf &Data, uintptr_t Address)
+      : First(headOf(Data, Address)),
+        Own(Shards[(Address >> 16) % std::size(Shards)]) {
+    // Signals are put off, and the holder is never long.
+    for (unsigned Tries = 0; Own.Held.exchange(true, std::memory_order_acquire);
+         ++Tries)
+      if (Tries > 100)
+        platform::sleepMicroseconds(1);
+  }
+  Line(const Line &) = delete;
+  Line &operator=(const Line &) = delete;
+  ~Line() { Own.Held.store(false, std::memory_order_release); }
+
+  static std::atomic<Record *> &headOf(Leaf &Data, uintptr_t Address) {
+    return Data.Lines[Address % RegionSize / LineSize];
+  }
+
+  void add(const Object &New) {
+    Record *Fresh = Own.Spare ? std::exchange(Own.Spare, Own.Spare->Next)
+                              : Own.Memory.allocate<Record>();
+    *Fresh = {New, First.load(std::memory_order_relaxed)};
+    First.store(Fresh, std::memory_order_relaxed);
+  }
+
+  /// Ends the objects that begin in \p Range.
+  void end(Thread &Ender, platform::AddressRange Range, Clock::Ticks Now) {
+    Record *Head = First.load(std::memory_order_relaxed);
+    for (Record **Link = &Head; Record *Each = *Link;) {
+      if (!Range.contains(Each->Live.Address)) {
+        Link = &Each->Next;
+        continue;
+      }
+      retire(Ender, Each->Live, Now);
+      *Link = std::exchange(Each->Next, std::exchange(Own.Spare, Each));
+    }
+    First.store(Head, std::memory_order_relaxed);
+  }
+
+  static void forgetRecords() {
+    for (Shard &Each : Shards) {
+      Each.Spare = nullptr;
+      Each.Memory.release();
+    }
+  }
+
+private:
+  struct alignas(platform::CacheLineSize) Shard {
+    std::atomic<bool> Held;
+    Record *Spare;
+    Arena Memory;
+  };
+
+  static Shard Shards[64];
+
+  std::atomic<Record *> &First;
+  Shard &Own;
+};
+
+constinit Pools::Line::Shard Pools::Line::Shards[] = {};
+
+void Pools::start() {
+  static Lock StartLock;
+  const LockGuard Guard(StartLock);
+  if (!areInUse())
+    Map.start();
+  InUse = true;
+}
+
+void Pools::allocated(Thread &Own, void *Begin, size_t Size,
+                      const platform::Frame &Caller) {
+  const World::Update Guard(Own);
+  if (!areInUse()) [[unlikely]]
+    start();
+  const auto Address = reinterpret_cast<uintptr_t>(Begin);
+  Site &Here = Own.PoolSites.forStack(Caller, Own.Stack);
+  const Clock::Ticks Now = Clock::now();
+  Line Objects(Map.findOrCreate(Address), Address);
+  // An arena may be reset without a word.
+  Objects.end(Own, {Address, Address + 1}, Now);
+  // The overflow context is part of the heap's totals.
+  if (Here.Context == Contexts::Overflow)
+    return;
+  Here.noteBirth();
+  Own.LastFromPool = Address;
+  Objects.add({.Address = Address,
+               .Size = Size,
+               .Born = Now,
+               .Site = Here.Id,
+               .Cpu = platform::currentCpu(),
+               .UsesSlack = false});
+}
+
+void Pools::freed(Thread &Own, void *Begin) {
+  const World::Update Guard(Own);
+  const auto Address = reinterpret_cast<uintptr_t>(Begin);
+  if (Leaf *Data = areInUse() ? Map.find(Address) : nullptr)
+    Line(*Data, Address).end(Own, {Address, Address + 1}, Clock::now());
+}
+
+void Pools::endWithin(Thread &Own, const Object &Block, Clock::Ticks Now) {
+  const platform::AddressRange Range = {Block.Address,
+                                        Block.Address + Block.Size};
+  for (uintptr_t Next = Range.Begin; Next < Range.End;) {
+    Leaf *Data = Map.find(Next);
+    if (Data && Line::headOf(*Data, Next).load(std::memory_order_relaxed))
+      Line(*Data, Next).end(Own, Range, Now);
+    Next = platform::alignUp(Next + 1, Data ? LineSize : RegionSize);
+  }
+}
+
+void Pools::reset() {
+  Map.clear();
+  Line::forgetRecords();
+}
+
+} // namespace heapprof::rt
