@@ -9,14 +9,6 @@ template <typename T> static bool addTo(T &Sum, T Value) {
   return !__builtin_add_overflow(Sum, Value, &Sum);
 }
 
-bool Histogram::append(Bucket B) {
-  if (B.Index >= histogram::NumBuckets || B.Count == 0 ||
-      (!Buckets.empty() && B.Index <= Buckets.back().Index))
-    return false;
-  Buckets.push_back(B);
-  return true;
-}
-
 bool Histogram::add(const Histogram &Other) {
   Bucket *Position = Buckets.begin();
   for (const Bucket &B : Other.Buckets) {

@@ -8,6 +8,7 @@
 #ifndef HEAPPROF_PROFILE_FIGURES_H
 #define HEAPPROF_PROFILE_FIGURES_H
 
+#include "format/Histogram.h"
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/BitmaskEnum.h"
 #include "llvm/ADT/SmallVector.h"
@@ -57,9 +58,16 @@ public:
   std::optional<uint64_t> percentile(unsigned Percent,
                                      const Range &Values) const;
   void reserve(size_t NumBuckets) { Buckets.reserve(NumBuckets); }
+  void clear() { Buckets.clear(); }
 
   /// Adds a bucket above all others. Fails for any other, or an empty one.
-  [[nodiscard]] bool append(Bucket B);
+  [[nodiscard]] bool append(Bucket B) {
+    if (B.Index >= histogram::NumBuckets || B.Count == 0 ||
+        (!Buckets.empty() && B.Index <= Buckets.back().Index))
+      return false;
+    Buckets.push_back(B);
+    return true;
+  }
   /// Fails if a count overflows.
   [[nodiscard]] bool add(const Histogram &Other);
   bool operator==(const Histogram &) const = default;

@@ -8,8 +8,6 @@ using namespace llvm;
 using namespace heapprof;
 
 constexpr uint64_t MaxStackDepth = uint64_t{1} << 20;
-/// What a frame counts for, besides its names.
-constexpr uint64_t FrameBytes = 64;
 constexpr uint64_t ExpansionOfAnyFile = uint64_t{256} << 20;
 
 static Error makeOversizedError(const Twine &Excess, StringRef Limit) {
@@ -26,12 +24,6 @@ Error heapprof::checkSize(const Twine &What, uint64_t Bytes, uint64_t Limit) {
 
 uint64_t heapprof::expansionLimit(uint64_t FileSize, uint64_t Ratio) {
   return std::max(ExpansionOfAnyFile, SaturatingMultiply(FileSize, Ratio));
-}
-
-void StackMeter::addNode(uint32_t Caller, uint64_t NameBytes) {
-  const Extent Outer = Stacks[Caller];
-  Stacks.push_back(
-      {Outer.Depth + 1, SaturatingAdd(Outer.Bytes, FrameBytes + NameBytes)});
 }
 
 void StackMeter::addContext(uint32_t Leaf) {

@@ -9,10 +9,11 @@
 #ifndef HEAPPROF_PROFILE_INPUTLIMITS_H
 #define HEAPPROF_PROFILE_INPUTLIMITS_H
 
+#include "llvm/ADT/SmallVector.h"
 #include "llvm/ADT/Twine.h"
 #include "llvm/Support/Error.h"
+#include "llvm/Support/MathExtras.h"
 #include <cstdint>
-#include <vector>
 
 namespace heapprof {
 
@@ -27,20 +28,30 @@ uint64_t expansionLimit(uint64_t FileSize, uint64_t Ratio);
 /// Measures a file's stacks, in time that is linear in the size of their tree.
 class StackMeter {
 public:
+  explicit StackMeter(size_t NumNodes) { Stacks.reserve(NumNodes + 1); }
+
   /// Nodes are numbered from 1. The caller is an earlier one, or 0.
-  void addNode(uint32_t Caller, uint64_t NameBytes);
+  void addNode(uint32_t Caller, uint64_t NameBytes) {
+    const Extent Outer = Stacks[Caller];
+    Stacks.push_back(
+        {Outer.Depth + 1,
+         llvm::SaturatingAdd(Outer.Bytes, FrameBytes + NameBytes)});
+  }
   void addContext(uint32_t Leaf);
 
   /// Fails if a stack is too deep, or all of them come to over \p Limit bytes.
   llvm::Error check(uint64_t Limit) const;
 
 private:
+  /// What a frame counts for, besides its names.
+  static constexpr uint64_t FrameBytes = 64;
+
   struct Extent {
     uint64_t Depth = 0;
     uint64_t Bytes = 0;
   };
 
-  std::vector<Extent> Stacks = {Extent()};
+  llvm::SmallVector<Extent> Stacks = {Extent()};
   uint64_t GreatestDepth = 0;
   uint64_t TotalBytes = 0;
 };

@@ -1,7 +1,8 @@
 //===- Load.cpp - Read and merge any inputs -------------------------------===//
 //
 // Raw files are read twice: first to find each run's latest dump, then to add
-// that one. So only one file is in memory at a time.
+// that one. So only a few files are in memory at a time: other threads read and
+// check the next ones while one is added.
 //
 //===----------------------------------------------------------------------===//
 
@@ -11,7 +12,10 @@
 #include "profile/ProfileBuilder.h"
 #include "profile/RawImporter.h"
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/ScopeExit.h"
 #include "llvm/Support/FileSystem.h"
+#include <deque>
+#include <future>
 #include <map>
 
 using namespace llvm;
@@ -58,6 +62,25 @@ static Error inFile(StringRef Path, Error E) {
 
 namespace {
 
+struct Input {
+  std::string Path;
+  /// Null until it is read. That of a pipe cannot be read again.
+  std::unique_ptr<MemoryBuffer> Buffer = nullptr;
+  bool IsRaw = false;
+  /// Set once a raw file is read.
+  RawFile Raw = {};
+
+  Error read() {
+    if (!Buffer)
+      if (Error E = readInputFile(Path).moveInto(Buffer))
+        return E;
+    IsRaw |= identifyFormat(Buffer->getBuffer()) == FileFormat::Raw;
+    if (!IsRaw)
+      return Error::success();
+    return inFile(Path, RawFile::parse(Buffer->getBuffer()).moveInto(Raw));
+  }
+};
+
 class Loader {
 public:
   Loader(Symbolizer &Symbols, ArrayRef<ThresholdOverride> Overrides,
@@ -68,16 +91,14 @@ public:
       Limits.*Override.Member = Override.Value;
   }
 
-  /// Takes files and folders.
+  /// Takes all files and folders at once.
   Error add(ArrayRef<std::string> Paths);
   Expected<Profile> finish();
 
 private:
   struct Dump {
-    std::string Path;
     uint64_t Number = 0;
-    /// The content of a pipe, which cannot be read again.
-    std::unique_ptr<MemoryBuffer> Buffer;
+    Input File;
   };
 
   /// For an input that has left no trace yet, unlike one that is at odds with
@@ -91,10 +112,13 @@ private:
       OnProgress(Activity, Done, Total);
   }
 
-  Error addFile(const std::string &Path);
+  /// Reads the \p Inputs, and gives those that can be read to \p Add in order.
+  Error readEach(MutableArrayRef<Input> Inputs, StringRef Activity,
+                 function_ref<Error(Input)> Add);
+  Error addFile(Input In);
   Error addMerged(const std::string &Path, Profile P);
-  Error noteDump(const std::string &Path, std::unique_ptr<MemoryBuffer> Buffer);
-  Error addDump(Dump D);
+  void noteDump(Input In);
+  Error addDump(const Input &In);
   Error claimRun(UInt128 Id, StringRef Program, uint32_t Pid,
                  const std::string &Path);
   Error adoptThresholds(const Thresholds &Theirs, const std::string &Path);
@@ -105,6 +129,9 @@ private:
   BadInputHandler OnBadInput;
   ProgressHandler OnProgress;
   Thresholds Limits;
+  size_t NumFiles = 0;
+  /// The only input, if it has no need of the builder.
+  std::optional<Profile> Finished;
   std::map<UInt128, Dump> LatestDumps;
   /// The file that each run, and each changed threshold, came from.
   std::map<UInt128, std::string> RunSources;
@@ -148,44 +175,73 @@ Error Loader::addMerged(const std::string &Path, Profile P) {
       return E;
   if (Error E = adoptThresholds(P.Limits, Path))
     return E;
-  return Builder.addProfile(std::move(P));
-}
-
-Error Loader::noteDump(const std::string &Path,
-                       std::unique_ptr<MemoryBuffer> Buffer) {
-  Expected<RawFile> File = RawFile::parse(Buffer->getBuffer());
-  if (!File)
-    return reject(Path, inFile(Path, File.takeError()));
-  auto [It, IsNew] = LatestDumps.try_emplace(File->runId());
-  if (IsNew || File->Run.DumpNumber > It->second.Number)
-    It->second = {Path, File->Run.DumpNumber,
-                  sys::fs::is_regular_file(Path) ? nullptr : std::move(Buffer)};
+  if (NumFiles > 1 || !isCanonical(P))
+    return Builder.addProfile(std::move(P));
+  Finished = std::move(P);
   return Error::success();
 }
 
-Error Loader::addDump(Dump D) {
-  if (!D.Buffer)
-    if (Error E = readInputFile(D.Path).moveInto(D.Buffer))
-      return reject(D.Path, std::move(E));
-  Expected<RawFile> File = RawFile::parse(D.Buffer->getBuffer());
-  if (!File)
-    return reject(D.Path, inFile(D.Path, File.takeError()));
-  if (Error E = claimRun(File->runId(), File->string(File->Run.Program),
-                         File->Run.Pid, D.Path))
-    return inFile(D.Path, std::move(E));
-  return inFile(D.Path, Importer.add(*File, modificationTime(D.Path)));
+Error Loader::readEach(MutableArrayRef<Input> Inputs, StringRef Activity,
+                       function_ref<Error(Input)> Add) {
+  constexpr size_t MostAhead = 3;
+  std::deque<std::future<Error>> Reads;
+  scope_exit Drain([&] {
+    for (std::future<Error> &Read : Reads)
+      if (Read.wait_for(std::chrono::seconds(0)) !=
+          std::future_status::deferred)
+        consumeError(Read.get());
+  });
+  for (auto [Index, In] : enumerate(Inputs)) {
+    report(Activity, Index + 1, Inputs.size());
+    for (Input &Next :
+         Inputs.drop_front(Index).take_front(MostAhead).drop_front(
+             Reads.size())) {
+      // A pipe waits for its turn, as it might never end.
+      std::launch Policy = std::launch::deferred;
+      if (Inputs.size() > 1 && sys::fs::is_regular_file(Next.Path))
+        Policy |= std::launch::async;
+      Reads.push_back(std::async(Policy, &Input::read, &Next));
+    }
+    Error Unread = Reads.front().get();
+    Reads.pop_front();
+    Input Current = std::move(In);
+    if (Error E = Unread ? reject(Current.Path, std::move(Unread))
+                         : Add(std::move(Current)))
+      return E;
+  }
+  return Error::success();
 }
 
-Error Loader::addFile(const std::string &Path) {
-  std::unique_ptr<MemoryBuffer> Buffer;
-  if (Error E = readInputFile(Path).moveInto(Buffer))
-    return reject(Path, std::move(E));
-  if (identifyFormat(Buffer->getBuffer()) == FileFormat::Raw)
-    return noteDump(Path, std::move(Buffer));
-  Expected<Profile> P = decodeMergedFile(Buffer->getBuffer());
+void Loader::noteDump(Input In) {
+  const uint64_t Number = In.Raw.Run.DumpNumber;
+  auto [It, IsNew] = LatestDumps.try_emplace(In.Raw.runId());
+  if (!IsNew && Number <= It->second.Number)
+    return;
+  if (sys::fs::is_regular_file(In.Path))
+    In.Buffer.reset();
+  It->second = {Number,
+                {.Path = std::move(In.Path),
+                 .Buffer = std::move(In.Buffer),
+                 .IsRaw = true}};
+}
+
+Error Loader::addDump(const Input &In) {
+  const RawFile &File = In.Raw;
+  if (Error E = claimRun(File.runId(), File.string(File.Run.Program),
+                         File.Run.Pid, In.Path))
+    return inFile(In.Path, std::move(E));
+  return inFile(In.Path, Importer.add(File, modificationTime(In.Path)));
+}
+
+Error Loader::addFile(Input In) {
+  if (In.IsRaw) {
+    noteDump(std::move(In));
+    return Error::success();
+  }
+  Expected<Profile> P = decodeMergedFile(In.Buffer->getBuffer());
   if (!P)
-    return reject(Path, inFile(Path, P.takeError()));
-  return inFile(Path, addMerged(Path, std::move(*P)));
+    return reject(In.Path, inFile(In.Path, P.takeError()));
+  return inFile(In.Path, addMerged(In.Path, std::move(*P)));
 }
 
 Error Loader::add(ArrayRef<std::string> Paths) {
@@ -197,25 +253,27 @@ Error Loader::add(ArrayRef<std::string> Paths) {
     else if (Error E = reject(Path, Listed.takeError()))
       return E;
   }
-  for (auto [Index, File] : enumerate(Files)) {
-    report("reading file", Index + 1, Files.size());
-    if (Error E = addFile(File))
-      return E;
-  }
-  return Error::success();
+  NumFiles = Files.size();
+  std::vector<Input> Inputs(NumFiles);
+  for (auto [In, File] : zip_equal(Inputs, Files))
+    In.Path = std::move(File);
+  return readEach(Inputs, "reading file",
+                  [&](Input In) { return addFile(std::move(In)); });
 }
 
 Expected<Profile> Loader::finish() {
   if (Error E = Limits.validate())
     return E;
-  for (auto [Index, D] : enumerate(make_second_range(LatestDumps))) {
-    report("symbolizing run", Index + 1, LatestDumps.size());
-    if (Error E = addDump(std::move(D)))
-      return E;
-  }
+  std::vector<Input> Dumps;
+  Dumps.reserve(LatestDumps.size());
+  for (Dump &D : make_second_range(LatestDumps))
+    Dumps.push_back(std::move(D.File));
+  if (Error E = readEach(Dumps, "symbolizing run",
+                         [&](const Input &In) { return addDump(In); }))
+    return E;
   if (RunSources.empty())
     return createStringError("none of the inputs could be read");
-  Profile P = std::move(Builder).finish();
+  Profile P = Finished ? std::move(*Finished) : std::move(Builder).finish();
   P.Limits = Limits;
   return P;
 }

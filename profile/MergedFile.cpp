@@ -306,7 +306,7 @@ static Thresholds readThresholds(const proto::Thresholds &Message) {
 }
 
 static Error checkExpansion(const Profile &P, uint64_t FileSize) {
-  StackMeter Stacks;
+  StackMeter Stacks(P.Nodes.size());
   for (const Node &N : drop_begin(P.Nodes)) {
     const Frame &F = P.frame(N);
     Stacks.addNode(N.Caller, P.string(F.Function).size() +

@@ -22,30 +22,37 @@ const Run *Profile::peakRun() const {
 }
 
 Totals heapprof::addUp(ArrayRef<Run> Runs, ArrayRef<Context> Contexts) {
-  auto SumOf = [&](Measure Kind, auto Figure) -> std::optional<UInt128> {
-    if (!all_of(Runs, [&](const Run &R) { return R.has(Kind); }))
-      return std::nullopt;
-    UInt128 Sum = 0;
-    for (const Context &C : Contexts)
-      Sum += std::invoke(Figure, C.Stats);
-    return Sum;
+  UInt128 Allocations = 0;
+  UInt128 Bytes = 0;
+  UInt128 Accesses = 0;
+  UInt128 Temporary = 0;
+  UInt128 LeakedObjects = 0;
+  UInt128 LeakedBytes = 0;
+  for (const Context &C : Contexts) {
+    const Figures &F = C.Stats;
+    Allocations += F.Allocations;
+    Bytes += F.Bytes;
+    Accesses += F.Accesses ? F.Accesses->Total : 0;
+    Temporary += F.Temporary;
+    LeakedObjects += F.LeakedObjects;
+    LeakedBytes += F.LeakedBytes;
+  }
+  uint64_t PeakBytes = 0;
+  for (const Run &R : Runs)
+    PeakBytes = std::max(PeakBytes, R.PeakBytes);
+
+  auto IfMeasured = [&](Measure Kind, UInt128 Sum) {
+    return valueIf(all_of(Runs, [&](const Run &R) { return R.has(Kind); }),
+                   Sum);
   };
-  Totals Sum = {
-      .Allocations = SumOf(Measure::Allocations, &Figures::Allocations),
-      .Bytes = SumOf(Measure::Allocations, &Figures::Bytes),
-      .Accesses = std::nullopt,
-      .Temporary = SumOf(Measure::Temporary, &Figures::Temporary),
-      .LeakedObjects = SumOf(Measure::Leaks, &Figures::LeakedObjects),
-      .LeakedBytes = SumOf(Measure::Leaks, &Figures::LeakedBytes),
-      .PeakBytes = SumOf(Measure::Peak, [](const Figures &) { return 0; })};
-  if (std::ranges::all_of(Runs, &Run::CountsAccesses))
-    Sum.Accesses = SumOf(Measure::None, [](const Figures &F) {
-      return F.Accesses ? F.Accesses->Total : 0;
-    });
-  if (Sum.PeakBytes)
-    for (const Run &R : Runs)
-      Sum.PeakBytes = std::max<UInt128>(*Sum.PeakBytes, R.PeakBytes);
-  return Sum;
+  return {.Allocations = IfMeasured(Measure::Allocations, Allocations),
+          .Bytes = IfMeasured(Measure::Allocations, Bytes),
+          .Accesses = valueIf(std::ranges::all_of(Runs, &Run::CountsAccesses),
+                              Accesses),
+          .Temporary = IfMeasured(Measure::Temporary, Temporary),
+          .LeakedObjects = IfMeasured(Measure::Leaks, LeakedObjects),
+          .LeakedBytes = IfMeasured(Measure::Leaks, LeakedBytes),
+          .PeakBytes = IfMeasured(Measure::Peak, PeakBytes)};
 }
 
 bool Profile::isEstimated() const {

@@ -3,6 +3,7 @@
 #include "profile/ProfileBuilder.h"
 #include "llvm/ADT/BitVector.h"
 #include "llvm/ADT/STLExtras.h"
+#include <functional>
 #include <tuple>
 
 using namespace llvm;
@@ -40,13 +41,18 @@ FrameId ProfileBuilder::addFrame(const Frame &F) {
 }
 
 NodeId ProfileBuilder::addNode(const Node &N) {
-  auto [It, IsNew] =
-      NodeIds.try_emplace({N.Caller, N.Callee}, Sum.Nodes.size());
-  if (IsNew)
+  // The runs of a program meet most of their stacks in the same order.
+  NodeId Id = LastNode + 1;
+  if (Id == Sum.Nodes.size() || Sum.Nodes[Id].Caller != N.Caller ||
+      Sum.Nodes[Id].Callee != N.Callee)
+    Id = NodeIds.try_emplace({N.Caller, N.Callee}, Sum.Nodes.size())
+             .first->second;
+  if (Id == Sum.Nodes.size())
     Sum.Nodes.push_back(N);
   else
-    Sum.Nodes[It->second].Inlined &= N.Inlined;
-  return It->second;
+    Sum.Nodes[Id].Inlined &= N.Inlined;
+  LastNode = Id;
+  return Id;
 }
 
 void ProfileBuilder::addInstrumentedModule(StringId Name) {
@@ -71,16 +77,17 @@ Error ProfileBuilder::addRuns(ArrayRef<Run> Runs,
     Sum.Runs.push_back(R);
     HasPeak |= offerPeak(R);
   }
+  Sum.Contexts.reserve(Contexts.size());
   for (Context &C : Contexts) {
-    auto [It, IsNew] =
-        ContextIndices.try_emplace({C.Leaf, C.Kind}, Sum.Contexts.size());
+    auto [Index, IsNew] =
+        ContextIndices.insert(C.Leaf, C.Kind, Sum.Contexts.size());
     if (!HasPeak)
       C.Stats.BytesAtPeak = 0;
     if (C.Stats.BytesAtPeak != 0)
-      ContextsAtPeak.push_back(It->second);
+      ContextsAtPeak.push_back(Index);
     if (IsNew)
       Sum.Contexts.push_back(std::move(C));
-    else if (!Sum.Contexts[It->second].Stats.add(C.Stats))
+    else if (!Sum.Contexts[Index].Stats.add(C.Stats))
       return makeOverflowError();
   }
   return Error::success();
@@ -110,7 +117,6 @@ Error ProfileBuilder::addProfile(Profile Other) {
     renumber(R, Strings);
   for (Context &C : Other.Contexts)
     C.Leaf = Nodes[C.Leaf];
-  Sum.Contexts.reserve(Other.Contexts.size());
   return addRuns(Other.Runs, Other.Contexts);
 }
 
@@ -140,7 +146,15 @@ static BitVector findUsedNodes(const Profile &P) {
   return Used;
 }
 
-static void sortStrings(Profile &P, const BitVector &UsedFrames) {
+static BitVector findUsedFrames(const Profile &P, const BitVector &UsedNodes) {
+  BitVector Used(P.Frames.size());
+  for (NodeId Id : UsedNodes.set_bits())
+    Used.set(P.Nodes[Id].Callee);
+  return Used;
+}
+
+static BitVector findUsedStrings(const Profile &P,
+                                 const BitVector &UsedFrames) {
   BitVector Used(P.Strings.size());
   Used.set(NoString);
   for (FrameId Id : UsedFrames.set_bits()) {
@@ -151,7 +165,10 @@ static void sortStrings(Profile &P, const BitVector &UsedFrames) {
     Used.set(R.Program).set(R.Host);
   for (StringId Name : P.InstrumentedModules)
     Used.set(Name);
+  return Used;
+}
 
+static void sortStrings(Profile &P, const BitVector &Used) {
   std::vector<StringId> NewIds = sortUsedRows(P.Strings, Used);
   for (Frame &F : P.Frames)
     renumber(F, NewIds);
@@ -195,29 +212,61 @@ static void sortNodes(Profile &P, const BitVector &Used) {
     C.Leaf = NewIds[C.Leaf];
 }
 
+static bool contextPrecedes(const Context &A, const Context &B) {
+  return std::tie(A.Leaf, A.Kind) < std::tie(B.Leaf, B.Kind);
+}
+
+static bool runPrecedes(const Run &A, const Run &B) {
+  return std::tie(A.Program, A.Rank, A.Host, A.Pid, A.Id) <
+         std::tie(B.Program, B.Rank, B.Host, B.Pid, B.Id);
+}
+
 Profile ProfileBuilder::finish() && {
   Profile P = std::move(Sum);
   *this = ProfileBuilder();
 
   BitVector UsedNodes = findUsedNodes(P);
-  BitVector UsedFrames(P.Frames.size());
-  for (NodeId Id : UsedNodes.set_bits())
-    UsedFrames.set(P.Nodes[Id].Callee);
-
-  sortStrings(P, UsedFrames);
+  BitVector UsedFrames = findUsedFrames(P, UsedNodes);
+  sortStrings(P, findUsedStrings(P, UsedFrames));
   std::vector<FrameId> NewFrames = sortUsedRows(P.Frames, UsedFrames);
   for (NodeId Id : UsedNodes.set_bits())
     P.Nodes[Id].Callee = NewFrames[P.Nodes[Id].Callee];
   sortNodes(P, UsedNodes);
 
-  auto ByStack = [](const Context &A, const Context &B) {
-    return std::tie(A.Leaf, A.Kind) < std::tie(B.Leaf, B.Kind);
-  };
-  if (!is_sorted(P.Contexts, ByStack))
-    sort(P.Contexts, ByStack);
-  sort(P.Runs, [](const Run &A, const Run &B) {
-    return std::tie(A.Program, A.Rank, A.Host, A.Pid, A.Id) <
-           std::tie(B.Program, B.Rank, B.Host, B.Pid, B.Id);
-  });
+  if (!is_sorted(P.Contexts, contextPrecedes))
+    sort(P.Contexts, contextPrecedes);
+  sort(P.Runs, runPrecedes);
   return P;
+}
+
+template <typename Row, typename Order = std::less<>>
+static bool ascends(const std::vector<Row> &Table, Order Precedes = {}) {
+  return std::ranges::adjacent_find(Table, std::not_fn(Precedes)) ==
+         Table.end();
+}
+
+/// Whether the nodes are distinct, and numbered as by sortNodes.
+static bool isPreorder(ArrayRef<Node> Nodes) {
+  for (NodeId Id = RootNode + 1; Id < Nodes.size(); ++Id) {
+    const Node &N = Nodes[Id];
+    if (N.Caller == Id - 1)
+      continue;
+    // The previous node ends the subtree of the previous sibling.
+    NodeId Sibling = Id - 1;
+    while (Nodes[Sibling].Caller > N.Caller)
+      Sibling = Nodes[Sibling].Caller;
+    if (Nodes[Sibling].Caller != N.Caller || Nodes[Sibling].Callee >= N.Callee)
+      return false;
+  }
+  return true;
+}
+
+bool heapprof::isCanonical(const Profile &P) {
+  const BitVector UsedNodes = findUsedNodes(P);
+  const BitVector UsedFrames = findUsedFrames(P, UsedNodes);
+  return UsedNodes.count() == P.Nodes.size() - 1 && UsedFrames.all() &&
+         findUsedStrings(P, UsedFrames).all() && ascends(P.Strings) &&
+         ascends(P.Frames) && ascends(P.InstrumentedModules) &&
+         isPreorder(P.Nodes) && ascends(P.Contexts, contextPrecedes) &&
+         ascends(P.Runs, runPrecedes);
 }

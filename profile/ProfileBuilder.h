@@ -13,11 +13,40 @@
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/StringMap.h"
 #include "llvm/Support/Error.h"
+#include <array>
 #include <map>
 #include <utility>
 #include <vector>
 
 namespace heapprof {
+
+/// Where the context of each stack is in some table. Nodes are numbered
+/// densely, so this needs no hashing.
+class ContextIndex {
+public:
+  /// Returns the position of the context with this stack, and whether
+  /// there was none before, in which case it is now \p Next.
+  std::pair<uint32_t, bool> insert(NodeId Leaf, StackKind Kind, uint32_t Next) {
+    uint32_t &Slot = slot(Leaf, Kind);
+    const bool IsNew = Slot == 0;
+    if (IsNew)
+      Slot = Next + 1;
+    return {Slot - 1, IsNew};
+  }
+  void erase(NodeId Leaf, StackKind Kind) { slot(Leaf, Kind) = 0; }
+
+private:
+  uint32_t &slot(NodeId Leaf, StackKind Kind) {
+    std::vector<uint32_t> &ByLeaf = Slots[llvm::to_underlying(Kind)];
+    if (Leaf >= ByLeaf.size())
+      ByLeaf.resize(llvm::NextPowerOf2(Leaf));
+    return ByLeaf[Leaf];
+  }
+
+  /// One more than the position, or 0.
+  std::array<std::vector<uint32_t>, llvm::to_underlying(StackKind::Folded) + 1>
+      Slots;
+};
 
 class ProfileBuilder {
 public:
@@ -47,12 +76,18 @@ private:
   llvm::StringMap<StringId> StringIds;
   std::map<Frame, FrameId> FrameIds;
   llvm::DenseMap<std::pair<NodeId, FrameId>, NodeId> NodeIds;
-  llvm::DenseMap<std::pair<NodeId, StackKind>, uint32_t> ContextIndices;
+  /// What addNode returned last.
+  NodeId LastNode = RootNode;
+  ContextIndex ContextIndices;
   llvm::DenseSet<StringId> InstrumentedModules;
   std::optional<Run> PeakRun;
   /// The indices of the contexts that have BytesAtPeak.
   std::vector<uint32_t> ContextsAtPeak;
 };
+
+/// Whether \p P, whose IDs are in range, is as ProfileBuilder::finish() would
+/// leave it.
+bool isCanonical(const Profile &P);
 
 /// The error for a failed Figures::add.
 llvm::Error makeOverflowError();

@@ -138,10 +138,14 @@ static Error checkReferences(const RawFile &File) {
 
 static Error checkHistograms(const RawFile &File) {
   size_t Next = 0;
+  Histogram Scratch;
+  auto IsValid = [&](uint32_t Size) {
+    Scratch.clear();
+    return File.readHistogram(Next, Size, Scratch);
+  };
   for (size_t I = 0, E = File.Contexts.size(); I != E; ++I) {
     raw::Context C = File.Contexts[I];
-    if (!File.readHistogram(Next, C.NumSizeBuckets) ||
-        !File.readHistogram(Next, C.NumLifetimeBuckets))
+    if (!IsValid(C.NumSizeBuckets) || !IsValid(C.NumLifetimeBuckets))
       return makeCorruptError("invalid histogram");
   }
   return Error::success();
@@ -162,7 +166,7 @@ static Error checkExpansion(const RawFile &File, uint64_t FileSize) {
   if (Error E = checkSize("its names come to", NameBytes, MaxNameBytes))
     return E;
 
-  StackMeter Stacks;
+  StackMeter Stacks(File.Nodes.size());
   for (size_t I = 0, E = File.Nodes.size(); I != E; ++I) {
     raw::Node N = File.Nodes[I];
     Stacks.addNode(N.Caller, N.Module == raw::Node::NoModule
@@ -172,16 +176,6 @@ static Error checkExpansion(const RawFile &File, uint64_t FileSize) {
   for (size_t I = 0, E = File.Contexts.size(); I != E; ++I)
     Stacks.addContext(File.Contexts[I].Leaf);
   return Stacks.check(expansionLimit(FileSize, MaxExpansion));
-}
-
-std::optional<Histogram> RawFile::readHistogram(size_t &Next,
-                                                uint32_t Size) const {
-  Histogram H;
-  H.reserve(Size);
-  for (; Size != 0; --Size, ++Next)
-    if (!H.append({Buckets[Next].Index, Buckets[Next].Count}))
-      return std::nullopt;
-  return H;
 }
 
 Expected<RawFile> RawFile::parse(StringRef Data) {

@@ -21,17 +21,23 @@ public:
 
   size_t size() const { return Bytes.size() / Stride; }
   T operator[](size_t Index) const {
-    T Element{}; // NOLINT(*-enum-default-initialization): it is overwritten.
     const char *Source = Bytes.data() + (Index * Stride);
-    if (isWhole())
-      std::memcpy(&Element, Source, sizeof Element);
-    else
-      std::memcpy(&Element, Source, Stride);
+    if (LLVM_UNLIKELY(!isWhole()))
+      return readShort(Source);
+    T Element; // NOLINT(*-member-init)
+    std::memcpy(&Element, Source, sizeof Element);
     return Element;
   }
   bool isWhole() const { return Stride >= sizeof(T); }
 
 private:
+  /// Inlined, it would turn the usual copy into one of unknown size too.
+  LLVM_ATTRIBUTE_NOINLINE T readShort(const char *Source) const {
+    T Element{}; // NOLINT(*-enum-default-initialization): it is overwritten.
+    std::memcpy(&Element, Source, Stride);
+    return Element;
+  }
+
   llvm::StringRef Bytes;
   size_t Stride = sizeof(T);
 };
@@ -54,8 +60,14 @@ struct RawFile {
   llvm::StringRef string(raw::String S) const {
     return Strings.substr(S.Offset, S.Size);
   }
-  /// The \p Size buckets from \p Next on, which this moves past them.
-  std::optional<Histogram> readHistogram(size_t &Next, uint32_t Size) const;
+  /// Appends the \p Size buckets from \p Next on, which this moves past them.
+  /// Returns whether they are valid.
+  bool readHistogram(size_t &Next, uint32_t Size, Histogram &H) const {
+    for (; Size != 0; --Size, ++Next)
+      if (raw::Bucket B = Buckets[Next]; !H.append({B.Index, B.Count}))
+        return false;
+    return true;
+  }
 };
 
 } // namespace heapprof

@@ -85,10 +85,11 @@ static bool isAllocationFunction(StringRef Name) {
   return isMallocFamily(Name);
 }
 
-NodeId RawImporter::skipAllocatorFrames(NodeId Leaf) const {
+NodeId RawImporter::skipAllocatorFrames(NodeId Leaf) {
   const Profile &P = Builder.current();
-  while (Leaf != RootNode &&
-         isAllocationFunction(P.string(P.frame(P.Nodes[Leaf]).Function)))
+  for (const Frame &F : drop_begin(P.Frames, AllocatorFrames.size()))
+    AllocatorFrames.push_back(isAllocationFunction(P.string(F.Function)));
+  while (Leaf != RootNode && AllocatorFrames[P.Nodes[Leaf].Callee])
     Leaf = P.Nodes[Leaf].Caller;
   return Leaf;
 }
@@ -123,11 +124,10 @@ static StackKind kindOf(const raw::Context &C) {
 }
 
 /// Everything but the histograms.
-static Figures makeFigures(const raw::Context &C, const Run &R) {
+static void setFigures(Figures &F, const raw::Context &C, const Run &R) {
   auto OverObjects = [&](raw::Range Values) {
     return C.Allocations == 0 ? Range() : Range{Values.Min, Values.Max};
   };
-  Figures F;
   F.Allocations = C.Allocations;
   F.Bytes = C.Bytes;
   F.Size = OverObjects(C.Size);
@@ -149,7 +149,6 @@ static Figures makeFigures(const raw::Context &C, const Run &R) {
   F.Growths = C.Growths;
   F.GrownFromBytes = C.GrownFromBytes;
   F.Unmeasured = R.Unmeasured;
-  return F;
 }
 
 /// The runtime does not see overlaps between threads or between compiled copies
@@ -168,36 +167,40 @@ static void inferOverlaps(Figures &F, const raw::Run &R) {
     F.Overlaps = std::max<uint64_t>(F.Overlaps, 1);
 }
 
-Error RawImporter::add(const RawFile &File,
-                       std::optional<sys::TimePoint<>> Written) {
-  Run R = makeRun(File);
-  const std::vector<NodeId> Nodes = addStacks(File, Written);
-
-  // Fold the copies within this process first: unlike the objects of separate
-  // processes, theirs may have overlapped.
-  std::vector<Context> Contexts;
-  DenseMap<std::pair<NodeId, StackKind>, size_t> Indices;
+bool RawImporter::readContexts(const RawFile &File, const Run &R,
+                               ArrayRef<NodeId> Nodes) {
+  for (const Context &C : Contexts)
+    Indices.erase(C.Leaf, C.Kind);
+  Contexts.clear();
   Contexts.reserve(File.Contexts.size());
-  Indices.reserve(File.Contexts.size());
   size_t NextBucket = 0;
   for (size_t I = 0, E = File.Contexts.size(); I != E; ++I) {
     raw::Context Raw = File.Contexts[I];
-    Context C{skipAllocatorFrames(Nodes[Raw.Leaf]), kindOf(Raw),
-              makeFigures(Raw, R)};
-    C.Stats.SizeHistogram = File.readHistogram(NextBucket, Raw.NumSizeBuckets)
-                                .value_or(Histogram());
-    C.Stats.LifetimeHistogram =
-        File.readHistogram(NextBucket, Raw.NumLifetimeBuckets)
-            .value_or(Histogram());
+    Context &C = Contexts.emplace_back();
+    C.Leaf = skipAllocatorFrames(Nodes[Raw.Leaf]);
+    C.Kind = kindOf(Raw);
+    setFigures(C.Stats, Raw, R);
+    File.readHistogram(NextBucket, Raw.NumSizeBuckets, C.Stats.SizeHistogram);
+    File.readHistogram(NextBucket, Raw.NumLifetimeBuckets,
+                       C.Stats.LifetimeHistogram);
 
-    auto [It, IsNew] = Indices.try_emplace({C.Leaf, C.Kind}, Contexts.size());
-    if (IsNew) {
-      Contexts.push_back(std::move(C));
+    // Fold the copies within this process first: unlike the objects of separate
+    // processes, theirs may have overlapped.
+    auto [Index, IsNew] = Indices.insert(C.Leaf, C.Kind, Contexts.size() - 1);
+    if (IsNew)
       continue;
-    }
-    if (!Contexts[It->second].Stats.addConcurrent(C.Stats))
-      return makeOverflowError();
+    if (!Contexts[Index].Stats.addConcurrent(C.Stats))
+      return false;
+    Contexts.pop_back();
   }
+  return true;
+}
+
+Error RawImporter::add(const RawFile &File,
+                       std::optional<sys::TimePoint<>> Written) {
+  Run R = makeRun(File);
+  if (!readContexts(File, R, addStacks(File, Written)))
+    return makeOverflowError();
   for (Context &C : Contexts)
     inferOverlaps(C.Stats, File.Run);
   R.Sum = addUp(R, Contexts);

@@ -6,7 +6,7 @@
 #include "profile/ProfileBuilder.h"
 #include "profile/RawFile.h"
 #include "profile/Symbolizer.h"
-#include "llvm/ADT/DenseMap.h"
+#include "llvm/ADT/BitVector.h"
 #include "llvm/Support/Error.h"
 #include <map>
 #include <unordered_map>
@@ -35,12 +35,20 @@ private:
   /// Returns our node for each of the file's.
   std::vector<NodeId> addStacks(const RawFile &File,
                                 std::optional<llvm::sys::TimePoint<>> Written);
-  NodeId skipAllocatorFrames(NodeId Leaf) const;
+  NodeId skipAllocatorFrames(NodeId Leaf);
+  /// Fills Contexts. Fails if a sum overflows.
+  bool readContexts(const RawFile &File, const Run &R,
+                    llvm::ArrayRef<NodeId> Nodes);
   Run makeRun(const RawFile &File);
 
   ProfileBuilder &Builder;
   Symbolizer &Symbols;
   ModuleCache Modules;
+  /// By FrameId.
+  llvm::BitVector AllocatorFrames;
+  /// Those of the current file. The next one reuses their memory.
+  std::vector<Context> Contexts;
+  ContextIndex Indices;
 };
 
 } // namespace heapprof

@@ -1,12 +1,14 @@
 """Measures profdata-heap on many files and on many contexts."""
 
 import os
+import re
 import subprocess
 import tempfile
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from statistics import median
 
+from . import BenchError
 from .builder import Builder
 from .measure import Clock, Sample, time_command
 from .program import PROGRAMS, Program
@@ -14,6 +16,7 @@ from .tables import Cost, Verdict, document, peak, round_ratios, seconds
 from .variants import MEMPROF, PROFILED
 
 FILES = 1000
+PEER = "llvm-profdata-22"
 # The least speed-up, and the most growth.
 MERGE_SPEEDUP = 3
 MERGE_MEMORY_TO_TENTH = 1.25
@@ -27,7 +30,14 @@ def collect(executable: Path, exponent: int, runs: int, folder: Path) -> list[st
     for _ in range(runs):
         command = [str(executable), str(exponent)]
         subprocess.run(command, cwd=folder, env={**os.environ, **options}, check=True)
-    return sorted(map(str, folder.iterdir()))
+    files = sorted(map(str, folder.iterdir()))
+    check_count(f"raw files of {executable}", len(files), runs)
+    return files
+
+
+def check_count(what: str, found: int, expected: int) -> None:
+    if found != expected:
+        raise BenchError(f"{what}: {found}, not {expected}")
 
 
 class Scaling:
@@ -47,22 +57,33 @@ class Scaling:
                 runs[name].append(time_command(command, self.clock))
         return runs
 
+    def check_merged(self, ours: str, theirs: str) -> None:
+        """Both tools must have found every context."""
+        csv = subprocess.check_output([self.tool, "show", "--format=csv", ours])
+        check_count("contexts of profdata-heap", len(csv.splitlines()) - 1, 10_000)
+        listing = subprocess.check_output([PEER, "show", "--memory", theirs], text=True)
+        total = re.search(r"Total contexts: (\d+)", listing)
+        check_count(f"contexts of {PEER}", int(total[1]) if total else 0, 10_000)
+
     def merge(self, folder: Path) -> Iterator[Verdict]:
         ours = collect(self.ours, 4, FILES, folder / "ours")
         theirs = collect(self.theirs, 4, FILES, folder / "theirs")
-        merge = ["merge", "-o", str(folder / "merged")]
+        our_sum, their_sum = str(folder / "all.heapdata"), str(folder / "all.profdata")
+        merge = [self.tool, "merge", "-o"]
         binary = f"--profiled-binary={self.theirs}"
         runs = self.compare(
             {
-                "ours": [self.tool, *merge, *ours],
-                "tenth": [self.tool, *merge, *ours[: FILES // 10]],
-                "theirs": ["llvm-profdata-22", *merge, binary, *theirs],
+                "ours": [*merge, our_sum, *ours],
+                "tenth": [*merge, str(folder / "some.heapdata"), *ours[: FILES // 10]],
+                "theirs": [PEER, "merge", "-o", their_sum, binary, *theirs],
             }
         )
+        self.check_merged(our_sum, their_sum)
         speedup = median(round_ratios(runs, seconds, "theirs", "ours"))
         yield speedup >= MERGE_SPEEDUP, (
             f"merging {FILES} files of 10,000 contexts in"
-            f" {median(map(seconds, runs['ours'])):.1f} s, against llvm-profdata:"
+            f" {median(map(seconds, runs['ours'])):.1f} s, against llvm-profdata's"
+            f" {median(map(seconds, runs['theirs'])):.1f} s on as many of MemProf's:"
             f" {speedup:.1f} times as fast >= {MERGE_SPEEDUP}"
         )
         growth = median(round_ratios(runs, peak, "ours", "tenth"))

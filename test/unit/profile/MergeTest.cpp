@@ -1,6 +1,7 @@
 //===- MergeTest.cpp - What merging means ---------------------------------===//
 
 #include "profile/MergedFile.h"
+#include "profile/ProfileBuilder.h"
 #include "test/unit/profile/TestProfiles.h"
 
 using namespace heapprof;
@@ -89,6 +90,25 @@ TEST_F(Merge, UnknownAddressesKeepTheirModuleAndOffset) {
   EXPECT_EQ(P.string(P.frame(Stack[0]).Module), "app");
   EXPECT_EQ(P.frame(Stack[0]).Offset, 0x10U);
   EXPECT_EQ(P.frame(Stack[1]), Frame{.Offset = 0x7f00});
+}
+
+TEST_F(Merge, PutsALoneMergedFileInCanonicalOrder) {
+  A.add({0x10, 0x30}, 1, 8);
+  A.add({0x20, 0x30}, 2, 8);
+  const Profile Canonical = load({save(A)});
+  EXPECT_TRUE(isCanonical(Canonical));
+
+  std::vector<Profile> Variants(5, Canonical);
+  Variants[0].Strings.emplace_back("~unused");
+  Variants[1].Frames.push_back(Canonical.Frames.back());
+  Variants[2].Nodes.push_back({3, 0});
+  std::swap(Variants[3].Contexts[0], Variants[3].Contexts[1]);
+  std::swap(Variants[4].Nodes[2], Variants[4].Nodes[3]);
+  std::swap(Variants[4].Contexts[0].Stats, Variants[4].Contexts[1].Stats);
+  for (const Profile &P : Variants) {
+    EXPECT_FALSE(isCanonical(P));
+    EXPECT_EQ(load({save(P)}), Canonical);
+  }
 }
 
 TEST_F(Merge, SymbolizesEachAddressOnce) {
