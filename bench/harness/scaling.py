@@ -57,13 +57,18 @@ class Scaling:
                 runs[name].append(time_command(command, self.clock))
         return runs
 
-    def check_merged(self, ours: str, theirs: str) -> None:
-        """Both tools must have found every context."""
+    def check_merged(self, ours: str, theirs: str) -> int:
+        """Both must have every context. Returns how many runs `theirs` holds.
+
+        llvm-profdata reads and symbolizes every raw file, but may keep only the
+        first that each of its threads read.
+        """
         csv = subprocess.check_output([self.tool, "show", "--format=csv", ours])
         check_count("contexts of profdata-heap", len(csv.splitlines()) - 1, 10_000)
         listing = subprocess.check_output([PEER, "show", "--memory", theirs], text=True)
         total = re.search(r"Total contexts: (\d+)", listing)
         check_count(f"contexts of {PEER}", int(total[1]) if total else 0, 10_000)
+        return sum(map(int, re.findall(r"AllocCount: +(\d+)", listing))) // 10_000
 
     def merge(self, folder: Path) -> Iterator[Verdict]:
         ours = collect(self.ours, 4, FILES, folder / "ours")
@@ -78,12 +83,13 @@ class Scaling:
                 "theirs": [PEER, "merge", "-o", their_sum, binary, *theirs],
             }
         )
-        self.check_merged(our_sum, their_sum)
+        kept = self.check_merged(our_sum, their_sum)
         speedup = median(round_ratios(runs, seconds, "theirs", "ours"))
         yield speedup >= MERGE_SPEEDUP, (
             f"merging {FILES} files of 10,000 contexts in"
             f" {median(map(seconds, runs['ours'])):.1f} s, against llvm-profdata's"
-            f" {median(map(seconds, runs['theirs'])):.1f} s on as many of MemProf's:"
+            f" {median(map(seconds, runs['theirs'])):.1f} s on as many of MemProf's,"
+            f" of which its output holds {kept}:"
             f" {speedup:.1f} times as fast >= {MERGE_SPEEDUP}"
         )
         growth = median(round_ratios(runs, peak, "ours", "tenth"))
