@@ -5,7 +5,7 @@
 #include "profile/RawFile.h"
 #include "test/unit/profile/TestProfiles.h"
 #include "tools/profdata-heap/Report.h"
-#include "tools/profdata-heap/export/MemProfYaml.h"
+#include "tools/profdata-heap/export/Exports.h"
 
 using namespace llvm;
 using namespace heapprof;
@@ -192,11 +192,15 @@ TEST_F(BadInput, OneHugeNameThatManyFramesShare) {
 }
 
 TEST_F(BadInput, AnInlineChainThatAnExportWouldSquare) {
-  EXPECT_EQ(toString(checkExportableAsMemProf(Good)), "");
+  auto ExportError = [](Profile P) {
+    return toString(checkMemProfYaml(
+        llvm::cantFail(View::create(std::move(P), {})), *findCost("bytes")));
+  };
+  EXPECT_EQ(ExportError(Good), "");
   Symbols.Special[0x40].resize(2000, call("nested"));
   Raw.add({0x40}, 1, 8);
-  EXPECT_TRUE(contains(toString(checkExportableAsMemProf(load({save(Raw)}))),
-                       "inlined over 1024 deep"));
+  EXPECT_TRUE(
+      contains(ExportError(load({save(Raw)})), "inlined over 1024 deep"));
 }
 
 TEST_F(BadInput, ASkippedDumpGivesWayToAnEarlierOne) {
