@@ -3,6 +3,8 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
+from . import ROOT
+
 
 @dataclass(frozen=True)
 class Build:
@@ -34,10 +36,19 @@ ATOMIC = Build(
 HINTED = Build("hinted", uses_heapprof=True, trained_by=PROFILED)
 MEMPROF = Build("memprof", ["-fmemory-profile", "-fno-omit-frame-pointer"])
 
+# This checkout's, also when another --prefix is measured.
+RECORD = [str(ROOT / "build/bin/profdata-heap"), "record"]
+
 VARIANTS = {
     "plain": Variant(PLAIN),
     "heapprof": Variant(PROFILED, profile="*.heapraw"),
     "heapprof-atomic": Variant(ATOMIC, profile="*.heapraw"),
+    "record": Variant(PLAIN, launcher=[*RECORD, "--"], profile="*.heapraw"),
+    "record-sampled": Variant(
+        PLAIN,
+        launcher=[*RECORD, f"--sample-bytes={512 * 1024}", "--"],
+        profile="*.heapraw",
+    ),
     "memprof": Variant(MEMPROF, profile="memprof.profraw.*"),
     "memprof-complete": Variant(
         MEMPROF,

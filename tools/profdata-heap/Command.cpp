@@ -3,7 +3,10 @@
 #include "tools/profdata-heap/Command.h"
 #include "profile/Units.h"
 #include "tools/profdata-heap/Output.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/ConvertUTF.h"
 #include "llvm/Support/FileSystem.h"
+#include "llvm/Support/MemoryBuffer.h"
 
 using namespace llvm;
 using namespace heapprof;
@@ -37,8 +40,51 @@ static Error checkFolder(const cl::Option &Option, StringRef Path) {
                            "' is not a folder");
 }
 
-Expected<Profile> InputOptions::load(ArrayRef<std::string> Paths,
+InputPaths::InputPaths(cl::SubCommand &Sub)
+    : list(cl::Positional, cl::desc("<profile, folder or @list>..."),
+           cl::sub(Sub)),
+      Lists("input-files", cl::value_desc("list"),
+            cl::desc("Read the inputs that this file names, one a line; - is "
+                     "standard input"),
+            cl::sub(Sub)) {
+  Lists.setCallback([this](const std::string &List) { push_back("@" + List); });
+}
+
+/// Appends the lines of \p List. Unlike readTextFile, it alters no name.
+static Error appendListed(StringRef List, std::vector<std::string> &Paths) {
+  const StringRef Name = List == "-" ? "standard input" : List;
+  const auto File = MemoryBuffer::getFileOrSTDIN(List);
+  if (!File)
+    return createFileError(Name, File.getError());
+  StringRef Text = (*File)->getBuffer();
+  std::string Converted;
+  if (const ArrayRef<char> Bytes(Text.data(), Text.size());
+      hasUTF16ByteOrderMark(Bytes) &&
+      convertUTF16ToUTF8String(Bytes, Converted))
+    Text = Converted;
+  Text.consume_front("\xEF\xBB\xBF");
+  if (Text.contains('\0'))
+    return createFileError(
+        Name, createStringError("not a list of inputs, one a line"));
+
+  SmallVector<StringRef> Lines;
+  SplitString(Text, Lines, "\r\n");
+  erase_if(Lines, [](StringRef Line) { return Line.trim().empty(); });
+  if (Lines.empty())
+    return createFileError(Name, createStringError("the list is empty"));
+  Paths.insert(Paths.end(), Lines.begin(), Lines.end());
+  return Error::success();
+}
+
+Expected<Profile> InputOptions::load(ArrayRef<std::string> Arguments,
                                      BadInputHandler OnBadInput) const {
+  std::vector<std::string> Paths;
+  for (StringRef Argument : Arguments) {
+    if (!Argument.consume_front("@"))
+      Paths.emplace_back(Argument);
+    else if (Error E = appendListed(Argument, Paths))
+      return E;
+  }
   if (Paths.empty())
     return createStringError("no input: name a profile, or a folder of them");
   for (const std::string &Dir : BinaryDirs)

@@ -27,6 +27,9 @@ public:
   virtual llvm::Error run() = 0;
   /// Whether run(), though it succeeded, found a profile over its budget.
   virtual bool brokeBudget() const { return false; }
+  /// Whether its first positional argument begins another program's command
+  /// line, and so ends the options.
+  virtual bool takesCommandLine() const { return false; }
 
 protected:
   llvm::cl::SubCommand Sub;
@@ -40,13 +43,15 @@ std::unique_ptr<Command> createShowCommand();
 std::unique_ptr<Command> createDiffCommand();
 std::unique_ptr<Command> createCheckCommand();
 std::unique_ptr<Command> createExportCommand();
+std::unique_ptr<Command> createRecordCommand();
 
 /// The options of any command that reads profiles.
 class InputOptions {
 public:
   explicit InputOptions(llvm::cl::SubCommand &Sub);
 
-  llvm::Expected<Profile> load(llvm::ArrayRef<std::string> Paths,
+  /// An argument "@FILE" stands for the paths that the file lists.
+  llvm::Expected<Profile> load(llvm::ArrayRef<std::string> Arguments,
                                BadInputHandler OnBadInput = nullptr) const;
 
 private:
@@ -76,9 +81,10 @@ private:
 
 /// The positional arguments of a command that merges all of them.
 struct InputPaths final : llvm::cl::list<std::string> {
-  explicit InputPaths(llvm::cl::SubCommand &Sub)
-      : list(llvm::cl::Positional, llvm::cl::desc("<profile or folder>..."),
-             llvm::cl::sub(Sub)) {}
+  explicit InputPaths(llvm::cl::SubCommand &Sub);
+
+private:
+  llvm::cl::list<std::string> Lists;
 };
 
 /// Takes the name of a cost.

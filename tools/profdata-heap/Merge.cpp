@@ -12,6 +12,7 @@ constexpr StringLiteral MergeExamples = R"(
 EXAMPLES:
   profdata-heap merge -o app.heapdata *.heapraw
   profdata-heap merge -o all.heapdata all.heapdata new-runs/
+  find runs -name '*.heapraw' | profdata-heap merge -o app.heapdata --input-files=-
   profdata-heap merge -o app.heapdata --binary-dir=build/bin --long-percent=80 runs/
 )";
 

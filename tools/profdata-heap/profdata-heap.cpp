@@ -4,6 +4,7 @@
 #include "tools/profdata-heap/Output.h"
 #include "llvm/Config/llvm-config.h"
 #include "llvm/Support/CommandLine.h"
+#include "llvm/Support/VirtualFileSystem.h"
 #include <array>
 
 using namespace llvm;
@@ -15,6 +16,7 @@ constexpr int ExitBadUsageOrInput = 2;
 constexpr StringRef GeneralExamples = R"(
 EXAMPLES:
   heap-clang -O2 -fheap-profile app.c -o app && ./app
+  profdata-heap record -- ./not-rebuilt
   profdata-heap merge -o app.heapdata *.heapraw
   profdata-heap show app.heapdata
   profdata-heap diff old.heapdata app.heapdata
@@ -32,6 +34,22 @@ static void removeLlvmOptions() {
     Option->removeArgument();
 }
 
+/// Puts "--" before a command's first positional argument, unless it is there.
+static void endOptions(std::vector<const char *> &Args) {
+  for (size_t Index = 2; Index < Args.size(); ++Index) {
+    const StringRef Arg = Args[Index];
+    if (Arg == "--")
+      return;
+    if (!Arg.starts_with("-")) {
+      Args.insert(Args.begin() + static_cast<ptrdiff_t>(Index), "--");
+      return;
+    }
+    // The next one is this option's value.
+    if (!Arg.contains('='))
+      ++Index;
+  }
+}
+
 static int fail(const Twine &Message) {
   printError(Message.str());
   return ExitBadUsageOrInput;
@@ -42,9 +60,9 @@ int main(int Argc, char **Argv) {
   cl::SetVersionPrinter([](raw_ostream &OS) {
     OS << ToolName << " " HEAPPROF_VERSION " (LLVM " LLVM_VERSION_STRING ")\n";
   });
-  const std::array Commands = {createMergeCommand(), createShowCommand(),
-                               createDiffCommand(), createCheckCommand(),
-                               createExportCommand()};
+  const std::array Commands = {createMergeCommand(),  createShowCommand(),
+                               createDiffCommand(),   createCheckCommand(),
+                               createExportCommand(), createRecordCommand()};
 
   StringRef Name = Argc > 1 ? Argv[1] : "";
   const auto *Chosen =
@@ -56,8 +74,14 @@ int main(int Argc, char **Argv) {
 
   cl::extrahelp Examples(HasCommand ? (*Chosen)->examples() : GeneralExamples);
   cl::opt<bool> ShortHelp("h", cl::Hidden, cl::sub(cl::SubCommand::getAll()));
-  if (!cl::ParseCommandLineOptions(Argc, Argv,
-                                   "merge and report heap profiles\n", &errs()))
+  std::vector<const char *> Args(Argv, Argv + Argc);
+  if (HasCommand && (*Chosen)->takesCommandLine())
+    endOptions(Args);
+  // "@FILE" is a list of inputs or a program's argument, not a response file.
+  vfs::InMemoryFileSystem NoFiles;
+  if (!cl::ParseCommandLineOptions(static_cast<int>(Args.size()), Args.data(),
+                                   "merge and report heap profiles\n", &errs(),
+                                   &NoFiles))
     return ExitBadUsageOrInput;
   if (ShortHelp) {
     cl::PrintHelpMessage(/*Hidden=*/false, /*Categorized=*/true);

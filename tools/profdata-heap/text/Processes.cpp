@@ -2,6 +2,7 @@
 
 #include "profile/Units.h"
 #include "tools/profdata-heap/text/Sections.h"
+#include <set>
 
 using namespace llvm;
 using namespace heapprof;
@@ -27,17 +28,50 @@ static std::optional<UInt128> percentile(const Profile &P, const Cost &C,
                         : std::nullopt;
 }
 
+/// Compares the ranks of a parallel job. Each counts as its largest process, so
+/// that wrapper scripts do not. \p ByPeak has all runs, the largest first.
+static void writeWorstRank(Page &Out, const Profile &P,
+                           ArrayRef<const Run *> ByPeak) {
+  std::set<int64_t> Seen;
+  std::vector<const Run *> Ranks;
+  for (const Run *R : ByPeak) {
+    if (R->Rank < 0)
+      continue;
+    if (!(R->Sum.*findCost("peak")->Total))
+      return;
+    if (Seen.insert(R->Rank).second)
+      Ranks.push_back(R);
+  }
+  if (Ranks.size() < 2)
+    return;
+  const uint64_t Most = Ranks.front()->PeakBytes;
+  const uint64_t Median = Ranks[Ranks.size() / 2]->PeakBytes;
+  Out.line();
+  Out.row("Ranks", formatCount(Ranks.size()) + ", with peaks from " +
+                       formatBytes(Ranks.back()->PeakBytes) + " to " +
+                       formatBytes(Most) + " and a median of " +
+                       formatBytes(Median));
+  std::string Worst = describeRun(P, *Ranks.front());
+  if (Median != 0)
+    Worst +=
+        ", at " +
+        formatNumber(static_cast<double>(Most) / static_cast<double>(Median)) +
+        "x the median";
+  Out.row("Worst rank", Worst);
+}
+
 void text::writeProcesses(Page &Out, const View &V,
                           const ReportOptions &Options) {
   const Profile &P = V.profile();
   if (P.Runs.size() < 2 && !Options.AllProcesses)
     return;
-  std::vector<const Run *> Ranked;
-  append_range(Ranked, make_pointer_range(P.Runs));
+  std::vector<const Run *> ByPeak;
+  append_range(ByPeak, make_pointer_range(P.Runs));
   std::ranges::sort(
-      Ranked, [](const Run *A, const Run *B) { return A->peaksAbove(*B); });
-  if (!Options.AllProcesses && Ranked.size() > DefaultProcesses)
-    Ranked.resize(DefaultProcesses);
+      ByPeak, [](const Run *A, const Run *B) { return A->peaksAbove(*B); });
+  ArrayRef<const Run *> Ranked = ByPeak;
+  if (!Options.AllProcesses)
+    Ranked = Ranked.take_front(DefaultProcesses);
 
   std::vector<std::vector<std::string>> Rows;
   auto AddRow = [&](auto Cell, std::string Label) {
@@ -73,4 +107,5 @@ void text::writeProcesses(Page &Out, const View &V,
               (V.numLeftOut() != 0 ? ", with all their contexts" : ""));
   Out.line();
   Out.table(Rows);
+  writeWorstRank(Out, P, ByPeak);
 }

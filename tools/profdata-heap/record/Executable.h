@@ -1,0 +1,26 @@
+//===- Executable.h - What a command will run -------------------*- C++ -*-===//
+
+#ifndef HEAPPROF_TOOLS_PROFDATA_HEAP_RECORD_EXECUTABLE_H
+#define HEAPPROF_TOOLS_PROFDATA_HEAP_RECORD_EXECUTABLE_H
+
+#include "llvm/ADT/StringRef.h"
+#include "llvm/Support/Error.h"
+#include <string>
+#include <vector>
+
+namespace heapprof {
+
+/// Tells the runtime where to write, if HEAPPROF_OPTIONS does not.
+inline constexpr llvm::StringLiteral OutputVariable = "HEAPPROF_RECORD_OUTPUT";
+
+/// The file that a shell would execute for the command \p Name.
+llvm::Expected<std::string> findProgram(llvm::StringRef Name);
+
+/// Returns the libraries that the program at \p Path links directly, or that
+/// its interpreter does if it is a script. Fails, with the reason and a remedy,
+/// if running it would leave no profile.
+llvm::Expected<std::vector<std::string>> inspectProgram(llvm::StringRef Path);
+
+} // namespace heapprof
+
+#endif // HEAPPROF_TOOLS_PROFDATA_HEAP_RECORD_EXECUTABLE_H

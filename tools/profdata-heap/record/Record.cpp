@@ -1,0 +1,231 @@
+//===- Record.cpp - The `record` command ----------------------------------===//
+//
+// It sets up the environment, and then becomes the program. So the descriptors,
+// signals and exit status need no passing on.
+//
+//===----------------------------------------------------------------------===//
+
+#include "tools/profdata-heap/Command.h"
+#include "tools/profdata-heap/record/Executable.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/Process.h"
+#include <cerrno>
+#include <cstdlib>
+#include <unistd.h>
+
+using namespace llvm;
+using namespace heapprof;
+
+constexpr StringLiteral RecordExamples = R"(
+EXAMPLES:
+  profdata-heap record -- sqlite3 test.db .dump
+  profdata-heap record -o runs/ --sample-bytes=524288 -- ./server --port 8080
+  mpirun -n 4 profdata-heap record -o runs/rank-%r.heapraw -- ./solver
+)";
+
+constexpr StringLiteral PreloadName = "libheapprof_preload.so";
+constexpr uint64_t MaxSampleBytes = uint64_t{1} << 40;
+
+static std::vector<std::string> listIn(StringRef Variable,
+                                       StringRef Separators) {
+  const std::string Text = sys::Process::GetEnv(Variable).value_or("");
+  SmallVector<StringRef> Entries;
+  SplitString(Text, Entries, Separators);
+  return {Entries.begin(), Entries.end()};
+}
+
+static void setVariable(StringLiteral Name, const std::string &Value) {
+  setenv(Name.str().c_str(), Value.c_str(), /*replace=*/1);
+}
+
+/// Removes a key from the settings of HEAPPROF_OPTIONS, and returns its value.
+static std::string takeSetting(std::vector<std::string> &Settings,
+                               StringRef Key) {
+  std::string Value;
+  erase_if(Settings, [&](StringRef Setting) {
+    const auto [Name, Text] = Setting.split('=');
+    if (Name.trim() != Key)
+      return false;
+    Value = Text.trim();
+    return true;
+  });
+  return Value;
+}
+
+/// Fails now, and not after a long run, if the part of \p Pattern that is known
+/// leads to no folder that can be written.
+static Error checkWritable(StringRef Pattern) {
+  const StringRef Known = Pattern.substr(0, Pattern.find('%'));
+  // A folder, a device or a pipe is itself what is written.
+  StringRef Path = Known;
+  if (Known != Pattern || sys::fs::is_regular_file(Path))
+    Path = Known.substr(0, Known.rfind('/') + 1);
+  const StringRef Wanted = Path;
+  while (!Path.empty() && !sys::fs::exists(Path))
+    Path = sys::path::parent_path(Path);
+  const std::string Existing = Path.empty() ? "." : Path.str();
+  std::error_code Cause = sys::fs::access(Existing, sys::fs::AccessMode::Write);
+  if (Path != Wanted && !sys::fs::is_directory(Existing))
+    Cause = std::make_error_code(std::errc::not_a_directory);
+  if (!Cause)
+    return Error::success();
+  return createStringError("cannot write profiles in '" + Existing + "': " +
+                           Cause.message() + "; name another place with -o");
+}
+
+static Expected<std::string> absolutePattern(StringRef Pattern) {
+  if (Pattern == "-")
+    return createStringError("-o: standard output is the program's; name a "
+                             "file or a folder");
+  if (Error E = checkWritable(Pattern))
+    return E;
+  if (Pattern.starts_with("/"))
+    return Pattern.str();
+  SmallString<256> Folder;
+  if (const std::error_code Cause = sys::fs::current_path(Folder))
+    return createStringError("cannot find the current folder: " +
+                             Cause.message());
+  std::string Result;
+  for (const char C : StringRef(Folder).rtrim('/'))
+    Result.append(C == '%' ? 2 : 1, C);
+  return Result + "/" + Pattern.str();
+}
+
+/// Returns what LD_PRELOAD must say to find the runtime.
+static Expected<std::string> locateRuntime() {
+  const std::string Tool =
+      sys::fs::getMainExecutable(program_invocation_name, nullptr);
+  const std::string Folder =
+      sys::path::parent_path(sys::path::parent_path(Tool)).str() +
+      "/" HEAPPROF_LIB_DIR;
+  const std::string Path = Folder + "/" + PreloadName.str();
+  if (access(Path.c_str(), R_OK) != 0)
+    return createFileError(Path, errnoAsErrorCode());
+
+  // The loader has no quoting. It splits LD_PRELOAD at colons and spaces, and
+  // LD_LIBRARY_PATH at colons and semicolons.
+  if (Folder.find_first_of(": ") == std::string::npos)
+    return Path;
+  if (Folder.find_first_of(":;") != std::string::npos)
+    return createStringError("the loader cannot preload from '" + Folder +
+                             "'; move heapprof to a path without ':' or ';'");
+  const std::string Search =
+      sys::Process::GetEnv("LD_LIBRARY_PATH").value_or("");
+  setVariable("LD_LIBRARY_PATH",
+              Search.empty() ? Folder : Folder + ":" + Search);
+  return PreloadName.str();
+}
+
+/// These allocators define an operator new that does not call malloc. Returns
+/// the libraries to load before them, so that the standard one is used.
+static std::vector<std::string> standardNew(ArrayRef<std::string> Loaded) {
+  const auto Has = [&](StringRef Prefix) {
+    return any_of(Loaded, [&](StringRef Library) {
+      return sys::path::filename(Library).starts_with(Prefix);
+    });
+  };
+  if (!Has("libjemalloc") && !Has("libtcmalloc") && !Has("libmimalloc"))
+    return {};
+  if (Has("libc++.so"))
+    return {"libc++.so.1", "libc++abi.so.1"};
+  return {"libstdc++.so.6"};
+}
+
+static Error setPreload(std::vector<std::string> Loaded) {
+  Expected<std::string> Runtime = locateRuntime();
+  if (!Runtime)
+    return Runtime.takeError();
+  std::vector<std::string> Existing = listIn("LD_PRELOAD", ": ");
+  // It is there if this process is itself being recorded.
+  erase_if(Existing, [](StringRef Library) {
+    return sys::path::filename(Library) == PreloadName;
+  });
+  append_range(Loaded, Existing);
+
+  std::vector<std::string> Preload = {*Runtime};
+  append_range(Preload, standardNew(Loaded));
+  append_range(Preload, Existing);
+  setVariable("LD_PRELOAD", join(Preload, ":"));
+  return Error::success();
+}
+
+namespace {
+
+class RecordCommand final : public Command {
+public:
+  RecordCommand()
+      : Command("record", "Profile a program that was not rebuilt",
+                RecordExamples) {}
+
+  bool takesCommandLine() const override { return true; }
+
+  Error run() override {
+    if (Words.empty())
+      return createStringError("no program: name one after --");
+    Expected<std::string> Path = findProgram(Words.front());
+    if (!Path)
+      return Path.takeError();
+    Expected<std::vector<std::string>> Needed = inspectProgram(*Path);
+    if (!Needed)
+      return Needed.takeError();
+    if (Error E = setOptions())
+      return E;
+    if (Error E = setPreload(std::move(*Needed)))
+      return E;
+
+    std::vector<char *> Argv;
+    Argv.reserve(Words.size() + 1);
+    for (std::string &Word : Words)
+      Argv.push_back(Word.data());
+    Argv.push_back(nullptr);
+    execvp(Path->c_str(), Argv.data());
+    return createFileError(*Path, errnoAsErrorCode());
+  }
+
+private:
+  Error setOptions() const {
+    std::vector<std::string> Settings = listIn("HEAPPROF_OPTIONS", ":");
+    if (SampleBytes.getNumOccurrences() != 0) {
+      if (SampleBytes > MaxSampleBytes)
+        return createStringError("--sample-bytes: at most " +
+                                 Twine(MaxSampleBytes));
+      takeSetting(Settings, "sample_bytes");
+      Settings.push_back("sample_bytes=" + utostr(SampleBytes));
+    }
+
+    std::string Pattern = takeSetting(Settings, "output");
+    if (!Output.empty())
+      Pattern = Output;
+    if (Pattern.empty())
+      Pattern = sys::Process::GetEnv(OutputVariable).value_or("");
+    Expected<std::string> Absolute = absolutePattern(Pattern);
+    if (!Absolute)
+      return Absolute.takeError();
+    setVariable(OutputVariable, *Absolute);
+    if (Settings.empty())
+      unsetenv("HEAPPROF_OPTIONS");
+    else
+      setVariable("HEAPPROF_OPTIONS", join(Settings, ":"));
+    return Error::success();
+  }
+
+  cl::opt<std::string> Output{
+      "o", cl::value_desc("pattern"),
+      cl::desc("The profiles' file or folder; %p is the pid, %h the host, %e "
+               "the program, %r the rank"),
+      cl::sub(Sub)};
+  cl::opt<uint64_t> SampleBytes{
+      "sample-bytes", cl::value_desc("N"),
+      cl::desc("Track one allocation in about N bytes, and estimate the rest"),
+      cl::sub(Sub)};
+  cl::list<std::string> Words{
+      cl::Positional, cl::desc("-- <program> <argument>..."), cl::sub(Sub)};
+};
+
+} // namespace
+
+std::unique_ptr<Command> heapprof::createRecordCommand() {
+  return std::make_unique<RecordCommand>();
+}
