@@ -135,6 +135,11 @@ static Expected<Libraries> inspectElf(const std::string &Path,
     Expected<Libraries> Needed = dynamicStrings(*File, Image, ELF::DT_NEEDED);
     if (!Needed)
       return Damaged(Needed.takeError());
+    for (StringRef Library : *Needed)
+      if (is_contained({"libasan", "liblsan", "libtsan"},
+                       Library.split('.').first))
+        return Refuse("links " + Library +
+                      ", a sanitizer that replaces malloc; build it without");
     return Needed;
   }
 
