@@ -16,7 +16,7 @@ constexpr int ExitBadUsageOrInput = 2;
 constexpr StringRef GeneralExamples = R"(
 EXAMPLES:
   heap-clang -O2 -fheap-profile app.c -o app && ./app
-  profdata-heap record -- ./not-rebuilt
+  profdata-heap record ./not-rebuilt
   profdata-heap merge -o app.heapdata *.heapraw
   profdata-heap show app.heapdata
   profdata-heap diff old.heapdata app.heapdata
