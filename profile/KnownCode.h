@@ -15,6 +15,15 @@ inline bool isMallocFamily(llvm::StringRef Name) {
                             Name);
 }
 
+/// Whether \p Module is the file name of the C or the C++ library, or of a part
+/// of either.
+inline bool isSystemLibrary(llvm::StringRef Module) {
+  return llvm::any_of(
+      std::array{"libc.so", "libm.so", "libpthread.so", "libdl.so", "ld-linux",
+                 "libgcc_s.so", "libstdc++.so", "libc++.so", "libc++abi.so"},
+      [&](llvm::StringRef Prefix) { return Module.starts_with(Prefix); });
+}
+
 } // namespace heapprof
 
 #endif // HEAPPROF_PROFILE_KNOWNCODE_H

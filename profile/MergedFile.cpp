@@ -313,7 +313,7 @@ static Error checkExpansion(const Profile &P, uint64_t FileSize) {
                                  P.string(F.File).size() +
                                  P.string(F.Module).size());
   }
-  for (const Context &C : P.Contexts)
+  for (const Context &C : P.allContexts())
     Stacks.addContext(C.Leaf);
   return Stacks.check(expansionLimit(FileSize, MaxExpansion));
 }
@@ -334,6 +334,7 @@ Expected<std::string> heapprof::encodeMergedFile(const Profile &P,
   writeTable(*Message.mutable_frames(), P.Frames);
   writeNodes(*Message.mutable_nodes(), P);
   writeTable(*Message.mutable_contexts(), P.Contexts);
+  writeTable(*Message.mutable_pool_contexts(), P.PoolContexts);
   Message.mutable_instrumented_modules()->Add(P.InstrumentedModules.begin(),
                                               P.InstrumentedModules.end());
   writeThresholds(*Message.mutable_thresholds(), P.Limits);
@@ -390,6 +391,7 @@ Expected<Profile> heapprof::decodeMergedFile(StringRef Data) {
   proto::Runs &Runs = *Message.mutable_runs();
   proto::Frames &Frames = *Message.mutable_frames();
   proto::Contexts &Contexts = *Message.mutable_contexts();
+  proto::Contexts &Pools = *Message.mutable_pool_contexts();
   if (!readStrings(Message.strings(), P))
     return makeCorruptError("invalid table of strings");
   if (!readTable(Runs, Runs.pid_size(), P.Runs, IsValidRun) || P.Runs.empty())
@@ -400,7 +402,8 @@ Expected<Profile> heapprof::decodeMergedFile(StringRef Data) {
     return makeCorruptError("invalid table of frames");
   if (!readNodes(Message.nodes(), P))
     return makeCorruptError("the stacks do not form a tree");
-  if (!readTable(Contexts, Contexts.leaf_size(), P.Contexts, IsValidContext))
+  if (!readTable(Contexts, Contexts.leaf_size(), P.Contexts, IsValidContext) ||
+      !readTable(Pools, Pools.leaf_size(), P.PoolContexts, IsValidContext))
     return makeCorruptError("invalid table of contexts");
   append_range(P.InstrumentedModules, Message.instrumented_modules());
   if (any_of(P.InstrumentedModules,

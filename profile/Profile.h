@@ -13,6 +13,7 @@
 
 #include "profile/Figures.h"
 #include "profile/Thresholds.h"
+#include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/SmallVector.h"
 #include "llvm/ADT/StringRef.h"
 #include <compare>
@@ -149,6 +150,9 @@ struct Profile {
   /// The first is RootNode, whose fields mean nothing.
   std::vector<Node> Nodes = {Node()};
   std::vector<Context> Contexts;
+  /// Of objects that the program carved from its own arenas. They are in no
+  /// total, and have no share of the peak.
+  std::vector<Context> PoolContexts;
   std::vector<Run> Runs;
   /// The modules that were linked with -fheap-profile in some run, ascending.
   std::vector<StringId> InstrumentedModules;
@@ -156,6 +160,10 @@ struct Profile {
 
   llvm::StringRef string(StringId Id) const { return Strings[Id]; }
   const Frame &frame(const Node &N) const { return Frames[N.Callee]; }
+  auto allContexts() const {
+    return llvm::concat<const Context>(Contexts, PoolContexts);
+  }
+  auto allContexts() { return llvm::concat<Context>(Contexts, PoolContexts); }
   /// The stack of \p C, innermost first.
   llvm::SmallVector<Node, 32> stack(const Context &C) const;
   /// The run that the contexts' BytesAtPeak describe. Null without runs.

@@ -93,6 +93,18 @@ Error ProfileBuilder::addRuns(ArrayRef<Run> Runs,
   return Error::success();
 }
 
+Error ProfileBuilder::addPoolContexts(MutableArrayRef<Context> Contexts) {
+  for (Context &C : Contexts) {
+    auto [Index, IsNew] =
+        PoolIndices.insert(C.Leaf, C.Kind, Sum.PoolContexts.size());
+    if (IsNew)
+      Sum.PoolContexts.push_back(std::move(C));
+    else if (!Sum.PoolContexts[Index].Stats.add(C.Stats))
+      return makeOverflowError();
+  }
+  return Error::success();
+}
+
 Error ProfileBuilder::addProfile(Profile Other) {
   std::vector<StringId> Strings;
   Strings.reserve(Other.Strings.size());
@@ -115,9 +127,11 @@ Error ProfileBuilder::addProfile(Profile Other) {
 
   for (Run &R : Other.Runs)
     renumber(R, Strings);
-  for (Context &C : Other.Contexts)
+  for (Context &C : Other.allContexts())
     C.Leaf = Nodes[C.Leaf];
-  return addRuns(Other.Runs, Other.Contexts);
+  if (Error E = addRuns(Other.Runs, Other.Contexts))
+    return E;
+  return addPoolContexts(Other.PoolContexts);
 }
 
 /// Sorts the \p Used rows of \p Table and drops the others. Returns each used
@@ -139,7 +153,7 @@ static std::vector<uint32_t> sortUsedRows(std::vector<Row> &Table,
 
 static BitVector findUsedNodes(const Profile &P) {
   BitVector Used(P.Nodes.size());
-  for (const Context &C : P.Contexts)
+  for (const Context &C : P.allContexts())
     for (NodeId Id = C.Leaf; Id != RootNode && !Used[Id];
          Id = P.Nodes[Id].Caller)
       Used.set(Id);
@@ -208,7 +222,7 @@ static void sortNodes(Profile &P, const BitVector &Used) {
     Next += SubtreeSize[Id];
   }
   P.Nodes = std::move(Sorted);
-  for (Context &C : P.Contexts)
+  for (Context &C : P.allContexts())
     C.Leaf = NewIds[C.Leaf];
 }
 
@@ -235,6 +249,7 @@ Profile ProfileBuilder::finish() && {
 
   if (!is_sorted(P.Contexts, contextPrecedes))
     sort(P.Contexts, contextPrecedes);
+  sort(P.PoolContexts, contextPrecedes);
   sort(P.Runs, runPrecedes);
   return P;
 }
@@ -268,5 +283,6 @@ bool heapprof::isCanonical(const Profile &P) {
          findUsedStrings(P, UsedFrames).all() && ascends(P.Strings) &&
          ascends(P.Frames) && ascends(P.InstrumentedModules) &&
          isPreorder(P.Nodes) && ascends(P.Contexts, contextPrecedes) &&
+         ascends(P.PoolContexts, contextPrecedes) &&
          ascends(P.Runs, runPrecedes);
 }

@@ -59,6 +59,8 @@ public:
   /// this builder's, and their BytesAtPeak those of the highest of \p Runs.
   llvm::Error addRuns(llvm::ArrayRef<Run> Runs,
                       llvm::MutableArrayRef<Context> Contexts);
+  /// For runs that were just added.
+  llvm::Error addPoolContexts(llvm::MutableArrayRef<Context> Contexts);
   /// Adds everything in \p Other but its thresholds.
   llvm::Error addProfile(Profile Other);
 
@@ -79,6 +81,7 @@ private:
   /// What addNode returned last.
   NodeId LastNode = RootNode;
   ContextIndex ContextIndices;
+  ContextIndex PoolIndices;
   llvm::DenseSet<StringId> InstrumentedModules;
   std::optional<Run> PeakRun;
   /// The indices of the contexts that have BytesAtPeak.

@@ -82,7 +82,8 @@ static bool isAllocationFunction(StringRef Name) {
   Name.consume_front("__GI_");
   for (StringRef Prefix : {"__libc_", "__wrap_", "__"})
     Name.consume_front(Prefix);
-  return isMallocFamily(Name);
+  return isMallocFamily(Name) || Name == "heapprof_pool_alloc" ||
+         Name == "_ZL19heapprof_pool_allocPvm";
 }
 
 NodeId RawImporter::skipAllocatorFrames(NodeId Leaf) {
@@ -99,6 +100,11 @@ Run RawImporter::makeRun(const RawFile &File) {
   std::vector<Level> Timeline(File.Timeline.size());
   for (auto [Index, L] : enumerate(Timeline))
     L = {File.Timeline[Index].TimeNs, File.Timeline[Index].Bytes};
+  const bool Sampled = (R.Flags & raw::Run::Sampled) != 0;
+  Measure Unmeasured =
+      File.Contexts.isWhole() ? Measure::None : Measure::Growth;
+  if (Sampled)
+    Unmeasured = Measure::Growth | Measure::Overlaps;
   return {.Id = File.runId(),
           .Program = Builder.addString(File.string(R.Program)),
           .Host = Builder.addString(File.string(R.Host)),
@@ -109,8 +115,8 @@ Run RawImporter::makeRun(const RawFile &File) {
           .PeakBytes = R.PeakBytes,
           .CountsAccesses = (R.Flags & raw::Run::CountsAccesses) != 0,
           .Exited = (R.Flags & raw::Run::Exited) != 0,
-          .Unmeasured =
-              File.Contexts.isWhole() ? Measure::None : Measure::Growth,
+          .Estimated = Sampled,
+          .Unmeasured = Unmeasured,
           .Timeline = std::move(Timeline)};
 }
 
@@ -149,12 +155,17 @@ static void setFigures(Figures &F, const raw::Context &C, const Run &R) {
   F.Growths = C.Growths;
   F.GrownFromBytes = C.GrownFromBytes;
   F.Unmeasured = R.Unmeasured;
+  if (C.Flags & raw::Context::Pool) {
+    F.Accesses.reset();
+    F.BytesAtPeak = 0;
+    F.Unmeasured = Measure::Peak | Measure::Growth;
+  }
 }
 
 /// The runtime does not see overlaps between threads or between compiled copies
 /// of a stack. Raises the count of one process to what its other figures prove.
 static void inferOverlaps(Figures &F, const raw::Run &R) {
-  if (!F.OverlapsMayBeMissed)
+  if (!F.OverlapsMayBeMissed || !F.has(Measure::Overlaps))
     return;
   // Of objects that were live together, all but the first overlapped.
   if (F.LeakedObjects > 1)
@@ -169,13 +180,16 @@ static void inferOverlaps(Figures &F, const raw::Run &R) {
 
 bool RawImporter::readContexts(const RawFile &File, const Run &R,
                                ArrayRef<NodeId> Nodes) {
-  for (const Context &C : Contexts)
-    Indices.erase(C.Leaf, C.Kind);
-  Contexts.clear();
-  Contexts.reserve(File.Contexts.size());
+  for (Table *Each : {&Heap, &Pool}) {
+    for (const Context &C : Each->Contexts)
+      Each->Indices.erase(C.Leaf, C.Kind);
+    Each->Contexts.clear();
+  }
+  Heap.Contexts.reserve(File.Contexts.size());
   size_t NextBucket = 0;
   for (size_t I = 0, E = File.Contexts.size(); I != E; ++I) {
     raw::Context Raw = File.Contexts[I];
+    auto &[Contexts, Indices] = Raw.Flags & raw::Context::Pool ? Pool : Heap;
     Context &C = Contexts.emplace_back();
     C.Leaf = skipAllocatorFrames(Nodes[Raw.Leaf]);
     C.Kind = kindOf(Raw);
@@ -201,8 +215,10 @@ Error RawImporter::add(const RawFile &File,
   Run R = makeRun(File);
   if (!readContexts(File, R, addStacks(File, Written)))
     return makeOverflowError();
-  for (Context &C : Contexts)
+  for (Context &C : concat<Context>(Heap.Contexts, Pool.Contexts))
     inferOverlaps(C.Stats, File.Run);
-  R.Sum = addUp(R, Contexts);
-  return Builder.addRuns(R, Contexts);
+  R.Sum = addUp(R, Heap.Contexts);
+  if (Error E = Builder.addRuns(R, Heap.Contexts))
+    return E;
+  return Builder.addPoolContexts(Pool.Contexts);
 }

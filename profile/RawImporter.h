@@ -36,7 +36,7 @@ private:
   std::vector<NodeId> addStacks(const RawFile &File,
                                 std::optional<llvm::sys::TimePoint<>> Written);
   NodeId skipAllocatorFrames(NodeId Leaf);
-  /// Fills Contexts. Fails if a sum overflows.
+  /// Fills Heap and Pool. Fails if a sum overflows.
   bool readContexts(const RawFile &File, const Run &R,
                     llvm::ArrayRef<NodeId> Nodes);
   Run makeRun(const RawFile &File);
@@ -46,9 +46,13 @@ private:
   ModuleCache Modules;
   /// By FrameId.
   llvm::BitVector AllocatorFrames;
-  /// Those of the current file. The next one reuses their memory.
-  std::vector<Context> Contexts;
-  ContextIndex Indices;
+  /// Contexts of the current file. The next one reuses their memory.
+  struct Table {
+    std::vector<Context> Contexts;
+    ContextIndex Indices;
+  };
+  Table Heap;
+  Table Pool;
 };
 
 } // namespace heapprof

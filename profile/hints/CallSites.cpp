@@ -1,6 +1,7 @@
 //===- CallSites.cpp - The calls that can carry a hint --------------------===//
 
 #include "profile/hints/CallSites.h"
+#include "profile/KnownCode.h"
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/Path.h"
@@ -50,6 +51,14 @@ static bool isAlsoInLibrary(StringRef Function) {
                 [&](StringRef Prefix) { return Function.starts_with(Prefix); });
 }
 
+/// A profile of programs that were not instrumented does not say what the user
+/// builds.
+static bool mayBeRebuilt(const Profile &P, StringId Module) {
+  return P.InstrumentedModules.empty()
+             ? !isSystemLibrary(P.string(Module))
+             : binary_search(P.InstrumentedModules, Module);
+}
+
 CallSites::CallSites(const Profile &P) {
   DerivedNames Functions(P, sourceName);
   DerivedNames Files(P,
@@ -58,8 +67,7 @@ CallSites::CallSites(const Profile &P) {
   Ids.reserve(P.Frames.size());
   SiteOfFrame.reserve(P.Frames.size());
   for (const Frame &F : P.Frames) {
-    if (F.Function == NoString || F.Line == 0 ||
-        !binary_search(P.InstrumentedModules, F.Module) ||
+    if (F.Function == NoString || F.Line == 0 || !mayBeRebuilt(P, F.Module) ||
         isAlsoInLibrary(P.string(F.Function))) {
       SiteOfFrame.push_back(NoSite);
       continue;

@@ -108,7 +108,8 @@ Expected<Profile> InputOptions::load(ArrayRef<std::string> Arguments,
 }
 
 static cl::OptionCategory &selectionCategory() {
-  static cl::OptionCategory Category("What to look at (all are repeatable)");
+  static cl::OptionCategory Category(
+      "What to look at (patterns and files are repeatable)");
   return Category;
 }
 
@@ -127,7 +128,10 @@ ViewOptions::ViewOptions(cl::SubCommand &Sub)
       SuppressionFiles(
           "suppressions", cl::value_desc("file"),
           cl::desc("Accept the leaks that this LeakSanitizer file names"),
-          cl::cat(selectionCategory()), cl::sub(Sub)) {}
+          cl::cat(selectionCategory()), cl::sub(Sub)),
+      Pools("pools",
+            cl::desc("Look at the objects of pools instead of the heap"),
+            cl::cat(selectionCategory()), cl::sub(Sub)) {}
 
 static Error parsePatterns(const cl::list<std::string> &Option,
                            std::vector<FramePattern> &Patterns) {
@@ -144,6 +148,7 @@ static Error parsePatterns(const cl::list<std::string> &Option,
 Expected<Selection> ViewOptions::selection() const {
   Selection Wanted;
   Wanted.Warn = printWarning;
+  Wanted.Pools = Pools;
   append_range(Wanted.Wrappers, Wrappers);
   if (Error E = parsePatterns(Focus, Wanted.Focus))
     return E;

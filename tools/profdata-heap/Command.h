@@ -77,6 +77,7 @@ private:
   llvm::cl::list<std::string> Ignore;
   llvm::cl::list<std::string> Wrappers;
   llvm::cl::list<std::string> SuppressionFiles;
+  llvm::cl::opt<bool> Pools;
 };
 
 /// The positional arguments of a command that merges all of them.

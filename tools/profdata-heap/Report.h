@@ -37,6 +37,11 @@ struct ReportOptions {
   bool AllProcesses = false;
 };
 
+/// The contexts that reports for programs list: those of the heap and of pools
+/// together.
+std::vector<std::pair<const View *, const Context *>>
+rankAllContexts(const View &V, const ReportOptions &Options);
+
 void writeTextReport(llvm::raw_ostream &OS, const View &V,
                      const ReportOptions &Options);
 void writeJsonReport(llvm::raw_ostream &OS, const View &V,

@@ -1,6 +1,7 @@
 //===- Names.cpp - Functions and files for display ------------------------===//
 
 #include "tools/profdata-heap/analysis/Names.h"
+#include "profile/KnownCode.h"
 #include "tools/profdata-heap/analysis/Demangle.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
@@ -101,10 +102,7 @@ static bool startsWithAny(StringRef Text, ArrayRef<StringRef> Prefixes) {
 bool heapprof::isLibraryFrame(const Profile &P, const Frame &F) {
   StringRef File = P.string(F.File);
   if (File.starts_with("/usr/include/") || File.contains("/include/c++/") ||
-      startsWithAny(P.string(F.Module),
-                    {"libc.so", "libm.so", "libpthread.so", "libdl.so",
-                     "ld-linux", "libgcc_s.so", "libstdc++.so", "libc++.so",
-                     "libc++abi.so"}))
+      isSystemLibrary(P.string(F.Module)))
     return true;
   // With a file elsewhere, a function in std is the user's specialization.
   return File.empty() &&

@@ -12,7 +12,7 @@ using namespace heapprof;
 
 Expected<FramePattern> FramePattern::create(StringRef Text) {
   FramePattern Pattern(Text);
-  if (std::string Problem; !Pattern.Expression.isValid(Problem))
+  if (std::string Problem; !Pattern.Expression->isValid(Problem))
     return createStringError("'" + Text +
                              "' is not a regular expression: " + Problem);
   return Pattern;

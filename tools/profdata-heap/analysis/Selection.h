@@ -7,6 +7,7 @@
 #include "tools/profdata-heap/analysis/Suppressions.h"
 #include "llvm/ADT/STLFunctionalExtras.h"
 #include "llvm/Support/Regex.h"
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -19,16 +20,16 @@ public:
 
   llvm::StringRef text() const { return Text; }
   bool matches(llvm::StringRef Name) const {
-    return Name.contains(Text) || (!IsLiteral && Expression.match(Name));
+    return Name.contains(Text) || (!IsLiteral && Expression->match(Name));
   }
 
 private:
   explicit FramePattern(llvm::StringRef Text)
-      : Text(Text), Expression(Text),
+      : Text(Text), Expression(std::make_shared<llvm::Regex>(Text)),
         IsLiteral(llvm::Regex::isLiteralERE(Text)) {}
 
   std::string Text;
-  llvm::Regex Expression;
+  std::shared_ptr<const llvm::Regex> Expression;
   bool IsLiteral;
 };
 
@@ -39,6 +40,8 @@ struct Selection {
   /// Names of functions, or globs, that count as part of the allocator.
   std::vector<std::string> Wrappers;
   Suppressions AcceptedLeaks;
+  /// Look at the pool contexts instead of the heap's.
+  bool Pools = false;
   /// Is told of a pattern that matches no frame.
   void (*Warn)(llvm::StringRef Message) = nullptr;
 };

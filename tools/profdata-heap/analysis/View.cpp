@@ -23,6 +23,43 @@ View::View(Profile Whole)
     : P(std::make_unique<Profile>(std::move(Whole))), Frames(*P), Classes(*P) {}
 
 Expected<View> View::create(Profile Whole, const Selection &Wanted) {
+  if (Wanted.Pools)
+    return selectPools(std::move(Whole), Wanted);
+  if (Whole.PoolContexts.empty())
+    return select(std::move(Whole), Wanted);
+
+  Selection Quiet = Wanted;
+  Quiet.Warn = nullptr;
+  Expected<View> Pools = selectPools(Whole, Quiet);
+  if (!Pools)
+    return Pools;
+  Expected<View> Heap = select(std::move(Whole), Wanted);
+  if (Heap && !Pools->P->Contexts.empty())
+    Heap->Pools = std::make_unique<View>(std::move(*Pools));
+  return Heap;
+}
+
+Expected<View> View::selectPools(Profile Whole, const Selection &Wanted) {
+  Whole.Contexts = std::exchange(Whole.PoolContexts, {});
+  const bool HasAccesses =
+      !Whole.Contexts.empty() && all_of(Whole.Contexts, [](const Context &C) {
+        return C.Stats.Accesses.has_value();
+      });
+  for (Run &R : Whole.Runs) {
+    R.CountsAccesses = HasAccesses;
+    R.Estimated = false;
+    R.Unmeasured = Measure::Peak | Measure::Growth;
+    R.PeakBytes = 0;
+    R.Timeline.clear();
+    R.Sum = {};
+  }
+  Expected<View> V = select(std::move(Whole), Wanted);
+  if (V)
+    V->OfPools = true;
+  return V;
+}
+
+Expected<View> View::select(Profile Whole, const Selection &Wanted) {
   View V(std::move(Whole));
   Profile &P = *V.P;
   const size_t NumContexts = P.Contexts.size();

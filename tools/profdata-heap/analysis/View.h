@@ -38,6 +38,12 @@ public:
   /// them.
   size_t numLeftOut() const { return NumLeftOut; }
 
+  /// Whether the contexts are those of pool objects.
+  bool isOfPools() const { return OfPools; }
+  /// For a view of the heap, the same selection of the pool contexts, if there
+  /// are any.
+  const View *pools() const { return Pools.get(); }
+
   NodeId siteOf(const Context &C) const { return Frames.siteOf(C.Leaf); }
 
   /// \p C must be an element of profile().Contexts.
@@ -53,6 +59,9 @@ public:
 
 private:
   explicit View(Profile Whole);
+  static llvm::Expected<View> select(Profile Whole, const Selection &Wanted);
+  static llvm::Expected<View> selectPools(Profile Whole,
+                                          const Selection &Wanted);
   void sortOutLeaks(const Suppressions &Accepted);
 
   std::unique_ptr<Profile> P;
@@ -61,6 +70,8 @@ private:
   Totals Sum;
   size_t NumLeftOut = 0;
   std::vector<LeakKind> LeakKinds;
+  bool OfPools = false;
+  std::unique_ptr<View> Pools;
 };
 
 } // namespace heapprof

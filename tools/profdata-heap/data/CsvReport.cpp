@@ -111,6 +111,7 @@ static void writeRow(raw_ostream &OS, const View &V, const Context *Source) {
   writeFigures(Row, V, C.Stats);
   Row.text("leak_kind",
            C.Stats.LeakedObjects != 0 ? toString(V.leakKind(C)) : "");
+  Row.text("pool", toStringRef(V.isOfPools()));
   Row.text("stack", describeStack(V, C));
 }
 
@@ -135,6 +136,6 @@ void heapprof::writeCsvReport(raw_ostream &OS, const View &V,
     return;
   }
   writeRow(OS, V, nullptr);
-  for (const Context *C : rankRows(V.profile().Contexts, Options.SortBy, Limit))
-    writeRow(OS, V, C);
+  for (auto [Owner, C] : rankAllContexts(V, Options))
+    writeRow(OS, *Owner, C);
 }

@@ -79,8 +79,8 @@ public:
       if (Options.Grouped)
         writeGroups(*Options.Grouped);
       J.attributeArray("contexts", [&] {
-        for (const Context *C : Listed)
-          J.object([&] { writeContext(*C); });
+        for (auto [Owner, C] : Listed)
+          J.object([&] { writeContext(*Owner, *C); });
       });
     });
   }
@@ -91,15 +91,15 @@ private:
   void writeFindings();
   void writeRun(const Run &R);
   void writeGroups(const Groups &All);
-  void writeContext(const Context &C);
-  void writeFigures(const Figures &F);
+  void writeContext(const View &Owner, const Context &C);
+  void writeFigures(const Figures &F, const Classifier &Classes);
 
   json::OStream J;
   const View &V;
   const Profile &P;
   const ReportOptions &Options;
   JsonFrames Frames;
-  std::vector<const Context *> Listed;
+  std::vector<std::pair<const View *, const Context *>> Listed;
 };
 
 } // namespace
@@ -129,7 +129,7 @@ void JsonWriter::writeThresholds() {
 
 void JsonWriter::writeFindings() {
   DenseMap<const Context *, size_t> Positions;
-  for (auto [Index, C] : enumerate(Listed))
+  for (auto [Index, C] : enumerate(make_second_range(Listed)))
     Positions[C] = Index;
   for (const Finding &F : findProblems(V))
     J.object([&] {
@@ -189,25 +189,26 @@ void JsonWriter::writeGroups(const Groups &All) {
         J.attribute("column", valueIf(F.Column != 0, F.Column));
         J.attribute("module", textOrNull(P.string(F.Module)));
         J.attribute("contexts", G->NumContexts);
-        writeFigures(G->Stats);
+        writeFigures(G->Stats, V.classes());
       });
   });
 }
 
-void JsonWriter::writeContext(const Context &C) {
+void JsonWriter::writeContext(const View &Owner, const Context &C) {
   Frames.writeStack(J, C);
   size_t Depth = 0;
   for (NodeId Id = C.Leaf, Site = V.siteOf(C); Id != Site;
        Id = P.Nodes[Id].Caller)
     ++Depth;
   J.attribute("site_index", valueIf(C.Leaf != RootNode, Depth));
-  writeFigures(C.Stats);
+  J.attribute("pool", Owner.isOfPools());
+  writeFigures(C.Stats, Owner.classes());
   J.attribute("leak_kind",
               valueIf(C.Stats.has(Measure::Leaks) && C.Stats.LeakedObjects != 0,
-                      toString(V.leakKind(C))));
+                      toString(Owner.leakKind(C))));
 }
 
-void JsonWriter::writeFigures(const Figures &F) {
+void JsonWriter::writeFigures(const Figures &F, const Classifier &Classes) {
   J.attribute("allocations", F.ifMeasured(Measure::Allocations, F.Allocations));
   J.attributeObject("size", [&] {
     J.attribute("total", F.ifMeasured(Measure::Allocations, F.Bytes));
@@ -238,7 +239,6 @@ void JsonWriter::writeFigures(const Figures &F) {
   J.attribute("growths", F.ifMeasured(Measure::Growth, F.Growths));
   J.attribute("grown_from_bytes",
               F.ifMeasured(Measure::Growth, F.GrownFromBytes));
-  const Classifier &Classes = V.classes();
   J.attribute("hotness", toString(Classes.hotness(F)));
   J.attribute("longevity", toString(Classes.longevity(F)));
   J.attribute("hotness_reason", Classes.hotnessReason(F));
@@ -247,6 +247,22 @@ void JsonWriter::writeFigures(const Figures &F) {
   writeDistribution(J, "size", F.SizeHistogram, F.Size, F.has(Measure::Sizes));
   writeDistribution(J, "lifetime", F.LifetimeHistogram, F.LifetimeNs,
                     F.has(Measure::Lifetimes));
+}
+
+std::vector<std::pair<const View *, const Context *>>
+heapprof::rankAllContexts(const View &V, const ReportOptions &Options) {
+  std::vector<std::pair<const View *, const Context *>> All;
+  std::vector<const Figures *> Stats;
+  for (const View *Each = &V; Each; Each = Each->pools())
+    for (const Context &C : Each->profile().Contexts) {
+      All.emplace_back(Each, &C);
+      Stats.push_back(&C.Stats);
+    }
+  decltype(All) Ranked;
+  for (size_t Index :
+       rankFigures(Stats, Options.SortBy, Options.Top.value_or(SIZE_MAX)))
+    Ranked.push_back(All[Index]);
+  return Ranked;
 }
 
 void heapprof::writeJsonReport(raw_ostream &OS, const View &V,

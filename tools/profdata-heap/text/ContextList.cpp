@@ -63,8 +63,10 @@ void text::writeContexts(Page &Out, const View &V,
   CostValue ShownCost = 0;
   for (const Context *C : Shown)
     ShownCost += By.Measure(C->Stats).value_or(0);
-  writeListHeading(Out, V, By, Shown.size(),
-                   countOf(P.Contexts.size(), "context"), ShownCost);
+  writeListHeading(
+      Out, V, By, Shown.size(),
+      countOf(P.Contexts.size(), V.isOfPools() ? "pool context" : "context"),
+      ShownCost);
 
   const CostValue TotalCost = V.sumOf(By);
   const StackList Stacks(Out, V, Shown);

@@ -70,6 +70,14 @@ static std::string describeBlocks(UInt128 Bytes, UInt128 Objects) {
   return formatBytes(Bytes) + " in " + countOf(Objects, "object");
 }
 
+static std::optional<std::string> describeAllocations(const View &V) {
+  const Totals &Sum = V.totals();
+  if (!Sum.Bytes || !Sum.Allocations)
+    return std::nullopt;
+  return describeBlocks(*Sum.Bytes, *Sum.Allocations) + ", from " +
+         countOf(V.profile().Contexts.size(), "context");
+}
+
 static std::string describeLeaks(const View &V) {
   const LiveBlocks Leaks = V.liveBlocks(LeakKind::Leak);
   std::string Text = describeBlocks(Leaks.Bytes, Leaks.Objects);
@@ -110,8 +118,9 @@ void text::writeSummary(Page &Out, const View &V) {
   const Totals &Sum = V.totals();
   const std::string Missing =
       P.Runs.size() == 1 ? "not measured" : "not measured in every run";
-  Out.line(
-      Out.paint(Page::Style::Strong, "Heap profile of " + describeRuns(P)));
+  Out.line(Out.paint(Page::Style::Strong,
+                     (V.isOfPools() ? "Pool objects of " : "Heap profile of ") +
+                         describeRuns(P)));
   if (P.isEstimated())
     Out.line("The figures are estimates, scaled up from samples.");
   if (V.numLeftOut() != 0)
@@ -119,11 +128,10 @@ void text::writeSummary(Page &Out, const View &V) {
              ".");
   Out.line();
 
-  Out.row("allocated", Sum.Bytes && Sum.Allocations
-                           ? describeBlocks(*Sum.Bytes, *Sum.Allocations) +
-                                 ", from " +
-                                 countOf(P.Contexts.size(), "context")
-                           : Missing);
+  Out.row("allocated", describeAllocations(V).value_or(Missing));
+  if (const View *Pools = V.pools())
+    Out.row("pools", describeAllocations(*Pools).value_or(Missing) +
+                         ", not in the other totals");
   Out.row("peak", Sum.PeakBytes ? describePeak(V, *Sum.PeakBytes) : Missing);
   Out.row(P.allExited() ? "leaked" : "still live",
           Sum.LeakedBytes ? describeLeaks(V) : Missing);

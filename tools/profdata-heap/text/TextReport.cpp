@@ -63,8 +63,14 @@ void heapprof::writeTextReport(raw_ostream &OS, const View &V,
     writeTimeline(Out, V);
   if (Options.Histograms)
     writeAllHistograms(Out, V);
-  if (Options.Tree != TreeKind::None)
+  if (Options.Tree != TreeKind::None) {
     writeTree(Out, V, Options);
-  else if (Options.Top != 0)
-    (Options.Grouped ? writeGroups : writeContexts)(Out, V, Options);
+  } else if (Options.Top != 0 && Options.Grouped) {
+    writeGroups(Out, V, Options);
+  } else if (Options.Top != 0) {
+    writeContexts(Out, V, Options);
+    if (const View *Pools = V.pools();
+        Pools && Pools->sumOf(Options.SortBy) != 0)
+      writeContexts(Out, *Pools, Options);
+  }
 }
