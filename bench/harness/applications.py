@@ -112,7 +112,7 @@ def cppcheck(_: Path) -> Program:
     source = debian_source("cppcheck")
     parts = ["lib", "cli", *(f"externals/{name}" for name in ("simplecpp", "tinyxml2"))]
     lua = debian_source("lua5.4") / "src"
-    check = ["--quiet", "--enable=warning,performance", "-DLUA_USE_POSIX"]
+    check = ["--quiet", "--error-exitcode=1", f"-DLLONG_MAX={2**63 - 1}"]
     return Program(
         sources=sorted(unit for part in parts for unit in source.glob(f"{part}/*.cpp")),
         training_arguments=[*check, str(lua / "lcode.c")],

@@ -60,8 +60,7 @@ class JsonWriter {
 public:
   JsonWriter(raw_ostream &OS, const View &V, const ReportOptions &Options)
       : J(OS, /*IndentSize=*/2), V(V), P(V.profile()), Options(Options),
-        Frames(V), Listed(rankRows(P.Contexts, Options.SortBy,
-                                   Options.Top.value_or(SIZE_MAX))) {}
+        Frames(V), Listed(rankAllContexts(V, Options)) {}
 
   void write() {
     J.object([&] {
