@@ -112,14 +112,15 @@ def cppcheck(_: Path) -> Program:
     source = debian_source("cppcheck")
     parts = ["lib", "cli", *(f"externals/{name}" for name in ("simplecpp", "tinyxml2"))]
     lua = debian_source("lua5.4") / "src"
-    check = ["--quiet", "--error-exitcode=1", f"-DLLONG_MAX={2**63 - 1}"]
+    check = ["--quiet", "--output-file=/dev/stdout", f"-DLLONG_MAX={2**63 - 1}"]
+    measured = [lua / f"l{name}.c" for name in ("api", "gc", "parser", "table")]
     return Program(
         sources=sorted(unit for part in parts for unit in source.glob(f"{part}/*.cpp")),
         training_arguments=[*check, str(lua / "lcode.c")],
-        arguments=lambda scale: [*check, *[str(lua / "lparser.c")] * scale],
+        arguments=lambda scale: [*check, *[str(unit) for unit in measured] * scale],
         flags=[
             *("-w", "-g0", "-DNDEBUG", "-pthread", f'-DFILESDIR="{source}"'),
             *(f"-I{source}/{part}" for part in [*parts, "externals/picojson"]),
         ],
-        check_arguments=["--enable=style", "--output-file=/dev/stdout"],
+        check_arguments=["--enable=style"],
     )

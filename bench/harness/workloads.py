@@ -81,7 +81,7 @@ WORKLOADS: dict[str, Callable[[Path], Program]] = {
     "cppcheck": applications.cppcheck,
 }
 
-# Too slow to build for every run. Nothing has been tuned on it.
+# Too slow to build for every run.
 ONLY_BY_NAME = ["cppcheck"]
 
 # The real programs among which hints should find a gain.

@@ -41,7 +41,10 @@ public:
     uint64_t Count = 0;
     ForEach([&](const T &) { ++Count; });
     put(raw::SectionHeader{Kind, sizeof(T), Count});
-    ForEach([&](const T &Element) { put(Element); });
+    if (Out)
+      ForEach([&](const T &Element) { put(Element); });
+    else
+      Size += Count * sizeof(T);
     while (Size % 8 != 0)
       put('\0');
     ++NumSections;
@@ -73,16 +76,9 @@ private:
 
 } // namespace
 
-template <typename Visitor>
-static void forEachBucket(const Histogram &Values, Visitor Visit) {
-  for (unsigned Index = 0; Index < histogram::NumBuckets; ++Index)
-    if (Values[Index] != 0)
-      Visit(raw::Bucket{Index, Values[Index]});
-}
-
 static uint32_t countBuckets(const Histogram &Values) {
   uint32_t Count = 0;
-  forEachBucket(Values, [&](raw::Bucket) { ++Count; });
+  Values.forEachBucket([&](raw::Bucket) { ++Count; });
   return Count;
 }
 
@@ -170,8 +166,8 @@ static void putSections(Sink &Out, raw::Run Run, std::string_view Program,
   });
   Out.putSection<raw::Bucket>(SectionKind::Buckets, [&](auto Put) {
     ForEachContext([&](auto, const auto &Sum) {
-      forEachBucket(Sum.All.Sizes, Put);
-      forEachBucket(Sum.All.Lifetimes, Put);
+      Sum.All.Sizes.forEachBucket(Put);
+      Sum.All.Lifetimes.forEachBucket(Put);
     });
   });
   Out.putSection<raw::Level>(SectionKind::Timeline, [&](auto Put) {

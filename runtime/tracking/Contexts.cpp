@@ -33,12 +33,20 @@ struct NodeKey : raw::Node {
 };
 } // namespace
 
-static Lock TreeLock;
+static SpinLock TreeLock;
 static Arena Strings;
 /// From a loaded module's identity to its index plus one.
 static HashMap<NumberKey, uint32_t> LoadedModules;
 static HashMap<NodeKey, uint32_t> NodeIds;
 static HashMap<NumberKey, ContextId> ContextIds;
+
+/// The outer frames of the last stack, outermost first. Most of the next one's
+/// are the same.
+static struct {
+  uintptr_t ReturnAddress;
+  uint32_t Node;
+} LastStack[256];
+static size_t LastDepth = 0;
 
 static std::string_view save(std::string_view String) {
   char *Copy = Strings.allocate<char>(String.size());
@@ -102,17 +110,26 @@ ContextId Contexts::intern(std::span<const uintptr_t> ReturnAddresses,
                     Nodes.size() + ReturnAddresses.size() > MaxNodes;
 
   uint32_t Leaf = raw::Node::None;
-  for (size_t Index = ReturnAddresses.size(); Index-- != 0;) {
-    if (isInterceptor(ReturnAddresses[Index]))
+  for (size_t Depth = 0; Depth < ReturnAddresses.size(); ++Depth) {
+    const uintptr_t Address = ReturnAddresses.rbegin()[Depth];
+    if (Depth < LastDepth && LastStack[Depth].ReturnAddress == Address) {
+      Leaf = LastStack[Depth].Node;
       continue;
-    const NodeKey Key = {nodeFor(Leaf, ReturnAddresses[Index])};
-    Leaf = NodeIds.lookup(Key);
-    if (Leaf != raw::Node::None)
-      continue;
-    if (Full)
-      return Overflow;
-    Leaf = Nodes.append(Key) + 1;
-    NodeIds.insert(Key, Leaf);
+    }
+    if (!isInterceptor(Address)) {
+      const NodeKey Key = {nodeFor(Leaf, Address)};
+      Leaf = NodeIds.lookup(Key);
+      if (Leaf == raw::Node::None && Full)
+        return Overflow;
+      if (Leaf == raw::Node::None) {
+        Leaf = Nodes.append(Key) + 1;
+        NodeIds.insert(Key, Leaf);
+      }
+    }
+    if (Depth < std::size(LastStack)) {
+      LastStack[Depth] = {Address, Leaf};
+      LastDepth = Depth + 1;
+    }
   }
 
   const NumberKey Key = {(uint64_t{Flags} << 32) | Leaf};
@@ -127,6 +144,7 @@ ContextId Contexts::intern(std::span<const uintptr_t> ReturnAddresses,
 void Contexts::forgetAddresses() {
   const LockGuard Guard(TreeLock);
   LoadedModules.clear();
+  LastDepth = 0;
   platform::Unwinder::forgetRules();
   // Stack hashes start from this, so it must not resemble an address.
   Generation = mix(generation(), 1);

@@ -50,8 +50,20 @@ public:
   }
 
   void add(const Histogram &Other, Arena &Memory) {
-    for (unsigned Bucket = 0; Bucket < histogram::NumBuckets; ++Bucket)
-      addToBucket(Bucket, Other[Bucket], Memory);
+    Other.forEachBucket(
+        [&](raw::Bucket Each) { addToBucket(Each.Index, Each.Count, Memory); });
+  }
+
+  /// Visits those that are not empty. Most are, so it looks at eight at a time.
+  template <typename Visitor> void forEachBucket(Visitor Visit) const {
+    for (unsigned First = 0; First < histogram::NumBuckets; First += 8) {
+      uint64_t Eight;
+      __builtin_memcpy(&Eight, Narrow + First, sizeof Eight);
+      for (unsigned Bucket = First; (Wide || Eight != 0) && Bucket < First + 8;
+           ++Bucket, Eight >>= 8)
+        if (const uint64_t Count = (*this)[Bucket])
+          Visit(raw::Bucket{Bucket, Count});
+    }
   }
 
   uint64_t operator[](unsigned Bucket) const {

@@ -27,15 +27,11 @@ public:
   Line(Leaf &Data, uintptr_t Address)
       : First(headOf(Data, Address)),
         Own(Shards[(Address >> 16) % std::size(Shards)]) {
-    // Signals are put off, and the holder is never long.
-    for (unsigned Tries = 0; Own.Held.exchange(true, std::memory_order_acquire);
-         ++Tries)
-      if (Tries > 100)
-        platform::sleepMicroseconds(1);
+    Own.Guard.lock();
   }
   Line(const Line &) = delete;
   Line &operator=(const Line &) = delete;
-  ~Line() { Own.Held.store(false, std::memory_order_release); }
+  ~Line() { Own.Guard.unlock(); }
 
   static std::atomic<Record *> &headOf(Leaf &Data, uintptr_t Address) {
     return Data.Lines[Address % RegionSize / LineSize];
@@ -71,7 +67,7 @@ public:
 
 private:
   struct alignas(platform::CacheLineSize) Shard {
-    std::atomic<bool> Held;
+    SpinLock Guard;
     Record *Spare;
     Arena Memory;
   };
@@ -85,7 +81,7 @@ private:
 constinit Pools::Line::Shard Pools::Line::Shards[] = {};
 
 void Pools::start() {
-  static Lock StartLock;
+  static SpinLock StartLock;
   const LockGuard Guard(StartLock);
   if (!areInUse())
     Map.start();

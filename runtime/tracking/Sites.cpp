@@ -19,7 +19,7 @@ void Site::clear() {
 
 Site *Sites::create(const SiteCache &Owner, ContextId Context) {
   constexpr size_t KeptForOverflow = size_t{1} << 18;
-  static Lock AppendLock;
+  static SpinLock AppendLock;
   const LockGuard Guard(AppendLock);
 
   if (Context != Contexts::Overflow && All.size() >= MaxSites - KeptForOverflow)
