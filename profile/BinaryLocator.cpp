@@ -79,14 +79,26 @@ std::optional<ElfFile> BinaryLocator::download(Artifact Kind,
 
 Expected<ElfFile> BinaryLocator::openBinary(const std::string &Path,
                                             const ModuleId &Module) const {
-  Expected<ElfFile> File = ElfFile::open(Path, Module.BuildId);
-  // The time of a copy that the user pointed to says nothing.
-  if (File && Module.ProfileWritten && Path == Module.Path &&
-      Paths.BinaryDirs.empty() && File->modified() > *Module.ProfileWritten)
+  Expected<ElfFile> File = ElfFile::open(
+      Path,
+      Module.Inode ? std::nullopt : std::optional<StringRef>(Module.BuildId));
+  // The time and the inode of a copy that the user pointed to say nothing.
+  if (!File || Path != Module.Path || !Paths.BinaryDirs.empty())
+    return File;
+  auto Doubt = [&](const Twine &Cause) {
     return createFileError(
-        Path, createStringError("it has no build ID and is newer than the "
-                                "profile (if it is the same build, name its "
-                                "folder with --binary-dir)"));
+        Path,
+        createStringError(
+            Cause +
+            " (if it is the same build, name its folder with --binary-dir)"));
+  };
+  if (Module.ProfileWritten && File->modified() > *Module.ProfileWritten)
+    return Doubt(Module.Inode
+                     ? "it is newer than the profile"
+                     : "it has no build ID and is newer than the profile");
+  // An overlay file system keeps its own number in the upper bits.
+  if (Module.Inode && Lo_32(*Module.Inode) != Lo_32(File->inode()))
+    return Doubt("it is another file than the one that ran");
   return File;
 }
 

@@ -1,4 +1,5 @@
 find_package(Protobuf REQUIRED)
+find_package(ZLIB REQUIRED)
 find_path(ZSTD_INCLUDE_DIR zstd.h REQUIRED)
 find_library(ZSTD_LIBRARY zstd REQUIRED)
 
@@ -40,12 +41,18 @@ add_library(heapprof-profile STATIC
   hints/Placements.cpp
   hints/Plan.cpp
   hints/PlanMessage.cpp
+  import/DumpParser.cpp
+  import/HeapDump.cpp
+  import/Heaptrack.cpp
+  import/Import.cpp
+  import/LineReader.cpp
+  import/RunBuilder.cpp
   ${generated_dir}/heapdata.pb.cc)
 target_include_directories(heapprof-profile SYSTEM
-  PRIVATE ${generated_dir} ${ZSTD_INCLUDE_DIR})
+  PRIVATE ${generated_dir} ${ZSTD_INCLUDE_DIR} ${ZLIB_INCLUDE_DIRS})
 target_link_libraries(heapprof-profile
   PUBLIC heapprof-llvm
-  PRIVATE protobuf::libprotobuf-lite ${ZSTD_LIBRARY})
+  PRIVATE protobuf::libprotobuf-lite ${ZSTD_LIBRARY} ${ZLIB_LIBRARIES})
 set_target_properties(heapprof-profile PROPERTIES
   CXX_VISIBILITY_PRESET hidden
   VISIBILITY_INLINES_HIDDEN ON)

@@ -3,6 +3,7 @@
 #include "profile/ElfFile.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Object/BuildID.h"
+#include "llvm/Object/ELFObjectFile.h"
 #include "llvm/Support/CRC.h"
 #include "llvm/Support/Endian.h"
 #include "llvm/Support/FileSystem.h"
@@ -14,7 +15,8 @@ static std::string describeBuildId(StringRef Id) {
   return Id.empty() ? "none" : toHex(Id, /*LowerCase=*/true);
 }
 
-Expected<ElfFile> ElfFile::open(const std::string &Path, StringRef BuildId) {
+Expected<ElfFile> ElfFile::open(const std::string &Path,
+                                std::optional<StringRef> BuildId) {
   auto Fail = [&](const Twine &Cause) {
     return createFileError(Path, createStringError(Cause));
   };
@@ -29,10 +31,33 @@ Expected<ElfFile> ElfFile::open(const std::string &Path, StringRef BuildId) {
   if (!File->getBinary()->isELF())
     return Fail("not an ELF file");
   StringRef Found = toStringRef(object::getBuildID(File->getBinary()));
-  if (Found != BuildId)
+  if (BuildId && Found != *BuildId)
     return Fail("rebuilt since the run: its build ID is " +
-                describeBuildId(Found) + ", not " + describeBuildId(BuildId));
-  return ElfFile(std::move(*File), Status.getLastModificationTime());
+                describeBuildId(Found) + ", not " + describeBuildId(*BuildId));
+  return ElfFile(std::move(*File), Status);
+}
+
+StringRef ElfFile::buildId() const {
+  return toStringRef(object::getBuildID(&object()));
+}
+
+template <typename ELFT>
+static std::optional<uint64_t>
+findCode(const object::ELFObjectFile<ELFT> &Object, uint64_t Offset) {
+  if (auto Segments = expectedToOptional(Object.getELFFile().program_headers()))
+    for (const auto &S : *Segments)
+      if (S.p_type == ELF::PT_LOAD && (S.p_flags & ELF::PF_X) &&
+          Offset - S.p_offset < S.p_filesz)
+        return Offset - S.p_offset + S.p_vaddr;
+  return std::nullopt;
+}
+
+std::optional<uint64_t> ElfFile::addressOfCode(uint64_t FileOffset) const {
+  if (const auto *Object = dyn_cast<object::ELF64LEObjectFile>(&object()))
+    return findCode(*Object, FileOffset);
+  if (const auto *Object = dyn_cast<object::ELF32LEObjectFile>(&object()))
+    return findCode(*Object, FileOffset);
+  return std::nullopt;
 }
 
 std::optional<StringRef> ElfFile::contents(StringRef SectionName) const {

@@ -6,6 +6,7 @@
 #include "llvm/Object/ObjectFile.h"
 #include "llvm/Support/Chrono.h"
 #include "llvm/Support/Error.h"
+#include "llvm/Support/FileSystem.h"
 #include <optional>
 #include <string>
 
@@ -19,14 +20,20 @@ struct DebugLink {
 
 class ElfFile {
 public:
-  /// Fails unless the file has the build ID \p BuildId, which may be empty.
-  /// Errors name the file.
+  /// Fails if \p BuildId is set and not the file's. Empty means that it has
+  /// none. Errors name the file.
   static llvm::Expected<ElfFile> open(const std::string &Path,
-                                      llvm::StringRef BuildId);
+                                      std::optional<llvm::StringRef> BuildId);
 
   const llvm::object::ObjectFile &object() const { return *File.getBinary(); }
   llvm::StringRef path() const { return object().getFileName(); }
-  llvm::sys::TimePoint<> modified() const { return Modified; }
+  llvm::sys::TimePoint<> modified() const {
+    return Status.getLastModificationTime();
+  }
+  uint64_t inode() const { return Status.getUniqueID().getFile(); }
+  llvm::StringRef buildId() const;
+  /// Unset unless \p FileOffset is in an executable segment.
+  std::optional<uint64_t> addressOfCode(uint64_t FileOffset) const;
 
   bool hasDwarf() const { return contents(".debug_info").has_value(); }
   bool hasSymbolTable() const { return contents(".symtab").has_value(); }
@@ -37,14 +44,14 @@ public:
 private:
   using Owner = llvm::object::OwningBinary<llvm::object::ObjectFile>;
 
-  ElfFile(Owner File, llvm::sys::TimePoint<> Modified)
-      : File(std::move(File)), Modified(Modified) {}
+  ElfFile(Owner File, const llvm::sys::fs::file_status &Status)
+      : File(std::move(File)), Status(Status) {}
 
   /// Unset if the section is missing or empty.
   std::optional<llvm::StringRef> contents(llvm::StringRef SectionName) const;
 
   Owner File;
-  llvm::sys::TimePoint<> Modified;
+  llvm::sys::fs::file_status Status;
 };
 
 } // namespace heapprof

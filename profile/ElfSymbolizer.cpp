@@ -45,16 +45,24 @@ public:
 
   std::vector<SourceFrame> symbolize(const ModuleId &Module,
                                      uint64_t Address) override {
-    auto [It, IsNew] = Modules.try_emplace(Module);
-    if (IsNew)
-      It->second = open(Module);
-    if (!It->second)
-      return {};
-    return It->second->frames(Address);
+    LoadedModule *Loaded = find(Module);
+    return Loaded ? Loaded->frames(Address) : std::vector<SourceFrame>();
+  }
+
+  std::optional<uint64_t> addressOf(const ModuleId &Module,
+                                    uint64_t FileOffset) override {
+    LoadedModule *Loaded = find(Module);
+    return Loaded ? Loaded->Binary.addressOfCode(FileOffset) : std::nullopt;
   }
 
 private:
-  LoadedModule *open(const ModuleId &Module);
+  LoadedModule *find(const ModuleId &Module) {
+    auto [It, IsNew] = Modules.try_emplace(Module);
+    if (IsNew)
+      It->second = open(Module);
+    return It->second;
+  }
+  LoadedModule *open(ModuleId Module);
   void loadDwarf(LoadedModule &Loaded, const ModuleId &Module);
   void loadSymbols(LoadedModule &Loaded);
 
@@ -115,17 +123,22 @@ void ElfSymbolizer::loadSymbols(LoadedModule &Loaded) {
          "': damaged symbol table: " + toString(std::move(E)));
 }
 
-LoadedModule *ElfSymbolizer::open(const ModuleId &Module) {
+LoadedModule *ElfSymbolizer::open(ModuleId Module) {
   Expected<ElfFile> Binary = Locator.findBinary(Module);
   if (!Binary) {
     Warn(toString(Binary.takeError()) + "; its frames are shown as offsets");
     return nullptr;
   }
   const std::string Path = Binary->path().str();
-  if (Module.BuildId.empty())
+  if (Module.Inode) {
+    Warn("jemalloc and gperftools record no build IDs, so names are wrong if a "
+         "binary is not the build that ran");
+    Module.BuildId = Binary->buildId(); // It leads to the debug file.
+  } else if (Module.BuildId.empty()) {
     Warn("'" + Path +
          "': it has no build ID, so it cannot be verified; its names are "
          "wrong if it was rebuilt since the run");
+  }
 
   auto [It, IsNew] = ModulesByPath.try_emplace(Path, std::move(*Binary));
   if (IsNew) {

@@ -4,7 +4,6 @@
 #include "format/RawProfile.h"
 #include "profile/Container.h"
 #include "profile/InputLimits.h"
-#include "llvm/ADT/ScopeExit.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/SmallVectorMemoryBuffer.h"
 
@@ -26,14 +25,38 @@ FileFormat heapprof::identifyFormat(StringRef Data) {
   return Matches(ContainerMagic) ? FileFormat::Merged : FileFormat::Foreign;
 }
 
-bool heapprof::looksLikeProfile(StringRef Path) {
-  auto Head = MemoryBuffer::getFileSlice(Path, HeadSize, /*Offset=*/0);
-  return Head && identifyFormat((*Head)->getBuffer()) != FileFormat::Foreign;
+Expected<InputFile> InputFile::open(StringRef Path) {
+  Expected<sys::fs::file_t> File = sys::fs::openNativeFileForRead(Path);
+  if (!File)
+    return File.takeError();
+  InputFile In(*File);
+  while (In.Head.size() < HeadSize) {
+    char Bytes[HeadSize];
+    Expected<size_t> Read = sys::fs::readNativeFile(*File, Bytes);
+    if (!Read)
+      return Read.takeError();
+    if (*Read == 0)
+      break;
+    In.Head.append(Bytes, *Read);
+  }
+  In.Format = identifyFormat(In.Head);
+  return In;
 }
 
-/// Reads to the end, or until it is clear that this is no profile.
-static Expected<std::unique_ptr<MemoryBuffer>>
-readStream(sys::fs::file_t File) {
+InputFile::~InputFile() {
+  if (File != sys::fs::kInvalidFile)
+    std::ignore = sys::fs::closeFile(File);
+}
+
+Expected<size_t> InputFile::read(MutableArrayRef<char> Buffer) {
+  if (Head.empty())
+    return sys::fs::readNativeFile(File, Buffer);
+  const size_t Size = Head.copy(Buffer.data(), Buffer.size());
+  Head.erase(0, Size);
+  return Size;
+}
+
+static Expected<std::unique_ptr<MemoryBuffer>> readStream(InputFile &In) {
   constexpr size_t ChunkSize = size_t{1} << 16;
   SmallVector<char, 0> Data;
   while (true) {
@@ -41,45 +64,44 @@ readStream(sys::fs::file_t File) {
     if (Error E = checkSize("the pipe holds over", Size, MaxPipeSize))
       return E;
     Data.resize_for_overwrite(Size + ChunkSize);
-    Expected<size_t> Read =
-        sys::fs::readNativeFile(File, {Data.data() + Size, ChunkSize});
+    Expected<size_t> Read = In.read({Data.data() + Size, ChunkSize});
     if (!Read)
       return Read.takeError();
     Data.truncate(Size + *Read);
-    if (*Read == 0 ||
-        identifyFormat({Data.data(), Data.size()}) == FileFormat::Foreign)
+    if (*Read == 0)
       return std::make_unique<SmallVectorMemoryBuffer>(
           std::move(Data), /*RequiresNullTerminator=*/false);
   }
 }
 
-static Expected<std::unique_ptr<MemoryBuffer>> readBytes(StringRef Path) {
-  Expected<sys::fs::file_t> File = sys::fs::openNativeFileForRead(Path);
-  if (!File)
-    return File.takeError();
-  scope_exit Close([&] { std::ignore = sys::fs::closeFile(*File); });
+Expected<std::unique_ptr<MemoryBuffer>> InputFile::readAll() {
+  if (Format == FileFormat::Foreign)
+    return makeForeignError(Head);
   sys::fs::file_status Status;
-  if (std::error_code EC = sys::fs::status(*File, Status))
+  if (std::error_code EC = sys::fs::status(File, Status))
     return errorCodeToError(EC);
   if (!is_regular_file(Status))
-    return readStream(*File);
+    return readStream(*this);
   if (Error E = checkSize("the file has", Status.getSize(), MaxFileSize))
     return E;
   return errorOrToExpected(MemoryBuffer::getOpenFile(
-      *File, Path, Status.getSize(), /*RequiresNullTerminator=*/false));
+      File, "", Status.getSize(), /*RequiresNullTerminator=*/false));
 }
 
 Expected<std::unique_ptr<MemoryBuffer>>
 heapprof::readInputFile(StringRef Path) {
-  Expected<std::unique_ptr<MemoryBuffer>> Buffer = readBytes(Path);
+  Expected<InputFile> File = InputFile::open(Path);
+  if (!File)
+    return createFileError(Path, File.takeError());
+  Expected<std::unique_ptr<MemoryBuffer>> Buffer = File->readAll();
   if (!Buffer)
     return createFileError(Path, Buffer.takeError());
-  StringRef Data = (*Buffer)->getBuffer();
-  if (identifyFormat(Data) == FileFormat::Foreign)
-    return createFileError(
-        Path, createStringError(Data.empty() ? "the file is empty"
-                                             : "not a heapprof profile"));
   return Buffer;
+}
+
+Error heapprof::makeForeignError(StringRef Start) {
+  return createStringError(Start.empty() ? "the file is empty"
+                                         : "not a heapprof profile");
 }
 
 Error heapprof::makeCorruptError(const Twine &Cause) {

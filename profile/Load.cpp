@@ -1,8 +1,9 @@
 //===- Load.cpp - Read and merge any inputs -------------------------------===//
 //
-// Raw files are read twice: first to find each run's latest dump, then to add
-// that one. So only a few files are in memory at a time: other threads read and
-// check the next ones while one is added.
+// Raw files, and the dumps of other profilers, are read twice: first to find
+// each run's latest dump, then to add that one. So only a few files are in
+// memory at a time: other threads read and check the next ones while one is
+// added.
 //
 //===----------------------------------------------------------------------===//
 
@@ -11,6 +12,7 @@
 #include "profile/MergedFile.h"
 #include "profile/ProfileBuilder.h"
 #include "profile/RawImporter.h"
+#include "profile/import/Import.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/ScopeExit.h"
 #include "llvm/Support/FileSystem.h"
@@ -21,6 +23,12 @@
 using namespace llvm;
 using namespace heapprof;
 
+static bool looksLikeProfile(StringRef Path) {
+  std::optional<InputFile> File = expectedToOptional(InputFile::open(Path));
+  return File && (File->format() != FileFormat::Foreign ||
+                  looksImportable([&](auto Out) { return File->read(Out); }));
+}
+
 /// A folder may hold anything, such as the program itself. A file that is named
 /// like a profile counts whatever it holds, so that damage is never passed
 /// over.
@@ -28,7 +36,7 @@ static bool isProfileInFolder(StringRef Path) {
   if (Path.ends_with(".tmp") || !sys::fs::is_regular_file(Path))
     return false;
   return Path.ends_with(".heapraw") || Path.ends_with(".heapdata") ||
-         looksLikeProfile(Path);
+         Path.ends_with(".heap") || looksLikeProfile(Path);
 }
 
 static Expected<std::vector<std::string>> listFiles(const std::string &Path) {
@@ -69,12 +77,28 @@ struct Input {
   bool IsRaw = false;
   /// Set once a raw file is read.
   RawFile Raw = {};
+  /// Set in place of Buffer, once another profiler's file is read.
+  std::optional<Imported> Foreign = std::nullopt;
+
+  const HeapDump *heapDump() const {
+    return Foreign ? std::get_if<HeapDump>(&*Foreign) : nullptr;
+  }
+
+  Error open() {
+    Expected<InputFile> File = InputFile::open(Path);
+    if (!File)
+      return File.takeError();
+    if (File->format() != FileFormat::Foreign || IsRaw)
+      return File->readAll().moveInto(Buffer);
+    return importProfile([&](auto Out) { return File->read(Out); })
+        .moveInto(Foreign);
+  }
 
   Error read() {
-    if (!Buffer)
-      if (Error E = readInputFile(Path).moveInto(Buffer))
-        return E;
-    IsRaw |= identifyFormat(Buffer->getBuffer()) == FileFormat::Raw;
+    if (!Buffer && !Foreign)
+      if (Error E = open())
+        return inFile(Path, std::move(E));
+    IsRaw |= Buffer && identifyFormat(Buffer->getBuffer()) == FileFormat::Raw;
     if (!IsRaw)
       return Error::success();
     return inFile(Path, RawFile::parse(Buffer->getBuffer()).moveInto(Raw));
@@ -85,7 +109,7 @@ class Loader {
 public:
   Loader(Symbolizer &Symbols, ArrayRef<ThresholdOverride> Overrides,
          BadInputHandler OnBadInput, ProgressHandler OnProgress)
-      : Importer(Builder, Symbols), Overrides(Overrides),
+      : Symbols(Symbols), Importer(Builder, Symbols), Overrides(Overrides),
         OnBadInput(OnBadInput), OnProgress(OnProgress) {
     for (const ThresholdOverride &Override : Overrides)
       Limits.*Override.Member = Override.Value;
@@ -117,12 +141,15 @@ private:
                  function_ref<Error(Input)> Add);
   Error addFile(Input In);
   Error addMerged(const std::string &Path, Profile P);
-  void noteDump(Input In);
+  void noteDump(UInt128 Id, uint64_t Number, Input In);
+  Error noteHeapDump(Input In);
   Error addDump(const Input &In);
+  Error addHeapDump(const std::string &Path, const HeapDump &Dump);
   Error claimRun(UInt128 Id, StringRef Program, uint32_t Pid,
                  const std::string &Path);
   Error adoptThresholds(const Thresholds &Theirs, const std::string &Path);
 
+  Symbolizer &Symbols;
   ProfileBuilder Builder;
   RawImporter Importer;
   ArrayRef<ThresholdOverride> Overrides;
@@ -142,12 +169,22 @@ private:
 
 Error Loader::claimRun(UInt128 Id, StringRef Program, uint32_t Pid,
                        const std::string &Path) {
-  auto [It, IsNew] = RunSources.try_emplace(Id, Path);
-  if (IsNew)
+  auto Earlier = RunSources.find(Id);
+  // A renamed dump may be of any process with its layout.
+  if (std::optional<UInt128> Renamed = idWithoutPid(Id)) {
+    auto First = RunSources.lower_bound(*Renamed);
+    if (First != RunSources.end() && idWithoutPid(First->first) == Renamed &&
+        (Id == Renamed || First->first == Renamed))
+      Earlier = First;
+  }
+  if (Earlier == RunSources.end()) {
+    RunSources.try_emplace(Id, Path);
     return Error::success();
-  return createStringError("the run of " + Program + " with pid " + Twine(Pid) +
-                           " is already in '" + It->second +
-                           "', and would be counted twice");
+  }
+  return createStringError(
+      "the run of " + (Program.empty() ? "this program" : Program) +
+      (Pid == 0 ? "" : " with pid " + std::to_string(Pid)) +
+      " is already in '" + Earlier->second + "', and would be counted twice");
 }
 
 Error Loader::adoptThresholds(const Thresholds &Theirs,
@@ -212,20 +249,47 @@ Error Loader::readEach(MutableArrayRef<Input> Inputs, StringRef Activity,
   return Error::success();
 }
 
-void Loader::noteDump(Input In) {
-  const uint64_t Number = In.Raw.Run.DumpNumber;
-  auto [It, IsNew] = LatestDumps.try_emplace(In.Raw.runId());
+void Loader::noteDump(UInt128 Id, uint64_t Number, Input In) {
+  auto [It, IsNew] = LatestDumps.try_emplace(Id);
   if (!IsNew && Number <= It->second.Number)
     return;
   if (sys::fs::is_regular_file(In.Path))
-    In.Buffer.reset();
-  It->second = {Number,
-                {.Path = std::move(In.Path),
-                 .Buffer = std::move(In.Buffer),
-                 .IsRaw = true}};
+    In = {.Path = std::move(In.Path), .IsRaw = In.IsRaw};
+  It->second = {Number, std::move(In)};
+}
+
+/// Only their names put such dumps in order.
+Error Loader::noteHeapDump(Input In) {
+  const DumpName Name = DumpName::parse(In.Path);
+  const UInt128 Id = runIdOf(*In.heapDump(), Name);
+  if (auto It = LatestDumps.find(Id); It != LatestDumps.end()) {
+    const std::string &Other = It->second.File.Path;
+    if (Name.Number == It->second.Number ||
+        Name.Series != DumpName::parse(Other).Series)
+      return inFile(
+          In.Path,
+          createStringError(
+              "'" + Other +
+              "' is a dump of the same process, which would be counted twice; "
+              "name only the later one, or compare them with 'diff'"));
+  }
+  noteDump(Id, Name.Number, std::move(In));
+  return Error::success();
+}
+
+Error Loader::addHeapDump(const std::string &Path, const HeapDump &Dump) {
+  Expected<Profile> P = symbolizeDump(Dump, DumpName::parse(Path), Symbols,
+                                      modificationTime(Path));
+  if (!P)
+    return reject(Path, inFile(Path, P.takeError()));
+  return inFile(Path, addMerged(Path, std::move(*P)));
 }
 
 Error Loader::addDump(const Input &In) {
+  if (const HeapDump *Dump = In.heapDump())
+    return addHeapDump(In.Path, *Dump);
+  if (!In.IsRaw)
+    return inFile(In.Path, createStringError("it changed while it was read"));
   const RawFile &File = In.Raw;
   if (Error E = claimRun(File.runId(), File.string(File.Run.Program),
                          File.Run.Pid, In.Path))
@@ -235,9 +299,16 @@ Error Loader::addDump(const Input &In) {
 
 Error Loader::addFile(Input In) {
   if (In.IsRaw) {
-    noteDump(std::move(In));
+    const UInt128 Id = In.Raw.runId();
+    const uint64_t Number = In.Raw.Run.DumpNumber;
+    noteDump(Id, Number, std::move(In));
     return Error::success();
   }
+  if (In.heapDump())
+    return noteHeapDump(std::move(In));
+  if (In.Foreign)
+    return inFile(
+        In.Path, addMerged(In.Path, std::get<Profile>(std::move(*In.Foreign))));
   Expected<Profile> P = decodeMergedFile(In.Buffer->getBuffer());
   if (!P)
     return reject(In.Path, inFile(In.Path, P.takeError()));

@@ -25,9 +25,10 @@ using BadInputHandler =
 using ProgressHandler = llvm::function_ref<void(llvm::StringRef Activity,
                                                 size_t Done, size_t Total)>;
 
-/// Merges raw files, merged files and the profiles directly within folders.
+/// Merges raw files, merged files, those of other profilers, and the profiles
+/// directly within folders.
 ///
-/// Of several raw dumps of a run, the latest counts. Any other repetition of a
+/// Of several dumps of a run, the latest counts. Any other repetition of a
 /// run is an error. A threshold that a merged input changed from its default is
 /// kept; inputs that disagree are an error, unless \p Overrides settles it.
 /// Errors name the files concerned.

@@ -24,6 +24,9 @@ struct ModuleId {
   bool Instrumented = false;
   /// Only without a build ID: a binary that changed after this is another one.
   std::optional<llvm::sys::TimePoint<>> ProfileWritten;
+  /// Set if the module is known from a memory map alone. Then it may have any
+  /// build ID.
+  std::optional<uint64_t> Inode = std::nullopt;
 
   std::strong_ordering operator<=>(const ModuleId &) const = default;
 };
@@ -46,6 +49,12 @@ public:
   /// is known.
   virtual std::vector<SourceFrame> symbolize(const ModuleId &Module,
                                              uint64_t Address) = 0;
+
+  /// The address of the byte at an offset in a module's file, if it is known.
+  virtual std::optional<uint64_t> addressOf(const ModuleId &,
+                                            uint64_t /*FileOffset*/) {
+    return std::nullopt;
+  }
 };
 
 /// Where to look for binaries that are not where the run saw them.

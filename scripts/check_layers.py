@@ -15,7 +15,7 @@ MAY_INCLUDE: dict[str, set[str]] = {
     "driver": {"llvm", "clang"},
     "runtime": {"format", "include"},
     "allocator": {"format", "mimalloc", "jemalloc"},
-    "profile": {"format", "llvm", "protobuf", "zstd"},
+    "profile": {"format", "llvm", "protobuf", "zlib", "zstd"},
     "instrumentation-pass": {"format", "profile", "llvm"},
     "tools": {"format", "profile", "llvm", "zlib"},
     # The installed reader gives the names, sites and classes of reports.

@@ -10,3 +10,4 @@ target_link_libraries(heapprof-fuzz-checks PUBLIC heapprof-report)
 
 heapprof_add_fuzzer(raw-fuzzer RawFuzzer.cpp)
 heapprof_add_fuzzer(merged-fuzzer MergedFuzzer.cpp)
+heapprof_add_fuzzer(import-fuzzer ImportFuzzer.cpp)

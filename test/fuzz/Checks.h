@@ -4,6 +4,7 @@
 #define HEAPPROF_TEST_FUZZ_CHECKS_H
 
 #include "profile/Profile.h"
+#include "profile/Symbolizer.h"
 #include <cstddef>
 #include <cstdint>
 
@@ -11,6 +12,29 @@
 extern "C" size_t LLVMFuzzerMutate(uint8_t *Data, size_t Size, size_t MaxSize);
 
 namespace heapprof::fuzz {
+
+/// Derives a few frames from an address, without opening the files that the
+/// input names.
+class AddressSymbolizer final : public Symbolizer {
+public:
+  std::vector<SourceFrame> symbolize(const ModuleId &,
+                                     uint64_t Address) override {
+    constexpr const char *Names[] = {"malloc", "xalloc", "_Z1fv", "main", ""};
+    std::vector<SourceFrame> Frames(Address % 4);
+    for (SourceFrame &F : Frames) {
+      Address /= 4;
+      F.Function = Names[Address % std::size(Names)];
+      F.File = "app.c";
+      F.Line = Address % 8;
+    }
+    return Frames;
+  }
+
+  std::optional<uint64_t> addressOf(const ModuleId &,
+                                    uint64_t FileOffset) override {
+    return valueIf(FileOffset % 7 != 0, FileOffset);
+  }
+};
 
 /// Aborts unless \p Holds.
 void require(bool Holds, const char *Claim);

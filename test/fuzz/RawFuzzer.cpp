@@ -8,28 +8,6 @@
 using namespace llvm;
 using namespace heapprof;
 
-namespace {
-
-/// Derives a few frames from an address, without opening the files that the
-/// input names.
-class AddressSymbolizer final : public Symbolizer {
-public:
-  std::vector<SourceFrame> symbolize(const ModuleId &,
-                                     uint64_t Address) override {
-    constexpr const char *Names[] = {"malloc", "xalloc", "_Z1fv", "main", ""};
-    std::vector<SourceFrame> Frames(Address % 4);
-    for (SourceFrame &F : Frames) {
-      Address /= 4;
-      F.Function = Names[Address % std::size(Names)];
-      F.File = "app.c";
-      F.Line = Address % 8;
-    }
-    return Frames;
-  }
-};
-
-} // namespace
-
 extern "C" size_t LLVMFuzzerCustomMutator(uint8_t *Data, size_t Size,
                                           size_t MaxSize, unsigned Seed) {
   Size = LLVMFuzzerMutate(Data, Size, MaxSize);
@@ -51,7 +29,7 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t *Data, size_t Size) {
           RawFile::parse(toStringRef(ArrayRef(Data, Size))).moveInto(File)))
     return 0;
   ProfileBuilder Builder;
-  AddressSymbolizer Symbols;
+  fuzz::AddressSymbolizer Symbols;
   if (errorToBool(RawImporter(Builder, Symbols).add(File)))
     return 0;
   const Profile P = std::move(Builder).finish();

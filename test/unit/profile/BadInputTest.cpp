@@ -57,7 +57,7 @@ protected:
 TEST_F(BadInput, MissingEmptyAndForeignFiles) {
   EXPECT_TRUE(contains(loadError({Folder + "/gone"}), "gone': No such file"));
   EXPECT_TRUE(refuses(StringRef(), "the file is empty"));
-  EXPECT_TRUE(refuses(StringRef("heap_v2/524288\n"), "not a heapprof profile"));
+  EXPECT_TRUE(refuses(StringRef("total: 524288\n"), "not a heapprof profile"));
 }
 
 TEST_F(BadInput, EveryTruncation) {

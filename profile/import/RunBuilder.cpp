@@ -1,0 +1,86 @@
+//===- RunBuilder.cpp - Make a profile of another tool's run --------------===//
+
+#include "profile/import/RunBuilder.h"
+#include "profile/InputLimits.h"
+#include "profile/KnownCode.h"
+
+using namespace llvm;
+using namespace heapprof;
+
+/// As for a merged file, which is compressed too.
+constexpr uint64_t MaxStackRatio = 65536;
+
+bool heapprof::isAllocatorFunction(StringRef Name) {
+  for (StringRef Prefix : {"_Znw", "_Zna", "operator new", "_rjem_",
+                           "_ZN8tcmalloc", "tcmalloc::", "_Z7newImplILb",
+                           "_ZL13fallback_implILb", "_Z13fallback_implILb"})
+    if (Name.starts_with(Prefix))
+      return true;
+  for (StringRef Prefix : {"__GI_", "__libc_", "__wrap_", "__", "je_", "tc_"})
+    Name.consume_front(Prefix);
+  // No name below is longer. A suffix, such as ".cold", marks a compiled copy.
+  Name = Name.take_front(32).split('.').first;
+  return isMallocFamily(Name) ||
+         is_contained({"mallocx", "rallocx", "xallocx", "do_rallocx",
+                       "malloc_default", "prof_backtrace",
+                       "prof_backtrace_impl", "prof_tctx_create"},
+                      Name);
+}
+
+RunBuilder::Call RunBuilder::addCall(const Frame &F) {
+  return {Builder.addFrame(F), isAllocatorFunction(string(F.Function))};
+}
+
+RunBuilder::Stack RunBuilder::push(Stack Callers, const InlineChain &Chain) {
+  bool Inlined = false;
+  bool InAllocator = false;
+  for (const Call &C : reverse(Chain)) {
+    Callers.Leaf = Builder.addNode({Callers.Leaf, C.Id, Inlined});
+    Inlined = true;
+    InAllocator |= C.InAllocator;
+    if (!InAllocator)
+      Callers.Site = Callers.Leaf;
+  }
+  return Callers;
+}
+
+Figures RunBuilder::noFigures() const {
+  Figures F;
+  F.Accesses.reset();
+  F.Unmeasured = Unmeasured;
+  return F;
+}
+
+uint32_t RunBuilder::contextOf(Stack S, StackKind Kind) {
+  auto [It, IsNew] = Indices.try_emplace({S.Site, Kind}, Contexts.size());
+  if (IsNew)
+    Contexts.push_back({S.Site, Kind, noFigures()});
+  return It->second;
+}
+
+static Error checkStacks(const Profile &P, uint64_t FileSize) {
+  StackMeter Meter(P.Nodes.size());
+  for (const Node &N : drop_begin(P.Nodes)) {
+    const Frame &F = P.frame(N);
+    Meter.addNode(N.Caller, P.string(F.Function).size() +
+                                P.string(F.File).size() +
+                                P.string(F.Module).size());
+  }
+  for (const Context &C : P.Contexts)
+    Meter.addContext(C.Leaf);
+  return Meter.check(expansionLimit(FileSize, MaxStackRatio));
+}
+
+Expected<Profile> RunBuilder::finish(Run R, uint64_t FileSize) && {
+  erase_if(Contexts,
+           [None = noFigures()](const Context &C) { return C.Stats == None; });
+  R.Unmeasured = Unmeasured;
+  R.Sum = addUp(R, Contexts);
+  if (Error E = Builder.addRuns(R, Contexts))
+    return E;
+  Contexts = {};
+  Profile P = std::move(Builder).finish();
+  if (Error E = checkStacks(P, FileSize))
+    return E;
+  return P;
+}

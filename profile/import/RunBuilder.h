@@ -1,0 +1,59 @@
+//===- RunBuilder.h - Make a profile of another tool's run ------*- C++ -*-===//
+
+#ifndef HEAPPROF_PROFILE_IMPORT_RUNBUILDER_H
+#define HEAPPROF_PROFILE_IMPORT_RUNBUILDER_H
+
+#include "profile/ProfileBuilder.h"
+
+namespace heapprof {
+
+/// Whether \p Name, mangled or not, is that of an allocation function or of a
+/// part of jemalloc or tcmalloc.
+bool isAllocatorFunction(llvm::StringRef Name);
+
+/// Builds stacks from the outside in, and gives each its context.
+class RunBuilder {
+public:
+  struct Call {
+    FrameId Id;
+    bool InAllocator;
+  };
+  /// The frames of one address, innermost first.
+  using InlineChain = llvm::SmallVector<Call, 2>;
+
+  struct Stack {
+    NodeId Leaf = RootNode;
+    /// The innermost frame outside the allocator.
+    NodeId Site = RootNode;
+  };
+
+  /// \p Measured is all that the tool knows.
+  explicit RunBuilder(Measure Measured) : Unmeasured(~Measured) {}
+
+  StringId addString(llvm::StringRef Text) { return Builder.addString(Text); }
+  llvm::StringRef string(StringId Id) const {
+    return Builder.current().string(Id);
+  }
+  Call addCall(const Frame &F);
+  Stack push(Stack Callers, const InlineChain &Chain);
+
+  /// Contexts are numbered from 0, in the order of their first mention.
+  uint32_t contextOf(Stack S, StackKind Kind);
+  Figures &figures(uint32_t Context) { return Contexts[Context].Stats; }
+  /// Those of no objects.
+  Figures noFigures() const;
+
+  /// Fills in what \p R lacks and its totals. Fails if the stacks are out of
+  /// proportion to \p FileSize.
+  llvm::Expected<Profile> finish(Run R, uint64_t FileSize) &&;
+
+private:
+  Measure Unmeasured;
+  ProfileBuilder Builder;
+  std::vector<Context> Contexts;
+  llvm::DenseMap<std::pair<NodeId, StackKind>, uint32_t> Indices;
+};
+
+} // namespace heapprof
+
+#endif // HEAPPROF_PROFILE_IMPORT_RUNBUILDER_H

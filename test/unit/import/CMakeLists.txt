@@ -1,0 +1,5 @@
+heapprof_add_unit_test(import-tests
+  SOURCES ImportTest.cpp
+  LIBRARIES heapprof-test-profiles)
+target_compile_definitions(import-tests PRIVATE
+  SAMPLES="${PROJECT_SOURCE_DIR}/test/lit/import/Inputs/samples/")
