@@ -16,10 +16,11 @@ inline constexpr llvm::StringLiteral OutputVariable = "HEAPPROF_RECORD_OUTPUT";
 /// The file that a shell would execute for the command \p Name.
 llvm::Expected<std::string> findProgram(llvm::StringRef Name);
 
-/// Returns the libraries that the program at \p Path links directly, or that
+/// Returns the libraries that the file \p Program links directly, or that
 /// its interpreter does if it is a script. Fails, with the reason and a remedy,
 /// if running it would leave no profile.
-llvm::Expected<std::vector<std::string>> inspectProgram(llvm::StringRef Path);
+llvm::Expected<std::vector<std::string>>
+inspectProgram(llvm::StringRef Program);
 
 } // namespace heapprof
 
