@@ -117,7 +117,7 @@ static void printHelp() {
 void Options::read(const char *const *Environment) {
   // A launcher's own variable comes before that of the scheduler it runs under.
   for (const char *Name : {"PMIX_RANK", "OMPI_COMM_WORLD_RANK", "PMI_RANK",
-                           "ALPS_APP_PE", "SLURM_PROCID"})
+                           "PALS_RANKID", "ALPS_APP_PE", "SLURM_PROCID"})
     if (!Rank)
       Rank = parseNumber(variable(Environment, Name));
 

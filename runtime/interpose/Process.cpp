@@ -7,6 +7,7 @@
 #include "runtime/interpose/DumpThread.h"
 #include "runtime/interpose/Interceptor.h"
 #include "runtime/output/Run.h"
+#include "runtime/platform/File.h"
 #include "runtime/support/Diagnostics.h"
 
 #include <cerrno>
@@ -35,7 +36,15 @@ template <typename... Ts>
   return Result;
 }
 
+/// A shell searches PATH by trying to execute a file in each folder. Those
+/// attempts are worth no dump.
+static bool isMissing(const char *Path) {
+  return platform::kindOfFile(Path) == platform::FileKind::Missing;
+}
+
 INTERCEPTOR(int, execv, const char *Path, Strings Arguments) {
+  if (isMissing(Path))
+    return NEXT(execv)(Path, Arguments);
   return execute(NEXT(execv), Path, Arguments);
 }
 
@@ -45,6 +54,8 @@ INTERCEPTOR(int, execvp, const char *Name, Strings Arguments) {
 
 INTERCEPTOR(int, execve, const char *Path, Strings Arguments,
             Strings Variables) {
+  if (isMissing(Path))
+    return NEXT(execve)(Path, Arguments, Variables);
   return execute(NEXT(execve), Path, Arguments, Variables);
 }
 

@@ -5,7 +5,7 @@
 // RUN: env SLURM_PROCID=0 ./app 1 && env SLURM_PROCID=0 PMI_RANK=1 ./app 2
 // RUN: env SLURM_PROCID=0 PMIX_RANK=2 ./app 3 && env SLURM_PROCID=0 ALPS_APP_PE=3 ./app 40
 // RUN: env SLURM_PROCID=0 OMPI_COMM_WORLD_RANK=4 ./app 5
-// RUN: env SLURM_PROCID=5 ./app 6 && env SLURM_PROCID=6 ./app 7
+// RUN: env SLURM_PROCID=0 PALS_RANKID=5 ./app 6 && env SLURM_PROCID=6 ./app 7
 // A rank's wrapper script is no rank of its own.
 // RUN: env PMI_RANK=3 ./app 0
 // RUN: profdata-heap merge -o flat.heapdata 'the runs' && %check-profile %s flat.heapdata

@@ -76,7 +76,7 @@ static void execute(std::string_view How) {
 int main(int, char **Argv) {
   const std::string_view How = Argv[1];
   // A failed exec is no ending.
-  REQUIRE(execl("/no/such/file", "", nullptr) == -1);
+  REQUIRE(execl("/dev/null", "", nullptr) == -1);
   // EXPECT-ALL: sum(c.allocations for c in contexts) == 64
   // EXPECT-EACH: accesses.min == 5, accesses.max == 5, leaked_objects == allocations
   touch(malloc(123), 5);
