@@ -29,7 +29,7 @@ int main(void) {
   pid_t Child = vfork();
   if (Child == 0) {
     signal(SIGUSR1, SIG_DFL);
-    execl("/no/such/file", "", NULL);
+    execl("/dev/null", "", NULL);
     _exit(127);
   }
   requireStatus(Child, 127);
