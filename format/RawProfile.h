@@ -41,8 +41,10 @@ enum class SectionKind : uint32_t { // NOLINT(performance-enum-size)
   Modules,                          ///< Module.
   Nodes,                            ///< Node.
   Contexts,                         ///< Context.
-  Buckets,  ///< Bucket: those of each context in turn, sizes before lifetimes.
-  Timeline, ///< Level, in order of time. Optional.
+  Buckets,   ///< Bucket: those of each context in turn, sizes before lifetimes.
+  Timeline,  ///< Level, in order of time. Optional.
+  Usages,    ///< Usage: one for each context, or none at all.
+  Stretches, ///< Stretch: those of each usage in turn.
 };
 
 struct SectionHeader {
@@ -165,6 +167,43 @@ struct Context {
 struct Level {
   uint64_t TimeNs;
   uint64_t Bytes;
+};
+
+struct ByteTotals {
+  /// Each access counts its bytes.
+  uint64_t Read;
+  uint64_t Written;
+  /// Sums, over objects, of the bytes that were used at all, and of those that
+  /// were written but never read.
+  uint64_t Touched;
+  uint64_t OnlyWritten;
+  /// Accesses by code that was built without detail. They are in the context's
+  /// Accesses, and in none of these figures.
+  uint64_t PlainAccesses;
+  /// Objects that `realloc` ended, whose bytes live on in another.
+  uint64_t Reallocated;
+};
+
+/// What detail mode knows of a context; see Detail.h. A pool context with a
+/// Usage has Accesses, and its arena lacks those.
+struct Usage {
+  /// The objects were of several types, so their offsets cannot be added up.
+  static constexpr uint32_t NoOffsets = 1;
+
+  ByteTotals Totals;
+  /// A detail::Type and its layout, if all objects are known to be of it.
+  String Type;
+  uint32_t NumStretches;
+  uint32_t Flags;
+};
+
+/// Each of the next Length offsets was read and written so often. They begin at
+/// 0, within an element if there is a type. Later ones were not used, or are
+/// past the limits of Detail.h. Arrays of larger elements than that have none.
+struct Stretch {
+  uint64_t Length;
+  uint64_t Reads;
+  uint64_t Writes;
 };
 
 /// A non-empty bucket; see Histogram.h. A histogram's buckets ascend.

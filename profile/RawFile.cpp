@@ -70,6 +70,9 @@ static bool addSection(RawFile &File, const raw::SectionHeader &Header,
   case raw::SectionKind::Contexts:
     return setSection(File.Contexts, Bytes, Header.ElementSize,
                       offsetof(raw::Context, Growths));
+  case raw::SectionKind::Usages:
+  case raw::SectionKind::Stretches:
+    return true;
   case raw::SectionKind::Timeline:
     return setSection(File.Timeline, Bytes, Header.ElementSize);
   case raw::SectionKind::Buckets:

@@ -28,6 +28,7 @@ set(core
   output/Run.cpp
   output/Snapshot.cpp
   platform/Clock.cpp
+  platform/Cpu.cpp
   platform/EhFrame.cpp
   platform/File.cpp
   platform/Memory.cpp
@@ -35,8 +36,11 @@ set(core
   platform/Process.cpp
   platform/Signals.cpp
   platform/Unwinder.cpp
+  shadow/Planes.cpp
+  shadow/Stripes.cpp
   support/Arena.cpp
   tracking/Contexts.cpp
+  tracking/Detail.cpp
   tracking/Pools.cpp
   tracking/Sampler.cpp
   tracking/Sites.cpp
@@ -44,16 +48,15 @@ set(core
   tracking/Thread.cpp
   tracking/Timeline.cpp
   tracking/Tracker.cpp
+  tracking/Usage.cpp
   tracking/World.cpp
   interpose/DumpThread.cpp)
 
 heapprof_add_runtime(heapprof-rt-core OBJECT ${core}
   platform/CountFunctions.S
-  platform/Cpu.cpp
   platform/EntryPoints.S
   shadow/Carries.cpp
-  shadow/Shadow.cpp
-  shadow/Stripes.cpp)
+  shadow/Shadow.cpp)
 
 set(interceptors
   Startup.cpp
@@ -86,6 +89,11 @@ heapprof_add_runtime(heapprof_rt_cxx STATIC interpose/NewDelete.cpp)
 target_compile_options(heapprof_rt_cxx PRIVATE -fexceptions -frtti)
 heapprof_add_runtime(heapprof_rt_shared STATIC
   platform/CountFunctions.S platform/SharedThunks.S)
+
+# Detail mode links one of these as well.
+heapprof_add_runtime(heapprof_rt_detail STATIC
+  DetailApi.cpp platform/DetailEntryPoints.S)
+heapprof_add_runtime(heapprof_rt_shared_detail STATIC platform/DetailThunks.S)
 
 add_library(heapprof_preload SHARED ${core} ${interceptors} interpose/Preload.cpp)
 target_link_libraries(heapprof_preload PRIVATE heapprof-freestanding)

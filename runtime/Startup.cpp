@@ -25,6 +25,7 @@
 #include "runtime/output/Run.h"
 #include "runtime/shadow/Shadow.h"
 #include "runtime/support/Diagnostics.h"
+#include "runtime/tracking/Detail.h"
 #include "runtime/tracking/Tracker.h"
 
 #include <pthread.h>
@@ -55,8 +56,14 @@ void warnOfUnseenAllocations() {
 }
 #endif
 
+/// Only a program that was linked for detail mode has this.
+extern "C" [[gnu::weak, gnu::visibility("hidden")]] void
+detailMarker() asm(HEAPPROF_TYPE_FUNCTION);
+
 static void startTables() {
   Shadow::start();
+  if (!IsPreloaded && &detailMarker != nullptr)
+    Detail::start();
   Tracker::start();
   platform::Clock::start();
 }
@@ -73,7 +80,10 @@ static void startWithLibc(int, char **, char **Environment) {
   const ThreadScope Untracked;
   platform::rememberStandardError();
   TheOptions.read(Environment);
-  if (TheOptions.SampleBytes != 0) {
+  if (TheOptions.SampleBytes != 0 && Detail::isActive()) {
+    say("warning: HEAPPROF_OPTIONS: ignoring sample_bytes, as detail mode "
+        "tracks every object");
+  } else if (TheOptions.SampleBytes != 0) {
     Tracker::reset();
     Sampler::start(TheOptions.SampleBytes);
   }

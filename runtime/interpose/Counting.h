@@ -45,9 +45,12 @@ private:
   [[maybe_unused]] bool Outer = false;
 };
 
-[[gnu::always_inline]] inline void countBlock(const void *Begin, size_t Bytes) {
+using enum detail::Plane;
+
+[[gnu::always_inline]] inline void countBlock(detail::Plane Use,
+                                              const void *Begin, size_t Bytes) {
   if (InLibcScope::mayCount())
-    Shadow::countBlock(Begin, Bytes);
+    Shadow::countBlock(Begin, Bytes, Use);
 }
 
 template <typename Result, typename... Parameters>

@@ -20,24 +20,26 @@ namespace heapprof::rt {
 DECLARE_NEXT(size_t, strlen, const char *);
 
 /// A datagram's length may be reported although only \p Room bytes of it fit.
-static ssize_t countTransfer(const void *Buffer, size_t Room, ssize_t Result) {
+static ssize_t countTransfer(detail::Plane Use, const void *Buffer, size_t Room,
+                             ssize_t Result) {
   if (Result > 0)
-    countBlock(Buffer, std::min<size_t>(Result, Room));
+    countBlock(Use, Buffer, std::min<size_t>(Result, Room));
   return Result;
 }
 
-static ssize_t countParts(const iovec *Parts, size_t NumParts, ssize_t Result) {
+static ssize_t countParts(detail::Plane Use, const iovec *Parts,
+                          size_t NumParts, ssize_t Result) {
   size_t Left = std::max<ssize_t>(Result, 0);
   for (size_t Index = 0; Left != 0 && Index < NumParts; ++Index) {
     const size_t Size = std::min(Left, Parts[Index].iov_len);
-    countBlock(Parts[Index].iov_base, Size);
+    countBlock(Use, Parts[Index].iov_base, Size);
     Left -= Size;
   }
   return Result;
 }
 
-static void countString(const char *String) {
-  countBlock(String, LIBC(strlen)(String) + 1);
+static void countString(detail::Plane Use, const char *String) {
+  countBlock(Use, String, LIBC(strlen)(String) + 1);
 }
 
 // In each family the arguments differ only in what is passed straight on. Those
@@ -45,32 +47,32 @@ static void countString(const char *String) {
 // all.
 using Word = long;
 
-#define TRANSFER(Name)                                                         \
+#define TRANSFER(Name, Use)                                                    \
   INTERCEPTOR(ssize_t, Name, int File, void *Buffer, size_t Size, Word A,      \
               Word B, Word C) {                                                \
-    return countTransfer(Buffer, Size,                                         \
+    return countTransfer(Use, Buffer, Size,                                    \
                          LIBC(Name)(File, Buffer, Size, A, B, C));             \
   }
 
-#define VECTOR_TRANSFER(Name)                                                  \
+#define VECTOR_TRANSFER(Name, Use)                                             \
   INTERCEPTOR(ssize_t, Name, int File, const iovec *Parts, int N, Word A,      \
               Word B) {                                                        \
-    return countParts(Parts, N, LIBC(Name)(File, Parts, N, A, B));             \
+    return countParts(Use, Parts, N, LIBC(Name)(File, Parts, N, A, B));        \
   }
 
-#define MESSAGE_TRANSFER(Name)                                                 \
+#define MESSAGE_TRANSFER(Name, Use)                                            \
   INTERCEPTOR(ssize_t, Name, int File, msghdr *Message, int Flags) {           \
     const ssize_t Result = LIBC(Name)(File, Message, Flags);                   \
-    return Result > 0                                                          \
-               ? countParts(Message->msg_iov, Message->msg_iovlen, Result)     \
-               : Result;                                                       \
+    return Result > 0 ? countParts(Use, Message->msg_iov, Message->msg_iovlen, \
+                                   Result)                                     \
+                      : Result;                                                \
   }
 
-#define STREAM_TRANSFER(Name)                                                  \
+#define STREAM_TRANSFER(Name, Use)                                             \
   INTERCEPTOR(size_t, Name, void *Buffer, size_t Size, size_t N,               \
               Word Stream) {                                                   \
     const size_t Done = LIBC(Name)(Buffer, Size, N, Stream);                   \
-    countBlock(Buffer, Done * Size);                                           \
+    countBlock(Use, Buffer, Done * Size);                                      \
     return Done;                                                               \
   }
 
@@ -78,7 +80,7 @@ using Word = long;
   INTERCEPTOR(size_t, Name, void *Buffer, size_t Room, size_t Size, size_t N,  \
               Word Stream) {                                                   \
     const size_t Done = LIBC(Name)(Buffer, Room, Size, N, Stream);             \
-    countBlock(Buffer, Done * Size);                                           \
+    countBlock(Write, Buffer, Done * Size);                                    \
     return Done;                                                               \
   }
 
@@ -86,7 +88,7 @@ using Word = long;
   INTERCEPTOR(char *, Name, char *Buffer, Word A, Word B, Word C) {            \
     char *Line = LIBC(Name)(Buffer, A, B, C);                                  \
     if (Line)                                                                  \
-      countString(Line);                                                       \
+      countString(Write, Line);                                                \
     return Line;                                                               \
   }
 
@@ -94,7 +96,7 @@ using Word = long;
   INTERCEPTOR(int, Name, const char *String, Word Stream) {                    \
     const int Result = LIBC(Name)(String, Stream);                             \
     if (Result >= 0)                                                           \
-      countString(String);                                                     \
+      countString(Read, String);                                               \
     return Result;                                                             \
   }
 
@@ -102,43 +104,43 @@ using Word = long;
   INTERCEPTOR(ssize_t, Name, char **Line, size_t *Room, Word A, Word B) {      \
     const ssize_t Length = LIBC(Name)(Line, Room, A, B);                       \
     if (Length >= 0)                                                           \
-      countBlock(*Line, Length + 1);                                           \
+      countBlock(Write, *Line, Length + 1);                                    \
     return Length;                                                             \
   }
 
-TRANSFER(read)
-TRANSFER(pread)
-TRANSFER(pread64)
-TRANSFER(recv)
-TRANSFER(recvfrom)
-TRANSFER(__read_chk)
-TRANSFER(__pread_chk)
-TRANSFER(__pread64_chk)
-TRANSFER(__recv_chk)
-TRANSFER(write)
-TRANSFER(pwrite)
-TRANSFER(pwrite64)
-TRANSFER(send)
-TRANSFER(sendto)
+TRANSFER(read, Write)
+TRANSFER(pread, Write)
+TRANSFER(pread64, Write)
+TRANSFER(recv, Write)
+TRANSFER(recvfrom, Write)
+TRANSFER(__read_chk, Write)
+TRANSFER(__pread_chk, Write)
+TRANSFER(__pread64_chk, Write)
+TRANSFER(__recv_chk, Write)
+TRANSFER(write, Read)
+TRANSFER(pwrite, Read)
+TRANSFER(pwrite64, Read)
+TRANSFER(send, Read)
+TRANSFER(sendto, Read)
 
-VECTOR_TRANSFER(readv)
-VECTOR_TRANSFER(preadv)
-VECTOR_TRANSFER(preadv64)
-VECTOR_TRANSFER(preadv2)
-VECTOR_TRANSFER(preadv64v2)
-VECTOR_TRANSFER(writev)
-VECTOR_TRANSFER(pwritev)
-VECTOR_TRANSFER(pwritev64)
-VECTOR_TRANSFER(pwritev2)
-VECTOR_TRANSFER(pwritev64v2)
+VECTOR_TRANSFER(readv, Write)
+VECTOR_TRANSFER(preadv, Write)
+VECTOR_TRANSFER(preadv64, Write)
+VECTOR_TRANSFER(preadv2, Write)
+VECTOR_TRANSFER(preadv64v2, Write)
+VECTOR_TRANSFER(writev, Read)
+VECTOR_TRANSFER(pwritev, Read)
+VECTOR_TRANSFER(pwritev64, Read)
+VECTOR_TRANSFER(pwritev2, Read)
+VECTOR_TRANSFER(pwritev64v2, Read)
 
-MESSAGE_TRANSFER(recvmsg)
-MESSAGE_TRANSFER(sendmsg)
+MESSAGE_TRANSFER(recvmsg, Write)
+MESSAGE_TRANSFER(sendmsg, Read)
 
-STREAM_TRANSFER(fread)
-STREAM_TRANSFER(fread_unlocked)
-STREAM_TRANSFER(fwrite)
-STREAM_TRANSFER(fwrite_unlocked)
+STREAM_TRANSFER(fread, Write)
+STREAM_TRANSFER(fread_unlocked, Write)
+STREAM_TRANSFER(fwrite, Read)
+STREAM_TRANSFER(fwrite_unlocked, Read)
 CHECKED_STREAM_READ(__fread_chk)
 CHECKED_STREAM_READ(__fread_unlocked_chk)
 
@@ -158,7 +160,7 @@ GET_LINE(__getdelim)
 INTERCEPTOR(ssize_t, __recvfrom_chk, int File, void *Buffer, size_t Size,
             size_t Room, int Flags, void *From, void *FromSize) {
   return countTransfer(
-      Buffer, Size,
+      Write, Buffer, Size,
       LIBC(__recvfrom_chk)(File, Buffer, Size, Room, Flags, From, FromSize));
 }
 
@@ -167,7 +169,7 @@ INTERCEPTOR(ssize_t, __recvfrom_chk, int File, void *Buffer, size_t Size,
 //===----------------------------------------------------------------------===//
 
 static int countFormatted(const char *Buffer, size_t Room, int Length) {
-  countTransfer(Buffer, Room, ssize_t{Length} + 1);
+  countTransfer(Write, Buffer, Room, ssize_t{Length} + 1);
   return Length;
 }
 

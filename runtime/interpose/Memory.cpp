@@ -12,60 +12,60 @@
 namespace heapprof::rt {
 
 [[gnu::always_inline]] static inline void
-countBoth(const void *A, const void *B, size_t Size) {
-  countBlock(A, Size);
-  countBlock(B, Size);
+countBoth(detail::Plane UseOfA, const void *A, const void *B, size_t Size) {
+  countBlock(UseOfA, A, Size);
+  countBlock(Read, B, Size);
 }
 
 static size_t distance(const void *From, const void *To) {
   return static_cast<const char *>(To) - static_cast<const char *>(From);
 }
 
-/// Two operands of N elements each.
-#define PAIRWISE(Result, Name, Element)                                        \
+/// Two operands of N elements each, of which the second is read.
+#define PAIRWISE(Result, Name, Element, UseOfA)                                \
   INTERCEPTOR(Result, Name, const Element *A, const Element *B, size_t N) {    \
-    countBoth(A, B, N * sizeof(Element));                                      \
+    countBoth(UseOfA, A, B, N * sizeof(Element));                              \
     return LIBC(Name)(A, B, N);                                                \
   }
 
 #define CHECKED_COPY(Name, Element)                                            \
   INTERCEPTOR(void *, Name, const Element *To, const Element *From, size_t N,  \
               size_t Room) {                                                   \
-    countBoth(To, From, N * sizeof(Element));                                  \
+    countBoth(Write, To, From, N * sizeof(Element));                           \
     return LIBC(Name)(To, From, N, Room);                                      \
   }
 
 #define FILL(Name, Element)                                                    \
   INTERCEPTOR(void *, Name, const Element *To, int Value, size_t N) {          \
-    countBlock(To, N * sizeof(Element));                                       \
+    countBlock(Write, To, N * sizeof(Element));                                \
     return LIBC(Name)(To, Value, N);                                           \
   }
 
 #define ZERO(Name)                                                             \
   INTERCEPTOR(void, Name, void *To, size_t Size) {                             \
-    countBlock(To, Size);                                                      \
+    countBlock(Write, To, Size);                                               \
     LIBC(Name)(To, Size);                                                      \
   }
 
 #define SEARCH(Name, Element)                                                  \
   INTERCEPTOR(const Element *, Name, const Element *In, int Value, size_t N) { \
     const Element *Match = LIBC(Name)(In, Value, N);                           \
-    countBlock(In, Match ? distance(In, Match + 1) : N * sizeof(Element));     \
+    countBlock(Read, In,                                                       \
+               Match ? distance(In, Match + 1) : N * sizeof(Element));         \
     return Match;                                                              \
   }
 
-PAIRWISE(void *, memcpy, char)
-PAIRWISE(void *, memmove, char)
-PAIRWISE(void *, mempcpy, char)
-PAIRWISE(void *, __mempcpy, char)
-PAIRWISE(void, bcopy, char)
-PAIRWISE(int, memcmp, char)
-PAIRWISE(int, bcmp, char)
-PAIRWISE(int, __memcmpeq, char)
-PAIRWISE(void *, wmemcpy, wchar_t)
-PAIRWISE(void *, wmemmove, wchar_t)
-PAIRWISE(void *, wmempcpy, wchar_t)
-PAIRWISE(int, wmemcmp, wchar_t)
+PAIRWISE(void *, memcpy, char, Write)
+PAIRWISE(void *, memmove, char, Write)
+PAIRWISE(void *, mempcpy, char, Write)
+PAIRWISE(void *, __mempcpy, char, Write)
+PAIRWISE(int, memcmp, char, Read)
+PAIRWISE(int, bcmp, char, Read)
+PAIRWISE(int, __memcmpeq, char, Read)
+PAIRWISE(void *, wmemcpy, wchar_t, Write)
+PAIRWISE(void *, wmemmove, wchar_t, Write)
+PAIRWISE(void *, wmempcpy, wchar_t, Write)
+PAIRWISE(int, wmemcmp, wchar_t, Read)
 
 CHECKED_COPY(__memcpy_chk, char)
 CHECKED_COPY(__memmove_chk, char)
@@ -81,41 +81,46 @@ ZERO(explicit_bzero)
 SEARCH(memchr, char)
 SEARCH(wmemchr, wchar_t)
 
+INTERCEPTOR(void, bcopy, const void *From, void *To, size_t Size) {
+  countBoth(Write, To, From, Size);
+  LIBC(bcopy)(From, To, Size);
+}
+
 INTERCEPTOR(void *, __memset_chk, void *To, int Value, size_t Size,
             size_t Room) {
-  countBlock(To, Size);
+  countBlock(Write, To, Size);
   return LIBC(__memset_chk)(To, Value, Size, Room);
 }
 
 INTERCEPTOR(void, __explicit_bzero_chk, void *To, size_t Size, size_t Room) {
-  countBlock(To, Size);
+  countBlock(Write, To, Size);
   LIBC(__explicit_bzero_chk)(To, Size, Room);
 }
 
 INTERCEPTOR(void *, memccpy, void *To, const void *From, int Stop,
             size_t Size) {
   void *End = LIBC(memccpy)(To, From, Stop, Size);
-  countBoth(To, From, End ? distance(To, End) : Size);
+  countBoth(Write, To, From, End ? distance(To, End) : Size);
   return End;
 }
 
 INTERCEPTOR(const char *, rawmemchr, const char *In, int Value) {
   const char *Match = LIBC(rawmemchr)(In, Value);
-  countBlock(In, distance(In, Match + 1));
+  countBlock(Read, In, distance(In, Match + 1));
   return Match;
 }
 
 INTERCEPTOR(const char *, memrchr, const char *In, int Value, size_t Size) {
   const char *Match = LIBC(memrchr)(In, Value, Size);
-  countBlock(In, Match ? distance(Match, In + Size) : Size);
+  countBlock(Read, In, Match ? distance(Match, In + Size) : Size);
   return Match;
 }
 
 INTERCEPTOR(const char *, memmem, const char *In, size_t Size,
             const void *Needle, size_t NeedleSize) {
   const char *Match = LIBC(memmem)(In, Size, Needle, NeedleSize);
-  countBlock(In, Match ? distance(In, Match) + NeedleSize : Size);
-  countBlock(Needle, NeedleSize);
+  countBlock(Read, In, Match ? distance(In, Match) + NeedleSize : Size);
+  countBlock(Read, Needle, NeedleSize);
   return Match;
 }
 

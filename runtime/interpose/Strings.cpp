@@ -6,6 +6,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "runtime/interpose/Counting.h"
+#include "runtime/shadow/Planes.h"
 
 #include <algorithm>
 #include <cctype>
@@ -18,19 +19,19 @@ constexpr size_t NoLimit = SIZE_MAX;
 
 INTERCEPTOR(size_t, strlen, const char *String) {
   const size_t Length = LIBC(strlen)(String);
-  countBlock(String, Length + 1);
+  countBlock(Read, String, Length + 1);
   return Length;
 }
 
 INTERCEPTOR(size_t, strnlen, const char *String, size_t Limit) {
   const size_t Length = LIBC(strnlen)(String, Limit);
-  countBlock(String, std::min(Length + 1, Limit));
+  countBlock(Read, String, std::min(Length + 1, Limit));
   return Length;
 }
 
 INTERCEPTOR(size_t, wcslen, const wchar_t *String) {
   const size_t Length = LIBC(wcslen)(String);
-  countBlock(String, (Length + 1) * sizeof(wchar_t));
+  countBlock(Read, String, (Length + 1) * sizeof(wchar_t));
   return Length;
 }
 
@@ -41,7 +42,7 @@ static size_t lengthOf(const char *String, size_t Limit = NoLimit) {
 /// Counts a string that is read to its end, and returns its length.
 static size_t countWhole(const char *String, size_t Limit = NoLimit) {
   const size_t Length = lengthOf(String, Limit);
-  countBlock(String, std::min(Length + 1, Limit));
+  countBlock(Read, String, std::min(Length + 1, Limit));
   return Length;
 }
 
@@ -50,16 +51,28 @@ static size_t countWhole(const char *String, size_t Limit = NoLimit) {
 //===----------------------------------------------------------------------===//
 
 static void countCopy(char *To, const char *From) {
-  countBlock(To, countWhole(From) + 1);
+  countBlock(Write, To, countWhole(From) + 1);
 }
 
 static void countPaddedCopy(char *To, const char *From, size_t Size) {
   countWhole(From, Size);
-  countBlock(To, Size);
+  countBlock(Write, To, Size);
 }
 
 static void countAppend(char *To, const char *From, size_t Limit = NoLimit) {
-  countBlock(To, lengthOf(To) + countWhole(From, Limit) + 1);
+  const size_t Old = lengthOf(To);
+  const size_t New = countWhole(From, Limit) + 1;
+  if (!Planes::areActive()) {
+    countBlock(Write, To, Old + New);
+  } else if (InLibcScope::mayCount()) {
+    // It is one operand, so its accesses run on from one part into the other.
+    const auto Begin = reinterpret_cast<uintptr_t>(To);
+    const size_t Rest = std::min(New, -Old % 8);
+    Planes::count(Read, Begin, Old, /*LaneBytes=*/8);
+    Planes::count(Read, Begin + Old, 1, /*LaneBytes=*/0);
+    Planes::count(Write, Begin + Old, Rest, /*LaneBytes=*/0);
+    Planes::count(Write, Begin + Old + Rest, New - Rest, /*LaneBytes=*/8);
+  }
 }
 
 /// Also defines the `_chk` form, which takes the room at To.
@@ -93,7 +106,7 @@ LIMITED_COPY(stpncpy, countPaddedCopy)
 LIMITED_COPY(strncat, countAppend)
 
 INTERCEPTOR(wchar_t *, wcscpy, wchar_t *To, const wchar_t *From) {
-  countBlock(To, (heapprof_wcslen(From) + 1) * sizeof(wchar_t));
+  countBlock(Write, To, (heapprof_wcslen(From) + 1) * sizeof(wchar_t));
   return LIBC(wcscpy)(To, From);
 }
 
@@ -111,7 +124,7 @@ REPLACEMENT(char *, strdup, const char *From) {
 REPLACEMENT(char *, strndup, const char *From, size_t Limit) {
   char *Copy = LIBC(__strndup)(From, Limit);
   if (Copy)
-    countBlock(Copy, countWhole(From, Limit) + 1);
+    countBlock(Write, Copy, countWhole(From, Limit) + 1);
   return Copy;
 }
 
@@ -130,8 +143,8 @@ static void countComparison(const Char *A, const Char *B,
   while (Same < Limit && A[Same] != 0 && Fold(A[Same]) == Fold(B[Same]))
     ++Same;
   const size_t Size = std::min(Same + 1, Limit) * sizeof(Char);
-  countBlock(A, Size);
-  countBlock(B, Size);
+  countBlock(Read, A, Size);
+  countBlock(Read, B, Size);
 }
 
 #define COMPARISON(Name, LimitedName, Char, IgnoreCase)                        \
@@ -159,7 +172,7 @@ INTERCEPTOR(int, strcoll, const char *A, const char *B) {
 
 static const char *countSearch(const char *In, const char *Match,
                                size_t MatchSize = 1) {
-  countBlock(In, Match ? Match - In + MatchSize : lengthOf(In) + 1);
+  countBlock(Read, In, Match ? Match - In + MatchSize : lengthOf(In) + 1);
   return Match;
 }
 

@@ -3,6 +3,7 @@
 #include "runtime/output/RawWriter.h"
 
 #include "runtime/tracking/Contexts.h"
+#include "runtime/tracking/Detail.h"
 
 #include <algorithm>
 #include <utility>
@@ -93,6 +94,20 @@ static void forEachLevel(const Series &History, uint64_t DurationNs,
                        static_cast<uint64_t>(Bytes[Index])});
 }
 
+template <typename Visitor>
+static void forEachStretch(const Snapshot::ContextTotals &Sum, Visitor Visit) {
+  raw::Stretch Current = {};
+  for (uint32_t Offset = 0; Offset < Sum.NumOffsets; ++Offset) {
+    const uint64_t Reads = Sum.Bytewise->usesAt(detail::Plane::Read, Offset);
+    const uint64_t Writes = Sum.Bytewise->usesAt(detail::Plane::Write, Offset);
+    if (Offset != 0 && (Reads != Current.Reads || Writes != Current.Writes))
+      Visit(std::exchange(Current, {}));
+    Current = {Current.Length + 1, Reads, Writes};
+  }
+  if (Current.Reads != 0 || Current.Writes != 0)
+    Visit(Current);
+}
+
 static raw::Context toRaw(Contexts::Context Stack,
                           const Snapshot::ContextTotals &Sum) {
   const Figures::Scalars &Total = Sum.All.Total;
@@ -149,6 +164,9 @@ static void putSections(Sink &Out, raw::Run Run, std::string_view Program,
       std::ranges::for_each(Each.Path, Put);
       std::ranges::for_each(Each.BuildId, Put);
     });
+    ForEachContext([&](auto, const auto &Sum) {
+      std::ranges::for_each(Detail::bytesOf(Sum.Type), Put);
+    });
   });
   Out.putSection<raw::Module>(SectionKind::Modules, [&](auto Put) {
     StringsSize = Run.Host.Offset + Run.Host.Size;
@@ -172,6 +190,22 @@ static void putSections(Sink &Out, raw::Run Run, std::string_view Program,
   });
   Out.putSection<raw::Level>(SectionKind::Timeline, [&](auto Put) {
     forEachLevel(*Figures.History, Run.DurationNs, Put);
+  });
+  if (!Detail::isActive())
+    return;
+
+  const uint32_t FirstType = StringsSize;
+  Out.putSection<raw::Usage>(SectionKind::Usages, [&](auto Put) {
+    StringsSize = FirstType;
+    ForEachContext([&](auto, const auto &Sum) {
+      uint32_t NumStretches = 0;
+      forEachStretch(Sum, [&](raw::Stretch) { ++NumStretches; });
+      Put({Sum.Bytewise->Totals, Refer(Detail::bytesOf(Sum.Type)), NumStretches,
+           Sum.UsageFlags});
+    });
+  });
+  Out.putSection<raw::Stretch>(SectionKind::Stretches, [&](auto Put) {
+    ForEachContext([&](auto, const auto &Sum) { forEachStretch(Sum, Put); });
   });
 }
 

@@ -3,6 +3,7 @@
 #include "runtime/output/Snapshot.h"
 
 #include "runtime/tracking/Contexts.h"
+#include "runtime/tracking/Detail.h"
 #include "runtime/tracking/Pools.h"
 #include "runtime/tracking/Sites.h"
 #include "runtime/tracking/Tracker.h"
@@ -21,8 +22,13 @@ Snapshot::Snapshot() {
   NumNodes = Contexts::Nodes.size();
   NumModules = Contexts::Modules.size();
   Totals = {Memory.allocate<ContextTotals>(NumContexts), NumContexts};
+  if (Detail::isActive())
+    for (ContextTotals &Sum : Totals)
+      Sum.Bytewise = Memory.allocate<Usage>();
   addEndedObjects();
   addLiveObjects();
+  if (Detail::isActive())
+    settleTypes();
   copyTimeline();
   World::resume();
   settlePeak();
@@ -34,6 +40,8 @@ void Snapshot::addEndedObjects() {
   Sites::forEach([&](const Site &Each) {
     ContextTotals &Sum = Totals[Each.Context];
     Sum.All.merge(Each.Ended, Memory);
+    if (Each.Bytewise)
+      Sum.Bytewise->add(*Each.Bytewise, Memory);
     Sum.Overlaps += Each.Overlaps;
     Sum.Growths += Each.Growths;
     Sum.GrownFromBytes += Each.GrownFromBytes;
@@ -46,10 +54,12 @@ static bool isPool(size_t Id) {
   return (Contexts::All[Id].Flags & raw::Context::Pool) != 0;
 }
 
-void Snapshot::addLiveObject(const Object &Live, uint64_t Accesses,
-                             uint64_t Weight) {
-  const ContextId Id = Sites::get(Live.Site).Context;
-  ContextTotals &Sum = Totals[Id];
+void Snapshot::countLiveObject(const Object &Live, uint64_t Accesses,
+                               Usage::Kind Which) {
+  const bool IsPool = Which == Usage::Kind::Pool;
+  const uint64_t Weight =
+      Sampler::isActive() && !IsPool ? Sampler::weightOf(Live) : 1;
+  ContextTotals &Sum = Totals[Sites::get(Live.Site).Context];
   if (Sites::isInherited(Live.Site)) {
     Sum.All.Total.Accesses += Accesses * Weight;
     return;
@@ -59,16 +69,47 @@ void Snapshot::addLiveObject(const Object &Live, uint64_t Accesses,
       Memory);
   Sum.LiveObjects += Weight;
   Sum.LiveBytes += Live.Size * Weight;
-  LiveHeapBytes += isPool(Id) ? 0 : Live.Size * Weight;
+  LiveHeapBytes += IsPool ? 0 : Live.Size * Weight;
+}
+
+void Snapshot::addLiveObject(const Object &Live, uint64_t Accesses,
+                             Usage::Kind Which) {
+  if (Detail::isActive())
+    Accesses =
+        Detail::read(Live, Accesses, Which,
+                     *Totals[Sites::get(Live.Site).Context].Bytewise, Memory);
+  countLiveObject(Live, Accesses, Which);
 }
 
 void Snapshot::addLiveObjects() {
+  using enum Usage::Kind;
   Pools::forEachLiveObject(
-      [&](const Object &Live) { addLiveObject(Live, 0, 1); });
+      [&](const Object &Live) { addLiveObject(Live, 0, Pool); });
   Tracker::forEachLiveObject([&](const Object &Live, uint64_t Accesses) {
-    addLiveObject(Live, Accesses,
-                  Sampler::isActive() ? Sampler::weightOf(Live) : 1);
+    addLiveObject(Live, Accesses, Heap);
   });
+  Thread::forEach([&](const Thread &Each) {
+    if (!Each.Reallocating)
+      return;
+    const auto &[Live, Accesses] = *Each.Reallocating;
+    if (Detail::isActive())
+      Totals[Sites::get(Live.Site).Context].Bytewise->add(Each.ReallocatingUse,
+                                                          Memory);
+    countLiveObject(Live, Accesses, Heap);
+  });
+}
+
+void Snapshot::settleTypes() {
+  for (ContextId Id = 0; Id < Totals.size(); ++Id) {
+    ContextTotals &Sum = Totals[Id];
+    const detail::Type *Shape = Detail::typeOf(Id);
+    if (Sum.Bytewise->TypedObjects == Sum.All.Total.Objects)
+      Sum.Type = Shape;
+    if (Sum.Type == Shape)
+      Sum.NumOffsets = Sum.Bytewise->finish(Shape);
+    else
+      Sum.UsageFlags = raw::Usage::NoOffsets;
+  }
 }
 
 void Snapshot::copyTimeline() {

@@ -8,6 +8,7 @@
 #include "runtime/tracking/Figures.h"
 #include "runtime/tracking/ObjectTable.h"
 #include "runtime/tracking/Timeline.h"
+#include "runtime/tracking/Usage.h"
 
 #include <cstdint>
 #include <span>
@@ -26,6 +27,11 @@ public:
     uint64_t LiveBytes;
     int64_t BytesAtPeak;
     uint32_t AllocatingThreads;
+    /// The rest are for detail mode.
+    uint32_t NumOffsets;
+    uint32_t UsageFlags;
+    Usage *Bytewise;
+    const detail::Type *Type;
 
     bool isEmpty() const {
       return All.Total.Objects == 0 && All.Total.Accesses == 0;
@@ -50,7 +56,10 @@ public:
 private:
   void addEndedObjects();
   void addLiveObjects();
-  void addLiveObject(const Object &Live, uint64_t Accesses, uint64_t Weight);
+  void addLiveObject(const Object &Live, uint64_t Accesses, Usage::Kind Which);
+  void countLiveObject(const Object &Live, uint64_t Accesses,
+                       Usage::Kind Which);
+  void settleTypes();
   void copyTimeline();
   void settlePeak();
 

@@ -5,42 +5,13 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include <sys/syscall.h>
-
-.macro THUNK local, exported
-  .globl \local
-  .hidden \local
-  .weak \exported
-  .type \local, @function
-\local:
-  jmp *\exported@GOTPCREL(%rip)
-  .size \local, . - \local
-.endm
+#include "runtime/platform/Macros.inc"
 
   .text
   THUNK __heapprof_carry_v1, __heapprof_runtime_carry_v1
   THUNK __heapprof_add_v1, __heapprof_runtime_add_v1
 
-.LrequireRuntime:
-  endbr64
-  cmpq $0, __heapprof_runtime_carry_v1@GOTPCREL(%rip)
-  je 1f
-  ret
-1:
-  mov $SYS_write, %eax
-  mov $2, %edi
-  lea .Lmessage(%rip), %rsi
-  mov $.LmessageEnd - .Lmessage, %edx
-  syscall
-  mov $SYS_exit_group, %eax
-  mov $1, %edi
-  syscall
-
-  .section .rodata
-.Lmessage:
-  .ascii "heapprof: error: a library built with -fheap-profile was loaded into "
-  .ascii "a program without the runtime; link the program with -fheap-profile\n"
-.LmessageEnd:
+  REQUIRE __heapprof_runtime_carry_v1, "-fheap-profile", "without the runtime"
 
   // See LoadedModule::isInstrumented.
   .section .note.heapprof, "a", @note
@@ -49,10 +20,5 @@
   .asciz "heapprof"
   .balign 4
   .long 1
-
-  // Runs before any constructor of the library itself.
-  .section .init_array.0, "aw", @init_array
-  .balign 8
-  .quad .LrequireRuntime
 
   .section .note.GNU-stack, "", @progbits

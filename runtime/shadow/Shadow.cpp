@@ -3,6 +3,7 @@
 #include "runtime/shadow/Shadow.h"
 
 #include "runtime/platform/Memory.h"
+#include "runtime/shadow/Planes.h"
 
 namespace heapprof::rt {
 
@@ -58,7 +59,12 @@ void Shadow::carry(uintptr_t Granule) {
   Carries::add(Granule, shadow::CounterRange);
 }
 
-void Shadow::countAnyBlock(uintptr_t Granule, size_t Bytes) {
+void Shadow::countAnyBlock(uintptr_t Address, size_t Bytes, detail::Plane Use) {
+  if (Planes::areActive()) {
+    Planes::count(Use, Address, Bytes, /*LaneBytes=*/8);
+    return;
+  }
+  const uintptr_t Granule = Address >> shadow::GranuleShift;
   const uint64_t Count = shadow::blockAccesses(Bytes);
   if (Count == 0)
     return;

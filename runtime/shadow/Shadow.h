@@ -9,6 +9,7 @@
 #ifndef HEAPPROF_RUNTIME_SHADOW_SHADOW_H
 #define HEAPPROF_RUNTIME_SHADOW_SHADOW_H
 
+#include "format/Detail.h"
 #include "format/Shadow.h"
 #include "runtime/Flavor.h"
 #include "runtime/platform/Cpu.h"
@@ -40,16 +41,15 @@ public:
   }
 
   /// Counts one operand of a block operation. Never loses counts to a race.
-  [[gnu::always_inline]] static void countBlock(const void *Begin,
-                                                size_t Bytes) {
-    const uintptr_t Granule =
-        reinterpret_cast<uintptr_t>(Begin) >> shadow::GranuleShift;
+  [[gnu::always_inline]] static void countBlock(const void *Begin, size_t Bytes,
+                                                detail::Plane Use) {
+    const auto Address = reinterpret_cast<uintptr_t>(Begin);
     constexpr size_t MaxBytes = 8 * (shadow::CounterRange - 1);
-    if (Bytes - 1 >= MaxBytes || Stripes::wereShared()) [[unlikely]]
-      countAnyBlock(Granule, Bytes);
-    else if (platform::addToStripe<false>(Granule, (Bytes + 7) / 8))
-        [[unlikely]]
-      carry(Granule);
+    if (Bytes - 1 >= MaxBytes || Stripes::needCare()) [[unlikely]]
+      countAnyBlock(Address, Bytes, Use);
+    else if (platform::addToStripe<false>(Address >> shadow::GranuleShift,
+                                          (Bytes + 7) / 8)) [[unlikely]]
+      carry(Address >> shadow::GranuleShift);
   }
 
   static void prefetch(uintptr_t Address) {
@@ -111,8 +111,8 @@ private:
   }
 
   /// These spare an interceptor from saving its arguments.
-  [[clang::preserve_most]] static void countAnyBlock(uintptr_t Granule,
-                                                     size_t Bytes);
+  [[clang::preserve_most]] static void
+  countAnyBlock(uintptr_t Address, size_t Bytes, detail::Plane Use);
   [[clang::preserve_most]] static void carry(uintptr_t Granule);
 
   static uint64_t sumAny(Granules Range);

@@ -2,6 +2,7 @@
 
 #include "runtime/shadow/Stripes.h"
 
+#include "format/Detail.h"
 #include "runtime/platform/Cpu.h"
 #include "runtime/platform/File.h"
 #include "runtime/platform/Memory.h"
@@ -15,15 +16,37 @@ static constexpr size_t StripeSize =
      << (platform::AddressBits - shadow::GranuleShift)) +
     platform::PageSize;
 
-/// Returns whether the stripe now exists, whichever thread mapped it.
-bool Stripes::tryToAdd(unsigned Index) {
-  auto *New = static_cast<shadow::Counter *>(platform::mapPages(StripeSize));
-  if (!New)
-    return size() > Index;
+/// Below its counters, a stripe has the tables of detail mode.
+static constexpr size_t TablesSize = -detail::tableOf(detail::Plane::Write);
+
+/// Returns whether the stripe is now mapped, whichever thread mapped it.
+bool Stripes::reserve(unsigned Index) {
+  auto *Pages =
+      counters(Index)
+          ? nullptr
+          : static_cast<char *>(platform::mapPages(TablesSize + StripeSize));
+  if (!Pages)
+    return counters(Index) != nullptr;
+  auto *New = reinterpret_cast<shadow::Counter *>(Pages + TablesSize);
   platform::excludeFromCopies(New, StripeSize);
   if (shadow::Counter *None = nullptr;
       !Counters[Index].compare_exchange_strong(None, New))
-    platform::unmapPages(New, StripeSize);
+    platform::unmapPages(Pages, TablesSize + StripeSize);
+  return true;
+}
+
+bool Stripes::reserveAll(unsigned Count) {
+  Limit = Count;
+  NeedCare = true;
+  for (unsigned Index = 0; Index < Count; ++Index)
+    if (!reserve(Index))
+      return false;
+  return true;
+}
+
+bool Stripes::tryToAdd(unsigned Index) {
+  if (!reserve(Index))
+    return false;
   NumStripes.compare_exchange_strong(Index, Index + 1);
   return true;
 }
@@ -49,11 +72,11 @@ void Stripes::join() {
       if (Users[Index] <= Users[Best])
         Best = Index;
     unsigned Others = Users[Best];
-    if (Others != 0 && Size < MaxStripes && tryToAdd(Size))
+    if (Others != 0 && Size < Limit && tryToAdd(Size))
       continue;
     if (Users[Best].compare_exchange_strong(Others, Others + 1)) {
       if (Others != 0)
-        WereShared = true;
+        NeedCare = true;
       Own = Best;
       platform::setThreadStripe(counters(Best));
       return;

@@ -25,6 +25,9 @@ public:
   /// thread-local storage and no libc.
   static void start();
 
+  /// Maps the first \p Count stripes now, and allows no others.
+  static bool reserveAll(unsigned Count);
+
   /// Moves a new thread from its creator's stripe to the least used one.
   static void join();
   /// The calling thread is ending. It may still count, but not for long.
@@ -37,10 +40,8 @@ public:
     return Counters[Index].load(std::memory_order_relaxed);
   }
 
-  /// Whether two threads have ever had the same stripe.
-  static bool wereShared() {
-    return WereShared.load(std::memory_order_relaxed);
-  }
+  /// Whether two threads have ever had the same stripe, or detail mode is on.
+  static bool needCare() { return NeedCare.load(std::memory_order_relaxed); }
 
   /// The index of the calling thread's stripe.
   static unsigned own() { return Own; }
@@ -49,12 +50,14 @@ public:
   }
 
 private:
+  static bool reserve(unsigned Index);
   static bool tryToAdd(unsigned Index);
 
+  static inline unsigned Limit = MaxStripes;
   static inline std::atomic<unsigned> NumStripes;
   static inline std::atomic<shadow::Counter *> Counters[MaxStripes];
   static inline std::atomic<unsigned> Users[MaxStripes];
-  static inline std::atomic<bool> WereShared;
+  static inline std::atomic<bool> NeedCare;
   static inline thread_local unsigned Own = 0;
 };
 

@@ -3,6 +3,7 @@
 #include "runtime/tracking/Pools.h"
 
 #include "runtime/support/Lock.h"
+#include "runtime/tracking/Detail.h"
 #include "runtime/tracking/World.h"
 
 #include <utility>
@@ -12,13 +13,21 @@ namespace heapprof::rt {
 using platform::Clock;
 
 static void retire(Thread &Own, const Object &Dead, Clock::Ticks Now) {
-  if (Site *Here = Own.PoolSites.noteEnd(Dead)) {
-    Here->Ended.add({Dead.Size, 0, Clock::toNanoseconds(Dead.ageAt(Now))},
-                    Own.Memory);
-    Here->Ended.Total.Temporary +=
-        Here->Id == Dead.Site && Dead.Address == Own.LastFromPool;
-    Here->Ended.Total.Migrated += !Dead.wasBornOn(platform::currentCpu());
+  const uint64_t Accesses =
+      Detail::isActive()
+          ? Detail::ended(Own, Dead, /*PlainAccesses=*/0, Usage::Kind::Pool)
+          : 0;
+  Site *Here = Own.PoolSites.noteEnd(Dead);
+  if (!Here) {
+    Own.PoolSites.forContext(Sites::get(Dead.Site).Context)
+        .Ended.Total.Accesses += Accesses;
+    return;
   }
+  Here->Ended.add({Dead.Size, Accesses, Clock::toNanoseconds(Dead.ageAt(Now))},
+                  Own.Memory);
+  Here->Ended.Total.Temporary +=
+      Here->Id == Dead.Site && Dead.Address == Own.LastFromPool;
+  Here->Ended.Total.Migrated += !Dead.wasBornOn(platform::currentCpu());
 }
 
 /// Holds the lock of one line's list.
@@ -103,6 +112,8 @@ void Pools::allocated(Thread &Own, void *Begin, size_t Size,
   if (Here.Context == Contexts::Overflow)
     return;
   Here.noteBirth();
+  if (Detail::isActive())
+    Detail::began(Own, Address, Size, Here, Usage::Kind::Pool);
   Own.LastFromPool = Address;
   Objects.add({.Address = Address,
                .Size = Size,

@@ -15,6 +15,8 @@ void Site::clear() {
   Allocated = FreedHere = Overlaps = Growths = GrownFromBytes = 0;
   Bytes = {};
   Ended.clear();
+  if (Bytewise)
+    Bytewise->clear();
 }
 
 Site *Sites::create(const SiteCache &Owner, ContextId Context) {

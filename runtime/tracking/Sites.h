@@ -19,6 +19,7 @@
 #include "runtime/tracking/ObjectTable.h"
 #include "runtime/tracking/Peak.h"
 #include "runtime/tracking/StackMemo.h"
+#include "runtime/tracking/Usage.h"
 
 #include <atomic>
 #include <cstdint>
@@ -42,6 +43,10 @@ struct Site {
   /// See raw::Context.
   uint64_t Growths;
   uint64_t GrownFromBytes;
+  /// In detail mode, once there is something to put in it.
+  Usage *Bytewise;
+  /// A type that is known to equal the context's.
+  const detail::Type *Announced;
 
   void noteBirth() {
     Overlaps +=

@@ -50,6 +50,16 @@ public:
   SiteCache PoolSites{raw::Context::Pool};
   uintptr_t LastFromPool = 0;
 
+  // For detail mode.
+  /// The newest object, until its type is announced.
+  struct {
+    uintptr_t Address;
+    uint64_t Size;
+    Site *Home;
+  } Untyped = {};
+  /// That of Reallocating.
+  Usage ReallocatingUse = {};
+
   /// What a thread that is being created is to run.
   struct {
     void *Function;

@@ -4,6 +4,7 @@
 
 #include "runtime/platform/Clock.h"
 #include "runtime/shadow/Shadow.h"
+#include "runtime/tracking/Detail.h"
 #include "runtime/tracking/Pools.h"
 #include "runtime/tracking/World.h"
 
@@ -76,9 +77,14 @@ retire(Thread &Own, const Object &Dead, uint64_t Accesses, Clock::Ticks Now) {
   return New.Size * Sampler::weightOf(New);
 }
 
-[[gnu::noinline]] static void endPoolObjects(Thread &Own, Object Block,
-                                             Clock::Ticks Now) {
-  Pools::endWithin(Own, Block, Now);
+/// Returns the accesses of \p Block, of which the shadow has \p Counted.
+[[gnu::noinline]] static uint64_t
+endContents(Thread &Own, Object Block, uint64_t Counted, Clock::Ticks Now) {
+  if (Pools::areInUse())
+    Pools::endWithin(Own, Block, Now);
+  return Detail::isActive()
+             ? Detail::ended(Own, Block, Counted, Usage::Kind::Heap)
+             : Counted;
 }
 
 [[gnu::always_inline]] inline void Tracker::file(Thread &Own) {
@@ -124,6 +130,8 @@ Tracker::begin(Thread &Own, void *Block, size_t Size,
   Here.noteBirth();
   Own.LastAllocated = Address;
   Shadow::clear(Granules::covering(Address, Size));
+  if (Detail::isActive()) [[unlikely]]
+    Detail::began(Own, Address, Size, Here, Usage::Kind::Heap);
   const Object New = {.Address = Address,
                       .Size = Size,
                       .Born = Clock::now(),
@@ -151,7 +159,10 @@ void Tracker::allocated(Thread &Own, void *Block, size_t Size,
 void Tracker::retireStaleObject(Thread &Own, uintptr_t Address) {
   if (const std::optional<Object> Stale = Objects.takeOccupant(Address))
     retire(Own, *Stale,
-           Shadow::sum(Granules::covering(Stale->Address, Stale->Size)),
+           endContents(
+               Own, *Stale,
+               Shadow::sum(Granules::covering(Stale->Address, Stale->Size)),
+               Clock::now()),
            Clock::now());
 }
 
@@ -164,23 +175,37 @@ void Tracker::freeing(Thread &Own, void *Block) {
   const std::optional<Object> Dead = take(Own, Address);
   if (!Dead)
     return;
-  if (Pools::areInUse()) [[unlikely]]
-    endPoolObjects(Own, *Dead, Now);
   const Granules Range = granulesOf(*Dead);
-  retire(Own, *Dead, Shadow::sum(Range), Now);
+  uint64_t Accesses = Shadow::sum(Range);
+  if (Pools::areInUse() || Detail::isActive()) [[unlikely]]
+    Accesses = endContents(Own, *Dead, Accesses, Now);
+  retire(Own, *Dead, Accesses, Now);
   Shadow::release(Range);
 }
 
 void Tracker::reallocating(Thread &Own, void *Block) {
   const World::Update Guard(Own);
-  if (const auto Old = take(Own, reinterpret_cast<uintptr_t>(Block)))
-    Own.Reallocating = {*Old, accessesOf(*Old)};
+  const auto Old = take(Own, reinterpret_cast<uintptr_t>(Block));
+  if (!Old)
+    return;
+  Own.Reallocating = {*Old, accessesOf(*Old)};
+  if (Detail::isActive()) [[unlikely]] {
+    Own.ReallocatingUse.clear();
+    Own.Reallocating->Accesses =
+        Detail::read(*Old, Own.Reallocating->Accesses, Usage::Kind::Heap,
+                     Own.ReallocatingUse, Own.Memory);
+  }
 }
 
 void Tracker::reallocated(Thread &Own, void *New, size_t Size,
                           const platform::Frame &Caller) {
   const World::Update Guard(Own);
   const std::optional<EndingObject> Old = std::exchange(Own.Reallocating, {});
+  if (Old && Detail::isActive()) [[unlikely]] {
+    Own.ReallocatingUse.Totals.Reallocated = New != nullptr;
+    Detail::usageOf(Own, Old->Record, Usage::Kind::Heap)
+        .add(Own.ReallocatingUse, Own.Memory);
+  }
   if (Old)
     retire(Own, Old->Record, Old->Accesses, Clock::now());
   if (!New)
@@ -227,6 +252,7 @@ void Tracker::reset() {
     Each.UnpublishedBytes = 0;
     Each.Unfiled.reset();
     Each.Reallocating.reset();
+    Each.Untyped = {};
   });
   Peak::reset();
 }
@@ -240,6 +266,8 @@ void Tracker::restartAfterFork() {
   if (Thread *Own = Thread::attached())
     file(*Own);
   Shadow::restartAfterFork();
+  if (Detail::isActive())
+    Planes::restartAfterFork();
   Sites::restartAfterFork();
   Thread::restartAfterFork();
   Peak::reset();

@@ -59,13 +59,12 @@ public:
 
   // The rest need the world to be stopped.
 
+  /// Passes over those that a thread is Reallocating.
   template <typename Visitor> static void forEachLiveObject(Visitor Visit) {
     Objects.forEach([&](const Object &Live) { Visit(Live, accessesOf(Live)); });
     Thread::forEach([&](const Thread &Other) {
       if (Other.Unfiled)
         Visit(*Other.Unfiled, accessesOf(*Other.Unfiled));
-      if (Other.Reallocating)
-        Visit(Other.Reallocating->Record, Other.Reallocating->Accesses);
     });
   }
 

@@ -1,0 +1,97 @@
+//===- Detail.h - The ABI of detail mode ------------------------*- C++ -*-===//
+//
+// Every byte of the heap has a Cell in each of two *planes*, one for reads and
+// one for writes. An access adds 1 to Uses of each of its bytes, and 1 to
+// Starts of the first byte of each lane. So one addition counts both the bytes
+// and the accesses, and detail code leaves the counters of Shadow.h alone. To
+// read the aligned word at Address:
+//
+//     Cells = 2 * Address + %gs:(tableOf(Plane::Read))[Address >> RegionShift]
+//     *Cells += {1,1, 1,0, 1,0, 1,0, 1,0, 1,0, 1,0, 1,0}
+//     if any of those 16 counts has reached SpillFrom, call the spill function
+//
+// Every address has cells, if only ones that nobody reads. The entry of a table
+// may be shared by addresses within MaxDisplacement of each other, but it must
+// be loaded anew after any call that might allocate.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef HEAPPROF_FORMAT_DETAIL_H
+#define HEAPPROF_FORMAT_DETAIL_H
+
+#include <cstdint>
+
+/// `push Cells; push NumBytes; call`, in the convention of Shadow.h, with
+/// NumBytes of cells. It takes SpillFrom out of each count that has reached it.
+#define HEAPPROF_SPILL_FUNCTION "__heapprof_spill_v1"
+
+// These are C functions, and hidden like the others.
+
+/// `void (const void *Address, size_t Bytes, size_t LaneBytes)` counts any
+/// access, and loses nothing to a race. Bytes may be 0. A LaneBytes of 0 counts
+/// the bytes, but no access.
+#define HEAPPROF_READ_FUNCTION "__heapprof_read_v1"
+#define HEAPPROF_WRITE_FUNCTION "__heapprof_write_v1"
+
+/// `void (const void *Object, const Type *)` says what the compiler knows a
+/// call's result to be. It has no effect unless that is the start of the
+/// thread's newest heap or pool object, and the sizes agree.
+#define HEAPPROF_TYPE_FUNCTION "__heapprof_type_v1"
+
+namespace heapprof::detail {
+
+struct Cell {
+  uint8_t Uses;
+  uint8_t Starts;
+};
+
+constexpr unsigned SpillFrom = 128;
+
+enum class Plane : uint8_t { Read, Write };
+
+constexpr unsigned RegionShift = 36;
+constexpr uint64_t NumRegions = uint64_t{1} << (47 - RegionShift);
+constexpr int64_t MaxDisplacement = int64_t{1} << 24;
+
+/// Where a plane's table of 64-bit words is, from the GS base.
+constexpr int64_t tableOf(Plane Which) {
+  return -8 * static_cast<int64_t>(NumRegions) * (static_cast<int>(Which) + 1);
+}
+
+/// Is followed by LayoutSize bytes of JSON, which the runtime only copies:
+///
+///     {"name": "Node", "fields": [{"name": "next", "type": "Node *", "offset":
+///     0, "size": 8}]}
+///
+/// Fields ascend by offset, and those of nested structures and bases are listed
+/// in their place, with names like "pos.x". Members of a union overlap. A
+/// bit-field has "bits", and its offset and size cover the bytes that it
+/// touches. A scalar has no fields. A field with `"internal": true` is not the
+/// user's to change, as in a library's type. Without a layout, only the size of
+/// an element is known.
+struct Type {
+  enum class Shape : uint32_t { // NOLINT(performance-enum-size)
+    /// The object is Prefix bytes and one element.
+    Single,
+    /// It is Prefix bytes and any number of elements.
+    Array,
+    /// It is Prefix bytes, one element, and any bytes after that.
+    Header,
+  };
+
+  /// Of one element. Not 0.
+  uint32_t Size;
+  /// Such as the cookie of `new[]`.
+  uint32_t Prefix;
+  Shape Form;
+  uint32_t LayoutSize;
+};
+
+/// How many offsets are counted, from the start of an element or else of the
+/// object. The totals cover every byte.
+constexpr uint32_t MaxTypedOffsets = uint32_t{1} << 16;
+constexpr uint32_t MaxUntypedOffsets = 1024;
+
+} // namespace heapprof::detail
+
+#endif // HEAPPROF_FORMAT_DETAIL_H

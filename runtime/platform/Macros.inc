@@ -1,0 +1,85 @@
+//===- Macros.inc - What the assembly files share -------------------------===//
+
+#include <sys/syscall.h>
+
+// `local` is for the executable's code and `exported` for the thunks.
+.macro ENTRY_POINT local, exported, handler, arguments
+  .globl \local, \exported
+  .hidden \local
+  .type \local, @function
+  .type \exported, @function
+\local:
+\exported:
+  .cfi_startproc
+  endbr64
+  push %rbp
+  .cfi_def_cfa_offset 16
+  .cfi_offset %rbp, -16
+  mov %rsp, %rbp
+  .cfi_def_cfa_register %rbp
+  .irp register, rax, rcx, rdx, rsi, rdi, r8, r9, r10, r11
+    push %\register
+  .endr
+  and $-16, %rsp
+  sub $256, %rsp
+  .irp n, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15
+    movaps %xmm\n, 16*\n(%rsp)
+  .endr
+
+  mov 8+8*\arguments(%rbp), %rdi
+  mov 16(%rbp), %rsi
+  call \handler
+
+  .irp n, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15
+    movaps 16*\n(%rsp), %xmm\n
+  .endr
+  lea -72(%rbp), %rsp
+  .irp register, r11, r10, r9, r8, rdi, rsi, rdx, rcx, rax, rbp
+    pop %\register
+  .endr
+  .cfi_def_cfa %rsp, 8
+  ret $8*\arguments
+  .cfi_endproc
+  .size \local, . - \local
+  .size \exported, . - \exported
+.endm
+
+.macro THUNK local, exported
+  .globl \local
+  .hidden \local
+  .weak \exported
+  .type \local, @function
+\local:
+  jmp *\exported@GOTPCREL(%rip)
+  .size \local, . - \local
+.endm
+
+// Ends the program, before any constructor of the library, unless the executable
+// defines `exported`.
+.macro REQUIRE exported, flag, lack
+  .text
+.Lrequire:
+  endbr64
+  cmpq $0, \exported@GOTPCREL(%rip)
+  je 1f
+  ret
+1:
+  mov $SYS_write, %eax
+  mov $2, %edi
+  lea .Lmessage(%rip), %rsi
+  mov $.LmessageEnd - .Lmessage, %edx
+  syscall
+  mov $SYS_exit_group, %eax
+  mov $1, %edi
+  syscall
+
+  .section .rodata
+.Lmessage:
+  .ascii "heapprof: error: a library built with \flag was loaded into a program "
+  .ascii "\lack; link the program with \flag\n"
+.LmessageEnd:
+
+  .section .init_array.0, "aw", @init_array
+  .balign 8
+  .quad .Lrequire
+.endm

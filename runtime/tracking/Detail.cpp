@@ -1,0 +1,101 @@
+//===- Detail.cpp - What detail mode does as objects begin and end --------===//
+
+#include "runtime/tracking/Detail.h"
+
+#include "runtime/tracking/World.h"
+
+namespace heapprof::rt {
+
+/// By context. These are copies, as a library may be unloaded.
+static std::atomic<const detail::Type *> *Types;
+
+void Detail::start() {
+  Planes::start();
+  Types = static_cast<decltype(Types)>(
+      mapOrDie((ContextLimit::Max + 1) * sizeof *Types));
+}
+
+const detail::Type *Detail::typeOf(ContextId Id) {
+  return Types[Id].load(std::memory_order_acquire);
+}
+
+void Detail::began(Thread &Own, uintptr_t Address, size_t Size, Site &Here,
+                   Usage::Kind Which) {
+  if (Which == Usage::Kind::Pool)
+    Planes::park(Address, Size);
+  else
+    Planes::clear(Address, Size);
+  Own.Untyped = {Address, Size, &Here};
+}
+
+uint64_t Detail::read(const Object &Live, uint64_t PlainAccesses,
+                      Usage::Kind Which, Usage &Sum, Arena &Memory) {
+  if (Which == Usage::Kind::Heap && Sites::isInherited(Live.Site))
+    Which = Usage::Kind::Inherited;
+  Sum.Totals.PlainAccesses += PlainAccesses;
+  return PlainAccesses + Sum.addObject(Live.Address, Live.Size, Which,
+                                       typeOf(Sites::get(Live.Site).Context),
+                                       Memory);
+}
+
+static Usage &usageAt(Site &Here, Arena &Memory) {
+  if (!Here.Bytewise)
+    Here.Bytewise = Memory.allocate<Usage>();
+  return *Here.Bytewise;
+}
+
+Usage &Detail::usageOf(Thread &Own, const Object &Any, Usage::Kind Which) {
+  SiteCache &Cache = Which == Usage::Kind::Pool ? Own.PoolSites : Own.OwnSites;
+  Site &Home = Sites::get(Any.Site);
+  return usageAt(Home.Owner == &Cache ? Home : Cache.forContext(Home.Context),
+                 Own.Memory);
+}
+
+uint64_t Detail::ended(Thread &Own, const Object &Dead, uint64_t PlainAccesses,
+                       Usage::Kind Which) {
+  const uint64_t Accesses =
+      read(Dead, PlainAccesses, Which, usageOf(Own, Dead, Which), Own.Memory);
+  // A pool object's counts must not reach its arena.
+  if (Which == Usage::Kind::Pool || Dead.Size >= Planes::LargeSize)
+    Planes::wipe(Dead.Address, Dead.Size);
+  return Accesses;
+}
+
+static bool fits(const detail::Type &Shape, uint64_t Size) {
+  using enum detail::Type::Shape;
+  if (Size < Shape.Prefix)
+    return false;
+  Size -= Shape.Prefix;
+  if (Shape.Form == Array)
+    return Size % Shape.Size == 0;
+  return Shape.Form == Header ? Size >= Shape.Size : Size == Shape.Size;
+}
+
+/// Whether \p Shape is, or now becomes, the type of the context.
+static bool adopt(ContextId Id, const detail::Type &Shape, Arena &Memory) {
+  const std::string_view Bytes = Detail::bytesOf(&Shape);
+  const detail::Type *Known = Detail::typeOf(Id);
+  if (!Known) {
+    char *Copy = Memory.allocate<char>(Bytes.size());
+    std::ranges::copy(Bytes, Copy);
+    if (Types[Id].compare_exchange_strong(
+            Known, reinterpret_cast<const detail::Type *>(Copy)))
+      return true;
+  }
+  return Detail::bytesOf(Known) == Bytes;
+}
+
+void Detail::announceType(Thread &Own, uintptr_t Address,
+                          const detail::Type &Shape) {
+  const World::Update Guard(Own);
+  Site *Here = Own.Untyped.Home;
+  if (!Here || Own.Untyped.Address != Address || !fits(Shape, Own.Untyped.Size))
+    return;
+  Own.Untyped = {};
+  if (Here->Announced != &Shape && !adopt(Here->Context, Shape, Own.Memory))
+    return;
+  Here->Announced = &Shape;
+  ++usageAt(*Here, Own.Memory).TypedObjects;
+}
+
+} // namespace heapprof::rt

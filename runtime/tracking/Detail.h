@@ -1,0 +1,48 @@
+//===- Detail.h - What detail mode does as objects begin and end -*- C++
+//-*-===//
+
+#ifndef HEAPPROF_RUNTIME_TRACKING_DETAIL_H
+#define HEAPPROF_RUNTIME_TRACKING_DETAIL_H
+
+#include "runtime/tracking/Thread.h"
+#include "runtime/tracking/Usage.h"
+
+#include <string_view>
+
+namespace heapprof::rt {
+
+/// All but announceType are to be called within a World::Update, or while the
+/// world is stopped.
+class Detail {
+public:
+  static bool isActive() { return Planes::areActive(); }
+  static void start();
+
+  static void began(Thread &Own, uintptr_t Address, size_t Size, Site &Here,
+                    Usage::Kind Which);
+  /// Adds the object to the thread's site for its context. Returns its
+  /// accesses, with the \p PlainAccesses that other code made.
+  static uint64_t ended(Thread &Own, const Object &Dead, uint64_t PlainAccesses,
+                        Usage::Kind Which);
+  /// The same, into any sum, and changing nothing else.
+  static uint64_t read(const Object &Live, uint64_t PlainAccesses,
+                       Usage::Kind Which, Usage &Sum, Arena &Memory);
+  /// The thread's sum for the context of an object.
+  static Usage &usageOf(Thread &Own, const Object &Any, Usage::Kind Which);
+
+  /// See HEAPPROF_TYPE_FUNCTION.
+  static void announceType(Thread &Own, uintptr_t Address,
+                           const detail::Type &Shape);
+  /// The first type that was announced in the context, or null. Objects of any
+  /// other type count as untyped.
+  static const detail::Type *typeOf(ContextId Id);
+  /// A type with its layout, or nothing for null.
+  static std::string_view bytesOf(const detail::Type *Shape) {
+    return {reinterpret_cast<const char *>(Shape),
+            Shape ? sizeof *Shape + Shape->LayoutSize : 0};
+  }
+};
+
+} // namespace heapprof::rt
+
+#endif // HEAPPROF_RUNTIME_TRACKING_DETAIL_H

@@ -1,0 +1,59 @@
+//===- Usage.h - Which bytes of some objects were used ----------*- C++ -*-===//
+//
+// All zeros is the empty set.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef HEAPPROF_RUNTIME_TRACKING_USAGE_H
+#define HEAPPROF_RUNTIME_TRACKING_USAGE_H
+
+#include "format/Detail.h"
+#include "format/RawProfile.h"
+#include "runtime/shadow/Planes.h"
+#include "runtime/support/Arena.h"
+
+#include <cstdint>
+
+namespace heapprof::rt {
+
+class Usage {
+public:
+  enum class Kind : uint8_t {
+    Heap,
+    Pool,
+    /// The parent process counts its bytes as touched.
+    Inherited
+  };
+
+  /// Reads the planes. \p Shape may be null. Returns the object's accesses.
+  uint64_t addObject(uintptr_t Address, size_t Size, Kind Which,
+                     const detail::Type *Shape, Arena &Memory);
+  void add(const Usage &Other, Arena &Memory);
+  void clear();
+
+  /// Settles the offsets for a dump, and returns how many there are.
+  uint32_t finish(const detail::Type *Shape);
+  uint64_t usesAt(detail::Plane Which, uint32_t Offset) const {
+    return Offsets[(static_cast<size_t>(Which) * Capacity) + Offset];
+  }
+
+  raw::ByteTotals Totals;
+  /// Objects whose type the compiler announced.
+  uint64_t TypedObjects;
+
+private:
+  class Reader;
+
+  void reserve(uint32_t Count, Arena &Memory);
+
+  /// Capacity reads, then Capacity writes. A chunk that begins in an element is
+  /// added whole, so an array's run on past the size of its element.
+  uint64_t *Offsets;
+  uint32_t Capacity;
+  /// Those from here on are 0.
+  uint32_t InUse;
+};
+
+} // namespace heapprof::rt
+
+#endif // HEAPPROF_RUNTIME_TRACKING_USAGE_H
