@@ -96,7 +96,7 @@ def run(args: argparse.Namespace) -> None:
         return
 
     chosen = HINT_VARIANTS if args.hints else [BASELINE, *args.variants]
-    variants = {name: VARIANTS[name] for name in chosen}
+    variants = {name: VARIANTS[name].under(builder.prefix) for name in chosen}
     usual = [name for name in WORKLOADS if name not in ONLY_BY_NAME]
     workloads = args.workloads or (usual if args.hints else DEFAULT_WORKLOADS)
     programs = {name: WORKLOADS[name](folder / name) for name in workloads}

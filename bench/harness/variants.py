@@ -1,9 +1,8 @@
 """The ways to build and run a workload. To add one, extend VARIANTS."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
-
-from . import ROOT
+from dataclasses import dataclass, field, replace
+from pathlib import Path
 
 
 @dataclass(frozen=True)
@@ -27,6 +26,10 @@ class Variant:
     # A pattern for the file that proves that the profiler was at work.
     profile: str = ""
 
+    def under(self, prefix: Path) -> "Variant":
+        """Fills in where heapprof is."""
+        return replace(self, launcher=[w.format(prefix=prefix) for w in self.launcher])
+
 
 PLAIN = Build("plain")
 PROFILED = Build("heapprof", ["-fheap-profile"], uses_heapprof=True)
@@ -36,8 +39,7 @@ ATOMIC = Build(
 HINTED = Build("hinted", uses_heapprof=True, trained_by=PROFILED)
 MEMPROF = Build("memprof", ["-fmemory-profile", "-fno-omit-frame-pointer"])
 
-# This checkout's, also when another --prefix is measured.
-RECORD = [str(ROOT / "build/bin/profdata-heap"), "record"]
+RECORD = ["{prefix}/bin/profdata-heap", "record"]
 
 VARIANTS = {
     "plain": Variant(PLAIN),
