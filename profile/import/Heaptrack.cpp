@@ -172,9 +172,13 @@ Error HeaptrackReader::readVersion() {
 
 Error HeaptrackReader::readString() {
   uint64_t Size = 0;
-  if (Format >= FirstFormatWithLengths &&
-      (!number(Size) || Size != Fields.size()))
-    return Lines.corrupt("the string does not have its stated length");
+  if (Format >= FirstFormatWithLengths) {
+    const bool HasSize = number(Size);
+    // The string's own blanks may be among those that were trimmed.
+    const size_t Blanks = Lines.line().size() - Lines.line().rtrim(' ').size();
+    if (!HasSize || Size < Fields.size() || Size > Fields.size() + Blanks)
+      return Lines.corrupt("the string does not have its stated length");
+  }
   Strings.push_back(Builder.addString(Fields));
   return Error::success();
 }
@@ -305,7 +309,7 @@ Error HeaptrackReader::readRecord(char Type) {
 
 Expected<Profile> HeaptrackReader::read() {
   while (Lines.next()) {
-    const StringRef Line = Lines.line();
+    const StringRef Line = Lines.line().rtrim(' ');
     WithinCommand =
         WithinCommand && !Line.starts_with("I ") && !Line.starts_with("s ");
     const char Type = Line.empty() || WithinCommand ? '#' : Line.front();

@@ -18,7 +18,8 @@ static Tool identifyTool(StringRef Start) {
   if (Start.starts_with("heap profile:"))
     return Tool::Gperftools;
   // "v 10400 3", unlike a vertex of a 3D model.
-  auto [Release, Format] = Start.split('\n').first.rtrim().substr(2).split(' ');
+  auto [Release, Format] =
+      getToken(Start, "\r\n").first.rtrim().substr(2).split(' ');
   return Start.starts_with("v ") && Release.size() >= 5 &&
                  all_of(Release, isHexDigit) && all_of(Format, isHexDigit)
              ? Tool::Heaptrack

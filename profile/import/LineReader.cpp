@@ -164,11 +164,13 @@ Expected<StringRef> LineReader::start() {
     if (Error E = refill())
       return E;
   Unread.consume_front("\xef\xbb\xbf");
+  if (!Unread.contains('\n') && Unread.rtrim('\r').contains('\r'))
+    LineEnd = '\r';
   return Unread.take_front(StartSize);
 }
 
 bool LineReader::next() {
-  size_t End = Unread.find('\n');
+  size_t End = Unread.find(LineEnd);
   while (End == StringRef::npos && !Ended) {
     const size_t Searched = Unread.size();
     Error E = checkSize("the line has over", Searched, MaxLineSize);
@@ -179,7 +181,7 @@ bool LineReader::next() {
       Failure = toString(atLine(std::move(E)));
       return false;
     }
-    End = Unread.find('\n', Searched);
+    End = Unread.find(LineEnd, Searched);
   }
   if (Unread.empty())
     return false;
@@ -187,7 +189,7 @@ bool LineReader::next() {
   Whole = End != StringRef::npos;
   Line = Unread.take_front(End);
   Unread = Unread.substr(Line.size() + 1);
-  Line.consume_back("\r");
+  Line = Line.rtrim('\r');
   return true;
 }
 

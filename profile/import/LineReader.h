@@ -64,6 +64,7 @@ private:
   std::string Failure;
   uint64_t Number = 0;
   uint64_t Charged = 0;
+  char LineEnd = '\n';
   bool Whole = true;
   bool Ended = false;
 };

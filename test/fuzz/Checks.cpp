@@ -3,7 +3,7 @@
 #include "test/fuzz/Checks.h"
 #include "profile/MergedFile.h"
 #include "tools/profdata-heap/Report.h"
-#include "tools/profdata-heap/export/MemProfYaml.h"
+#include "tools/profdata-heap/export/Exports.h"
 #include "llvm/Support/JSON.h"
 
 using namespace llvm;
@@ -32,8 +32,12 @@ static void checkReports(const Profile &P) {
       writeTextReport(nulls(), V,
                       {.SortBy = By, .Top = std::nullopt, .Tree = Tree});
   writeCsvReport(nulls(), V, {By, std::nullopt});
-  if (!errorToBool(checkExportableAsMemProf(P)))
-    writeMemProfYaml(nulls(), P);
+  for (auto [Check, Write] : {std::pair(&checkPprof, &writePprof),
+                              std::pair(&checkFolded, &writeFolded),
+                              std::pair(&checkDhat, &writeDhat),
+                              std::pair(&checkMemProfYaml, &writeMemProfYaml)})
+    if (!errorToBool(Check(V, By)))
+      Write(nulls(), V, By);
 
   std::string Json;
   raw_string_ostream OS(Json);

@@ -9,33 +9,33 @@ using namespace llvm;
 using namespace heapprof;
 using namespace heapprof::test;
 
-namespace {
-
-std::string sample(const std::string &Name) {
+static std::string sample(const std::string &Name) {
   return cantFail(errorOrToExpected(MemoryBuffer::getFile(SAMPLES + Name)))
       ->getBuffer()
       .str();
 }
 
-std::string replaced(StringRef Text, StringRef Old, StringRef New) {
+static std::string replaced(StringRef Text, StringRef Old, StringRef New) {
   SmallVector<StringRef> Parts;
   Text.split(Parts, Old);
   EXPECT_GT(Parts.size(), 1U) << Old.str();
   return join(Parts, New);
 }
 
-std::string packed(StringRef Text) {
+static std::string packed(StringRef Text) {
   SmallVector<uint8_t> Bytes;
   compression::zstd::compress(arrayRefFromStringRef(Text), Bytes);
   return toStringRef(Bytes).str();
 }
 
-std::string repeated(StringRef Text, size_t Times) {
+static std::string repeated(StringRef Text, size_t Times) {
   std::string All;
   while (Times-- != 0)
     All += Text;
   return All;
 }
+
+namespace {
 
 struct Import : ProfileTest {
   Profile read(StringRef Text) { return load({save(Text)}); }
@@ -97,6 +97,7 @@ TEST_F(Import, ALongTimelineKeepsItsPeak) {
 TEST_F(Import, WindowsAndCompressionChangeNothing) {
   for (const std::string &Text : {Jemalloc, Gperftools, Heaptrack}) {
     EXPECT_EQ(read("\xef\xbb\xbf" + replaced(Text, "\n", "\r\n")), read(Text));
+    EXPECT_EQ(read(replaced(Text, "\n", " \r")), read(Text));
     EXPECT_EQ(read(packed(Text.substr(0, 5)) + packed(Text.substr(5))),
               read(Text));
     EXPECT_TRUE(
