@@ -40,10 +40,6 @@ target_compile_options(heapprof-llvm-headers INTERFACE ${llvm_definitions})
 target_include_directories(heapprof-llvm-headers SYSTEM INTERFACE
   ${LLVM_INCLUDE_DIRS})
 
-# Link this to use LLVM.
-add_library(heapprof-llvm INTERFACE)
-target_link_libraries(heapprof-llvm INTERFACE heapprof-llvm-headers LLVM)
-
 # Places a library that the driver hands to clang or the linker.
 function(heapprof_install_private_library target)
   set_target_properties(${target} PROPERTIES

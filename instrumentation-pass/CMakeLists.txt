@@ -22,6 +22,6 @@ add_library(HeapProf MODULE
   hints/Remarks.cpp
   hints/Rewriter.cpp
   hints/SiteMatcher.cpp)
-target_link_libraries(HeapProf PRIVATE heapprof-llvm heapprof-profile)
+target_link_libraries(HeapProf PRIVATE heapprof-profile LLVM)
 set_target_properties(HeapProf PROPERTIES PREFIX "" VISIBILITY_INLINES_HIDDEN ON)
 heapprof_install_private_library(HeapProf)

@@ -51,7 +51,7 @@ add_library(heapprof-profile STATIC
 target_include_directories(heapprof-profile SYSTEM
   PRIVATE ${generated_dir} ${ZSTD_INCLUDE_DIR} ${ZLIB_INCLUDE_DIRS})
 target_link_libraries(heapprof-profile
-  PUBLIC heapprof-llvm
+  PUBLIC heapprof-llvm-headers
   PRIVATE protobuf::libprotobuf-lite ${ZSTD_LIBRARY} ${ZLIB_LIBRARIES})
 set_target_properties(heapprof-profile PROPERTIES
   CXX_VISIBILITY_PRESET hidden

@@ -38,23 +38,24 @@ extern "C" [[gnu::weak]] void glibcMallocMarker() asm("__libc_mallinfo");
 #else
 DECLARE_LIBC(const char *, gnu_get_libc_version);
 
-[[gnu::always_inline]] bool allocatorIsGlibc() {
+[[gnu::cold, clang::preserve_most]] static bool findGlibc() {
   using platform::LoadedModule;
+  return LoadedModule::containing(underlyingMalloc()) ==
+         LoadedModule::containing(Next_gnu_get_libc_version.address());
+}
+
+[[gnu::always_inline]] bool allocatorIsGlibc() {
   enum class Answer : uint8_t { Unknown, Yes, No };
   static constinit std::atomic<Answer> Known = Answer::Unknown;
   if (Known.load(std::memory_order_relaxed) == Answer::Unknown) [[unlikely]]
-    Known =
-        LoadedModule::containing(underlyingMalloc()) ==
-                LoadedModule::containing(Next_gnu_get_libc_version.address())
-            ? Answer::Yes
-            : Answer::No;
+    Known = findGlibc() ? Answer::Yes : Answer::No;
   return Known.load(std::memory_order_relaxed) == Answer::Yes;
 }
 #endif
 
 [[gnu::always_inline]] size_t padded(size_t Size, size_t Alignment) {
   // glibc's headers keep its blocks far enough apart.
-  if (allocatorIsGlibc() || Size > PTRDIFF_MAX)
+  if (allocatorIsGlibc() || Size > PTRDIFF_MAX) [[likely]]
     return Size;
   return std::max(
       platform::alignUp(Size != 0 ? Size : Alignment, shadow::GranuleSize),
@@ -82,15 +83,40 @@ static void *reallocFor(void *Old, size_t Size, const Frame &Caller) {
   });
 }
 
-REPLACEMENT(void *, malloc, size_t Size) {
+// Under `record`, a call that sampling passes over goes straight on. The rest
+// is kept out of line there, so that such a call needs no frame.
+#ifdef HEAPPROF_PRELOAD
+#define TRACKING_PATH [[gnu::noinline]] INTERCEPTOR_CODE static
+#else
+#define TRACKING_PATH [[gnu::always_inline]] static inline
+#endif
+
+TRACKING_PATH void *mallocForCaller(size_t Size) {
   return mallocFor(Size, Frame::ofCaller());
+}
+
+TRACKING_PATH void *reallocForCaller(void *Old, size_t Size) {
+  return reallocFor(Old, Size, Frame::ofCaller());
+}
+
+TRACKING_PATH void freeTracked(void *Block) {
+  if (Block)
+    trackFree(Block, [=] { NEXT(free)(Block); });
+}
+
+REPLACEMENT(void *, malloc, size_t Size) {
+  if (IsPreloaded && Sampler::surelySkips(Size))
+    return NEXT(malloc)(padded(Size));
+  return mallocForCaller(Size);
 }
 
 bool interposesMalloc() { return &exported_malloc == &heapprof_malloc; }
 
 REPLACEMENT(void, free, void *Block) {
-  if (Block)
-    trackFree(Block, [=] { NEXT(free)(Block); });
+  if (IsPreloaded && !Tracker::mayKnow(Block))
+    NEXT(free)(Block);
+  else
+    freeTracked(Block);
 }
 
 INTERCEPTOR(void *, calloc, size_t Count, size_t Size) {
@@ -102,7 +128,10 @@ INTERCEPTOR(void *, calloc, size_t Count, size_t Size) {
 }
 
 REPLACEMENT(void *, realloc, void *Old, size_t Size) {
-  return reallocFor(Old, Size, Frame::ofCaller());
+  if (IsPreloaded && Size != 0 && (!Old || !Tracker::mayKnow(Old)) &&
+      Sampler::surelySkips(Size))
+    return NEXT(realloc)(Old, padded(Size));
+  return reallocForCaller(Old, Size);
 }
 
 REPLACEMENT(void *, reallocarray, void *Old, size_t Count, size_t Size) {

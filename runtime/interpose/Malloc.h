@@ -20,7 +20,7 @@ template <typename Allocator>
 track(size_t Size, const platform::Frame &Caller, Allocator Allocate) {
   const ThreadScope Own;
   void *Block = Allocate();
-  if (Block && Own && Tracker::wants(*Own, Size))
+  if (Block && Own && Tracker::wants(Size))
     Tracker::allocated(*Own, Block, Size, Caller);
   return Block;
 }
@@ -51,7 +51,7 @@ trackResize(void *Old, const platform::Frame &Caller, Resizer Resize) {
     Tracker::reallocating(*Own, Old);
   const Resized Result = Resize();
   void *Tracked =
-      Result.New && Tracker::wants(*Own, Result.Size) ? Result.New : nullptr;
+      Result.New && Tracker::wants(Result.Size) ? Result.New : nullptr;
   if (!Result.EndedOld)
     Tracker::reallocationFailed(*Own);
   else if (MayKnowOld || Tracked)

@@ -38,8 +38,8 @@ static double oddsOfAPoint(double X) {
 
 void Sampler::draw() {
   Random += 0x9e3779b97f4a7c15;
-  BytesLeft = static_cast<uint64_t>(negativeLog(mix(mix(0, Random), 1) | 1) *
-                                    static_cast<double>(Interval));
+  BytesLeft = BytesDrawn = static_cast<uint64_t>(
+      negativeLog(mix(mix(0, Random), 1) | 1) * static_cast<double>(Interval));
 }
 
 bool Sampler::drawAndDecide(size_t Size) {

@@ -19,21 +19,26 @@
 
 namespace heapprof::rt {
 
-/// One thread's place in the stream.
 class Sampler {
 public:
   /// No object may be live.
   static void start(uint64_t Bytes) { Interval = Bytes; }
   static bool isActive() { return Interval != 0; }
 
-  /// Decides on a new object. Each counts one byte more, so that empty ones
-  /// have a chance.
-  [[gnu::always_inline]] bool skips(size_t Size) {
-    if (Size >= BytesLeft) [[unlikely]]
-      return drawAndDecide(Size);
+  /// Decides on a new object of the calling thread's. Each counts one byte
+  /// more, so that empty ones have a chance.
+  static bool skips(size_t Size) {
+    return surelySkips(Size) || drawAndDecide(Size);
+  }
+  /// If this is false, the object is still to be decided on. So it always is
+  /// without sampling.
+  [[gnu::always_inline]] static bool surelySkips(size_t Size) {
+    if (Size >= BytesLeft)
+      return false;
     BytesLeft -= Size + 1;
     return true;
   }
+  static bool hasSkippedSinceSample() { return BytesLeft != BytesDrawn; }
 
   /// How many objects \p Sample stands for. Always the same for one object.
   static uint64_t weightOf(const Object &Sample);
@@ -51,12 +56,13 @@ private:
     return LiveSamples[Address / platform::PageSize % std::size(LiveSamples)];
   }
 
-  bool drawAndDecide(size_t Size);
-  void draw();
+  static bool drawAndDecide(size_t Size);
+  static void draw();
 
-  uint64_t BytesLeft = 0;
+  static inline thread_local uint64_t BytesLeft = 0;
+  static inline thread_local uint64_t BytesDrawn = 0;
   /// Zero until the first draw.
-  uint64_t Random = 0;
+  static inline thread_local uint64_t Random = 0;
 
   static inline uint64_t Interval = 0;
   static inline std::atomic<uint32_t> LiveSamples[size_t{1} << 16];

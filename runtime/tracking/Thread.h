@@ -12,7 +12,6 @@
 #include "runtime/platform/Process.h"
 #include "runtime/support/Arena.h"
 #include "runtime/tracking/ObjectTable.h"
-#include "runtime/tracking/Sampler.h"
 #include "runtime/tracking/Sites.h"
 #include "runtime/tracking/Timeline.h"
 
@@ -46,7 +45,6 @@ public:
   /// The object that a realloc in progress may end.
   std::optional<EndingObject> Reallocating;
 
-  Sampler Samples;
   SiteCache PoolSites{raw::Context::Pool};
   uintptr_t LastFromPool = 0;
 

@@ -59,6 +59,8 @@ changeLiveBytes(Thread &Own, Site &Here, int64_t Bytes, Clock::Ticks Now) {
 [[gnu::noinline]] static void
 retireSample(Thread &Own, Object Dead, uint64_t Accesses, Clock::Ticks Now) {
   Sampler::noteEnd(Dead.Address);
+  if (Sampler::hasSkippedSinceSample())
+    Own.LastAllocated = 0;
   retireAs(Sampler::weightOf(Dead), Own, Dead, Accesses, Now);
 }
 

@@ -15,6 +15,7 @@
 
 #include "runtime/platform/Unwinder.h"
 #include "runtime/tracking/ObjectTable.h"
+#include "runtime/tracking/Sampler.h"
 #include "runtime/tracking/Thread.h"
 
 #include <cstddef>
@@ -31,11 +32,8 @@ public:
   static void stopLateFiling(Thread &Own);
 
   /// Decides whether a new block is tracked. Call it once for each.
-  [[gnu::always_inline]] static bool wants(Thread &Own, size_t Size) {
-    if (!Sampler::isActive() || !Own.Samples.skips(Size))
-      return true;
-    Own.LastAllocated = 0;
-    return false;
+  static bool wants(size_t Size) {
+    return !Sampler::isActive() || !Sampler::skips(Size);
   }
   /// False only for a block that is not tracked.
   static bool mayKnow(const void *Block) {

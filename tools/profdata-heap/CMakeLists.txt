@@ -1,6 +1,9 @@
 # Everything but the command line, so that unit tests can link it.
 add_library(heapprof-report STATIC)
-target_link_libraries(heapprof-report PUBLIC heapprof-profile)
+# Not libLLVM.so, whose loading would add to the time, the peak memory and the
+# address space of every recorded program.
+target_link_libraries(heapprof-report PUBLIC heapprof-profile
+  LLVMDebugInfoDWARF LLVMDemangle LLVMObject LLVMSupport LLVMSymbolize)
 
 add_executable(profdata-heap
   Command.cpp
@@ -11,6 +14,7 @@ add_executable(profdata-heap
   Terminal.cpp
   profdata-heap.cpp)
 target_link_libraries(profdata-heap PRIVATE heapprof-report)
+target_link_options(profdata-heap PRIVATE LINKER:--as-needed LINKER:--gc-sections)
 set_source_files_properties(profdata-heap.cpp PROPERTIES
   COMPILE_DEFINITIONS HEAPPROF_VERSION="${PROJECT_VERSION}")
 set_target_properties(profdata-heap PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)

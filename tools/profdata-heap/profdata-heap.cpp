@@ -23,7 +23,7 @@ EXAMPLES:
   profdata-heap check app.heapdata --max=peak=64MiB
 )";
 
-/// libLLVM registers thousands of options when it is loaded. Hiding them is not
+/// LLVM's libraries register options of their own. Hiding them is not
 /// enough: they would still be accepted, and suggested for misspellings.
 static void removeLlvmOptions() {
   SmallPtrSet<cl::Option *, 32> Unwanted;
