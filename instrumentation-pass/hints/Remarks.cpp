@@ -138,9 +138,9 @@ void warnIfStale(Module &M, ArrayRef<CallSite> All, const SiteMatcher &Matcher,
 
   std::string Message;
   if (All.empty())
-    Message =
-        "the heap profile has no source lines, so it gives no hints; were "
-        "its binaries found when it was merged?";
+    Message = "the heap profile has no source lines with lifetimes or "
+              "accesses, so it gives no hints; were its binaries found when it "
+              "was merged, and is it heapprof's own?";
   else if (IsAnotherProgram)
     Message = formatv("the heap profile does not match {0}: 0 of its {1} call "
                       "sites were found; is it of another program?",

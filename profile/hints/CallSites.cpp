@@ -51,23 +51,22 @@ static bool isAlsoInLibrary(StringRef Function) {
                 [&](StringRef Prefix) { return Function.starts_with(Prefix); });
 }
 
-/// A profile of programs that were not instrumented does not say what the user
-/// builds.
-static bool mayBeRebuilt(const Profile &P, StringId Module) {
-  return P.InstrumentedModules.empty()
-             ? !isSystemLibrary(P.string(Module))
-             : binary_search(P.InstrumentedModules, Module);
-}
-
 CallSites::CallSites(const Profile &P) {
   DerivedNames Functions(P, sourceName);
   DerivedNames Files(P,
                      [](StringRef Path) { return sys::path::filename(Path); });
   DenseMap<std::tuple<uint32_t, uint32_t, int32_t, uint32_t>, SiteId> Ids;
+  // A run that was not instrumented does not say what the user builds.
+  const bool AllInstrumented =
+      std::ranges::all_of(P.Runs, &Run::CountsAccesses);
+  auto MayBeRebuilt = [&](StringId Module) {
+    return AllInstrumented ? binary_search(P.InstrumentedModules, Module)
+                           : !isSystemLibrary(P.string(Module));
+  };
   Ids.reserve(P.Frames.size());
   SiteOfFrame.reserve(P.Frames.size());
   for (const Frame &F : P.Frames) {
-    if (F.Function == NoString || F.Line == 0 || !mayBeRebuilt(P, F.Module) ||
+    if (F.Function == NoString || F.Line == 0 || !MayBeRebuilt(F.Module) ||
         isAlsoInLibrary(P.string(F.Function))) {
       SiteOfFrame.push_back(NoSite);
       continue;
