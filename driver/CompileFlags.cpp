@@ -56,6 +56,8 @@ static void addInstrumentationFlags(Arguments &Args, const Request &Req) {
                 "-fno-optimize-sibling-calls");
 
   addPluginOption(Args, "instrument");
+  if (Req.Detail)
+    addPluginOption(Args, "detail");
   if (Req.AtomicUpdates)
     addPluginOption(Args, "atomic");
   for (const StringRef Path : Req.IgnoreLists)

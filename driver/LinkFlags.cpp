@@ -36,22 +36,32 @@ static Arguments pluginArguments(const LinkJob &Link,
   return LinkerArgs;
 }
 
-static Arguments runtimeArguments(const LinkJob &Link,
+static Arguments runtimeArguments(const Request &Req, const LinkJob &Link,
                                   const Installation &Install) {
   Arguments LinkerArgs;
   const auto AddRuntime = [&](const char *Name) {
     addLibrary(LinkerArgs, "--whole-archive", Install.library(Name));
   };
 
+  // A plain link takes these only if some object was compiled for detail.
+  const auto AddDetail = [&](const char *Name) {
+    if (Req.Detail)
+      AddRuntime(Name);
+    else
+      LinkerArgs.push_back(Install.library(Name));
+  };
+
   if (!Link.HasOwnBuildID)
     LinkerArgs.emplace_back("--build-id");
   if (Link.Output == LinkOutput::SharedLibrary) {
     AddRuntime("libheapprof_rt_shared.a");
+    AddDetail("libheapprof_rt_shared_detail.a");
     return LinkerArgs;
   }
 
   const bool IsStatic = !Link.StaticFlag.empty();
   AddRuntime(IsStatic ? "libheapprof_rt_static.a" : "libheapprof_rt.a");
+  AddDetail("libheapprof_rt_detail.a");
   if (Link.HasImplicitCXXLibrary || !Link.ExplicitCXXLibrary.empty())
     AddRuntime("libheapprof_rt_cxx.a");
   // GNU ld does not go back to a library for what the runtime needs from it.
@@ -91,7 +101,7 @@ void addLinkFlags(Arguments &Args, const Request &Req, const LinkJob &Link,
   // The runtime goes last, or its weak definitions would keep the linker from
   // taking the program's own operator new out of an archive.
   if (Req.Instrument)
-    append_range(Args, forLinker(runtimeArguments(Link, Install)));
+    append_range(Args, forLinker(runtimeArguments(Req, Link, Install)));
   if (Req.Instrument && !Link.StaticFlag.empty() &&
       Link.Output == LinkOutput::Executable)
     Args.push_back("@" + Install.library("heapprof_rt_static.wraps"));

@@ -28,10 +28,16 @@ template <typename T, typename U> static Error set(T &Field, U Value) {
   return Error::success();
 }
 
-static Error setMode(Request & /*Req*/, StringRef Mode) {
-  return createStringError(Mode == "detail"
-                               ? "detail mode is not supported by this version"
-                               : "expected plain '-fheap-profile'");
+static Error setInstrument(Request &Req, bool Instrument) {
+  Req.Detail = false;
+  return set(Req.Instrument, Instrument);
+}
+
+static Error setMode(Request &Req, StringRef Mode) {
+  if (Mode != "detail")
+    return createStringError("expected 'detail', or plain '-fheap-profile'");
+  Req.Instrument = true;
+  return set(Req.Detail, true);
 }
 
 static Error setUpdate(Request &Req, StringRef Update) {
@@ -66,9 +72,9 @@ static Error addIgnoreList(Request &Req, StringRef Path) {
 
 static constexpr auto Flags = std::to_array<Flag>({
     {"-fheap-profile",
-     [](Request &Req, StringRef) { return set(Req.Instrument, true); }},
+     [](Request &Req, StringRef) { return setInstrument(Req, true); }},
     {"-fno-heap-profile",
-     [](Request &Req, StringRef) { return set(Req.Instrument, false); }},
+     [](Request &Req, StringRef) { return setInstrument(Req, false); }},
     {"-fheap-profile=", setMode},
     {"-fheap-profile-update=", setUpdate},
     {"-fheap-profile-ignorelist=", addIgnoreList},

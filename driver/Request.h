@@ -15,6 +15,8 @@ class CommandLine;
 struct Request {
   /// Count accesses and track allocations.
   bool Instrument = false;
+  /// Count the reads and writes of each byte. Implies Instrument.
+  bool Detail = false;
   bool AtomicUpdates = false;
   std::vector<llvm::StringRef> IgnoreLists;
 

@@ -8,6 +8,7 @@ add_library(HeapProf MODULE
   counting/IgnoreList.cpp
   counting/Marks.cpp
   counting/MinCut.cpp
+  counting/Operations.cpp
   counting/Pointers.cpp
   counting/SelectFunctions.cpp
   counting/ShadowUpdate.cpp
@@ -15,6 +16,9 @@ add_library(HeapProf MODULE
   counting/UpdatePlan.cpp
   counting/UpdatePosition.cpp
   counting/UpdateRewriter.cpp
+  detail/CellUpdate.cpp
+  detail/CountBytes.cpp
+  detail/Lookups.cpp
   hints/Alignment.cpp
   hints/Automaton.cpp
   hints/HintPasses.cpp

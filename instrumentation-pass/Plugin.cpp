@@ -20,6 +20,10 @@ using namespace heapprof;
 static cl::opt<bool> Instrument("heapprof-instrument",
                                 cl::desc("Count accesses to the heap"));
 
+static cl::opt<bool>
+    Detail("heapprof-detail",
+           cl::desc("Count the reads and writes of each byte"));
+
 static cl::opt<bool> Atomic("heapprof-atomic",
                             cl::desc("Update access counters atomically"));
 
@@ -69,6 +73,7 @@ static void registerHintPasses(PassBuilder &PB) {
 
 static SelectFunctionsPass createSelectFunctionsPass() {
   return {Atomic ? UpdateMode::Atomic : UpdateMode::Single,
+          Detail,
           {IgnoreLists.begin(), IgnoreLists.end()}};
 }
 

@@ -2,7 +2,6 @@
 
 #include "instrumentation-pass/counting/BlockOperations.h"
 #include "instrumentation-pass/counting/Marks.h"
-#include "instrumentation-pass/counting/Pointers.h"
 #include "llvm/Analysis/TargetLibraryInfo.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/IRBuilder.h"
@@ -157,10 +156,10 @@ static void forceCall(MemIntrinsic &Memory) {
   Memory.eraseFromParent();
 }
 
-static void lower(CallBase &Call, const TargetLibraryInfo &TLI) {
+static void lower(CallBase &Call, Storage Where, const TargetLibraryInfo &TLI) {
   // A call on blocks outside the heap adds to no object's count.
-  if (none_of(Call.args(), [](const Value *Arg) {
-        return Arg->getType()->isPointerTy() && mayPointToHeap(Arg);
+  if (none_of(Call.args(), [&](const Value *Arg) {
+        return Arg->getType()->isPointerTy() && mayPointInto(Where, Arg);
       }))
     return;
 
@@ -172,7 +171,7 @@ static void lower(CallBase &Call, const TargetLibraryInfo &TLI) {
     Call.addFnAttr(Attribute::NoBuiltin);
 }
 
-void lowerBlockOperations(Function &F, const Exemptions &Exempt,
+void lowerBlockOperations(Function &F, Storage Where, const Exemptions &Exempt,
                           const TargetLibraryInfo &TLI) {
   for (Instruction &I : make_early_inc_range(instructions(F))) {
     auto *Call = dyn_cast<CallBase>(&I);
@@ -181,7 +180,7 @@ void lowerBlockOperations(Function &F, const Exemptions &Exempt,
     LibFunc Callee = NotLibFunc;
     if (isa<MemIntrinsic>(Call) ||
         (TLI.getLibFunc(*Call, Callee) && TLI.hasOptimizedCodeGen(Callee)))
-      lower(*Call, TLI);
+      lower(*Call, Where, TLI);
   }
   // The back end would turn chains of counted comparisons into calls.
   F.addFnAttr("no-builtin-memcmp");

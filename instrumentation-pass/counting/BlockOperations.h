@@ -10,6 +10,7 @@
 #ifndef HEAPPROF_INSTRUMENTATION_PASS_COUNTING_BLOCKOPERATIONS_H
 #define HEAPPROF_INSTRUMENTATION_PASS_COUNTING_BLOCKOPERATIONS_H
 
+#include "instrumentation-pass/counting/Pointers.h"
 #include "llvm/ADT/SmallVector.h"
 
 #include <optional>
@@ -37,7 +38,8 @@ asInlineBlockOperation(const llvm::CallBase &Call,
 
 /// Holds the back end to that choice. This replaces instructions by loads and
 /// stores that must not be counted, so it comes after counting.
-void lowerBlockOperations(llvm::Function &F, const Exemptions &Exempt,
+void lowerBlockOperations(llvm::Function &F, Storage Where,
+                          const Exemptions &Exempt,
                           const llvm::TargetLibraryInfo &TLI);
 
 } // namespace heapprof

@@ -8,6 +8,7 @@
 #include "instrumentation-pass/counting/Marks.h"
 #include "instrumentation-pass/counting/UpdatePlan.h"
 #include "instrumentation-pass/counting/UpdateRewriter.h"
+#include "instrumentation-pass/detail/CountBytes.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Analysis/TargetLibraryInfo.h"
 #include "llvm/IR/Module.h"
@@ -48,18 +49,26 @@ PreservedAnalyses CountAccessesPass::run(Module &M,
   auto &FAM = MAM.getResult<FunctionAnalysisManagerModuleProxy>(M).getManager();
   const Exemptions Exempt(M);
   const Barriers Barriers(M);
+  if (any_of(M, wantsDetail))
+    requireDetailRuntime(M);
   for (Function &F : M) {
     const std::optional<UpdateMode> Mode = requestedMode(F);
     if (!Mode)
       continue;
 
     const TargetLibraryInfo TLI = FAM.getResult<TargetLibraryAnalysis>(F);
-    std::vector<Access> Accesses = findAccesses(F, Exempt, TLI);
-    const UpdatePlan Plan = MergeUpdates && !F.hasOptNone()
-                                ? planMergedUpdates(F, Accesses, Barriers, FAM)
-                                : planSeparateUpdates(Accesses, Barriers);
-    applyPlan(F, Plan, *Mode, FAM);
-    lowerBlockOperations(F, Exempt, TLI);
+    const bool Merge = MergeUpdates && !F.hasOptNone();
+    const Storage Where = wantsDetail(F) ? storageInDetail(M) : Storage::Heap;
+    if (wantsDetail(F)) {
+      countBytes(F, {*Mode, Merge, Where}, Exempt, Barriers, FAM);
+    } else {
+      std::vector<Access> Accesses = findAccesses(F, Exempt, TLI);
+      const UpdatePlan Plan =
+          Merge ? planMergedUpdates(F, Accesses, Barriers, FAM)
+                : planSeparateUpdates(Accesses, Barriers);
+      applyPlan(F, Plan, *Mode, FAM);
+    }
+    lowerBlockOperations(F, Where, Exempt, TLI);
     keepCallSitesApart(F);
     markCounted(F);
     FAM.invalidate(F, PreservedAnalyses::none());

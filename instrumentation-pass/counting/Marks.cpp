@@ -11,6 +11,7 @@ namespace heapprof {
 
 constexpr StringLiteral CountAttribute = "heapprof-count";
 constexpr StringLiteral CountedAttribute = "heapprof-counted";
+constexpr StringLiteral DetailAttribute = "heapprof-detail";
 constexpr StringLiteral ExemptMetadata = "heapprof.exempt";
 
 /// The inliner keeps functions apart that differ in a sanitizer attribute, and
@@ -29,6 +30,12 @@ std::optional<UpdateMode> requestedMode(const Function &F) {
     return std::nullopt;
   return Mark.getValueAsString() == "atomic" ? UpdateMode::Atomic
                                              : UpdateMode::Single;
+}
+
+void markForDetail(Function &F) { F.addFnAttr(DetailAttribute); }
+
+bool wantsDetail(const Function &F) {
+  return F.hasFnAttribute(DetailAttribute);
 }
 
 void markCounted(Function &F) {

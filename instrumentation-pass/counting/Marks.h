@@ -31,6 +31,10 @@ void markForCounting(llvm::Function &F, UpdateMode Mode);
 /// How to count \p F, if it is selected and not yet instrumented.
 std::optional<UpdateMode> requestedMode(const llvm::Function &F);
 
+/// Has a selected function count each byte, as format/Detail.h describes.
+void markForDetail(llvm::Function &F);
+bool wantsDetail(const llvm::Function &F);
+
 /// Records that \p F is instrumented, so that it never is a second time.
 void markCounted(llvm::Function &F);
 bool isCounted(const llvm::Function &F);

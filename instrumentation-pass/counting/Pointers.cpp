@@ -11,8 +11,24 @@ using namespace llvm;
 
 namespace heapprof {
 
-/// How many values mayPointToHeap looks at before it gives up.
+/// How many values mayPointInto looks at before it gives up.
 constexpr unsigned MaxOrigins = 256;
+
+/// A smaller local variable is not taken for an arena.
+constexpr uint64_t MinStackArena = 64;
+
+static bool mayBeArena(const Value *V) {
+  if (const auto *Local = dyn_cast<AllocaInst>(V)) {
+    const auto Size = Local->getAllocationSize(Local->getDataLayout());
+    return !Size || *Size >= MinStackArena;
+  }
+  if (const auto *Global = dyn_cast<GlobalVariable>(V))
+    return !Global->isConstant();
+  const auto *Intrinsic = dyn_cast<IntrinsicInst>(V);
+  return isa<GlobalAlias>(V) ||
+         (Intrinsic &&
+          Intrinsic->getIntrinsicID() == Intrinsic::threadlocal_address);
+}
 
 static bool isOutsideHeap(const Value *V) {
   if (isa<AllocaInst, GlobalValue>(V))
@@ -63,7 +79,7 @@ static bool addSources(const Value *V,
   return !Sources.empty();
 }
 
-bool mayPointToHeap(const Value *Pointer) {
+bool mayPointInto(Storage Where, const Value *Pointer) {
   if (Pointer->getType()->getPointerAddressSpace() != 0)
     return false;
 
@@ -73,6 +89,8 @@ bool mayPointToHeap(const Value *Pointer) {
   bool HasVariableOffset = false;
   while (!Worklist.empty()) {
     const Value *V = Worklist.pop_back_val();
+    if (Where == Storage::HeapAndArenas && mayBeArena(V))
+      return true;
     if (isOutsideHeap(V))
       continue;
     if (isa<ConstantPointerNull, UndefValue>(V)) {

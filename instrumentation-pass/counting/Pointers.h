@@ -14,9 +14,16 @@ class Value;
 
 namespace heapprof {
 
-/// False if \p Pointer, which may be a vector, provably points to a stack, a
-/// global, thread-local storage or another address space.
-bool mayPointToHeap(const llvm::Value *Pointer);
+/// Where the objects are whose accesses count.
+enum class Storage : uint8_t {
+  Heap,
+  /// Also the variables that a pool might carve its objects from.
+  HeapAndArenas,
+};
+
+/// False if \p Pointer, which may be a vector, provably points elsewhere: to a
+/// stack, a global, thread-local storage or another address space.
+bool mayPointInto(Storage Where, const llvm::Value *Pointer);
 
 /// Whether offsets from \p Base may lead to any object, as they do from null.
 bool isIntegerBase(const llvm::Value *Base);

@@ -87,10 +87,13 @@ PreservedAnalyses SelectFunctionsPass::run(Module &M, ModuleAnalysisManager &) {
     const bool OptedOut =
         F.hasFnAttribute(Attribute::DisableSanitizerInstrumentation) ||
         Ignored->contains(F);
-    if (!OptedOut && !Early.contains(&F))
+    if (!OptedOut && !Early.contains(&F)) {
       markForCounting(F, Mode);
-    else if (F.hasFnAttribute(Attribute::AlwaysInline))
+      if (Detail)
+        markForDetail(F);
+    } else if (F.hasFnAttribute(Attribute::AlwaysInline)) {
       markBodyExempt(F);
+    }
   }
 
   // A function whose address is taken keeps its signature.

@@ -15,14 +15,17 @@ namespace heapprof {
 /// any optimization, while functions and calls are still those of the source.
 class SelectFunctionsPass : public llvm::PassInfoMixin<SelectFunctionsPass> {
 public:
-  SelectFunctionsPass(UpdateMode Mode, std::vector<std::string> IgnoreListPaths)
-      : Mode(Mode), IgnoreListPaths(std::move(IgnoreListPaths)) {}
+  SelectFunctionsPass(UpdateMode Mode, bool Detail,
+                      std::vector<std::string> IgnoreListPaths)
+      : Mode(Mode), Detail(Detail),
+        IgnoreListPaths(std::move(IgnoreListPaths)) {}
 
   llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &);
   static bool isRequired() { return true; }
 
 private:
   UpdateMode Mode;
+  bool Detail;
   std::vector<std::string> IgnoreListPaths;
 };
 

@@ -1,0 +1,84 @@
+//===- Lookups.cpp - Shares the lookups of cells --------------------------===//
+
+#include "instrumentation-pass/detail/Lookups.h"
+#include "instrumentation-pass/counting/Barriers.h"
+#include "instrumentation-pass/detail/CellUpdate.h"
+#include "llvm/ADT/PostOrderIterator.h"
+#include "llvm/Analysis/BlockFrequencyInfo.h"
+#include "llvm/Analysis/LoopInfo.h"
+#include "llvm/IR/Dominators.h"
+#include "llvm/IR/InstIterator.h"
+
+using namespace llvm;
+
+namespace heapprof {
+
+/// How many earlier lookups of a base are tried, the latest first.
+constexpr size_t MaxCandidates = 16;
+
+Lookups::Lookups(Function &F, const Barriers &Barriers,
+                 FunctionAnalysisManager &FAM)
+    : Dominators(FAM.getResult<DominatorTreeAnalysis>(F)),
+      Loops(FAM.getResult<LoopAnalysis>(F)),
+      Frequencies(FAM.getResult<BlockFrequencyAnalysis>(F)) {
+  SmallPtrSet<const Loop *, 8> WithBarrier;
+  for (const Instruction &I : instructions(F))
+    if (Barriers.contains(I))
+      for (const Loop *L = Loops.getLoopFor(I.getParent()); L;
+           L = L->getParentLoop())
+        WithBarrier.insert(L);
+
+  unsigned NumEpochs = 0;
+  DenseMap<const BasicBlock *, unsigned> AtExit;
+  for (const BasicBlock *Block : ReversePostOrderTraversal(&F)) {
+    const Loop *L = Loops.getLoopFor(Block);
+    const bool BackEdgesAgree =
+        Loops.isLoopHeader(Block) && !WithBarrier.contains(L);
+    SmallVector<unsigned> Incoming;
+    for (const BasicBlock *From : predecessors(Block))
+      if (!BackEdgesAgree || !L->contains(From))
+        Incoming.push_back(AtExit.lookup(From));
+
+    unsigned Epoch =
+        !Incoming.empty() && Incoming.front() != 0 && all_equal(Incoming)
+            ? Incoming.front()
+            : ++NumEpochs;
+    for (const Instruction &I : *Block) {
+      Epochs[&I] = Epoch;
+      if (Barriers.contains(I))
+        Epoch = ++NumEpochs;
+    }
+    AtExit[Block] = Epoch;
+  }
+}
+
+/// Any value can be looked up, so this may leave a branch that guards the use.
+Instruction *Lookups::hoist(const Value *Base, Instruction *Position) const {
+  Instruction *Best = Position;
+  for (const Loop *L = Loops.getLoopFor(Position->getParent());
+       L && L->isLoopInvariant(Base) && L->getLoopPredecessor();
+       L = L->getParentLoop()) {
+    Instruction *Entry = L->getLoopPredecessor()->getTerminator();
+    if (epochOf(*Entry) != epochOf(*Position))
+      break;
+    if (Frequencies.getBlockFreq(Entry->getParent()) <
+        Frequencies.getBlockFreq(Best->getParent()))
+      Best = Entry;
+  }
+  return Best;
+}
+
+Value *Lookups::cellsOf(Value *Base, detail::Plane Which,
+                        Instruction *Position) {
+  auto &Candidates = Made[{Base, Which, epochOf(*Position)}];
+  for (Value *Cells : reverse(ArrayRef(Candidates).take_back(MaxCandidates)))
+    if (Dominators.dominates(Cells, Position))
+      return Cells;
+
+  Instruction *Place = hoist(Base, Position);
+  IRBuilder<> Builder(Place);
+  return Candidates.emplace_back(emitLookup(
+      Builder, Which, Place == Position ? Base : Builder.CreateFreeze(Base)));
+}
+
+} // namespace heapprof

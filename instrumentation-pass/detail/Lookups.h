@@ -1,0 +1,60 @@
+//===- Lookups.h - Shares the lookups of cells ------------------*- C++ -*-===//
+
+#ifndef HEAPPROF_INSTRUMENTATION_PASS_DETAIL_LOOKUPS_H
+#define HEAPPROF_INSTRUMENTATION_PASS_DETAIL_LOOKUPS_H
+
+#include "format/Detail.h"
+#include "llvm/ADT/DenseMap.h"
+#include "llvm/IR/PassManager.h"
+
+#include <tuple>
+
+namespace llvm {
+class BasicBlock;
+class BlockFrequencyInfo;
+class DominatorTree;
+class Instruction;
+class LoopInfo;
+class Value;
+} // namespace llvm
+
+namespace heapprof {
+
+class Barriers;
+
+/// A lookup stays valid until the next barrier. So the code of a function is
+/// divided into *epochs*: one begins after each barrier, and where different
+/// ones meet. Within an epoch, a lookup serves all the code that it dominates.
+class Lookups {
+public:
+  /// \p F must not be instrumented yet.
+  Lookups(llvm::Function &F, const Barriers &Barriers,
+          llvm::FunctionAnalysisManager &FAM);
+
+  /// The epoch in which \p I starts, or 0 if it is unreachable.
+  unsigned epochOf(const llvm::Instruction &I) const {
+    return Epochs.lookup(&I);
+  }
+
+  /// The address of the cell of \p Base, for new code before \p Position. Ask
+  /// in reverse post-order.
+  llvm::Value *cellsOf(llvm::Value *Base, detail::Plane Which,
+                       llvm::Instruction *Position);
+
+private:
+  llvm::Instruction *hoist(const llvm::Value *Base,
+                           llvm::Instruction *Position) const;
+
+  const llvm::DominatorTree &Dominators;
+  const llvm::LoopInfo &Loops;
+  const llvm::BlockFrequencyInfo &Frequencies;
+  llvm::DenseMap<const llvm::Instruction *, unsigned> Epochs;
+  /// By base, plane and epoch.
+  llvm::DenseMap<std::tuple<llvm::Value *, detail::Plane, unsigned>,
+                 llvm::SmallVector<llvm::Value *, 1>>
+      Made;
+};
+
+} // namespace heapprof
+
+#endif // HEAPPROF_INSTRUMENTATION_PASS_DETAIL_LOOKUPS_H
