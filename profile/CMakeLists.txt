@@ -29,6 +29,7 @@ add_library(heapprof-profile STATIC
   InputLimits.cpp
   Load.cpp
   MergedFile.cpp
+  ObjectType.cpp
   Profile.cpp
   ProfileBuilder.cpp
   RawFile.cpp
@@ -36,6 +37,7 @@ add_library(heapprof-profile STATIC
   TextFile.cpp
   Thresholds.cpp
   Units.cpp
+  Usage.cpp
   hints/CallSites.cpp
   hints/Decisions.cpp
   hints/Placements.cpp

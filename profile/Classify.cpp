@@ -44,6 +44,9 @@ Classifier::Classifier(const Profile &P) : Limits(P.Limits) {
     Accesses += C.Stats.Accesses->Total;
     Bytes += C.Stats.Bytes;
   }
+  // Their arenas lack these.
+  for (const Context &C : P.PoolContexts)
+    Accesses += C.Stats.Detail ? C.Stats.Detail->Accesses : 0;
   if (Bytes != 0)
     MeanDensity = static_cast<double>(Accesses) / static_cast<double>(Bytes);
 }

@@ -57,7 +57,14 @@ bool Figures::add(const Figures &Other) {
          addTo(Growths, Other.Growths) &&
          addTo(GrownFromBytes, Other.GrownFromBytes) &&
          SizeHistogram.add(Other.SizeHistogram) &&
-         LifetimeHistogram.add(Other.LifetimeHistogram);
+         LifetimeHistogram.add(Other.LifetimeHistogram) &&
+         Detail.add(Other.Detail);
+}
+
+bool Figures::hasFullDetail() const {
+  return Detail && Detail->sawAllAccesses() && has(Measure::Allocations) &&
+         Detail->Objects == Allocations && Accesses &&
+         Detail->Accesses == Accesses->Total;
 }
 
 std::optional<double> Figures::density() const {

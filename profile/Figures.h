@@ -9,6 +9,7 @@
 #define HEAPPROF_PROFILE_FIGURES_H
 
 #include "format/Histogram.h"
+#include "profile/Usage.h"
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/BitmaskEnum.h"
 #include "llvm/ADT/SmallVector.h"
@@ -132,6 +133,8 @@ struct Figures {
   uint64_t GrownFromBytes = 0;
   Histogram SizeHistogram;
   Histogram LifetimeHistogram;
+  /// Set if any contributing run was in detail mode.
+  OptionalUsage Detail;
 
   /// Fails, leaving the value unspecified, if a sum overflows.
   [[nodiscard]] bool add(const Figures &Other);
@@ -149,6 +152,10 @@ struct Figures {
   std::optional<T> ifMeasured(Measure Kind, T Value) const {
     return valueIf(has(Kind), Value);
   }
+
+  /// Whether Detail covers every object and every counted access. Only then are
+  /// bytes without counts known to be unused by instrumented code.
+  bool hasFullDetail() const;
 
   /// Accesses per allocated byte, if there are bytes and accesses were counted.
   std::optional<double> density() const;

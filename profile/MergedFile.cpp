@@ -15,6 +15,7 @@
 #include "profile/hints/PlanMessage.h"
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/STLExtras.h"
+#include <map>
 
 using namespace llvm;
 using namespace heapprof;
@@ -53,6 +54,16 @@ public:
     for (const Level &L : Levels) {
       Table->add_time_ns(L.TimeNs);
       Table->add_bytes(L.Bytes);
+    }
+  }
+
+  static void map(proto::Stretches *Table, const OffsetCounts &Counts) {
+    Table->add_num_stretches(Counts.stretches().size());
+    uint32_t Begin = 0;
+    for (const OffsetCounts::Stretch &S : Counts.stretches()) {
+      Table->add_length(S.End - std::exchange(Begin, S.End));
+      Table->add_reads(S.Reads);
+      Table->add_writes(S.Writes);
     }
   }
 
@@ -110,6 +121,18 @@ public:
     }
   }
 
+  void map(const proto::Stretches *Table, OffsetCounts &Counts) {
+    uint32_t Begin = 0;
+    for (uint32_t Size = get(Table->num_stretches(), Row); Size != 0 && !Failed;
+         --Size, ++NextStretch) {
+      const uint32_t Length = get(Table->length(), NextStretch);
+      Failed |= Length > heapprof::detail::MaxTypedOffsets - Begin;
+      Counts.append(Begin, {Begin + Length, get(Table->reads(), NextStretch),
+                            get(Table->writes(), NextStretch)});
+      Begin += Length;
+    }
+  }
+
   /// For a column that may be absent.
   template <typename T, typename Field>
   void mapOr(const Column<T> *Values, Field &Value, Field Default = {}) {
@@ -137,6 +160,7 @@ private:
 
   int Row = 0;
   int NextLevel = 0;
+  int NextStretch = 0;
   bool Failed = false;
   SmallDenseMap<const proto::Histograms *, int> NextBucket;
 };
@@ -219,6 +243,23 @@ static void mapRow(auto &IO, proto::Contexts &Table, auto &C) {
   IO.mapOr(Table.mutable_grown_from_bytes(), F.GrownFromBytes);
 }
 
+/// Everything but the context and the type.
+static void mapRow(auto &IO, proto::Usages &Table, auto &U) {
+  IO.map(Table.mutable_objects(), U.Objects);
+  IO.map(Table.mutable_bytes(), U.Bytes);
+  IO.map(Table.mutable_max_size(), U.MaxSize);
+  IO.map(Table.mutable_accesses(), U.Accesses);
+  IO.map(Table.mutable_plain_accesses(), U.PlainAccesses);
+  IO.map(Table.mutable_may_lack_accesses(), U.MayLackAccesses);
+  IO.map(Table.mutable_read(), U.Read);
+  IO.map(Table.mutable_written(), U.Written);
+  IO.map(Table.mutable_touched(), U.Touched);
+  IO.map(Table.mutable_only_written(), U.OnlyWritten);
+  IO.map(Table.mutable_reallocated(), U.Reallocated);
+  IO.map(Table.mutable_mixed_types(), U.MixedTypes);
+  IO.map(Table.mutable_stretches(), U.Offsets);
+}
+
 template <typename Row>
 static void writeTable(auto &Table, const std::vector<Row> &Rows) {
   RowWriter Writer;
@@ -240,6 +281,72 @@ static bool readTable(auto &Table, int Size, std::vector<Row> &Rows,
       return false;
   }
   return true;
+}
+
+static void writeUsages(proto::Profile &Message, const Profile &P) {
+  std::map<decltype(ObjectType().key()), uint32_t> TypeNumbers;
+  auto NumberOf = [&](const ObjectType &T) {
+    auto [It, IsNew] = TypeNumbers.try_emplace(T.key(), TypeNumbers.size() + 1);
+    if (IsNew) {
+      proto::Type &Added = *Message.add_types();
+      Added.set_size(T.Size);
+      Added.set_prefix(T.Prefix);
+      Added.set_shape(to_underlying(T.Form));
+      Added.set_layout(T.Layout);
+    }
+    return It->second;
+  };
+  auto Write = [&](proto::Contexts &Owner, ArrayRef<Context> Contexts) {
+    RowWriter Writer;
+    for (auto [Index, C] : enumerate(Contexts))
+      if (const OptionalUsage &U = C.Stats.Detail) {
+        proto::Usages &Table = *Owner.mutable_usages();
+        Table.add_context(Index);
+        Table.add_type(U->Type ? NumberOf(*U->Type) : 0);
+        mapRow(Writer, Table, *U);
+      }
+  };
+  Write(*Message.mutable_contexts(), P.Contexts);
+  Write(*Message.mutable_pool_contexts(), P.PoolContexts);
+}
+
+static bool readUsages(proto::Usages &Table,
+                       ArrayRef<std::shared_ptr<const ObjectType>> Types,
+                       MutableArrayRef<Context> Contexts) {
+  if (Table.type_size() != Table.context_size())
+    return false;
+  RowReader Reader;
+  for (auto [Index, Type] : zip_equal(Table.context(), Table.type())) {
+    if (Index >= Contexts.size() || Contexts[Index].Stats.Detail ||
+        Type >= Types.size())
+      return false;
+    Figures &F = Contexts[Index].Stats;
+    Usage &U = F.Detail.emplace();
+    U.Type = Types[Type];
+    mapRow(Reader, Table, U);
+    if (Reader.failed() || !U.isConsistent() || U.Objects > F.Allocations)
+      return false;
+    Reader.nextRow();
+  }
+  return true;
+}
+
+static Error readUsages(proto::Profile &Message, Profile &P) {
+  std::vector<std::shared_ptr<const ObjectType>> Types = {nullptr};
+  for (const proto::Type &T : Message.types()) {
+    Types.push_back(ObjectType::create(
+        {T.size(), T.prefix(), static_cast<ObjectType::Shape>(T.shape()),
+         static_cast<uint32_t>(T.layout().size())},
+        T.layout()));
+    if (!Types.back())
+      return makeCorruptError("invalid layout of a type");
+  }
+  if (!readUsages(*Message.mutable_contexts()->mutable_usages(), Types,
+                  P.Contexts) ||
+      !readUsages(*Message.mutable_pool_contexts()->mutable_usages(), Types,
+                  P.PoolContexts))
+    return makeCorruptError("invalid byte counts");
+  return Error::success();
 }
 
 static void writeStrings(proto::Strings &Table, const Profile &P) {
@@ -313,9 +420,16 @@ static Error checkExpansion(const Profile &P, uint64_t FileSize) {
                                  P.string(F.File).size() +
                                  P.string(F.Module).size());
   }
-  for (const Context &C : P.allContexts())
+  uint64_t TypeBytes = 0;
+  for (const Context &C : P.allContexts()) {
     Stacks.addContext(C.Leaf);
-  return Stacks.check(expansionLimit(FileSize, MaxExpansion));
+    if (C.Stats.Detail && C.Stats.Detail->Type)
+      TypeBytes += C.Stats.Detail->Type->Layout.size();
+  }
+  const uint64_t Limit = expansionLimit(FileSize, MaxExpansion);
+  if (Error E = checkSize("its types expand to", TypeBytes, Limit))
+    return E;
+  return Stacks.check(Limit);
 }
 
 static Error checkExpansion(const hints::Plan &Hints, uint64_t FileSize) {
@@ -335,6 +449,7 @@ Expected<std::string> heapprof::encodeMergedFile(const Profile &P,
   writeNodes(*Message.mutable_nodes(), P);
   writeTable(*Message.mutable_contexts(), P.Contexts);
   writeTable(*Message.mutable_pool_contexts(), P.PoolContexts);
+  writeUsages(Message, P);
   Message.mutable_instrumented_modules()->Add(P.InstrumentedModules.begin(),
                                               P.InstrumentedModules.end());
   writeThresholds(*Message.mutable_thresholds(), P.Limits);
@@ -405,6 +520,8 @@ Expected<Profile> heapprof::decodeMergedFile(StringRef Data) {
   if (!readTable(Contexts, Contexts.leaf_size(), P.Contexts, IsValidContext) ||
       !readTable(Pools, Pools.leaf_size(), P.PoolContexts, IsValidContext))
     return makeCorruptError("invalid table of contexts");
+  if (Error E = readUsages(Message, P))
+    return E;
   append_range(P.InstrumentedModules, Message.instrumented_modules());
   if (any_of(P.InstrumentedModules,
              [&](StringId Name) { return Name >= P.Strings.size(); }))

@@ -21,7 +21,8 @@ const Run *Profile::peakRun() const {
   return Highest;
 }
 
-Totals heapprof::addUp(ArrayRef<Run> Runs, ArrayRef<Context> Contexts) {
+Totals heapprof::addUp(ArrayRef<Run> Runs, ArrayRef<Context> Contexts,
+                       ArrayRef<Context> Pools) {
   UInt128 Allocations = 0;
   UInt128 Bytes = 0;
   UInt128 Accesses = 0;
@@ -37,6 +38,8 @@ Totals heapprof::addUp(ArrayRef<Run> Runs, ArrayRef<Context> Contexts) {
     LeakedObjects += F.LeakedObjects;
     LeakedBytes += F.LeakedBytes;
   }
+  for (const Context &C : Pools)
+    Accesses += C.Stats.Detail ? C.Stats.Detail->Accesses : 0;
   uint64_t PeakBytes = 0;
   for (const Run &R : Runs)
     PeakBytes = std::max(PeakBytes, R.PeakBytes);

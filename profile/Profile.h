@@ -141,8 +141,10 @@ struct Run {
   bool operator==(const Run &) const = default;
 };
 
-/// Adds up the \p Contexts of some \p Runs.
-Totals addUp(llvm::ArrayRef<Run> Runs, llvm::ArrayRef<Context> Contexts);
+/// Adds up the \p Contexts of some \p Runs. \p Pools add the accesses that
+/// detail mode took from their arenas.
+Totals addUp(llvm::ArrayRef<Run> Runs, llvm::ArrayRef<Context> Contexts,
+             llvm::ArrayRef<Context> Pools = {});
 
 struct Profile {
   std::vector<std::string> Strings = {std::string()};
@@ -151,7 +153,7 @@ struct Profile {
   std::vector<Node> Nodes = {Node()};
   std::vector<Context> Contexts;
   /// Of objects that the program carved from its own arenas. They are in no
-  /// total, and have no share of the peak.
+  /// total but that of accesses, and have no share of the peak.
   std::vector<Context> PoolContexts;
   std::vector<Run> Runs;
   /// The modules that were linked with -fheap-profile in some run, ascending.
@@ -168,7 +170,7 @@ struct Profile {
   llvm::SmallVector<Node, 32> stack(const Context &C) const;
   /// The run that the contexts' BytesAtPeak describe. Null without runs.
   const Run *peakRun() const;
-  Totals totals() const { return addUp(Runs, Contexts); }
+  Totals totals() const { return addUp(Runs, Contexts, PoolContexts); }
   bool isEstimated() const;
   /// Whether every run was dumped at a normal exit. Otherwise live objects need
   /// not be leaks.

@@ -71,8 +71,9 @@ static bool addSection(RawFile &File, const raw::SectionHeader &Header,
     return setSection(File.Contexts, Bytes, Header.ElementSize,
                       offsetof(raw::Context, Growths));
   case raw::SectionKind::Usages:
+    return setSection(File.Usages, Bytes, Header.ElementSize);
   case raw::SectionKind::Stretches:
-    return true;
+    return setSection(File.Stretches, Bytes, Header.ElementSize);
   case raw::SectionKind::Timeline:
     return setSection(File.Timeline, Bytes, Header.ElementSize);
   case raw::SectionKind::Buckets:
@@ -154,6 +155,77 @@ static Error checkHistograms(const RawFile &File) {
   return Error::success();
 }
 
+bool RawFile::readUsage(size_t Context, size_t &Next, Usage &U) const {
+  const raw::Context C = Contexts[Context];
+  const raw::Usage Raw = Usages[Context];
+  U.Objects = C.Allocations;
+  U.Bytes = C.Bytes;
+  U.Accesses = C.Accesses - Raw.Totals.PlainAccesses;
+  U.PlainAccesses = Raw.Totals.PlainAccesses;
+  U.Read = Raw.Totals.Read;
+  U.Written = Raw.Totals.Written;
+  U.Touched = Raw.Totals.Touched;
+  U.OnlyWritten = Raw.Totals.OnlyWritten;
+  if (C.Flags & raw::Context::Pool) {
+    // A forked child counts these for the pool objects that it inherited too.
+    U.Touched = std::min(U.Touched, U.Bytes);
+    U.OnlyWritten = std::min(U.OnlyWritten, U.Bytes);
+  }
+  U.Reallocated = Raw.Totals.Reallocated;
+  U.MaxSize = C.Allocations == 0 ? 0 : C.Size.Max;
+  U.MixedTypes = (Raw.Flags & raw::Usage::NoOffsets) != 0;
+  U.Type = Types.lookup(string(Raw.Type));
+  uint32_t Begin = 0;
+  for (uint32_t I = 0; I != Raw.NumStretches; ++I) {
+    const raw::Stretch S = Stretches[Next++];
+    if (S.Length > U.offsetLimit() - Begin)
+      return false;
+    const uint32_t End = Begin + S.Length;
+    U.Offsets.append(std::exchange(Begin, End), {End, S.Reads, S.Writes});
+  }
+  return U.PlainAccesses <= C.Accesses && U.isConsistent();
+}
+
+static Error readTypes(RawFile &File, uint64_t FileSize) {
+  uint64_t Bytes = 0;
+  for (size_t I = 0, E = File.Usages.size(); I != E; ++I)
+    Bytes += File.Usages[I].Type.Size;
+  if (Error E = checkSize("its types expand to", Bytes,
+                          expansionLimit(FileSize, /*Ratio=*/1)))
+    return E;
+
+  for (size_t I = 0, E = File.Usages.size(); I != E; ++I) {
+    const raw::String Where = File.Usages[I].Type;
+    const StringRef Text = File.string(Where);
+    if (Text.size() != Where.Size)
+      return makeCorruptError("a string is out of range");
+    if (Text.empty())
+      continue;
+    std::shared_ptr<const ObjectType> &Type = File.Types[Text];
+    if (!Type && Text.size() >= sizeof(heapprof::detail::Type))
+      Type =
+          ObjectType::create(readFront<heapprof::detail::Type>(Text),
+                             Text.drop_front(sizeof(heapprof::detail::Type)));
+    if (!Type)
+      return makeCorruptError("invalid layout of a type");
+  }
+  return Error::success();
+}
+
+static Error checkUsages(const RawFile &File) {
+  const size_t NumUsages = File.Usages.size();
+  uint64_t NumStretches = 0;
+  for (size_t I = 0; I != NumUsages; ++I)
+    NumStretches += File.Usages[I].NumStretches;
+  if ((NumUsages != 0 && NumUsages != File.Contexts.size()) ||
+      NumStretches != File.Stretches.size())
+    return makeCorruptError("the byte counts do not match the contexts");
+  for (size_t I = 0, Next = 0; I != NumUsages; ++I)
+    if (Usage Scratch; !File.readUsage(I, Next, Scratch))
+      return makeCorruptError("invalid byte counts");
+  return Error::success();
+}
+
 static Error checkTimeline(const RawFile &File) {
   for (size_t I = 1, E = File.Timeline.size(); I < E; ++I)
     if (File.Timeline[I].TimeNs < File.Timeline[I - 1].TimeNs)
@@ -195,6 +267,10 @@ Expected<RawFile> RawFile::parse(StringRef Data) {
   if (Error E = checkTimeline(File))
     return E;
   if (Error E = checkHistograms(File))
+    return E;
+  if (Error E = readTypes(File, Data.size()))
+    return E;
+  if (Error E = checkUsages(File))
     return E;
   if (Error E = checkExpansion(File, Data.size()))
     return E;

@@ -5,6 +5,7 @@
 
 #include "format/RawProfile.h"
 #include "profile/Figures.h"
+#include "llvm/ADT/StringMap.h"
 #include "llvm/ADT/StringRef.h"
 #include "llvm/Support/Error.h"
 #include <cstring>
@@ -51,9 +52,13 @@ struct RawFile {
   RawSection<raw::Context> Contexts;
   RawSection<raw::Bucket> Buckets;
   RawSection<raw::Level> Timeline;
+  RawSection<raw::Usage> Usages;
+  RawSection<raw::Stretch> Stretches;
+  /// By the bytes of raw::Usage::Type.
+  llvm::StringMap<std::shared_ptr<const ObjectType>> Types;
 
   /// In a file that this returns, every string and index is in range and every
-  /// histogram is valid.
+  /// histogram and usage is valid.
   static llvm::Expected<RawFile> parse(llvm::StringRef Data);
 
   UInt128 runId() const { return makeUInt128(Run.Id[1], Run.Id[0]); }
@@ -68,6 +73,8 @@ struct RawFile {
         return false;
     return true;
   }
+  /// The same for the usage of a context, and its stretches from \p Next on.
+  bool readUsage(size_t Context, size_t &Next, Usage &U) const;
 };
 
 } // namespace heapprof

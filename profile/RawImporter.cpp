@@ -129,7 +129,7 @@ static StackKind kindOf(const raw::Context &C) {
                                         : StackKind::Complete;
 }
 
-/// Everything but the histograms.
+/// Everything but the histograms and Detail, which is set already.
 static void setFigures(Figures &F, const raw::Context &C, const Run &R) {
   auto OverObjects = [&](raw::Range Values) {
     return C.Allocations == 0 ? Range() : Range{Values.Min, Values.Max};
@@ -156,7 +156,8 @@ static void setFigures(Figures &F, const raw::Context &C, const Run &R) {
   F.GrownFromBytes = C.GrownFromBytes;
   F.Unmeasured = R.Unmeasured;
   if (C.Flags & raw::Context::Pool) {
-    F.Accesses.reset();
+    if (!F.Detail)
+      F.Accesses.reset();
     F.BytesAtPeak = 0;
     F.Unmeasured = Measure::Peak | Measure::Growth;
   }
@@ -187,12 +188,17 @@ bool RawImporter::readContexts(const RawFile &File, const Run &R,
   }
   Heap.Contexts.reserve(File.Contexts.size());
   size_t NextBucket = 0;
+  size_t NextStretch = 0;
+  const bool HasDetail =
+      File.Usages.size() != 0 && R.CountsAccesses && !R.Estimated;
   for (size_t I = 0, E = File.Contexts.size(); I != E; ++I) {
     raw::Context Raw = File.Contexts[I];
     auto &[Contexts, Indices] = Raw.Flags & raw::Context::Pool ? Pool : Heap;
     Context &C = Contexts.emplace_back();
     C.Leaf = skipAllocatorFrames(Nodes[Raw.Leaf]);
     C.Kind = kindOf(Raw);
+    if (HasDetail)
+      File.readUsage(I, NextStretch, C.Stats.Detail.emplace());
     setFigures(C.Stats, Raw, R);
     File.readHistogram(NextBucket, Raw.NumSizeBuckets, C.Stats.SizeHistogram);
     File.readHistogram(NextBucket, Raw.NumLifetimeBuckets,
@@ -210,6 +216,10 @@ bool RawImporter::readContexts(const RawFile &File, const Run &R,
   return true;
 }
 
+static bool hasPlainAccesses(const Context &C) {
+  return C.Stats.Detail && C.Stats.Detail->PlainAccesses != 0;
+}
+
 Error RawImporter::add(const RawFile &File,
                        std::optional<sys::TimePoint<>> Written) {
   Run R = makeRun(File);
@@ -217,7 +227,10 @@ Error RawImporter::add(const RawFile &File,
     return makeOverflowError();
   for (Context &C : concat<Context>(Heap.Contexts, Pool.Contexts))
     inferOverlaps(C.Stats, File.Run);
-  R.Sum = addUp(R, Heap.Contexts);
+  if (!Pool.Contexts.empty() && any_of(Heap.Contexts, hasPlainAccesses))
+    for (Context &C : Pool.Contexts)
+      C.Stats.Detail->MayLackAccesses = true;
+  R.Sum = addUp(R, Heap.Contexts, Pool.Contexts);
   if (Error E = Builder.addRuns(R, Heap.Contexts))
     return E;
   return Builder.addPoolContexts(Pool.Contexts);

@@ -8,5 +8,7 @@ target_sources(heapprof-report PRIVATE
   PermanentBlocks.cpp
   Selection.cpp
   StackOutline.cpp
+  StructView.cpp
   Suppressions.cpp
+  UsageSummary.cpp
   View.cpp)

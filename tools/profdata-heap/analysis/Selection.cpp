@@ -52,9 +52,10 @@ void heapprof::filterContexts(Profile &P, const FrameTable &Frames,
   };
   const BitVector Focused = FindAny(Wanted.Focus);
   const BitVector Ignored = FindAny(Wanted.Ignore);
-  erase_if(P.Contexts, [&](const Context &C) {
-    return Ignored[C.Leaf] || (!Wanted.Focus.empty() && !Focused[C.Leaf]);
-  });
+  for (std::vector<Context> *Table : {&P.Contexts, &P.PoolContexts})
+    erase_if(*Table, [&](const Context &C) {
+      return Ignored[C.Leaf] || (!Wanted.Focus.empty() && !Focused[C.Leaf]);
+    });
 }
 
 static BitVector findWrappers(const Profile &P, const FrameTable &Frames,

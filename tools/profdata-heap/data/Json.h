@@ -3,6 +3,7 @@
 #ifndef HEAPPROF_TOOLS_PROFDATA_HEAP_DATA_JSON_H
 #define HEAPPROF_TOOLS_PROFDATA_HEAP_DATA_JSON_H
 
+#include "tools/profdata-heap/analysis/UsageSummary.h"
 #include "tools/profdata-heap/analysis/View.h"
 #include "llvm/Support/JSON.h"
 #include <array>
@@ -21,6 +22,21 @@ void writeInteger(llvm::json::OStream &J, llvm::StringRef Key,
 
 /// Writes the attributes of `totals` into the current object.
 void writeTotals(llvm::json::OStream &J, const Totals &Sum);
+
+/// Writes an object on a single line.
+inline void
+writeCompact(llvm::json::OStream &J,
+             llvm::function_ref<void(llvm::json::OStream &)> Attributes) {
+  J.rawValue([&](llvm::raw_ostream &OS) {
+    llvm::json::OStream Line(OS);
+    Line.object([&] { Attributes(Line); });
+  });
+}
+
+/// Writes the byte counts and their coverage into the current object.
+void writeUsageSummary(llvm::json::OStream &J, const UsageSummary &Sum);
+/// Writes the attribute `detail`.
+void writeDetail(llvm::json::OStream &J, const Figures &F);
 
 /// Renders each frame of a profile once.
 class JsonFrames {

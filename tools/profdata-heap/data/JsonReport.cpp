@@ -15,15 +15,6 @@
 using namespace llvm;
 using namespace heapprof;
 
-/// Writes an object on a single line.
-static void writeCompact(json::OStream &J,
-                         function_ref<void(json::OStream &)> Attributes) {
-  J.rawValue([&](raw_ostream &OS) {
-    json::OStream Line(OS);
-    Line.object([&] { Attributes(Line); });
-  });
-}
-
 static void writeRange(json::OStream &J, const Range &R, bool Known = true) {
   J.attribute("min", valueIf(Known && !R.empty(), R.Min));
   J.attribute("max", valueIf(Known && !R.empty(), R.Max));
@@ -68,6 +59,7 @@ public:
       J.attribute("estimated", P.isEstimated());
       J.attributeObject("totals", [&] { writeTotals(J, V.totals()); });
       writeLeaks();
+      writeDetailTotals();
       J.attribute("contexts_left_out", V.numLeftOut());
       J.attributeObject("thresholds", [&] { writeThresholds(); });
       J.attributeArray("findings", [&] { writeFindings(); });
@@ -86,6 +78,7 @@ public:
 
 private:
   void writeLeaks();
+  void writeDetailTotals();
   void writeThresholds();
   void writeFindings();
   void writeRun(const Run &R);
@@ -116,6 +109,13 @@ void JsonWriter::writeLeaks() {
         writeInteger(J, "bytes", Blocks.Bytes);
       });
   });
+}
+
+void JsonWriter::writeDetailTotals() {
+  if (const std::optional<UsageSummary> Sum = UsageSummary::of(P.Contexts))
+    J.attributeObject("detail", [&] { writeUsageSummary(J, *Sum); });
+  else
+    J.attribute("detail", nullptr);
 }
 
 void JsonWriter::writeThresholds() {
@@ -242,7 +242,7 @@ void JsonWriter::writeFigures(const Figures &F, const Classifier &Classes) {
   J.attribute("longevity", toString(Classes.longevity(F)));
   J.attribute("hotness_reason", Classes.hotnessReason(F));
   J.attribute("longevity_reason", Classes.longevityReason(F));
-  J.attribute("detail", nullptr);
+  writeDetail(J, F);
   writeDistribution(J, "size", F.SizeHistogram, F.Size, F.has(Measure::Sizes));
   writeDistribution(J, "lifetime", F.LifetimeHistogram, F.LifetimeNs,
                     F.has(Measure::Lifetimes));
