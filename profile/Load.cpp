@@ -17,6 +17,7 @@
 #include "llvm/ADT/ScopeExit.h"
 #include "llvm/Support/FileSystem.h"
 #include <deque>
+#include <fstream>
 #include <future>
 #include <map>
 
@@ -62,6 +63,22 @@ static std::optional<sys::TimePoint<>> modificationTime(StringRef Path) {
   if (sys::fs::status(Path, Status) || !is_regular_file(Status))
     return std::nullopt;
   return Status.getLastModificationTime();
+}
+
+/// What the file claims about its run, if it begins as the runtime's files do.
+/// Nothing is checked.
+static std::optional<raw::Run> peekAtRun(const std::string &Path) {
+  struct {
+    raw::FileHeader File;
+    raw::SectionHeader Section;
+    raw::Run Run;
+  } Head;
+  if (!sys::fs::is_regular_file(Path) ||
+      !std::ifstream(Path).read(reinterpret_cast<char *>(&Head), sizeof Head))
+    return std::nullopt;
+  return valueIf(Head.File.Magic == raw::Magic &&
+                     Head.Section.Kind == raw::SectionKind::Run,
+                 Head.Run);
 }
 
 static Error inFile(StringRef Path, Error E) {
@@ -325,9 +342,21 @@ Error Loader::add(ArrayRef<std::string> Paths) {
       return E;
   }
   NumFiles = Files.size();
-  std::vector<Input> Inputs(NumFiles);
-  for (auto [In, File] : zip_equal(Inputs, Files))
-    In.Path = std::move(File);
+  const auto Claims = to_vector(map_range(Files, peekAtRun));
+  auto IdOf = [](const raw::Run &R) { return makeUInt128(R.Id[1], R.Id[0]); };
+  std::map<UInt128, size_t> NumDumps;
+  for (const std::optional<raw::Run> &Claim : Claims)
+    if (Claim)
+      ++NumDumps[IdOf(*Claim)];
+
+  std::vector<Input> Inputs;
+  for (auto [File, Claim] : zip_equal(Files, Claims)) {
+    if (Claim && NumDumps[IdOf(*Claim)] == 1)
+      noteDump(IdOf(*Claim), Claim->DumpNumber,
+               {.Path = std::move(File), .IsRaw = true});
+    else
+      Inputs.push_back({.Path = std::move(File)});
+  }
   return readEach(Inputs, "reading file",
                   [&](Input In) { return addFile(std::move(In)); });
 }
