@@ -50,6 +50,14 @@ static void addDebugInfoFlags(Arguments &Args, const Job &TheJob) {
   }
 }
 
+/// Detail mode takes the layout of each type from the debug information, and
+/// what a `sizeof` named from the metadata of a sanitizer that never runs.
+static void addTypeFlags(Arguments &Args) {
+  append_values(Args, "-g", "-fstandalone-debug", "-gno-simple-template-names");
+  addFrontendFlag(Args, "-fsanitize=alloc-token");
+  addFrontendFlag(Args, "-U__SANITIZE_ALLOC_TOKEN__");
+}
+
 static void addInstrumentationFlags(Arguments &Args, const Request &Req) {
   // Keep every caller of an allocation on a stack that is cheap to walk.
   append_values(Args, "-fno-omit-frame-pointer", "-fasynchronous-unwind-tables",
@@ -83,6 +91,8 @@ void addCompileFlags(Arguments &Args, const Request &Req, const Job &TheJob,
     Args.push_back("-fpass-plugin=" + Install.plugin());
     if (Req.Instrument)
       addInstrumentationFlags(Args, Req);
+    if (Req.Detail)
+      addTypeFlags(Args);
     if (Req.usesProfile())
       addHintFlags(Args, Req);
   }

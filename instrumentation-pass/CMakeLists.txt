@@ -25,7 +25,13 @@ add_library(HeapProf MODULE
   hints/HintWord.cpp
   hints/Remarks.cpp
   hints/Rewriter.cpp
-  hints/SiteMatcher.cpp)
+  hints/SiteMatcher.cpp
+  types/DebugTypes.cpp
+  types/Inference.cpp
+  types/Layout.cpp
+  types/Receivers.cpp
+  types/Sizes.cpp
+  types/TypePasses.cpp)
 target_link_libraries(HeapProf PRIVATE heapprof-profile LLVM)
 set_target_properties(HeapProf PROPERTIES PREFIX "" VISIBILITY_INLINES_HIDDEN ON)
 heapprof_install_private_library(HeapProf)

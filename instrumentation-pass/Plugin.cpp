@@ -10,6 +10,7 @@
 #include "instrumentation-pass/counting/CountAccesses.h"
 #include "instrumentation-pass/counting/SelectFunctions.h"
 #include "instrumentation-pass/hints/HintPasses.h"
+#include "instrumentation-pass/types/TypePasses.h"
 #include "llvm/Passes/PassBuilder.h"
 #include "llvm/Plugins/PassPlugin.h"
 #include "llvm/Support/CommandLine.h"
@@ -86,11 +87,18 @@ static bool countsAtLinkTime(OptimizationLevel Level,
           Phase == ThinOrFullLTOPhase::FullLTOPreLink);
 }
 
+static void addCountingPasses(ModulePassManager &MPM) {
+  MPM.addPass(CountAccessesPass(MergeUpdates));
+  MPM.addPass(types::AnnounceTypesPass());
+}
+
 static void registerCountingPasses(PassBuilder &PB) {
   PB.registerPipelineStartEPCallback(
       [](ModulePassManager &MPM, OptimizationLevel) {
         if (Instrument)
           MPM.addPass(createSelectFunctionsPass());
+        if (Instrument && Detail)
+          MPM.addPass(types::MarkTypesPass());
       });
   PB.registerScalarOptimizerLateEPCallback(
       [](FunctionPassManager &FPM, OptimizationLevel) {
@@ -102,11 +110,11 @@ static void registerCountingPasses(PassBuilder &PB) {
     if (countsAtLinkTime(Level, Phase))
       MPM.addPass(DeferCountingPass());
     else
-      MPM.addPass(CountAccessesPass(MergeUpdates));
+      addCountingPasses(MPM);
   });
   PB.registerFullLinkTimeOptimizationLastEPCallback(
       [](ModulePassManager &MPM, OptimizationLevel) {
-        MPM.addPass(CountAccessesPass(MergeUpdates));
+        addCountingPasses(MPM);
       });
   PB.registerPipelineParsingCallback(
       [](StringRef Name, ModulePassManager &MPM,

@@ -1,0 +1,59 @@
+//===- Inference.h - What type a call allocates -----------------*- C++ -*-===//
+//
+// Clang names the type of a `new` in `heapallocsite`. For any other call there
+// are three witnesses, and a type is claimed only if none contradicts it:
+//
+//     struct Node *Nodes = malloc(N * sizeof(struct Node));
+//     ~~~~~~~~~~~~~ receiver      ~~~~~~~~~~~~~~~~~~~~~~~ size, `N * 24`
+//                                            ~~~~~~~~~~~ token, "Node"
+//
+// The token is the `alloc_token` metadata: the name of the type in the `sizeof`
+// or else in the conversion. Only functions declared as allocators have one.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef HEAPPROF_INSTRUMENTATION_PASS_TYPES_INFERENCE_H
+#define HEAPPROF_INSTRUMENTATION_PASS_TYPES_INFERENCE_H
+
+#include "format/Detail.h"
+#include "llvm/ADT/DenseSet.h"
+#include "llvm/ADT/StringMap.h"
+
+#include <optional>
+
+namespace llvm {
+class CallBase;
+class DIType;
+class Module;
+} // namespace llvm
+
+namespace heapprof::types {
+
+class Receivers;
+
+struct Claim {
+  const llvm::DIType *Element;
+  detail::Type::Shape Form;
+  uint64_t Prefix = 0;
+};
+
+class Inference {
+public:
+  explicit Inference(const llvm::Module &M);
+
+  std::optional<Claim> infer(const llvm::CallBase &Call,
+                             const Receivers &InCaller) const;
+
+private:
+  const llvm::DIType *chooseType(const llvm::CallBase &Call,
+                                 const llvm::DIType *Received) const;
+
+  /// Null for a name that several records have.
+  llvm::StringMap<const llvm::DIType *> RecordsByName;
+  /// The records that fill another record, as its only base or member.
+  llvm::DenseSet<const llvm::DIType *> Wrapped;
+};
+
+} // namespace heapprof::types
+
+#endif // HEAPPROF_INSTRUMENTATION_PASS_TYPES_INFERENCE_H

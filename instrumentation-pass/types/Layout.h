@@ -1,0 +1,22 @@
+//===- Layout.h - The fields of a type, as JSON -----------------*- C++ -*-===//
+
+#ifndef HEAPPROF_INSTRUMENTATION_PASS_TYPES_LAYOUT_H
+#define HEAPPROF_INSTRUMENTATION_PASS_TYPES_LAYOUT_H
+
+#include <string>
+
+namespace llvm {
+class DIType;
+} // namespace llvm
+
+namespace heapprof::types {
+
+/// The layout that follows a detail::Type. Empty if a part of \p T is unknown.
+std::string describeLayout(const llvm::DIType *T);
+
+/// Whether the C++ library allocates \p T one at a time, to hold a value.
+bool isLibraryNode(const llvm::DIType *T);
+
+} // namespace heapprof::types
+
+#endif // HEAPPROF_INSTRUMENTATION_PASS_TYPES_LAYOUT_H

@@ -1,0 +1,57 @@
+//===- Receivers.h - Where a call's result goes -----------------*- C++ -*-===//
+//
+// This reads IR as Clang emits it, with every variable still in memory.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef HEAPPROF_INSTRUMENTATION_PASS_TYPES_RECEIVERS_H
+#define HEAPPROF_INSTRUMENTATION_PASS_TYPES_RECEIVERS_H
+
+#include "llvm/ADT/DenseMap.h"
+
+namespace llvm {
+class CallBase;
+class DIType;
+class Function;
+class GEPOperator;
+class Value;
+} // namespace llvm
+
+namespace heapprof::types {
+
+/// The variable, field or function result that takes a pointer.
+struct Receiver {
+  /// What it is declared to point to. Null for `void`, or if unknown.
+  const llvm::DIType *Pointee = nullptr;
+  /// Null for a function's result.
+  const llvm::Value *Address = nullptr;
+
+  /// Whether the program subscripts it with a variable, as an array of Pointee.
+  bool isIndexed(const llvm::CallBase &Call) const;
+};
+
+class Receivers {
+public:
+  explicit Receivers(const llvm::Function &F);
+
+  Receiver of(const llvm::CallBase &Call) const;
+
+private:
+  Receiver find(const llvm::Value &Pointer, unsigned Depth) const;
+  const llvm::DIType *typeAt(const llvm::Value *Address, unsigned Depth) const;
+  const llvm::DIType *typeAt(const llvm::GEPOperator &GEP,
+                             unsigned Depth) const;
+
+  const llvm::Function &F;
+  llvm::DenseMap<const llvm::Value *, const llvm::DIType *> Variables;
+};
+
+/// What \p F is declared to return a pointer to, if that is known.
+const llvm::DIType *returnedPointee(const llvm::Function &F);
+
+/// Whether \p Outer is \p Inner, or has it as its first member or base.
+bool startsWith(const llvm::DIType *Outer, const llvm::DIType *Inner);
+
+} // namespace heapprof::types
+
+#endif // HEAPPROF_INSTRUMENTATION_PASS_TYPES_RECEIVERS_H
