@@ -224,10 +224,8 @@ void countBytes(Function &F, const DetailOptions &Options,
 }
 
 Storage storageInDetail(const Module &M) {
-  return M.getNamedValue("__heapprof_pool_alloc") ||
-                 M.getNamedValue("heapprof_pool_alloc")
-             ? Storage::HeapAndArenas
-             : Storage::Heap;
+  return M.getNamedValue("__heapprof_pool_alloc") ? Storage::HeapAndArenas
+                                                  : Storage::Heap;
 }
 
 void requireDetailRuntime(Module &M) {

@@ -2,7 +2,8 @@
 
 Each program is built with and without merged updates, and must give the same
 figures. With volatile accesses, which the optimizer has to keep as they are,
-these must also equal the totals that the program counts for itself.
+these must also equal the totals that the program counts for itself. For
+detail mode, it counts the reads and writes of each byte.
 """
 
 import argparse
@@ -23,7 +24,8 @@ PRELUDE = """
 
 typedef QUALIFIER unsigned Cell;
 Cell *slots[SLOTS];
-unsigned long expected[SLOTS];
+unsigned long expected[SLOTS], uses[SLOTS][2][4 * (64 + SLOTS)];
+void *(*volatile allocate)(size_t, size_t) = calloc; /* Hides the type. */
 unsigned state = 1, sum;
 long fuel;
 jmp_buf escape;
@@ -36,7 +38,21 @@ __attribute__((noinline)) static void renew(unsigned n) {
   switch (n) { ALLOCATIONS }
 }
 
-#define AT(v, i) (*(MODEL(expected[slot##v]++), p##v + (i)))
+enum { READ = 1, WRITE = 2 };
+__attribute__((noinline)) static void note(unsigned n, long at, long size, int how) {
+  ++expected[n];
+  while (size--)
+    uses[n][0][at + size] += !!(how & READ), uses[n][1][at + size] += !!(how & WRITE);
+}
+
+#define SCALAR(type, name) typedef QUALIFIER unsigned type name \\
+  __attribute__((aligned(1), may_alias))
+SCALAR(char, U8); SCALAR(short, U16); SCALAR(int, U32); SCALAR(long, U64);
+
+#define PLACE(v, i, T) ((T *)(p##v) + (i))
+#define NOTE(v, i, T, how) \\
+  note(slot##v, (char *)PLACE(v, i, T) - (char *)slots[slot##v], sizeof(T), how)
+#define AT(v, i, T, how) (*(MODEL(NOTE(v, i, T, how)), PLACE(v, i, T)))
 #define POINT(v, n) (slot##v = (n) % SLOTS, p##v = slots[slot##v] + 16)
 #define REFRESH() (POINT(0, slot0), POINT(1, slot1), POINT(2, slot2))
 """
@@ -52,6 +68,9 @@ int main(void) {
   }
   for (unsigned n = 0; n < SLOTS; ++n)
     printf("%lu\\n", expected[n]);
+  for (unsigned n = 0; n < SLOTS; ++n)
+    for (unsigned at = 0; at < 4 * (64 + n); ++at)
+      printf("%lu %lu\\n", uses[n][0][at], uses[n][1][at]);
 }
 """
 
@@ -59,7 +78,8 @@ int main(void) {
 class Generator:
     """Writes functions that end, since every backward jump burns fuel."""
 
-    def __init__(self, seed):
+    def __init__(self, seed, types):
+        self.types = types
         self.random = random.Random(seed)
         self.callees = 0
         self.has_barriers = False
@@ -68,9 +88,16 @@ class Generator:
     def pointer(self):
         return self.random.randrange(POINTERS)
 
-    def cell(self, index=None):
+    def cell(self, index=None, how="READ", kind=None):
         index = index or self.random.choice(["0", "1", "-3", "7", "s % 16"])
-        return f"AT({self.pointer()}, {index})"
+        kind = kind or self.random.choice(self.types)
+        return f"AT({self.pointer()}, {index}, {kind}, {how})"
+
+    def burst(self):
+        """Accesses that touch and overlap, and so can share additions."""
+        return "".join(
+            f"s += {self.cell(str(self.random.randrange(-2, 4)))};" for _ in range(8)
+        )
 
     def condition(self):
         return self.random.choice(
@@ -85,14 +112,16 @@ class Generator:
 
     def simple(self, in_loop):
         v, w = self.pointer(), self.pointer()
-        choices = [f"s += {self.cell()};", f"{self.cell()} = s + 1;"] * 5 + [
+        store = f"{self.cell(how='WRITE')} = s + 1;"
+        choices = [f"s += {self.cell()};", store] * 5 + [
+            self.burst(),
             f"POINT({v}, next());",
             f"if (next() % 2) p{v} = p{w}, slot{v} = slot{w};",
             f"if (p{v} < slots[slot{v}] + 24) ++p{v};",
             f"if ({self.condition()}) return s;",
             f"if ({self.condition()} && --fuel > 0) goto l{self.random.randrange(2)};",
             "if (next() % 3 == 0 && --fuel > 0) goto *labels[next() % 2];",
-            f"for (unsigned i = next() % 24; i--;) s += {self.cell('i')};",
+            f"for (unsigned i = next() % 20; i--;) s += {self.cell('i')};",
         ]
         if in_loop:
             choices += [f"if ({self.condition()}) {j};" for j in ("break", "continue")]
@@ -100,11 +129,12 @@ class Generator:
             callee = self.random.randrange(self.callees)
             choices += [f"if (--fuel > 0) s += f{callee}(p{v}, slot{v}), REFRESH();"]
         if self.has_barriers:
+            updated = self.cell(how="READ | WRITE", kind="Cell")
             choices += [
                 f"renew(slot{v}), REFRESH();",
                 f"if ({self.condition()}) renew(slot{v}), REFRESH();",
                 "if (next() % 40 == 0) longjmp(escape, 1);",
-                f"__atomic_fetch_add(&{self.cell()}, 1, __ATOMIC_SEQ_CST);",
+                f"__atomic_fetch_add(&{updated}, 1, __ATOMIC_SEQ_CST);",
             ]
         return self.random.choice(choices)
 
@@ -153,7 +183,7 @@ class Generator:
 
     def program(self):
         allocations = "\n".join(
-            f"case {n}: slots[{n}] = calloc({64 + n}, sizeof(Cell)); break;"
+            f"case {n}: slots[{n}] = allocate({64 + n}, sizeof(Cell)); break;"
             for n in range(SLOTS)
         )
         names = ", ".join(f"f{n}" for n in range(FUNCTIONS))
@@ -181,35 +211,61 @@ def profile(source, flags):
     report = subprocess.check_output(["profdata-heap", "show", "--format=json", raw])
     raw.unlink()
     figures = {
-        (c["size"]["max"] // 4 - 64, *(f["line"] for f in c["stack"])): c["accesses"]
+        (c["size"]["max"] // 4 - 64, *(f["line"] for f in c["stack"])): (
+            c["accesses"],
+            c["detail"] and c["detail"]["offsets"],
+        )
         for c in json.loads(report)["contexts"]
         if c["stack"][0]["function"] == "renew"
     }
     return [int(line) for line in printed.split()], figures
 
 
-def check(seed):
+def modelled(figures, detail):
+    """Lists the figures as the program prints them."""
+    totals = [0] * SLOTS
+    uses = [[0] * (2 * 4 * (64 + slot)) for slot in range(SLOTS)]
+    for (slot, *_), (accesses, offsets) in figures.items():
+        totals[slot] += accesses["total"]
+        for row in offsets or []:
+            for at in range(row["offset"], row["offset"] + row["size"]):
+                uses[slot][2 * at] += row["reads"]
+                uses[slot][2 * at + 1] += row["writes"]
+    return totals + [count for each in uses for count in each if detail]
+
+
+def check(seed, detail):
     source = Path(f"random{seed}.c")
-    source.write_text(Generator(seed).program(), encoding="utf-8")
-    level = f"-O{1 + seed % 3}"
+    types = ["U8", "U16", "U32", "U64"] if detail else ["Cell"]
+    source.write_text(Generator(seed, types).program(), encoding="utf-8")
+    level = f"-O{seed % 4 if detail else 1 + seed % 3}"
+    mode = "-fheap-profile=detail" if detail else "-fheap-profile"
 
-    plain = [level, "-DQUALIFIER=", "-DMODEL(x)=0"]
-    _, merged = profile(source, plain)
-    _, separate = profile(source, [*plain, "-mllvm", "-heapprof-merge-updates=false"])
-    if merged != separate or not any(f["total"] for f in merged.values()):
+    free = [level, "-DQUALIFIER=", "-DMODEL(x)=0"]
+    _, merged = profile(source, [*free, mode])
+    _, separate = profile(
+        source, [*free, mode, "-mllvm", "-heapprof-merge-updates=false"]
+    )
+    if merged != separate or not any(f["total"] for f, _ in merged.values()):
         sys.exit(f"{source}: merged {merged}, but separate {separate}")
+    if detail:
+        _, plain = profile(source, free)
+        if plain != {key: (accesses, None) for key, (accesses, _) in merged.items()}:
+            sys.exit(f"{source}: detail {merged}, but plain {plain}")
 
-    expected, figures = profile(source, [level, "-DQUALIFIER=volatile", "-DMODEL(x)=x"])
-    totals = [
-        sum(f["total"] for key, f in figures.items() if key[0] == slot)
-        for slot in range(SLOTS)
-    ]
-    if totals != expected:
-        sys.exit(f"{source}: counted {totals}, but the program made {expected}")
+    printed, figures = profile(
+        source, [level, mode, "-DQUALIFIER=volatile", "-DMODEL(x)=x"]
+    )
+    counted = modelled(figures, detail)
+    expected = printed if detail else printed[:SLOTS]
+    if counted != expected:
+        sys.exit(f"{source}: counted {counted}, but the program made {expected}")
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("seeds", type=int, nargs="+")
-    for number in parser.parse_args().seeds:
-        check(number)
+    parser.add_argument("--detail", action="store_true")
+    args = parser.parse_args()
+    for number in args.seeds:
+        check(number, args.detail)
