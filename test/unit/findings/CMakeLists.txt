@@ -1,3 +1,3 @@
 heapprof_add_unit_test(findings-tests
-  SOURCES FindingsTest.cpp
+  SOURCES FindingsTest.cpp RustNamesTest.cpp
   LIBRARIES heapprof-test-profiles)

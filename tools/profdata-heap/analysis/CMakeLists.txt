@@ -6,6 +6,7 @@ target_sources(heapprof-report PRIVATE
   Groups.cpp
   Names.cpp
   PermanentBlocks.cpp
+  RustDemangle.cpp
   Selection.cpp
   StackOutline.cpp
   StructView.cpp

@@ -7,6 +7,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "tools/profdata-heap/analysis/Demangle.h"
+#include "tools/profdata-heap/analysis/RustDemangle.h"
 #include "llvm/Demangle/Demangle.h"
 #include "llvm/Demangle/ItaniumDemangle.h"
 #include <cstdlib>
@@ -65,6 +66,8 @@ static bool demanglesWithinBudget(StringRef Name) {
 }
 
 std::string heapprof::demangleFunction(StringRef Name, bool WithParameters) {
+  if (std::optional<std::string> Rust = demangleRust(Name))
+    return std::move(*Rust);
   std::string Demangled;
   if (demanglesWithinBudget(Name) &&
       nonMicrosoftDemangle(Name, Demangled, /*CanHaveLeadingDot=*/false,

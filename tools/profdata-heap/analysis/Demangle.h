@@ -8,7 +8,7 @@
 
 namespace heapprof {
 
-/// A name that is not C++'s, or is too large to demangle, stays as it is.
+/// A name that is not of C++ or Rust, or is too large, stays as it is.
 std::string demangleFunction(llvm::StringRef Name, bool WithParameters);
 
 } // namespace heapprof

@@ -3,6 +3,7 @@
 #include "tools/profdata-heap/analysis/Names.h"
 #include "profile/KnownCode.h"
 #include "tools/profdata-heap/analysis/Demangle.h"
+#include "tools/profdata-heap/analysis/RustDemangle.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/ConvertUTF.h"
@@ -26,11 +27,19 @@ std::string heapprof::fullFunctionName(const Profile &P, const Frame &F) {
   return demangleFunction(P.string(F.Function), /*WithParameters=*/true);
 }
 
+static bool startsWithAny(StringRef Text, ArrayRef<StringRef> Prefixes) {
+  return any_of(Prefixes,
+                [&](StringRef Prefix) { return Text.starts_with(Prefix); });
+}
+
 /// The length of the first token of \p Name, which is a word, one character, or
 /// an operator's name whose brackets open and close nothing.
 static size_t tokenSize(StringRef Name) {
   StringRef Word =
       Name.take_while([](char C) { return isAlnum(C) || C == '_'; });
+  // The arrow in a Rust function type.
+  if (Name.starts_with(" -> "))
+    return 4;
   if (Word != "operator")
     return std::max<size_t>(Word.size(), 1);
   StringRef Rest = Name.drop_front(Word.size());
@@ -75,11 +84,39 @@ static bool isVersionNamespace(StringRef Scope) {
          Scope.contains("_abi_v");
 }
 
+static bool isInRustLibrary(StringRef Path) {
+  return startsWithAny(
+      Path, {"alloc::", "core::", "std::", "hashbrown::", "__rustc::"});
+}
+
+/// Turns Rust's "<Type as Trait>::f" into "Type::f", or into "Trait::f" if that
+/// says more.
+static std::string dropQualifier(StringRef Name) {
+  if (!Name.starts_with("<"))
+    return Name.str();
+  // Without its opening bracket, the closing one is left standing.
+  const std::string Bare = dropBrackets(Name.drop_front());
+  const auto [Qualifier, Rest] = StringRef(Bare).split('>');
+  const auto [Spelled, Trait] = Qualifier.split(" as ");
+  StringRef Type = Spelled.ltrim("&*");
+  for (StringRef Word : {"mut ", "const ", "dyn "})
+    Type.consume_front(Word);
+  const bool PrefersTrait =
+      !Trait.empty() && (!Type.contains("::") ||
+                         (isInRustLibrary(Type) && !isInRustLibrary(Trait)));
+  // Only core and alloc can give methods to a built-in type.
+  if (Trait.empty() && !Type.contains("::"))
+    return ("core::" + Type + Rest).str();
+  return ((PrefersTrait ? Trait : Type) + Rest).str();
+}
+
 std::string heapprof::shortFunctionName(const Profile &P, const Frame &F) {
   if (F.Function == NoString)
     return describeAddress(P, F);
-  std::string Name =
-      demangleFunction(P.string(F.Function), /*WithParameters=*/false);
+  const StringRef Mangled = P.string(F.Function);
+  const std::optional<std::string> Rust = demangleRust(Mangled);
+  std::string Name = Rust ? dropQualifier(*Rust)
+                          : demangleFunction(Mangled, /*WithParameters=*/false);
   std::string Bare = dropBrackets(Name);
   SmallVector<StringRef> Scopes;
   for (StringRef Scope : split(Bare, "::")) {
@@ -94,20 +131,20 @@ std::string heapprof::shortFunctionName(const Profile &P, const Frame &F) {
   return Scopes.empty() ? Name : join(Scopes, "::");
 }
 
-static bool startsWithAny(StringRef Text, ArrayRef<StringRef> Prefixes) {
-  return any_of(Prefixes,
-                [&](StringRef Prefix) { return Text.starts_with(Prefix); });
-}
-
 bool heapprof::isLibraryFrame(const Profile &P, const Frame &F) {
   StringRef File = P.string(F.File);
-  if (File.starts_with("/usr/include/") || File.contains("/include/c++/") ||
+  if (startsWithAny(File, {"/usr/include/", "/rustc/", "/rust/deps/",
+                           "/usr/src/rustc-"}) ||
+      File.contains("/include/c++/") || File.contains("/rustlib/src/") ||
       isSystemLibrary(P.string(F.Module)))
     return true;
   // With a file elsewhere, a function in std is the user's specialization.
-  return File.empty() &&
-         startsWithAny(shortFunctionName(P, F),
-                       {"std::", "__gnu_cxx::", "__cxa_", "__libc_", "_IO_"});
+  if (!File.empty())
+    return false;
+  const std::string Name = shortFunctionName(P, F);
+  return startsWithAny(Name, {"std::", "__gnu_cxx::", "__cxa_", "__libc_",
+                              "_IO_", "__rust_", "__rdl_"}) ||
+         (isInRustLibrary(Name) && demangleRust(P.string(F.Function)));
 }
 
 std::string heapprof::escapeForTerminal(StringRef Text) {

@@ -16,7 +16,7 @@ std::string fullFunctionName(const Profile &P, const Frame &F);
 /// "std::vector::push_back".
 std::string shortFunctionName(const Profile &P, const Frame &F);
 
-/// Whether the code is the C or C++ library's, or from a system header.
+/// Whether the code is the C, C++ or Rust library's, or from a system header.
 bool isLibraryFrame(const Profile &P, const Frame &F);
 
 /// Writes control characters and invalid UTF-8 as "\x1b", so that \p Text

@@ -111,6 +111,9 @@ static void writeReport(json::OStream &J, const View &V,
   const std::vector<const Context *> Rows = chooseRows(V, Options, Shown);
 
   J.attribute("title", describePrograms(P));
+  J.attribute("ofPools", V.isOfPools());
+  J.attribute("numPoolContexts",
+              V.pools() ? V.pools()->profile().Contexts.size() : 0);
   J.attribute("sort", Options.SortBy.Name);
   J.attribute("estimated", P.isEstimated());
   J.attribute("exited", P.allExited());

@@ -64,6 +64,8 @@ import {formatBytes, formatCount, formatDuration, formatNumber} from './units.js
 /**
  * @typedef {object} Report
  * @property {string} title
+ * @property {boolean} ofPools The contexts are those of pool objects.
+ * @property {number} numPoolContexts Those that a page of the heap leaves out.
  * @property {string} sort The name of a cost.
  * @property {boolean} estimated
  * @property {boolean} exited

@@ -7,7 +7,9 @@ import {countOf, formatBytes, formatCount, formatDuration, formatNumber, formatS
   from './units.js';
 
 export function showHeading() {
-  document.title = `Heap profile of ${report.title}`;
+  const subject = report.ofPools ? 'Pool objects of' : 'Heap profile of';
+  document.title = `${subject} ${report.title}`;
+  byId('subject').textContent = subject;
   byId('title').textContent = report.title;
   const {processes} = report;
   const [duration] = processes.map(run => run.duration && formatDuration(run.duration));
@@ -18,6 +20,9 @@ export function showHeading() {
 
   const notes = [];
   if (report.estimated) notes.push('The figures are estimates, scaled up from samples.');
+  if (report.numPoolContexts)
+    notes.push(`The profile also has ${countOf(report.numPoolContexts, 'pool context')}, ` +
+      'which --pools shows.');
   if (report.numUnselected)
     notes.push(`The selection leaves out ${countOf(report.numUnselected, 'context')}, ` +
       'except from the timeline and the figures of processes.');
