@@ -1,4 +1,6 @@
 target_sources(heapprof-report PRIVATE
+  ByteRules.cpp
   Containers.cpp
+  FieldRules.cpp
   Findings.cpp
   Rules.cpp)

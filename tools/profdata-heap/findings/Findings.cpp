@@ -106,9 +106,6 @@ static std::optional<Candidate> weigh(const Program &P, const Rule &R,
 
 static std::optional<Candidate> findWaste(const Program &P,
                                           ArrayRef<Member> Site) {
-  const NodeId Line = lineToEdit(P.V, *Site.front().C);
-  if (Line == RootNode || !P.V.frames().isUsers(Line))
-    return std::nullopt;
   std::optional<Candidate> Best;
   for (const Rule &R : wasteRules())
     if (const std::optional<Candidate> C = weigh(P, R, Site);
@@ -153,7 +150,7 @@ static std::string describeCaller(const View &V, const Suspect &S,
 
 /// Adds a finding about \p Members, which are those of \p NumSites sites.
 static void report(const Program &P, const Rule &R, ArrayRef<Member> Members,
-                   size_t NumSites, std::vector<Finding> &Found) {
+                   size_t NumSites, double Stake, std::vector<Finding> &Found) {
   std::optional<Suspect> S = gather(P, R, Members);
   if (!S)
     return;
@@ -162,6 +159,7 @@ static void report(const Program &P, const Rule &R, ArrayRef<Member> Members,
   });
   Finding &F = Found.emplace_back();
   F.Kind = R.Kind;
+  F.Stake = Stake;
   F.Site = lineToEdit(P.V, *S->Contexts.front());
   F.Contexts = S->Contexts;
   R.Describe(P, *S, F);
@@ -173,18 +171,38 @@ static void report(const Program &P, const Rule &R, ArrayRef<Member> Members,
     F.Evidence += " The figures are estimated from samples.";
 }
 
-std::vector<Finding> heapprof::findProblems(const View &V) {
-  const Program P(V);
-  const std::vector<Member> All = sortBySite(V);
+/// Adds what is wrong with one site.
+static void examine(const Program &P, ArrayRef<Member> Site, bool BytesOnly,
+                    std::vector<Candidate> &Candidates) {
+  const size_t Before = Candidates.size();
+  auto Add = [&](const std::optional<Candidate> &C) {
+    if (C)
+      Candidates.push_back(*C);
+  };
+  const NodeId Line = lineToEdit(P.V, *Site.front().C);
+  const bool IsUsers = Line != RootNode && P.V.frames().isUsers(Line);
+  if (IsUsers)
+    for (const Rule &R : byteRules())
+      Add(weigh(P, R, Site));
+  if (BytesOnly)
+    return;
+  // Those say why the memory is cold.
+  const bool Explained = Candidates.size() != Before;
+  if (const std::optional<Candidate> C =
+          IsUsers ? findWaste(P, Site) : std::nullopt;
+      C && (!Explained || C->Broken->Kind != "cold"))
+    Add(C);
+  Add(weigh(P, leakRule(), Site));
+}
+
+static std::vector<Finding> findAtSites(const Program &P, bool BytesOnly) {
+  const std::vector<Member> All = sortBySite(P.V);
   std::vector<Candidate> Candidates;
   for (ArrayRef<Member> Rest = All; !Rest.empty();) {
     const ArrayRef<Member> Site = Rest.take_while(
         [&](const Member &M) { return M.Key == Rest.front().Key; });
     Rest = Rest.drop_front(Site.size());
-    for (const std::optional<Candidate> &C :
-         {weigh(P, leakRule(), Site), findWaste(P, Site)})
-      if (C)
-        Candidates.push_back(*C);
+    examine(P, Site, BytesOnly, Candidates);
   }
   sort(Candidates, [](const Candidate &A, const Candidate &B) {
     return std::tuple(-A.Stake, A.Site.front().Key, A.Broken->Kind) <
@@ -198,9 +216,28 @@ std::vector<Finding> heapprof::findProblems(const View &V) {
     if (C.Broken == &leakRule() && ++NumLeakSites > MaxLeakSites)
       append_range(OtherLeaks, C.Site);
     else
-      report(P, *C.Broken, C.Site, 1, Found);
+      report(P, *C.Broken, C.Site, 1, C.Stake, Found);
   }
   if (!OtherLeaks.empty())
-    report(P, leakRule(), OtherLeaks, NumLeakSites - MaxLeakSites, Found);
+    report(P, leakRule(), OtherLeaks, NumLeakSites - MaxLeakSites, /*Stake=*/0,
+           Found);
+  return Found;
+}
+
+std::vector<Finding> heapprof::findProblems(const View &V) {
+  Program P(V);
+  std::vector<Finding> OfFields = findFieldProblems(P);
+  std::vector<Finding> Found = findAtSites(P, /*BytesOnly=*/false);
+  for (Finding &F : OfFields) {
+    F.Site = lineToEdit(V, *F.Contexts.front());
+    Found.push_back(std::move(F));
+  }
+  if (const View *Pools = V.pools()) {
+    Program OfPools(*Pools);
+    OfPools.InUnusedFields = std::move(P.InUnusedFields);
+    OfPools.InWriteOnlyFields = std::move(P.InWriteOnlyFields);
+    append_range(Found, findAtSites(OfPools, /*BytesOnly=*/true));
+  }
+  std::ranges::stable_sort(Found, std::greater(), &Finding::Stake);
   return Found;
 }

@@ -9,7 +9,6 @@ using namespace heapprof;
 using namespace heapprof::findings;
 
 // docs/findings.md lists these limits. Counts and bytes are per run.
-constexpr uint64_t KiB = 1024;
 constexpr uint64_t MiB = 1024 * KiB;
 constexpr double MinShare = 0.05;
 constexpr uint64_t MinCalls = 1000;
@@ -21,21 +20,26 @@ constexpr uint64_t MinOutgrownBytes = 64 * KiB;
 constexpr uint64_t MinUnusedBytes = 256 * KiB;
 constexpr uint64_t MinColdBytes = MiB;
 constexpr uint64_t MaxStackBytes = 4 * KiB;
+constexpr uint64_t MinArenaBytes = KiB;
 
 Program::Program(const View &V)
     : V(V), Containers(V), Exited(V.profile().allExited()),
       Estimated(V.profile().isEstimated()) {
   for (const Run &R : V.profile().Runs)
     Seconds += static_cast<double>(R.DurationNs) / 1e9;
+  if (const View *Pools = V.pools())
+    for (const Context &C : Pools->profile().Contexts)
+      if (C.Stats.Detail)
+        TouchedInPools = SaturatingAdd(TouchedInPools, C.Stats.Detail->Touched);
 }
 
-static double shareOf(UInt128 Part, std::optional<UInt128> Whole) {
+double findings::shareOf(UInt128 Part, std::optional<UInt128> Whole) {
   if (!Whole || *Whole == 0)
     return 0;
   return static_cast<double>(Part) / static_cast<double>(*Whole);
 }
 
-static uint64_t perRun(const Program &P, uint64_t Total) {
+uint64_t findings::perRun(const Program &P, uint64_t Total) {
   return Total / std::max<size_t>(P.V.profile().Runs.size(), 1);
 }
 
@@ -56,14 +60,15 @@ static double shareOfPeak(const Program &P, const Figures &F) {
   return shareOf(F.BytesAtPeak, P.V.totals().PeakBytes);
 }
 
-static std::string percent(double Share) { return formatPercent(100 * Share); }
+std::string findings::percent(double Share) {
+  return formatPercent(100 * Share);
+}
 
-static std::string objects(uint64_t Count) {
+std::string findings::objects(uint64_t Count) {
   return formatCount(Count) + (Count == 1 ? " object" : " objects");
 }
 
-/// " of 16 B to 2 KiB", if sizes are known.
-static std::string ofSizes(const Figures &F) {
+std::string findings::ofSizes(const Figures &F) {
   if (!F.has(Measure::Sizes) || F.Size.empty())
     return "";
   return " of " + formatBytes(F.Size.Min) +
@@ -251,18 +256,15 @@ static void describeReuse(const Program &P, const Suspect &S, Finding &Out) {
 
 //===-- Idle memory -------------------------------------------------------===//
 
-/// The module that called the allocator, if its accesses are not counted.
-static std::optional<StringRef> uncountedOwner(const Program &P,
-                                               const Context &C) {
+std::optional<StringRef> findings::uncountedOwner(const Program &P,
+                                                  const Context &C) {
   const Profile &Whole = P.V.profile();
   const StringId Module = Whole.frame(Whole.Nodes[C.Leaf]).Module;
   return valueIf(!binary_search(Whole.InstrumentedModules, Module),
                  Whole.string(Module));
 }
 
-/// Whether compiled code of a system library allocated, as for the buffer of a
-/// DIR. Its accesses are never counted, even in a static program.
-static bool isOwnedBySystem(const Program &P, const Context &C) {
+bool findings::isOwnedBySystem(const Program &P, const Context &C) {
   const Profile &Whole = P.V.profile();
   const Node &Leaf = Whole.Nodes[C.Leaf];
   const Frame &F = Whole.frame(Leaf);
@@ -271,10 +273,14 @@ static bool isOwnedBySystem(const Program &P, const Context &C) {
   return F.File == NoString && Whole.string(F.Function).starts_with("__");
 }
 
+bool findings::mayBeArena(const Program &P, const Context &C) {
+  return P.TouchedInPools != 0 && C.Stats.Size.Max >= MinArenaBytes;
+}
+
 static bool isUnused(const Program &P, const Context &C) {
   return isAllocated(P, C) && C.Stats.Accesses &&
          C.Stats.Accesses->Total == 0 && !P.Estimated && !leaks(P, C) &&
-         !isOwnedBySystem(P, C);
+         !isOwnedBySystem(P, C) && !mayBeArena(P, C);
 }
 
 static std::optional<double> unusedStake(const Program &P, const Suspect &S) {
@@ -311,7 +317,7 @@ static bool isCold(const Program &P, const Context &C) {
   const double Density = F.density().value_or(0);
   if (Density == 0 || !F.has(Measure::Peak) || leaks(P, C) ||
       Classes.longevity(F) != Longevity::Long || uncountedOwner(P, C) ||
-      isOwnedBySystem(P, C))
+      isOwnedBySystem(P, C) || mayBeArena(P, C))
     return false;
   // One pass over the memory makes 0.125 accesses per byte by words, and 1 by
   // bytes. The class alone would take in data that is merely not the hottest.

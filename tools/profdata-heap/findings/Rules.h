@@ -10,8 +10,11 @@
 
 #include "tools/profdata-heap/findings/Containers.h"
 #include "tools/profdata-heap/findings/Findings.h"
+#include "llvm/ADT/DenseMap.h"
 
 namespace heapprof::findings {
+
+constexpr uint64_t KiB = 1024;
 
 /// What rules know about the whole profile.
 struct Program {
@@ -23,6 +26,12 @@ struct Program {
   double Seconds = 0;
   bool Exited;
   bool Estimated;
+  /// In detail mode, these bytes are missing from the figures of the arenas.
+  uint64_t TouchedInPools = 0;
+  /// The contexts whose fields have a finding, and how many bytes of an element
+  /// it is about.
+  llvm::DenseMap<const Context *, uint64_t> InUnusedFields;
+  llvm::DenseMap<const Context *, uint64_t> InWriteOnlyFields;
 };
 
 /// The contexts of one site that a rule picked.
@@ -49,6 +58,34 @@ struct Rule {
 const Rule &leakRule();
 /// The other rules. Of two that fit a site, the earlier says more.
 llvm::ArrayRef<Rule> wasteRules();
+/// Those on the byte totals of detail mode.
+llvm::ArrayRef<Rule> byteRules();
+/// The findings on the fields of each type, in the heap and its pools together.
+/// They lack their Site. Fills in what \p P says about fields.
+std::vector<Finding> findFieldProblems(Program &P);
+
+/// 0 if \p Whole is 0 or unknown.
+double shareOf(UInt128 Part, std::optional<UInt128> Whole);
+uint64_t perRun(const Program &P, uint64_t Total);
+/// The stake of \p Wasted of the bytes of \p F. Unset if it is too small.
+std::optional<double> stakeOfBytes(const Program &P, const Figures &F,
+                                   uint64_t Wasted);
+
+/// The module that called the allocator, if its accesses are not counted.
+std::optional<llvm::StringRef> uncountedOwner(const Program &P,
+                                              const Context &C);
+/// Whether compiled code of a system library allocated, as for the buffer of a
+/// DIR. Its accesses are never counted, even in a static program.
+bool isOwnedBySystem(const Program &P, const Context &C);
+/// Whether pool objects may have taken accesses away from \p C.
+bool mayBeArena(const Program &P, const Context &C);
+
+std::string percent(double Share);
+std::string objects(uint64_t Count);
+/// " of 16 B to 2 KiB", if sizes are known.
+std::string ofSizes(const Figures &F);
+/// Ends the evidence that some bytes were not used.
+std::string describeBlindSpots(const Program &P);
 
 } // namespace heapprof::findings
 

@@ -17,6 +17,7 @@
 #include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Base64.h"
+#include "llvm/Support/Path.h"
 #include "llvm/Support/SHA256.h"
 
 using namespace llvm;
@@ -40,7 +41,8 @@ static std::vector<const Context *> chooseRows(const View &V,
     Rows.insert_range(rankRows(Part, Options.SortBy, Limit - Rows.size()));
   }
   for (const Finding &F : Findings)
-    Rows.insert(F.Contexts.front());
+    if (!isInPools(V, *F.Contexts.front()))
+      Rows.insert(F.Contexts.front());
   return Rows.takeVector();
 }
 
@@ -54,7 +56,19 @@ static std::optional<size_t> depthOf(const Profile &P, const Context &C,
   return std::nullopt;
 }
 
-static void writeFindings(json::OStream &J, const Profile &P,
+static std::string describeCall(const View &V, NodeId Call) {
+  const Profile &P = V.profile();
+  if (Call == RootNode)
+    return "(unknown stack)";
+  const Frame &F = P.frame(P.Nodes[Call]);
+  std::string Text = printable(V.frames().shortName(P.Nodes[Call].Callee), 200);
+  if (F.File != NoString)
+    Text += "  " + printable(sys::path::filename(P.string(F.File)), 200) + ":" +
+            std::to_string(F.Line);
+  return Text;
+}
+
+static void writeFindings(json::OStream &J, const View &V,
                           ArrayRef<Finding> Findings,
                           ArrayRef<const Context *> Rows) {
   J.attributeArray("findings", [&] {
@@ -64,8 +78,11 @@ static void writeFindings(json::OStream &J, const Profile &P,
         J.attribute("title", printable(F.Title));
         J.attribute("evidence", printable(F.Evidence));
         J.attribute("remedy", printable(F.Remedy));
-        J.attribute("context", find(Rows, Lead) - Rows.begin());
-        J.attribute("depth", depthOf(P, *Lead, F.Site));
+        J.attribute("context", valueIf(!isInPools(V, *Lead),
+                                       find(Rows, Lead) - Rows.begin()));
+        J.attribute("depth", depthOf(V.profile(), *Lead, F.Site));
+        if (isInPools(V, *Lead))
+          J.attribute("poolSite", describeCall(V, F.Site));
       });
   });
 }
@@ -128,9 +145,10 @@ static void writeReport(json::OStream &J, const View &V,
   });
   J.attributeObject("totals", [&] { writeTotals(J, V.totals()); });
   writeLiveBlocks(J, V);
-  writeFindings(J, P, Shown, Rows);
+  writeFindings(J, V, Shown, Rows);
   writeProcesses(J, P);
   writeContextTables(J, V, Rows, Options.EmbedSource);
+  writeUsages(J, V, Rows);
 }
 
 /// The source expression of a content security policy that allows \p Text.

@@ -22,6 +22,10 @@ std::string describePrograms(const Profile &P);
 void writeContextTables(llvm::json::OStream &J, const View &V,
                         llvm::ArrayRef<const Context *> Rows, bool WithSource);
 
+/// Writes the attribute `detail`, for the same \p Rows.
+void writeUsages(llvm::json::OStream &J, const View &V,
+                 llvm::ArrayRef<const Context *> Rows);
+
 } // namespace heapprof::html
 
 #endif // HEAPPROF_TOOLS_PROFDATA_HEAP_HTML_PAGEDATA_H

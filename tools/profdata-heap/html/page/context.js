@@ -6,6 +6,7 @@ import {makeHistogram} from './histogram.js';
 import {classBadge} from './lists.js';
 import {makeStack} from './stack.js';
 import {state, watch} from './state.js';
+import {makeStruct} from './struct.js';
 import {formatBytes, formatCount, formatDuration, formatShare} from './units.js';
 
 /** @param {number} context */
@@ -63,16 +64,16 @@ function makeHistograms(context) {
 
 /**
  * The pane's parts, from the top.
- * @type {((context: number) => Node)[]}
+ * @type {((context: number) => Node | null)[]}
  */
-const PANE_PARTS = [makeHeading, makeClasses, makeFigures, makeHistograms, makeStack];
+const PANE_PARTS = [makeHeading, makeClasses, makeFigures, makeStruct, makeHistograms, makeStack];
 
 export function showContextPane() {
   const pane = byId('context');
   watch(['context'], () => {
     const {context} = state;
     if (context === null) pane.replaceChildren(span('faint', 'There is no context to show.'));
-    else pane.replaceChildren(...PANE_PARTS.map(part => part(context)));
+    else pane.replaceChildren(...PANE_PARTS.flatMap(part => part(context) || []));
     pane.scrollTop = 0;
   });
 }

@@ -57,8 +57,43 @@ import {formatBytes, formatCount, formatDuration, formatNumber} from './units.js
  * @property {string} title
  * @property {string} evidence
  * @property {string} remedy
- * @property {number} context
+ * @property {number | null} context Null for a pool context on a page of the heap.
+ * @property {string} [poolSite] The call to look at, in that case.
  * @property {number | null} depth Of the call to look at, from the leaf.
+ */
+
+/**
+ * @typedef {object} ByteTotals
+ * @property {Figure} read
+ * @property {Figure} written
+ * @property {Figure} touched
+ * @property {Figure} onlyWritten
+ * @property {number} bytes Of the objects that the figures cover.
+ * @property {string} gaps What they lack. Empty if nothing.
+ */
+
+/**
+ * @typedef {[number, number, Figure, Figure, number | 'hole' | 'padding' | 'range', number]}
+ * StructRow Offset, size, reads, writes, a field or what else it is, and 1 if it overlaps.
+ */
+
+/**
+ * @typedef {object} Layout
+ * @property {string} type
+ * @property {number | null} elementSize Null if the type is unknown.
+ * @property {number} elements
+ * @property {number} reallocated
+ * @property {StructRow[] | null} rows Null past the page's limit.
+ */
+
+/** @typedef {ByteTotals & Layout} Usage */
+
+/**
+ * @typedef {object} Detail
+ * @property {number} lineSize
+ * @property {ByteTotals} totals
+ * @property {(Usage | null)[]} usages By context.
+ * @property {{name: string, type: string, bits: number, internal: boolean}[]} fields
  */
 
 /**
@@ -81,6 +116,7 @@ import {formatBytes, formatCount, formatDuration, formatNumber} from './units.js
  * @property {Process[]} processes By descending peak.
  * @property {Cost[]} costs
  * @property {Contexts} contexts
+ * @property {Detail | null} detail
  * @property {Record<'caller' | 'frame' | 'inlined' | 'users', number[]>} nodes
  *   Callers come before their callees.
  * @property {Record<'function' | 'file' | 'line' | 'column' | 'offset', number[]>} frames

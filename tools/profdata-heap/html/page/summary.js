@@ -20,6 +20,7 @@ export function showHeading() {
 
   const notes = [];
   if (report.estimated) notes.push('The figures are estimates, scaled up from samples.');
+  if (report.detail?.totals.gaps) notes.push(`The detail ${report.detail.totals.gaps}.`);
   if (report.numPoolContexts)
     notes.push(`The profile also has ${countOf(report.numPoolContexts, 'pool context')}, ` +
       'which --pools shows.');
@@ -69,25 +70,37 @@ export function showTotals() {
       allocations ? `${formatShare(count, allocations)} of the objects` : ''),
     tile('accesses', accesses, formatCount, count =>
       bytes ? `${formatNumber(count / bytes)} per allocated byte` : ''));
+  const used = report.detail?.totals;
+  if (used)
+    byId('totals').append(tile('touched', used.touched, formatBytes, count =>
+      `${formatShare(count, used.bytes)} of the bytes`));
+}
+
+/** @param {import('./data.js').Finding} finding */
+function makeSiteLink({context, depth, poolSite}) {
+  if (context === null)
+    return make('button', {type: 'button', disabled: '', title: '--pools shows this context'},
+      poolSite || '');
+  const node = depth === null ? null : stackOf(context)[depth];
+  const site = node === null ? siteName(context) : `${nameOf(node)}  ${placeOf(node)}`;
+  return button(() => {
+    selectContext(context, depth);
+    byId('context').scrollIntoView({block: 'nearest'});
+  }, site);
 }
 
 /**
  * @param {import('./data.js').Finding} finding
  * @param {number} index
  */
-function makeFinding({title, evidence, remedy, context, depth}, index) {
-  const node = depth === null ? null : stackOf(context)[depth];
-  const site = node === null ? siteName(context) : `${nameOf(node)}  ${placeOf(node)}`;
-  const link = button(() => {
-    selectContext(context, depth);
-    byId('context').scrollIntoView({block: 'nearest'});
-  }, site);
+function makeFinding(finding, index) {
+  const {title, evidence, remedy} = finding;
   const details = make('details', {},
     make('summary', {}, make('strong', {}, title)),
     make('p', {}, evidence),
     make('p', {}, span('faint', 'Remedy: '), remedy));
   details.open = index === 0;
-  return make('li', {}, details, link);
+  return make('li', {}, details, makeSiteLink(finding));
 }
 
 export function showFindings() {

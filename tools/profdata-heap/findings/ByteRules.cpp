@@ -1,0 +1,211 @@
+//===- ByteRules.cpp - Findings on bytes that were not used ---------------===//
+//
+// A byte that lacks a read in one object may have been read elsewhere: after
+// realloc moved it, as a part of a pool object, or in a forked child. So these
+// rules subtract all that this may have happened to, and report what is left.
+//
+//===----------------------------------------------------------------------===//
+
+#include "profile/Units.h"
+#include "tools/profdata-heap/analysis/StructView.h"
+#include "tools/profdata-heap/findings/Rules.h"
+
+using namespace llvm;
+using namespace heapprof;
+using namespace heapprof::findings;
+
+// docs/findings.md lists these limits. Bytes are per run.
+constexpr double MinShare = 0.01;
+constexpr double Mostly = 0.75;
+constexpr uint64_t MinWastedBytes = 4 * KiB;
+constexpr uint64_t MinUntouchedBytes = 32 * KiB;
+
+static uint64_t minus(uint64_t Value, UInt128 Part) {
+  return Part < Value ? Value - static_cast<uint64_t>(Part) : 0;
+}
+
+std::optional<double> findings::stakeOfBytes(const Program &P, const Figures &F,
+                                             uint64_t Wasted) {
+  const Totals &All = P.V.totals();
+  const double Share = std::max(shareOf(Wasted, All.Bytes),
+                                shareOf(Wasted, F.Bytes) *
+                                    shareOf(F.BytesAtPeak, All.PeakBytes));
+  return valueIf(perRun(P, Wasted) >= MinWastedBytes && Share >= MinShare,
+                 Share);
+}
+
+std::string findings::describeBlindSpots(const Program &P) {
+  return std::string(P.Exited ? "" : " That is up to the dump.") +
+         " Use by uninstrumented code would not be seen.";
+}
+
+static bool isFullySeen(const Program &P, const Context &C) {
+  return C.Stats.hasFullDetail() && !P.Estimated && !uncountedOwner(P, C) &&
+         !isOwnedBySystem(P, C);
+}
+
+/// A forked child's accesses to inherited objects are in the total, but in the
+/// count of no object.
+static bool mayBeInherited(const Program &P, const Figures &F) {
+  return P.V.profile().Runs.size() > 1 && F.Accesses &&
+         F.Accesses->Total !=
+             UInt128{F.Accesses->PerObject.Min} * F.Allocations;
+}
+
+/// Cannot overflow, as the sum of their bytes does not.
+template <typename Counter>
+static uint64_t sumOver(const Program &P, const Suspect &S, Counter Count) {
+  uint64_t Sum = 0;
+  for (const Context *C : S.Contexts)
+    Sum += Count(P, *C);
+  return Sum;
+}
+
+/// Whether \p Wasted is most of \p Whole, if \p PerElement bytes of each
+/// element are left out of both.
+static bool isMostOf(uint64_t Wasted, uint64_t Whole, const Usage &U,
+                     uint64_t PerElement) {
+  const UInt128 LeftOut = UInt128{PerElement} * U.numElements();
+  return shareOf(minus(Wasted, LeftOut), minus(Whole, LeftOut)) >= Mostly;
+}
+
+/// "1 MiB", or "At least 1 MiB".
+static std::string amount(uint64_t Certain, uint64_t Counted) {
+  return (Certain == Counted ? "" : "At least ") + formatBytes(Certain);
+}
+
+/// "12 objects of 16 B hold 192 B"
+static std::string holdings(const Program &P, const Figures &F) {
+  std::string Text = objects(F.Allocations) + ofSizes(F);
+  if (P.V.isOfPools())
+    Text += " in a pool";
+  return Text + (F.Allocations == 1 ? " holds " : " hold ") +
+         percent(shareOf(F.Bytes, P.V.totals().Bytes)) +
+         (P.V.isOfPools() ? " of the bytes of all pools" : " of all bytes");
+}
+
+//===-- Written, but never read -------------------------------------------===//
+
+static uint64_t onlyWritten(const Program &P, const Context &C) {
+  const Usage &U = *C.Stats.Detail;
+  return minus(U.OnlyWritten, (UInt128{U.Reallocated} * U.MaxSize) +
+                                  (mayBeArena(P, C) ? P.TouchedInPools : 0) +
+                                  (mayBeInherited(P, C.Stats) ? U.Read : 0));
+}
+
+static bool isWriteOnly(const Program &P, const Context &C) {
+  return isFullySeen(P, C) &&
+         isMostOf(onlyWritten(P, C), C.Stats.Detail->Touched, *C.Stats.Detail,
+                  P.InWriteOnlyFields.lookup(&C));
+}
+
+static std::optional<double> writeOnlyStake(const Program &P,
+                                            const Suspect &S) {
+  return stakeOfBytes(P, S.Sum, sumOver(P, S, onlyWritten));
+}
+
+static void describeWriteOnly(const Program &P, const Suspect &S,
+                              Finding &Out) {
+  const Usage &U = *S.Sum.Detail;
+  Out.Title = amount(sumOver(P, S, onlyWritten), U.OnlyWritten) +
+              " is written but never read";
+  Out.Evidence =
+      holdings(P, S.Sum) + ". Of the " + formatBytes(U.Touched) +
+      " that were touched, " +
+      (U.Read == 0 ? "none" : formatBytes(U.Touched - U.OnlyWritten)) +
+      " were read." + describeBlindSpots(P);
+  Out.Remedy = U.Read == 0
+                   ? "Stop producing the data, or produce it on demand."
+                   : "Fill or clear only the part that is needed, and allocate "
+                     "no more than that.";
+}
+
+//===-- Capacity that is mostly untouched ---------------------------------===//
+
+static uint64_t untouched(const Program &P, const Context &C) {
+  const Usage &U = *C.Stats.Detail;
+  return minus(
+      U.Bytes - U.Touched,
+      UInt128{C.Stats.GrownFromBytes} +
+          (mayBeArena(P, C) ? P.TouchedInPools : 0) +
+          (mayBeInherited(P, C.Stats) ? UInt128{U.Read} + U.Written : 0));
+}
+
+static bool isMostlyUntouched(const Program &P, const Context &C) {
+  if (!isFullySeen(P, C))
+    return false;
+  const Usage &U = *C.Stats.Detail;
+  // Without any access, it is a case for "unused".
+  if (U.Touched == 0 && !mayBeArena(P, C))
+    return false;
+  const uint64_t Wasted = untouched(P, C);
+  if (!isMostOf(Wasted, U.Bytes, U, 0))
+    return false;
+  const StructView Struct(U);
+  return isMostOf(Wasted, U.Bytes, U,
+                  Struct.HoleBytes + Struct.PaddingBytes +
+                      P.InUnusedFields.lookup(&C));
+}
+
+static std::optional<double> untouchedStake(const Program &P,
+                                            const Suspect &S) {
+  const uint64_t Wasted = sumOver(P, S, untouched);
+  if (perRun(P, Wasted) < MinUntouchedBytes)
+    return std::nullopt;
+  return stakeOfBytes(P, S.Sum, Wasted);
+}
+
+/// Names the field or the offsets with the most bytes that no object used, if
+/// those are much of an element.
+static std::string describeLargestGap(const Usage &U) {
+  const StructView Struct(U);
+  const StructRow *Largest = nullptr;
+  uint64_t Most = Struct.Size / 4;
+  for (const StructRow &Row : Struct.Rows) {
+    const bool Counts = Row.Member ? !Row.Member->Internal && !Row.Overlaps
+                                   : Row.What == StructRow::Kind::Range;
+    if (Counts && Row.Use && Row.Size - Row.Use->UsedOffsets > Most) {
+      Largest = &Row;
+      Most = Row.Size - Row.Use->UsedOffsets;
+    }
+  }
+  if (!Largest)
+    return "";
+  if (Largest->Member)
+    return " No object used " + formatBytes(Most) + " of the " +
+           formatBytes(Largest->Size) + " of field " + Largest->Member->Name +
+           ".";
+  return " No object used offsets " + formatCount(Largest->Offset) + " to " +
+         formatCount(Largest->end() - 1) + ".";
+}
+
+static void describeUntouched(const Program &P, const Suspect &S,
+                              Finding &Out) {
+  // From this size on, glibc may map a block by itself.
+  constexpr uint64_t MappedBytes = 128 * KiB;
+  const Usage &U = *S.Sum.Detail;
+  const uint64_t Wasted = sumOver(P, S, untouched);
+  Out.Title = amount(Wasted, U.Bytes - U.Touched) + " of " +
+              formatBytes(U.Bytes) + " of capacity is never touched";
+  Out.Evidence = holdings(P, S.Sum) + ". " + formatBytes(U.Touched) + " (" +
+                 percent(shareOf(U.Touched, U.Bytes)) +
+                 ") were read or written";
+  if (mayBeArena(P, *S.Contexts.front()))
+    Out.Evidence += ", besides any pool objects within.";
+  else
+    Out.Evidence += "." + (S.Sum.Growths == 0 ? describeLargestGap(U) : "");
+  Out.Evidence += describeBlindSpots(P);
+  Out.Remedy = "Allocate the size that is needed, or start small and grow.";
+  if (S.Sum.Size.Min >= MappedBytes)
+    Out.Remedy +=
+        " Untouched pages of so large a block may cost only address space.";
+}
+
+ArrayRef<Rule> findings::byteRules() {
+  static constexpr Rule Rules[] = {{"write-only", isWriteOnly, &Figures::Bytes,
+                                    writeOnlyStake, describeWriteOnly},
+                                   {"untouched", isMostlyUntouched,
+                                    &Figures::Bytes, untouchedStake,
+                                    describeUntouched}};
+  return Rules;
+}

@@ -1,0 +1,305 @@
+//===- FieldRules.cpp - Findings on the fields of a type ------------------===//
+//
+// A change to a type affects all its objects, so these rules look at the sum of
+// its contexts, wherever they are allocated.
+//
+//===----------------------------------------------------------------------===//
+
+#include "profile/Units.h"
+#include "tools/profdata-heap/analysis/StructView.h"
+#include "tools/profdata-heap/analysis/UsageSummary.h"
+#include "tools/profdata-heap/findings/Rules.h"
+#include "llvm/ADT/StringExtras.h"
+#include <map>
+
+using namespace llvm;
+using namespace heapprof;
+using namespace heapprof::findings;
+
+// docs/findings.md lists these limits. Counts and bytes are per run.
+constexpr uint64_t MaxHotBytes = 2 * CacheLineBytes;
+constexpr double MinHotShare = 0.75;
+constexpr double MinAccessShare = 0.05;
+constexpr uint64_t MinHotAccesses = 10000;
+constexpr uint64_t MinUsesPerElement = 4;
+constexpr uint64_t MinHotLineBytes = 16 * KiB;
+constexpr uint64_t MallocAlignment = 16;
+
+using Rows = SmallVector<StructRow>;
+
+/// "a, b and c"
+static std::string listNames(ArrayRef<StructRow> Fields, size_t Limit) {
+  SmallVector<std::string> Names;
+  for (const StructRow &Row : Fields.take_front(Limit))
+    Names.push_back(Row.Member->Name);
+  if (Fields.size() > Limit)
+    Names.push_back(formatCount(Fields.size() - Limit) + " more");
+  const std::string Last = Names.pop_back_val();
+  return Names.empty() ? Last : join(Names, ", ") + " and " + Last;
+}
+
+static uint64_t sizeOf(ArrayRef<StructRow> Fields) {
+  uint64_t Size = 0;
+  for (const StructRow &Row : Fields)
+    Size += Row.Size;
+  return Size;
+}
+
+/// The most that a field of up to a word can need at its place.
+static uint64_t alignmentOf(const StructRow &Row) {
+  return MinAlign(Row.Offset | Row.Size, 8);
+}
+
+static uint64_t usesOf(const StructRow &Row) {
+  return Row.Use ? SaturatingAdd(Row.Use->Reads, Row.Use->Writes) : 0;
+}
+
+/// How many cache lines \p Fields take if their element begins \p Shift bytes
+/// into one.
+static uint64_t countLines(Rows Fields, uint64_t Shift) {
+  std::ranges::sort(Fields, {}, &StructRow::Offset);
+  uint64_t Count = 0;
+  uint64_t Next = 0;
+  for (StructRow &Row : Fields) {
+    Row.Offset += Shift;
+    Next = std::max(Next, Row.firstLine());
+    Count += std::max(Next, Row.lastLine() + 1) - Next;
+    Next = std::max(Next, Row.lastLine() + 1);
+  }
+  return Count;
+}
+
+/// Over the places at which malloc may put an element.
+static double meanLines(const Rows &Fields) {
+  uint64_t Sum = 0;
+  for (uint64_t Shift = 0; Shift < CacheLineBytes; Shift += MallocAlignment)
+    Sum += countLines(Fields, Shift);
+  return shareOf(Sum, CacheLineBytes / MallocAlignment);
+}
+
+namespace {
+
+class TypeExaminer {
+public:
+  TypeExaminer(Program &P, const TypeUsage &Type, UInt128 AllAccesses,
+               std::vector<Finding> &Found)
+      : P(P), Type(Type), U(*Type.Sum.Detail), Struct(U),
+        Elements(static_cast<uint64_t>(Type.Elements)),
+        AllAccesses(AllAccesses), Found(Found) {}
+
+  void findDeadFields();
+  void findScatteredFields();
+
+private:
+  bool reportDead(StringLiteral Kind, Rows Fields, StringRef Fault,
+                  StringRef Remedy);
+  Rows hotFields() const;
+  Finding &add(StringLiteral Kind, double Stake);
+  std::string instances() const {
+    return formatCount(Elements) + (Elements == 1 ? " instance" : " instances");
+  }
+
+  Program &P;
+  const TypeUsage &Type;
+  const Usage &U;
+  const StructView Struct;
+  uint64_t Elements;
+  UInt128 AllAccesses;
+  std::vector<Finding> &Found;
+};
+
+} // namespace
+
+Finding &TypeExaminer::add(StringLiteral Kind, double Stake) {
+  Finding &F = Found.emplace_back();
+  F.Kind = Kind;
+  F.Stake = Stake;
+  F.Contexts = Type.Contexts;
+  std::ranges::stable_sort(F.Contexts, std::greater(),
+                           [](const Context *C) { return C->Stats.Bytes; });
+  return F;
+}
+
+bool TypeExaminer::reportDead(StringLiteral Kind, Rows Fields, StringRef Fault,
+                              StringRef Remedy) {
+  const uint64_t Wasted = sizeOf(Fields) * Elements;
+  const std::optional<double> Stake = stakeOfBytes(P, Type.Sum, Wasted);
+  if (!Stake)
+    return false;
+  std::ranges::stable_sort(Fields, std::greater(), &StructRow::Size);
+  const bool One = Fields.size() == 1;
+  Finding &F = add(Kind, *Stake);
+  F.Title = formatBytes(Wasted) + " is in " +
+            (One ? "a field" : formatCount(Fields.size()) + " fields") +
+            " of " + U.Type->Name + (One ? " that is " : " that are ") +
+            Fault.str();
+  F.Evidence = "In " + instances() + ", " + listNames(Fields, 12) +
+               (One ? " takes " : " take ") + formatBytes(sizeOf(Fields)) +
+               " of " + formatBytes(Struct.Size) + " each." +
+               describeBlindSpots(P) +
+               " Nor would that of instances on the stack, or of unknown type.";
+  F.Remedy = Remedy;
+  return true;
+}
+
+void TypeExaminer::findDeadFields() {
+  // Unless realloc's results have this type too, their reads are missing.
+  if (U.Reallocated > Type.Sum.Growths)
+    return;
+  Rows Unused;
+  Rows WriteOnly;
+  uint64_t Alignment = 1;
+  for (const StructRow &Row : Struct.Rows) {
+    if (!Row.Member)
+      continue;
+    if (!Row.Use || Row.Use->Reads != 0 || Row.Overlaps || Row.Member->Internal)
+      Alignment = std::max(Alignment, alignmentOf(Row));
+    else
+      (Row.Use->Writes == 0 ? Unused : WriteOnly).push_back(Row);
+  }
+  // Padding could take their place.
+  if (sizeOf(Unused) + sizeOf(WriteOnly) + Struct.HoleBytes +
+          Struct.PaddingBytes <
+      MinAlign(Alignment, Struct.Size))
+    return;
+  if (reportDead("unused-fields", Unused, "never used",
+                 "Remove what no input needs. Move the rest to a part that is "
+                 "allocated on demand."))
+    for (const Context *C : Type.Contexts)
+      P.InUnusedFields[C] = sizeOf(Unused);
+  if (reportDead(
+          "write-only", WriteOnly, "written but never read",
+          "Remove what no input reads, with its stores. Move the rest to "
+          "a part that is allocated on demand."))
+    for (const Context *C : Type.Contexts)
+      P.InWriteOnlyFields[C] = sizeOf(WriteOnly);
+}
+
+/// Those with at least a quarter of the uses of the hottest. One field stands
+/// for those that it overlaps.
+Rows TypeExaminer::hotFields() const {
+  uint64_t Most = 0;
+  for (const StructRow &Row : Struct.Rows)
+    if (Row.Member)
+      Most = std::max(Most, usesOf(Row));
+  Rows Hot;
+  if (Most / MinUsesPerElement < Elements)
+    return Hot;
+  for (const StructRow &Row : Struct.Rows) {
+    if (!Row.Member || usesOf(Row) < Most / 4)
+      continue;
+    if (Hot.empty() || Row.Offset >= Hot.back().end())
+      Hot.push_back(Row);
+    else if (Row.end() > Hot.back().end())
+      Hot.back().Size = Row.end() - Hot.back().Offset;
+  }
+  return Hot;
+}
+
+void TypeExaminer::findScatteredFields() {
+  const Rows Hot = hotFields();
+  if (Hot.size() < 2 || sizeOf(Hot) > MaxHotBytes)
+    return;
+  UInt128 HotUses = 0;
+  for (const StructRow &Row : Hot)
+    HotUses += usesOf(Row);
+  UInt128 AllUses = HotUses;
+  for (const StructRow &Row : Struct.Rows)
+    if (Row.Member && none_of(Hot, [&](const StructRow &Other) {
+          return Row.Offset < Other.end() && Other.Offset < Row.end();
+        }))
+      AllUses += usesOf(Row);
+
+  // A library's fields stay, and the others go where the first of the user's
+  // is.
+  Rows Gathered;
+  Rows Movable;
+  for (const StructRow &Row : Hot)
+    (Row.Member->Internal ? Gathered : Movable).push_back(Row);
+  if (Movable.empty())
+    return;
+  std::ranges::stable_sort(Movable, std::greater(), [](const StructRow &Row) {
+    return std::pair(MinAlign(Row.Size, 8), usesOf(Row));
+  });
+  StructRow Block = *find_if(Struct.Rows, [](const StructRow &Row) {
+    return Row.Member && !Row.Member->Internal;
+  });
+  Block.Size = sizeOf(Movable);
+  Gathered.push_back(Block);
+
+  const uint64_t Now = countLines(Hot, 0);
+  const uint64_t Then = countLines(Gathered, 0);
+  // A vector access counts once, but for several fields.
+  const double Share =
+      std::min(shareOf(HotUses, AllAccesses), shareOf(U.Accesses, AllAccesses));
+  const bool OneAtATime =
+      Elements == U.Objects && !Type.Sum.overlapped().value_or(true);
+  if (Then >= Now || meanLines(Hot) - meanLines(Gathered) < 0.5 || OneAtATime ||
+      shareOf(HotUses, AllUses) < MinHotShare || Share < MinAccessShare ||
+      perRun(P, U.Accesses) < MinHotAccesses ||
+      perRun(P, Elements) * Now * CacheLineBytes < MinHotLineBytes)
+    return;
+
+  Finding &F = add("scattered-fields", Share * shareOf(Now - Then, Now));
+  F.Title = formatCount(Hot.size()) + " hot fields of " + U.Type->Name +
+            " are spread over " + formatCount(Now) + " cache lines, where " +
+            formatCount(Then) + " would do";
+  const UInt128 PerLine = UInt128{Elements} * CacheLineBytes;
+  F.Evidence = listNames(Hot, 12) + " take " + formatBytes(sizeOf(Hot)) +
+               " of " + formatBytes(Struct.Size) + ", and have " +
+               percent(shareOf(HotUses, AllUses)) +
+               " of the uses of its fields. A visit to them in all " +
+               instances() + " loads " + formatBytes(Now * PerLine) +
+               " instead of " + formatBytes(Then * PerLine) +
+               ", if each begins a line.";
+  F.Remedy = "If they are used together, declare first, in this order: " +
+             listNames(Movable, MaxHotBytes) + ".";
+  if (sizeOf(Hot) <= Struct.Size / 2)
+    F.Remedy += " Or split the type into those and a cold part.";
+  if (Type.Sum.OverlapsMayBeMissed && any_of(Hot, [&](const StructRow &Row) {
+        return Row.Use && Row.Use->Writes > Elements;
+      }))
+    F.Remedy += " Keep apart what different threads write.";
+}
+
+/// Those of the heap and of its pools.
+static std::vector<TypeUsage> allTypes(const View &V) {
+  std::vector<TypeUsage> Types;
+  std::map<decltype(ObjectType().key()), size_t> Indices;
+  for (const View *Each = &V; Each; Each = Each->pools())
+    for (TypeUsage &Type : sumByType(Each->profile().Contexts)) {
+      const auto [It, IsNew] =
+          Indices.try_emplace(Type.Sum.Detail->Type->key(), Types.size());
+      if (IsNew) {
+        Types.push_back(std::move(Type));
+        continue;
+      }
+      TypeUsage &Both = Types[It->second];
+      Both.Elements += Type.Elements;
+      append_range(Both.Contexts, Type.Contexts);
+      if (!Both.Sum.addConcurrent(Type.Sum))
+        Both.Sum.Accesses.reset();
+    }
+  return Types;
+}
+
+std::vector<Finding> findings::findFieldProblems(Program &P) {
+  UInt128 AllAccesses = P.V.totals().Accesses.value_or(0);
+  if (const View *Pools = P.V.pools())
+    AllAccesses += Pools->totals().Accesses.value_or(0);
+  auto IsInDoubt = [&](const Context *C) {
+    return uncountedOwner(P, *C) || (!isInPools(P.V, *C) && mayBeArena(P, *C));
+  };
+
+  std::vector<Finding> Found;
+  for (const TypeUsage &Type : allTypes(P.V)) {
+    // A type of which nothing is read is a case for the rules on bytes.
+    if (P.Estimated || !Type.Sum.hasFullDetail() ||
+        Type.Sum.Detail->Read == 0 || any_of(Type.Contexts, IsInDoubt))
+      continue;
+    TypeExaminer Examiner(P, Type, AllAccesses, Found);
+    Examiner.findDeadFields();
+    Examiner.findScatteredFields();
+  }
+  return Found;
+}
