@@ -164,6 +164,59 @@ def merged_profile(page: Page) -> None:
     assert page.text("#findings li button").startswith(page.text(SITE))
 
 
+def struct_rows(page: Page) -> list[str]:
+    cells = "Array.from(e.cells, cell => cell.textContent).join('|')"
+    return list(page.each(".struct tbody tr", cells))
+
+
+def struct_view(page: Page) -> None:
+    page.open("shop.html")
+    expect(page.texts(".struct"), [])
+
+    page.open("detail.html")
+    expect(page.text(".struct h3"), "Account[] 100 × 80 B")
+    expect(
+        struct_rows(page),
+        [
+            "0|1|Kind volatile char|0|100",
+            "1|7|hole|0|0",
+            "8|8|Balance volatile long|200|100",
+            "16|56|Note char[56]|0|0",
+            "cache line 1, from offset 64",
+            "72|4|Visits volatile int|0|100",
+            "76|4|padding|0|0",
+        ],
+    )
+    figures = pane_figures(page)
+    totals = [figures[name] for name in ("read", "written", "touched", "never read")]
+    expect(totals, ["1.56 KiB", "1.27 KiB", "1.27 KiB", "500 B"])
+    widths = page.each(".struct tbody tr:nth-child(3) i", "e.style.width")
+    expect(widths, ["max(2px, 100%)", "max(2px, 50%)"])
+    colours = []
+    for theme in "Light", "Dark":
+        page.choose("#theme", theme)
+        colours += page.each(".struct i", "getComputedStyle(e).backgroundColor")
+    expect(len(set(colours)), 4)
+
+    page.click("#contexts tbody tr:nth-child(2)")
+    expect(page.text(".struct h3"), "unknown type")
+    page.click(".struct button")
+    last = ["59|1|byte 59|0|60", "60|964|bytes 60–1023|0|0", "cache line 16"]
+    expect(struct_rows(page)[-4:], [*last, "1024|976|bytes 1024–1999|–|–"])
+
+    page.open("mixed.html")
+    expect(page.text(".struct .caveat"), "Partial: covers 1 of 2 objects.")
+
+
+def pool_objects(page: Page) -> None:
+    page.open("detail.html")
+    assert "1 pool context, which --pools shows" in page.text("#notes")
+    assert page.text("#findings button:disabled").startswith("pooled  detail.cpp:")
+    page.open("pools.html")
+    expect(page.text("h1"), "Pool objects of app")
+    expect(pane_figures(page)["written"], "8 KiB")
+
+
 def hostile_names(page: Page) -> None:
     page.open("hostile.html")
     expect(page.text("#title"), "<img src=x>")
@@ -189,4 +242,6 @@ with browse() as tab:
     search_and_theme(tab)
     partial_profiles(tab)
     merged_profile(tab)
+    struct_view(tab)
+    pool_objects(tab)
     hostile_names(tab)
