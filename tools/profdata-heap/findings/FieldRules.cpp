@@ -115,8 +115,9 @@ Finding &TypeExaminer::add(StringLiteral Kind, double Stake) {
   F.Kind = Kind;
   F.Stake = Stake;
   F.Contexts = Type.Contexts;
-  std::ranges::stable_sort(F.Contexts, std::greater(),
-                           [](const Context *C) { return C->Stats.Bytes; });
+  std::ranges::sort(F.Contexts, std::greater(), [](const Context *C) {
+    return std::tuple(C->Stats.Bytes, C->Leaf, C->Kind);
+  });
   return F;
 }
 
@@ -126,7 +127,9 @@ bool TypeExaminer::reportDead(StringLiteral Kind, Rows Fields, StringRef Fault,
   const std::optional<double> Stake = stakeOfBytes(P, Type.Sum, Wasted);
   if (!Stake)
     return false;
-  std::ranges::stable_sort(Fields, std::greater(), &StructRow::Size);
+  std::ranges::sort(Fields, std::greater(), [](const StructRow &Row) {
+    return std::pair(Row.Size, ~Row.Offset);
+  });
   const bool One = Fields.size() == 1;
   Finding &F = add(Kind, *Stake);
   F.Title = formatBytes(Wasted) + " is in " +
@@ -218,8 +221,9 @@ void TypeExaminer::findScatteredFields() {
     (Row.Member->Internal ? Gathered : Movable).push_back(Row);
   if (Movable.empty())
     return;
-  std::ranges::stable_sort(Movable, std::greater(), [](const StructRow &Row) {
-    return std::pair(MinAlign(Row.Size, 8), usesOf(Row));
+  // Words go first, so that the order makes no holes.
+  std::ranges::sort(Movable, std::greater(), [](const StructRow &Row) {
+    return std::tuple(MinAlign(Row.Size, 8), usesOf(Row), ~Row.Offset);
   });
   StructRow Block = *find_if(Struct.Rows, [](const StructRow &Row) {
     return Row.Member && !Row.Member->Internal;

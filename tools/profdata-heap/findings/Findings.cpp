@@ -238,6 +238,13 @@ std::vector<Finding> heapprof::findProblems(const View &V) {
     OfPools.InWriteOnlyFields = std::move(P.InWriteOnlyFields);
     append_range(Found, findAtSites(OfPools, /*BytesOnly=*/true));
   }
-  std::ranges::stable_sort(Found, std::greater(), &Finding::Stake);
-  return Found;
+  // Equal stakes keep their order.
+  auto Order = to_vector(make_pointer_range(Found));
+  std::ranges::sort(Order, {},
+                    [](const Finding *F) { return std::pair(-F->Stake, F); });
+  std::vector<Finding> Ranked;
+  Ranked.reserve(Order.size());
+  for (Finding *F : Order)
+    Ranked.push_back(std::move(*F));
+  return Ranked;
 }
