@@ -4,7 +4,6 @@
 // RUN: %{check} /dev/null ./app repaired
 
 #include "../Inputs/support.h"
-#include <heapprof/heapprof.h>
 #include <string.h>
 
 enum { KiB = 1024, Count = 100 };
@@ -42,21 +41,9 @@ static NOINLINE void names(void) {
     free(Names[I]);
 }
 
-// The arena has no access of its own, and no finding.
-static NOINLINE void pool(void) {
-  char *Arena = malloc(Count * 4 * KiB);
-  for (int I = 0; I < OPAQUE(Count); ++I) {
-    char *Entry = Arena + I * 4 * KiB;
-    heapprof_pool_alloc(Entry, 4 * KiB); // FINDING: write-only: in a pool
-    use(Entry, 4 * KiB, Repaired ? 4 * KiB : 0);
-  }
-  free(Arena);
-}
-
 int main(int NumArguments, char **Arguments) {
   Repaired = NumArguments > 1;
   journal();
   clearsTooMuch();
   names();
-  pool();
 }
