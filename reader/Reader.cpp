@@ -7,6 +7,8 @@
 #include "heapprof/reader.h"
 #include "profile/Load.h"
 #include "profile/Units.h"
+#include "tools/profdata-heap/analysis/StructView.h"
+#include "tools/profdata-heap/analysis/UsageSummary.h"
 #include "tools/profdata-heap/analysis/View.h"
 #include "llvm/Support/FileSystem.h"
 #include <mutex>
@@ -48,8 +50,15 @@ static const core::Node &nodeAt(Row At) { return tables(At).Nodes[At.Index]; }
 static const core::Frame &frameAt(Row At) {
   return tables(At).frame(nodeAt(At));
 }
+/// The rows of pool contexts follow those of the heap.
+static const core::View &viewAt(Row At) {
+  const core::View &Heap = At.Owner->V;
+  return At.Index < tables(At).Contexts.size() ? Heap : *Heap.pools();
+}
 static const core::Context &contextAt(Row At) {
-  return tables(At).Contexts[At.Index];
+  const core::View &V = viewAt(At);
+  const size_t First = V.isOfPools() ? tables(At).Contexts.size() : 0;
+  return V.profile().Contexts[At.Index - First];
 }
 static const core::Figures &figuresAt(Row At) { return contextAt(At).Stats; }
 static const core::Totals &totalsAt(Row At) {
@@ -217,24 +226,98 @@ std::optional<uint64_t> Context::leakedBytes() const {
   return figure(At, Measure::Leaks, &Figures::LeakedBytes);
 }
 bool Context::isPermanent() const {
-  return At.Owner->V.leakKind(contextAt(At)) == LeakKind::Permanent;
+  return viewAt(At).leakKind(contextAt(At)) == LeakKind::Permanent;
 }
 std::optional<uint64_t> Context::bytesAtPeak() const {
   return figure(At, Measure::Peak, &Figures::BytesAtPeak);
 }
 Hotness Context::hotness() const {
-  return static_cast<Hotness>(At.Owner->V.classes().hotness(figuresAt(At)));
+  return static_cast<Hotness>(viewAt(At).classes().hotness(figuresAt(At)));
 }
 Longevity Context::longevity() const {
-  return static_cast<Longevity>(At.Owner->V.classes().longevity(figuresAt(At)));
+  return static_cast<Longevity>(viewAt(At).classes().longevity(figuresAt(At)));
+}
+
+std::optional<Usage> Context::usage() const {
+  return core::valueIf(static_cast<bool>(figuresAt(At).Detail),
+                       Access::make<Usage>(At));
+}
+
+static const core::Usage &usageAt(Row At) { return *figuresAt(At).Detail; }
+
+static bool hasBytes(Row At) {
+  const std::optional Sum = core::UsageSummary::of(figuresAt(At));
+  return Sum && Sum->hasBytes();
+}
+
+bool Usage::isComplete() const { return figuresAt(At).hasFullDetail(); }
+uint64_t Usage::objects() const { return usageAt(At).Objects; }
+uint64_t Usage::bytes() const { return usageAt(At).Bytes; }
+std::optional<uint64_t> Usage::bytesRead() const {
+  return core::valueIf(hasBytes(At), usageAt(At).Read);
+}
+std::optional<uint64_t> Usage::bytesWritten() const {
+  return core::valueIf(hasBytes(At), usageAt(At).Written);
+}
+std::optional<uint64_t> Usage::bytesTouched() const {
+  return core::valueIf(hasBytes(At), usageAt(At).Touched);
+}
+std::optional<uint64_t> Usage::bytesOnlyWritten() const {
+  return core::valueIf(hasBytes(At), usageAt(At).OnlyWritten);
+}
+std::string_view Usage::typeName() const {
+  return usageAt(At).Type ? usageAt(At).Type->Name : std::string_view();
+}
+std::optional<uint64_t> Usage::typeSize() const {
+  return unlessZero<uint64_t>(usageAt(At).Type ? usageAt(At).Type->Size : 0);
+}
+
+std::vector<Field> Usage::fields() const {
+  std::vector<Field> Fields;
+  if (const core::ObjectType *Type = usageAt(At).Type.get())
+    for (size_t Index = 0; Index < Type->Fields.size(); ++Index)
+      Fields.push_back(Access::make<Field>(At, Index));
+  return Fields;
+}
+
+std::vector<OffsetRange> Usage::offsets() const {
+  std::vector<OffsetRange> Ranges;
+  if (hasBytes(At))
+    for (const core::StructRow &Each :
+         core::StructView(usageAt(At), core::StructView::ByOffset).Rows)
+      if (const std::optional<core::RangeUse> &Use = Each.Use)
+        Ranges.push_back({Each.Offset, Each.Size, Use->Reads, Use->Writes});
+  return Ranges;
+}
+
+static const core::Field &fieldAt(Row At, size_t Index) {
+  return usageAt(At).Type->Fields[Index];
+}
+
+static std::optional<uint64_t> countAt(Row At, const core::Field &F,
+                                       uint64_t core::RangeUse::*Count) {
+  const std::optional Use = core::useOfRange(usageAt(At), F.Offset, F.Size);
+  return Use ? core::valueIf(hasBytes(At), *Use.*Count) : std::nullopt;
+}
+
+std::string_view Field::name() const { return fieldAt(At, Index).Name; }
+std::string_view Field::typeName() const { return fieldAt(At, Index).TypeName; }
+uint64_t Field::offset() const { return fieldAt(At, Index).Offset; }
+uint64_t Field::size() const { return fieldAt(At, Index).Size; }
+std::optional<uint64_t> Field::reads() const {
+  return countAt(At, fieldAt(At, Index), &RangeUse::Reads);
+}
+std::optional<uint64_t> Field::writes() const {
+  return countAt(At, fieldAt(At, Index), &RangeUse::Writes);
 }
 
 template <typename Handle>
-static std::vector<Handle> allRows(const detail::Data &Owner, size_t Count) {
+static std::vector<Handle> allRows(const detail::Data &Owner, size_t Count,
+                                   size_t First = 0) {
   std::vector<Handle> Rows;
   Rows.reserve(Count);
   for (size_t Index = 0; Index < Count; ++Index)
-    Rows.push_back(Access::make<Handle>(Row{&Owner, Index}));
+    Rows.push_back(Access::make<Handle>(Row{&Owner, First + Index}));
   return Rows;
 }
 
@@ -247,6 +330,11 @@ std::vector<Process> Profile::processes() const {
 }
 std::vector<Context> Profile::contexts() const {
   return allRows<Context>(*Shared, Shared->V.profile().Contexts.size());
+}
+std::vector<Context> Profile::poolContexts() const {
+  const View *Pools = Shared->V.pools();
+  return allRows<Context>(*Shared, Pools ? Pools->profile().Contexts.size() : 0,
+                          Shared->V.profile().Contexts.size());
 }
 const std::vector<std::string> &Profile::warnings() const {
   return Shared->Warnings;

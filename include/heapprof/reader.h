@@ -12,9 +12,9 @@
 // report. What is unknown or was not measured is std::nullopt or an empty
 // string, never 0. Strings may hold any bytes.
 //
-// Totals, Process, Context and Frame are handles. They, and the string views
-// that they return, are valid while any copy of their Profile lives. Threads
-// may share all of these.
+// Totals, Process, Context, Frame, Usage and Field are handles. They, and the
+// string views that they return, are valid while any copy of their Profile
+// lives. Threads may share all of these.
 //
 // No class shows its data, so a minor version adds functions and changes no
 // layout. A major version has another inline namespace and another SONAME.
@@ -35,7 +35,7 @@
 
 // NOLINTBEGIN(modernize-macro-to-enum): They are for #if.
 #define HEAPPROF_READER_VERSION_MAJOR 1
-#define HEAPPROF_READER_VERSION_MINOR 0
+#define HEAPPROF_READER_VERSION_MINOR 1
 // NOLINTEND(modernize-macro-to-enum)
 
 namespace heapprof::reader {
@@ -136,6 +136,64 @@ struct Range {
   std::uint64_t Max;
 };
 
+/// How often each of some adjacent bytes was read and written.
+struct OffsetRange {
+  std::uint64_t Offset;
+  std::uint64_t Size;
+  std::uint64_t Reads;
+  std::uint64_t Writes;
+};
+
+/// A member of a type. Those of a union overlap. Since 1.1.
+class Field {
+public:
+  /// Such as "pos.x", within a nested structure.
+  std::string_view name() const;
+  std::string_view typeName() const;
+  std::uint64_t offset() const;
+  std::uint64_t size() const;
+  /// Of the byte that has the most.
+  std::optional<std::uint64_t> reads() const;
+  std::optional<std::uint64_t> writes() const;
+
+private:
+  friend detail::Access;
+  Field(detail::Row At, std::size_t Index) : At(At), Index(Index) {}
+  detail::Row At;
+  std::size_t Index;
+};
+
+/// What -fheap-profile=detail knows of a context. Since 1.1.
+class Usage {
+public:
+  /// It covers all of the context's objects and accesses. Otherwise some came
+  /// from runs or code without detail.
+  bool isComplete() const;
+  /// The objects that it covers, and their sizes.
+  std::uint64_t objects() const;
+  std::uint64_t bytes() const;
+
+  /// These are unset if code without detail may have made all of the accesses.
+  std::optional<std::uint64_t> bytesRead() const;
+  std::optional<std::uint64_t> bytesWritten() const;
+  std::optional<std::uint64_t> bytesTouched() const;
+  std::optional<std::uint64_t> bytesOnlyWritten() const;
+
+  /// The name and the size of an object's type, or of its elements'.
+  std::string_view typeName() const;
+  std::optional<std::uint64_t> typeSize() const;
+  /// By offset. Empty if they are unknown.
+  std::vector<Field> fields() const;
+  /// From 0 on, within an element if there is a typeSize(). Offsets past the
+  /// last range were not measured.
+  std::vector<OffsetRange> offsets() const;
+
+private:
+  friend detail::Access;
+  explicit Usage(detail::Row At) : At(At) {}
+  detail::Row At;
+};
+
 /// The objects that were allocated with one source-level stack.
 class Context {
 public:
@@ -171,6 +229,9 @@ public:
   /// Its share of Totals::peakBytes().
   std::optional<std::uint64_t> bytesAtPeak() const;
 
+  /// Unset if no run was in detail mode. Since 1.1.
+  std::optional<Usage> usage() const;
+
   Hotness hotness() const;
   Longevity longevity() const;
 
@@ -189,6 +250,9 @@ public:
   std::vector<Process> processes() const;
   /// In an order that does not depend on that of the inputs.
   std::vector<Context> contexts() const;
+  /// Of the objects that the program carved from its own arenas. They are in no
+  /// total but accesses. Since 1.1.
+  std::vector<Context> poolContexts() const;
   /// What went wrong short of an error, such as a binary that was not found.
   const std::vector<std::string> &warnings() const;
 

@@ -23,6 +23,9 @@ struct ReportOptions {
   /// If set, list these.
   const Groups *Grouped = nullptr;
 
+  /// Add up detail by type. Text lists the types instead of the contexts.
+  bool Types = false;
+
   /// For text and HTML.
   size_t MaxFindings = 5;
   /// Whether HTML quotes the source files that the profile names.
@@ -35,6 +38,8 @@ struct ReportOptions {
   bool Histograms = false;
   bool Timeline = false;
   bool AllProcesses = false;
+  /// Print a context's fields or offsets however many there are.
+  bool AllFields = false;
 };
 
 /// The contexts that reports for programs list: those of the heap and of pools

@@ -3,6 +3,7 @@
 #include "tools/profdata-heap/Command.h"
 #include "tools/profdata-heap/Output.h"
 #include "tools/profdata-heap/Report.h"
+#include "tools/profdata-heap/analysis/UsageSummary.h"
 #include <cmath>
 
 using namespace llvm;
@@ -14,6 +15,7 @@ EXAMPLES:
   profdata-heap show --sort=leaked --top=3 --full-stacks --suppressions=lsan.supp *.heapraw
   profdata-heap show --group-by=function --sort=peak --wrapper=xmalloc app.heapdata
   profdata-heap show --tree=top-down --focus='^parse' --timeline app.heapdata
+  profdata-heap show --sort=accesses --top=3 --fields detail.heapdata
   profdata-heap show --format=json -o app.json app.heapdata
   profdata-heap show --format=html -o app.html app.heapdata
   profdata-heap show --format=flamegraph --sort=peak -o peak.svg app.heapdata
@@ -48,6 +50,7 @@ public:
 private:
   Error checkOptions() const;
   Error checkCost(const View &V) const;
+  Error checkDetail(const View &V) const;
 
   InputPaths Paths{Sub};
   ViewOptions Inputs{Sub};
@@ -69,6 +72,9 @@ private:
           clEnumValN(Grouping::File, "file", "the site's source file"),
           clEnumValN(Grouping::Module, "module",
                      "the site's executable or library")),
+      cl::sub(Sub)};
+  cl::opt<bool> Types{
+      "types", cl::desc("Add up the fields of each type, from detail mode"),
       cl::sub(Sub)};
   cl::opt<std::string> Output{"o", cl::value_desc("file"), cl::init("-"),
                               cl::desc("Write here, not to standard output"),
@@ -102,6 +108,9 @@ private:
   cl::opt<bool> Histograms{
       "histograms", cl::desc("Print sizes and lifetimes, with percentiles"),
       cl::cat(ForText), cl::sub(Sub)};
+  cl::opt<bool> AllFields{
+      "fields", cl::desc("Print every field or offset, from detail mode"),
+      cl::cat(ForText), cl::sub(Sub)};
   cl::opt<bool> Timeline{"timeline", cl::desc("Chart the live bytes over time"),
                          cl::cat(ForText), cl::sub(Sub)};
   cl::opt<bool> AllProcesses{"processes", cl::desc("List every process"),
@@ -122,6 +131,11 @@ Error ShowCommand::checkOptions() const {
                              "with --focus or --ignore");
   if (Tree != TreeKind::None && HasGroups)
     return createStringError("choose either --tree or --group-by");
+  if (Types && F.Write != writeTextReport && F.Write != writeJsonReport)
+    return createStringError("--format=" + F.Name + " has no --types");
+  if ((Types || AllFields) && (Tree != TreeKind::None || HasGroups))
+    return createStringError(
+        "--types and --fields go with neither --tree nor --group-by");
   if (std::isnan(MinPercent) || MinPercent < 0 || MinPercent > 100)
     return createStringError("--min-percent must be from 0 to 100");
   return Error::success();
@@ -135,6 +149,17 @@ Error ShowCommand::checkCost(const View &V) const {
   return checkMeasured(V.profile(), SortBy.costFor(V));
 }
 
+Error ShowCommand::checkDetail(const View &V) const {
+  if ((!Types && !AllFields) || V.numLeftOut() != 0)
+    return Error::success();
+  for (const View *Each = &V; Each; Each = Each->pools())
+    if (UsageSummary::of(Each->profile().Contexts))
+      return Error::success();
+  return createStringError(Twine(Types ? "--types" : "--fields") +
+                           " needs a profile of a program that was built with "
+                           "-fheap-profile=detail");
+}
+
 Error ShowCommand::run() {
   if (Error E = checkOptions())
     return E;
@@ -142,6 +167,8 @@ Error ShowCommand::run() {
   if (!V)
     return V.takeError();
   if (Error E = checkCost(*V))
+    return E;
+  if (Error E = checkDetail(*V))
     return E;
   std::optional<Groups> Grouped;
   if (GroupBy != Grouping::Context)
@@ -153,11 +180,13 @@ Error ShowCommand::run() {
       .Top = valueIf<size_t>(Top.getNumOccurrences() != 0, Top),
       .FullStacks = FullStacks,
       .Grouped = Grouped ? &*Grouped : nullptr,
+      .Types = Types,
       .EmbedSource = !NoSource,
       .Tree = Tree,
       .Histograms = Histograms,
       .Timeline = Timeline,
-      .AllProcesses = AllProcesses};
+      .AllProcesses = AllProcesses,
+      .AllFields = AllFields};
   if (MaxFindings.getNumOccurrences() != 0)
     Options.MaxFindings = MaxFindings;
   if (MinPercent.getNumOccurrences() != 0)

@@ -5,4 +5,5 @@ heapprof_add_unit_test(profile-tests
     MergeTest.cpp
     PropertyTest.cpp
     ReportTest.cpp
+    UsageTest.cpp
   LIBRARIES heapprof-test-profiles)

@@ -54,6 +54,22 @@ protected:
     Raw.Run.PeakBytes += C.BytesAtPeak;
   }
 
+  void addRandomUsage(RawWriter &Raw) {
+    const raw::Context &C = Raw.Contexts.back();
+    const bool Mixed = below(20) == 0;
+    std::vector<raw::Stretch> Counts(Mixed ? 0 : below(5));
+    for (raw::Stretch &S : Counts)
+      S = {below(4), below(3), below(2)};
+    const uint64_t Touched = below(C.Bytes + 1);
+    raw::Usage &U = Raw.addUsage({below(99), below(99), Touched, Touched / 2,
+                                  C.Accesses / 2 * below(2), below(2)},
+                                 Counts);
+    if (Mixed)
+      U.Flags = raw::Usage::NoOffsets;
+    else if (below(8) != 0)
+      U.Type = Raw.addType(16, below(8) != 0 ? R"({"name": "A"})" : "");
+  }
+
   RawWriter randomRun(uint64_t Id) {
     RawWriter Raw(Id);
     Raw.Run.Id[1] = Random();
@@ -61,8 +77,12 @@ protected:
     Raw.Run.Rank = static_cast<int64_t>(below(3)) - 1;
     Raw.Run.DurationNs = below(2) ? below(2000) : Random();
     Raw.Run.Flags = below(10) == 0 ? 0 : Raw.Run.Flags;
-    for (uint64_t Left = below(20); Left != 0; --Left)
+    const bool HasDetail = below(2) != 0;
+    for (uint64_t Left = below(20); Left != 0; --Left) {
       addRandomContext(Raw);
+      if (HasDetail)
+        addRandomUsage(Raw);
+    }
     return Raw;
   }
 

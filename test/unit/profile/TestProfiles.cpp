@@ -47,6 +47,22 @@ template <typename T> static void append(std::string &Out, const T &Value) {
   Out.append(reinterpret_cast<const char *>(&Value), sizeof Value);
 }
 
+raw::Usage &RawWriter::addUsage(raw::ByteTotals Totals,
+                                ArrayRef<raw::Stretch> Counts) {
+  append_range(Stretches, Counts);
+  return Usages.emplace_back(raw::Usage{
+      Totals, /*Type=*/{}, static_cast<uint32_t>(Counts.size()), /*Flags=*/0});
+}
+
+raw::String RawWriter::addType(uint32_t Size, StringRef Layout,
+                               ObjectType::Shape Form) {
+  const uint32_t Begin = Strings.size();
+  append(Strings, detail::Type{Size, /*Prefix=*/0, Form,
+                               static_cast<uint32_t>(Layout.size())});
+  Strings += Layout;
+  return {Begin, static_cast<uint32_t>(Strings.size() - Begin)};
+}
+
 std::string RawWriter::bytes() const {
   std::string Body;
   uint32_t NumSections = 0;
@@ -69,6 +85,10 @@ std::string RawWriter::bytes() const {
   Section(raw::SectionKind::Nodes, Nodes);
   Section(raw::SectionKind::Contexts, Contexts);
   Section(raw::SectionKind::Buckets, Buckets);
+  if (!Usages.empty()) {
+    Section(raw::SectionKind::Usages, Usages);
+    Section(raw::SectionKind::Stretches, Stretches);
+  }
 
   std::string File;
   append(File, raw::FileHeader{raw::Magic, raw::Version, NumSections,

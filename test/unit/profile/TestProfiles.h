@@ -21,6 +21,12 @@ struct RawWriter {
   /// \p Stack holds addresses in the executable, innermost first.
   raw::Context &add(llvm::ArrayRef<uint64_t> Stack, uint64_t Count,
                     uint64_t Size);
+  /// Gives the last context a usage. A file needs one for each or for none.
+  raw::Usage &addUsage(raw::ByteTotals Totals,
+                       llvm::ArrayRef<raw::Stretch> Counts = {});
+  /// For raw::Usage::Type.
+  raw::String addType(uint32_t Size, llvm::StringRef Layout,
+                      ObjectType::Shape Form = ObjectType::Shape::Single);
   std::string bytes() const;
 
   raw::Run Run{};
@@ -29,6 +35,8 @@ struct RawWriter {
   std::vector<raw::Node> Nodes;
   std::vector<raw::Context> Contexts;
   std::vector<raw::Bucket> Buckets;
+  std::vector<raw::Usage> Usages;
+  std::vector<raw::Stretch> Stretches;
   /// Write an unknown section, and an unknown tail on each element.
   bool FromTheFuture = false;
 };

@@ -61,17 +61,18 @@ std::string UsageSummary::describeGaps() const {
   return join(Gaps, "; ");
 }
 
-std::vector<TypeUsage> heapprof::sumByType(ArrayRef<Context> Contexts) {
+std::vector<TypeUsage> heapprof::sumByType(const View &V) {
   std::map<std::pair<uint32_t, StringRef>, std::vector<const Context *>> Users;
-  for (const Context &C : Contexts)
-    if (const OptionalUsage &U = C.Stats.Detail;
-        U && U->Type && !U->Type->Fields.empty())
-      Users[{U->Type->Size, U->Type->Layout}].push_back(&C);
+  for (const View *Each = &V; Each; Each = Each->pools())
+    for (const Context &C : Each->profile().Contexts)
+      if (const OptionalUsage &U = C.Stats.Detail;
+          U && U->Type && !U->Type->Fields.empty())
+        Users[{U->Type->Size, U->Type->Layout}].push_back(&C);
 
   std::vector<TypeUsage> Types;
   for (std::vector<const Context *> &Each : make_second_range(Users)) {
     auto Element = std::make_shared<ObjectType>(*Each[0]->Stats.Detail->Type);
-    // Larger elements have offsets only outside arrays.
+    // Larger elements have no offsets in arrays, so theirs would not add up.
     if (Element->Size > heapprof::detail::MaxTypedOffsets)
       continue;
     Element->Prefix = 0;

@@ -3,7 +3,7 @@
 #ifndef HEAPPROF_TOOLS_PROFDATA_HEAP_ANALYSIS_USAGESUMMARY_H
 #define HEAPPROF_TOOLS_PROFDATA_HEAP_ANALYSIS_USAGESUMMARY_H
 
-#include "profile/Profile.h"
+#include "tools/profdata-heap/analysis/View.h"
 #include <optional>
 #include <string>
 #include <vector>
@@ -52,8 +52,9 @@ struct TypeUsage {
   std::vector<const Context *> Contexts;
 };
 
-/// Of the types that have fields, by descending bytes read and written.
-std::vector<TypeUsage> sumByType(llvm::ArrayRef<Context> Contexts);
+/// Of the types that have fields, in the heap and in pools, by descending bytes
+/// read and written.
+std::vector<TypeUsage> sumByType(const View &V);
 
 } // namespace heapprof
 

@@ -3,6 +3,7 @@
 #include "profile/Units.h"
 #include "tools/profdata-heap/Report.h"
 #include "tools/profdata-heap/analysis/Names.h"
+#include "tools/profdata-heap/analysis/UsageSummary.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
@@ -64,6 +65,18 @@ static void writeSite(RowWriter &Row, const Profile &P, const Frame &F,
   Row.text("module", P.string(F.Module));
 }
 
+static void writeDetail(RowWriter &Row, const Figures &F) {
+  const UsageSummary Sum = UsageSummary::of(F).value_or(UsageSummary());
+  const bool Known = F.Detail && Sum.hasBytes();
+  Row.number("bytes_read", valueIf(Known, Sum.Read));
+  Row.number("bytes_written", valueIf(Known, Sum.Written));
+  Row.number("bytes_touched", valueIf(Known, Sum.Touched));
+  Row.number("bytes_only_written", valueIf(Known, Sum.OnlyWritten));
+  Row.text("detail_complete", F.Detail ? toStringRef(Sum.Complete) : "");
+  Row.text("type",
+           F.Detail && F.Detail->Type ? StringRef(F.Detail->Type->Name) : "");
+}
+
 static void writeFigures(RowWriter &Row, const View &V, const Figures &F) {
   const AccessCounts Accesses = F.Accesses.value_or(AccessCounts());
   const std::optional<bool> Overlapped = F.overlapped();
@@ -84,6 +97,7 @@ static void writeFigures(RowWriter &Row, const View &V, const Figures &F) {
   Row.number("growths", F.ifMeasured(Measure::Growth, F.Growths));
   Row.text("hotness", toString(V.classes().hotness(F)));
   Row.text("longevity", toString(V.classes().longevity(F)));
+  writeDetail(Row, F);
   Row.text("estimated", toStringRef(V.profile().isEstimated()));
 }
 

@@ -69,6 +69,8 @@ public:
       });
       if (Options.Grouped)
         writeGroups(*Options.Grouped);
+      if (Options.Types)
+        J.attributeArray("types", [&] { writeTypes(); });
       J.attributeArray("contexts", [&] {
         for (auto [Owner, C] : Listed)
           J.object([&] { writeContext(*Owner, *C); });
@@ -83,6 +85,7 @@ private:
   void writeFindings();
   void writeRun(const Run &R);
   void writeGroups(const Groups &All);
+  void writeTypes();
   void writeContext(const View &Owner, const Context &C);
   void writeFigures(const Figures &F, const Classifier &Classes);
 
@@ -191,6 +194,17 @@ void JsonWriter::writeGroups(const Groups &All) {
         writeFigures(G->Stats, V.classes());
       });
   });
+}
+
+void JsonWriter::writeTypes() {
+  const std::vector<TypeUsage> All = sumByType(V);
+  for (const TypeUsage &T :
+       ArrayRef(All).take_front(Options.Top.value_or(SIZE_MAX)))
+    J.object([&] {
+      J.attribute("contexts", T.Contexts.size());
+      writeInteger(J, "elements", T.Elements);
+      writeDetail(J, T.Sum);
+    });
 }
 
 void JsonWriter::writeContext(const View &Owner, const Context &C) {

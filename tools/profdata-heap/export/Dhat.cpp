@@ -12,6 +12,8 @@
 
 #include "profile/Units.h"
 #include "tools/profdata-heap/analysis/Names.h"
+#include "tools/profdata-heap/analysis/StructView.h"
+#include "tools/profdata-heap/analysis/UsageSummary.h"
 #include "tools/profdata-heap/export/Exports.h"
 #include "tools/profdata-heap/export/Samples.h"
 #include "llvm/ADT/StringMap.h"
@@ -23,6 +25,18 @@ using namespace heapprof;
 constexpr StringLiteral Unmeasured = "NaN";
 /// The mean lifetime up to which the viewer lists blocks as short-lived.
 constexpr unsigned ShortLivedMicroseconds = 10;
+
+/// The viewer shows this count of an offset as infinite, and refuses more.
+constexpr uint64_t MaxOffsetCount = 0xffff;
+
+/// The viewer takes offsets to be those of whole blocks, all of one size.
+static bool hasBlockOffsets(const Figures &F) {
+  if (!F.hasFullDetail() || F.Size.Min != F.Size.Max)
+    return false;
+  const Usage &U = *F.Detail;
+  return F.Size.Max != 0 && F.Size.Max <= U.offsetLimit() &&
+         (!U.Type || U.Type->Prefix == 0);
+}
 
 /// How many objects make up BytesAtPeak, where that follows from other figures.
 static std::optional<uint64_t> objectsAtPeak(const Figures &F) {
@@ -61,6 +75,7 @@ class DhatWriter {
 public:
   DhatWriter(raw_ostream &OS, const View &V)
       : J(OS), V(V), P(V.profile()), IndexOfFrame(P.Frames.size()),
+        Detail(UsageSummary::of(P.Contexts)),
         HasLives(V.totals().PeakBytes || V.totals().LeakedBytes) {}
 
   void write();
@@ -74,6 +89,7 @@ private:
   void writeTime(StringRef Key, std::optional<UInt128> Nanoseconds);
   void writeProcesses();
   void writeLives(const Context &C);
+  void writeAccesses(const Figures &F);
   void writeStack(const Context &C);
 
   json::OStream J;
@@ -83,6 +99,7 @@ private:
   std::vector<std::string> FrameTexts = {"[root]"};
   std::vector<size_t> IndexOfFrame;
   StringMap<size_t> IndexOfMarker;
+  std::optional<UsageSummary> Detail;
   bool HasLives;
 };
 
@@ -109,6 +126,11 @@ void DhatWriter::writeProcesses() {
     Command += " (" + formatCount(P.Runs.size()) + " processes)";
   if (P.isEstimated())
     Command += " (estimated from samples)";
+  if (Detail && !Detail->Complete)
+    Command +=
+        " (reads and writes are partial: " + Detail->describeGaps() + ")";
+  if (Detail && V.pools())
+    Command += " (without the reads and writes of pool objects)";
   J.attribute("cmd", Command);
   writeCount("pid", valueIf<uint64_t>(Main.Pid != 0, Main.Pid));
 
@@ -137,6 +159,24 @@ void DhatWriter::writeLives(const Context &C) {
   writeShare("ebk", C, &Totals::LeakedObjects);
 }
 
+void DhatWriter::writeAccesses(const Figures &F) {
+  const UsageSummary Sum = UsageSummary::of(F).value_or(UsageSummary());
+  const bool Known = F.Detail && Sum.hasBytes();
+  writeCount("rb", valueIf<uint64_t>(Known, Sum.Read));
+  writeCount("wb", valueIf<uint64_t>(Known, Sum.Written));
+  if (!hasBlockOffsets(F))
+    return;
+  J.attributeArray("acc", [&] {
+    for (const StructRow &Row :
+         StructView(*F.Detail, StructView::ByOffset).Rows) {
+      const RangeUse Use = Row.Use.value_or(RangeUse());
+      // A negative number repeats the next.
+      J.value(-static_cast<int64_t>(Row.Size));
+      J.value(std::min(SaturatingAdd(Use.Reads, Use.Writes), MaxOffsetCount));
+    }
+  });
+}
+
 void DhatWriter::writeStack(const Context &C) {
   for (const Node &N : P.stack(C)) {
     size_t &Index = IndexOfFrame[N.Callee];
@@ -161,8 +201,7 @@ void DhatWriter::write() {
     J.attribute("mode", "heap");
     J.attribute("verb", "Allocated");
     J.attribute("bklt", HasLives);
-    // A count of accesses tells neither the bytes read nor those written.
-    J.attribute("bkacc", false);
+    J.attribute("bkacc", Detail.has_value());
     writeProcesses();
     J.attributeArray("pps", [&] {
       for (const Context &C : P.Contexts)
@@ -171,6 +210,8 @@ void DhatWriter::write() {
           writeShare("tbk", C, &Totals::Allocations);
           if (HasLives)
             writeLives(C);
+          if (Detail)
+            writeAccesses(C.Stats);
           J.attributeArray("fs", [&] { writeStack(C); });
         });
     });
@@ -190,6 +231,13 @@ Error heapprof::checkDhat(const View &V, const Cost &) {
         &Totals::LeakedObjects, &Totals::LeakedBytes})
     if (Error E = checkSum(V, Total, MaxExactInDouble, "DHAT"))
       return E;
+  if (const std::optional<UsageSummary> Sum =
+          UsageSummary::of(V.profile().Contexts);
+      Sum && std::max(Sum->Read, Sum->Written) > MaxExactInDouble)
+    return createStringError("too large for DHAT: " +
+                             formatCount(std::max(Sum->Read, Sum->Written)) +
+                             " bytes read or written, and the limit is " +
+                             formatCount(MaxExactInDouble));
   return Error::success();
 }
 

@@ -1,6 +1,7 @@
 target_sources(heapprof-report PRIVATE
   Charts.cpp
   ContextList.cpp
+  Detail.cpp
   GroupList.cpp
   Page.cpp
   Processes.cpp

@@ -70,6 +70,7 @@ void text::writeContexts(Page &Out, const View &V,
 
   const CostValue TotalCost = V.sumOf(By);
   const StackList Stacks(Out, V, Shown);
+  const bool HasDetail = UsageSummary::of(P.Contexts).has_value();
   for (auto [Index, C] : enumerate(Shown)) {
     const CostValue Amount = By.Measure(C->Stats).value_or(0);
     Out.line();
@@ -80,6 +81,8 @@ void text::writeContexts(Page &Out, const View &V,
         ": " + describeFigures(V, *C, By));
     Stacks.write(*C, Options.FullStacks);
     writeClasses(Out, V, C->Stats);
+    if (HasDetail)
+      writeDetail(Out, C->Stats, Options.AllFields);
     if (Options.Histograms)
       writeHistograms(Out, C->Stats);
   }

@@ -4,6 +4,7 @@
 #define HEAPPROF_TOOLS_PROFDATA_HEAP_TEXT_SECTIONS_H
 
 #include "tools/profdata-heap/Report.h"
+#include "tools/profdata-heap/analysis/UsageSummary.h"
 #include "tools/profdata-heap/text/Page.h"
 
 namespace heapprof::text {
@@ -18,6 +19,11 @@ void writeHistograms(Page &Out, const Figures &F);
 void writeContexts(Page &Out, const View &V, const ReportOptions &Options);
 void writeGroups(Page &Out, const View &V, const ReportOptions &Options);
 void writeTree(Page &Out, const View &V, const ReportOptions &Options);
+
+void writeBytes(Page &Out, const UsageSummary &Sum, llvm::StringRef Label);
+/// The bytes, the type, and its table if that is short or \p AllRows is set.
+void writeDetail(Page &Out, const Figures &F, bool AllRows);
+void writeTypes(Page &Out, const View &V, const ReportOptions &Options);
 
 /// "app (pid 7 on n1)"
 std::string describeRun(const Profile &P, const Run &R);

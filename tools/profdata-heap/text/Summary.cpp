@@ -129,9 +129,13 @@ void text::writeSummary(Page &Out, const View &V) {
   Out.line();
 
   Out.row("allocated", describeAllocations(V).value_or(Missing));
-  if (const View *Pools = V.pools())
+  std::optional<UsageSummary> InPools;
+  if (const View *Pools = V.pools()) {
+    InPools = UsageSummary::of(Pools->profile().Contexts);
     Out.row("pools", describeAllocations(*Pools).value_or(Missing) +
-                         ", not in the other totals");
+                         (InPools ? ", in no other total but accesses"
+                                  : ", not in the other totals"));
+  }
   Out.row("peak", Sum.PeakBytes ? describePeak(V, *Sum.PeakBytes) : Missing);
   Out.row(P.allExited() ? "leaked" : "still live",
           Sum.LeakedBytes ? describeLeaks(V) : Missing);
@@ -143,6 +147,10 @@ void text::writeSummary(Page &Out, const View &V) {
                     ")"
               : Missing);
   Out.row("accesses", describeAccesses(V));
+  if (const std::optional<UsageSummary> InHeap = UsageSummary::of(P.Contexts))
+    writeBytes(Out, *InHeap, "bytes");
+  if (InPools)
+    writeBytes(Out, *InPools, "in pools");
   if (const UInt128 Bytes = Sum.Bytes.value_or(0); Bytes != 0) {
     Out.row("hotness", bytesByClass(V, &Classifier::hotness, Bytes));
     Out.row("longevity", bytesByClass(V, &Classifier::longevity, Bytes));

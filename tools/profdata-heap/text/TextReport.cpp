@@ -63,7 +63,9 @@ void heapprof::writeTextReport(raw_ostream &OS, const View &V,
     writeTimeline(Out, V);
   if (Options.Histograms)
     writeAllHistograms(Out, V);
-  if (Options.Tree != TreeKind::None) {
+  if (Options.Types) {
+    writeTypes(Out, V, Options);
+  } else if (Options.Tree != TreeKind::None) {
     writeTree(Out, V, Options);
   } else if (Options.Top != 0 && Options.Grouped) {
     writeGroups(Out, V, Options);

@@ -13,6 +13,11 @@ for row, context in zip(rows, contexts):
     for key in ("size", "accesses", "lifetime_ns"):
         expected |= {f"{key}_{part}": value for part, value in context[key].items()}
     expected["accesses"] = expected["accesses_total"]
+    detail = context["detail"] or {}
+    for part in ("read", "written", "touched", "only_written"):
+        expected[f"bytes_{part}"] = detail.get(f"bytes_{part}")
+    expected["detail_complete"] = detail.get("coverage", {}).get("complete")
+    expected["type"] = (detail.get("type") or {}).get("name")
     for key in row.keys() - {"stack", "estimated"}:
         text = "" if expected[key] is None else str(expected[key])
         assert row[key].lower() == text.lower(), (key, row[key], text)
