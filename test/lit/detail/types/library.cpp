@@ -1,9 +1,19 @@
 // RUN: export CHECKS=LIBSTDCXX; %check-types heap-clang++ -O0
 // RUN: export CHECKS=LIBSTDCXX; %check-types heap-clang++ -O2
+//
+// Types change no count, and add no frame.
+// DEFINE: %{counts} = profdata-heap show --format=json *.heapraw | %python -c \
+// DEFINE:   'import json, sys; print(sorted((c["allocations"], c["accesses"]["total"], \
+// DEFINE:   [f["function"] for f in c["stack"]]) for c in json.load(sys.stdin)["contexts"]))'
+// RUN: %{counts} > detail.txt && rm *.heapraw
+// RUN: heap-clang++ -O2 -g -fheap-profile %s -o program && ./program
+// RUN: %{counts} | diff - detail.txt
+//
 // RUN: export CHECKS=LIBCXX; %check-types heap-clang++ -O0 -stdlib=libc++
 // RUN: export CHECKS=LIBCXX; %check-types heap-clang++ -O3 -stdlib=libc++ -flto=thin
 
 #include <deque>
+#include <forward_list>
 #include <list>
 #include <map>
 #include <memory>
@@ -52,6 +62,8 @@ int main() {
   std::vector<std::string> K(2);
   // TYPE: unknown
   std::string L(100, 'x');
+  // TYPE: *; single 24; id@8:8 count@16:4
+  std::forward_list<Item> M(2);
   KEEP(A); KEEP(B); KEEP(C); KEEP(D); KEEP(E); KEEP(F); KEEP(G); KEEP(H);
-  KEEP(I); KEEP(J); KEEP(K); KEEP(L);
+  KEEP(I); KEEP(J); KEEP(K); KEEP(L); KEEP(M);
 }
