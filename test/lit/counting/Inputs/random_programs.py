@@ -114,7 +114,6 @@ class Generator:
         v, w = self.pointer(), self.pointer()
         store = f"{self.cell(how='WRITE')} = s + 1;"
         choices = [f"s += {self.cell()};", store] * 5 + [
-            self.burst(),
             f"POINT({v}, next());",
             f"if (next() % 2) p{v} = p{w}, slot{v} = slot{w};",
             f"if (p{v} < slots[slot{v}] + 24) ++p{v};",
@@ -123,6 +122,8 @@ class Generator:
             "if (next() % 3 == 0 && --fuel > 0) goto *labels[next() % 2];",
             f"for (unsigned i = next() % 20; i--;) s += {self.cell('i')};",
         ]
+        if len(self.types) > 1:
+            choices += [self.burst()]
         if in_loop:
             choices += [f"if ({self.condition()}) {j};" for j in ("break", "continue")]
         if self.callees:
