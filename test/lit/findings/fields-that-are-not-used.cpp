@@ -5,6 +5,7 @@
 // RUN: %{check} /dev/null ./repaired
 
 #include "../Inputs/support.h"
+#include <pthread.h>
 
 #ifdef REPAIRED
 #define FAULT(...)
@@ -46,8 +47,8 @@ struct Body {
   }
 };
 
-// Padding, a union's larger member, a table pointer, and a field whose removal
-// would only make padding.
+// Padding, a union's larger member, a table pointer, a field that only libc
+// reads, and one whose removal would only make padding.
 struct Blameless {
   virtual void unused() {}
   volatile char Tag;
@@ -57,7 +58,8 @@ struct Blameless {
   };
   volatile short Length;
   char Spare;
-  long use() { return Tag + Small + Length; }
+  pthread_mutex_t Lock = PTHREAD_MUTEX_INITIALIZER;
+  long use() { return pthread_mutex_trylock(&Lock) + Tag + Small + Length; }
 };
 
 // Each site uses another field.

@@ -69,6 +69,15 @@ static bool isMostOf(uint64_t Wasted, uint64_t Whole, const Usage &U,
   return shareOf(minus(Wasted, LeftOut), minus(Whole, LeftOut)) >= Mostly;
 }
 
+/// How many bytes of an element may be used out of sight.
+static uint64_t systemBytes(const Usage &U) {
+  uint64_t Bytes = 0;
+  if (U.Type)
+    for (const Field &F : U.Type->Fields)
+      Bytes += isUsedBySystem(F) ? F.Size : 0;
+  return Bytes;
+}
+
 /// "1 MiB", or "At least 1 MiB".
 static std::string amount(uint64_t Certain, uint64_t Counted) {
   return (Certain == Counted ? "" : "At least ") + formatBytes(Certain);
@@ -94,9 +103,13 @@ static uint64_t onlyWritten(const Program &P, const Context &C) {
 }
 
 static bool isWriteOnly(const Program &P, const Context &C) {
-  return isFullySeen(P, C) &&
-         isMostOf(onlyWritten(P, C), C.Stats.Detail->Touched, *C.Stats.Detail,
-                  P.InWriteOnlyFields.lookup(&C));
+  if (!isFullySeen(P, C))
+    return false;
+  const Usage &U = *C.Stats.Detail;
+  const uint64_t Wasted = onlyWritten(P, C);
+  return isMostOf(Wasted, U.Touched, U, 0) &&
+         isMostOf(Wasted, U.Touched, U,
+                  systemBytes(U) + P.InWriteOnlyFields.lookup(&C));
 }
 
 static std::optional<double> writeOnlyStake(const Program &P,
@@ -143,7 +156,7 @@ static bool isMostlyUntouched(const Program &P, const Context &C) {
     return false;
   const StructView Struct(U);
   return isMostOf(Wasted, U.Bytes, U,
-                  Struct.HoleBytes + Struct.PaddingBytes +
+                  Struct.HoleBytes + Struct.PaddingBytes + systemBytes(U) +
                       P.InUnusedFields.lookup(&C));
 }
 
@@ -162,8 +175,9 @@ static std::string describeLargestGap(const Usage &U) {
   const StructRow *Largest = nullptr;
   uint64_t Most = Struct.Size / 4;
   for (const StructRow &Row : Struct.Rows) {
-    const bool Counts = Row.Member ? !Row.Member->Internal && !Row.Overlaps
-                                   : Row.What == StructRow::Kind::Range;
+    const bool Counts = Row.Member
+                            ? !isUsedBySystem(*Row.Member) && !Row.Overlaps
+                            : Row.What == StructRow::Kind::Range;
     if (Counts && Row.Use && Row.Size - Row.Use->UsedOffsets > Most) {
       Largest = &Row;
       Most = Row.Size - Row.Use->UsedOffsets;

@@ -27,6 +27,24 @@ constexpr uint64_t MallocAlignment = 16;
 
 using Rows = SmallVector<StructRow>;
 
+bool findings::isUsedBySystem(const Field &F) {
+  constexpr StringLiteral Opaque[] = {"pthread_",
+                                      "sem_t",
+                                      "mtx_t",
+                                      "cnd_t",
+                                      "once_flag",
+                                      "mutex",
+                                      "condition_variable",
+                                      "jmp_buf",
+                                      "regex_t",
+                                      "ucontext_t",
+                                      "stream"};
+  const StringRef Type = F.TypeName;
+  return F.Internal ||
+         (!Type.ends_with("*") &&
+          any_of(Opaque, [&](StringRef Name) { return Type.contains(Name); }));
+}
+
 /// "a, b and c"
 static std::string listNames(ArrayRef<StructRow> Fields, size_t Limit) {
   SmallVector<std::string> Names;
@@ -155,7 +173,8 @@ void TypeExaminer::findDeadFields() {
   for (const StructRow &Row : Struct.Rows) {
     if (!Row.Member)
       continue;
-    if (!Row.Use || Row.Use->Reads != 0 || Row.Overlaps || Row.Member->Internal)
+    if (!Row.Use || Row.Use->Reads != 0 || Row.Overlaps ||
+        isUsedBySystem(*Row.Member))
       Alignment = std::max(Alignment, alignmentOf(Row));
     else
       (Row.Use->Writes == 0 ? Unused : WriteOnly).push_back(Row);

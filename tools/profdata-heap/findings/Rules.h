@@ -77,6 +77,8 @@ std::optional<llvm::StringRef> uncountedOwner(const Program &P,
 /// Whether compiled code of a system library allocated, as for the buffer of a
 /// DIR. Its accesses are never counted, even in a static program.
 bool isOwnedBySystem(const Program &P, const Context &C);
+/// Whether a system library uses the field, whose accesses are never counted.
+bool isUsedBySystem(const Field &F);
 /// Whether pool objects may have taken accesses away from \p C.
 bool mayBeArena(const Program &P, const Context &C);
 

@@ -22,7 +22,7 @@ constexpr uint64_t MaxBytesRead = 512 << 20;
 constexpr StringLiteral SourceExtensions[] = {
     ".c",   ".cc",  ".cpp", ".cxx", ".c++", ".cppm", ".cu",
     ".h",   ".hh",  ".hpp", ".hxx", ".h++", ".cuh",  ".inl",
-    ".ipp", ".tcc", ".tpp", ".l",   ".y"};
+    ".ipp", ".tcc", ".tpp", ".l",   ".y",   ".rs"};
 
 std::string html::printable(StringRef Text, size_t MaxBytes) {
   // Cut between characters, which have up to four bytes.
