@@ -10,7 +10,6 @@
 #include "tools/profdata-heap/analysis/UsageSummary.h"
 #include "tools/profdata-heap/findings/Rules.h"
 #include "llvm/ADT/StringExtras.h"
-#include <map>
 
 using namespace llvm;
 using namespace heapprof;
@@ -285,27 +284,6 @@ void TypeExaminer::findScatteredFields() {
     F.Remedy += " Keep apart what different threads write.";
 }
 
-/// Those of the heap and of its pools.
-static std::vector<TypeUsage> allTypes(const View &V) {
-  std::vector<TypeUsage> Types;
-  std::map<decltype(ObjectType().key()), size_t> Indices;
-  for (const View *Each = &V; Each; Each = Each->pools())
-    for (TypeUsage &Type : sumByType(Each->profile().Contexts)) {
-      const auto [It, IsNew] =
-          Indices.try_emplace(Type.Sum.Detail->Type->key(), Types.size());
-      if (IsNew) {
-        Types.push_back(std::move(Type));
-        continue;
-      }
-      TypeUsage &Both = Types[It->second];
-      Both.Elements += Type.Elements;
-      append_range(Both.Contexts, Type.Contexts);
-      if (!Both.Sum.addConcurrent(Type.Sum))
-        Both.Sum.Accesses.reset();
-    }
-  return Types;
-}
-
 std::vector<Finding> findings::findFieldProblems(Program &P) {
   UInt128 AllAccesses = P.V.totals().Accesses.value_or(0);
   if (const View *Pools = P.V.pools())
@@ -315,7 +293,7 @@ std::vector<Finding> findings::findFieldProblems(Program &P) {
   };
 
   std::vector<Finding> Found;
-  for (const TypeUsage &Type : allTypes(P.V)) {
+  for (const TypeUsage &Type : sumByType(P.V)) {
     // A type of which nothing is read is a case for the rules on bytes.
     if (P.Estimated || !Type.Sum.hasFullDetail() ||
         Type.Sum.Detail->Read == 0 || any_of(Type.Contexts, IsInDoubt))
