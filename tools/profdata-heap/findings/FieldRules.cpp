@@ -39,7 +39,8 @@ bool findings::isUsedBySystem(const Field &F) {
                                       "ucontext_t",
                                       "stream"};
   const StringRef Type = F.TypeName;
-  return F.Internal ||
+  // The structures of libc are listed by their members, as in "lock.__size".
+  return F.Internal || StringRef(F.Name).contains(".__") ||
          (!Type.ends_with("*") &&
           any_of(Opaque, [&](StringRef Name) { return Type.contains(Name); }));
 }
