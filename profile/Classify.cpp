@@ -46,7 +46,10 @@ Classifier::Classifier(const Profile &P) : Limits(P.Limits) {
   }
   // Their arenas lack these.
   for (const Context &C : P.PoolContexts)
-    Accesses += C.Stats.Detail ? C.Stats.Detail->Accesses : 0;
+    if (C.Stats.Detail && C.Stats.Detail->Accesses != 0) {
+      Accesses += C.Stats.Detail->Accesses;
+      SmallestInPools = std::min(SmallestInPools, C.Stats.Size.Min);
+    }
   if (Bytes != 0)
     MeanDensity = static_cast<double>(Accesses) / static_cast<double>(Bytes);
 }
@@ -56,6 +59,11 @@ Hotness Classifier::hotness(const Figures &F) const {
   double Density = F.density().value_or(0);
   if (Density == 0)
     return Hotness::Unknown;
+  const Hotness Class = hotnessByDensity(Density);
+  return Class == Hotness::Cold && mayBeArena(F) ? Hotness::Unknown : Class;
+}
+
+Hotness Classifier::hotnessByDensity(double Density) const {
   double Percent = 100 * (Density / MeanDensity);
   if (Percent >= Limits.HotPercent && Density >= Limits.HotDensity)
     return Hotness::Hot;
@@ -98,7 +106,9 @@ std::string Classifier::hotnessReason(const Figures &F) const {
                        : formatPercent(100 * Ratio) + " of the mean";
   // Name the absolute threshold where it, and not the mean, decided.
   Hotness Class = hotness(F);
-  if (Class == Hotness::Warm && 100 * Ratio >= Limits.HotPercent)
+  if (Class == Hotness::Unknown)
+    Reason += ", but may be a pool's arena";
+  else if (Class == Hotness::Warm && 100 * Ratio >= Limits.HotPercent)
     Reason += ", but under " + formatNumber(Limits.HotDensity) + " per byte";
   else if (Class == Hotness::Warm && 100 * Ratio <= Limits.SparsePercent)
     Reason += ", but over " + formatNumber(Limits.SparseDensity) + " per byte";

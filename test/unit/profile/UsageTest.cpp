@@ -16,7 +16,7 @@ using namespace heapprof::test;
 
 using Shape = ObjectType::Shape;
 
-constexpr StringLiteral Pair = R"({"name": "Pair", "fields": [
+constexpr const char *Pair = R"({"name": "Pair", "fields": [
     {"name": "tag", "type": "char", "offset": 0, "size": 1},
     {"name": "value", "type": "int", "offset": 4, "size": 4}]})";
 
@@ -77,11 +77,11 @@ TEST_F(Detail, OffsetsAddUpWhereverTheirStretchesEnd) {
 }
 
 TEST_F(Detail, CountsOfDifferentTypesNeverMix) {
-  EXPECT_EQ(rowsOf(merge(makeRun(1, Pair.data()), makeRun(2, Pair.data()))),
+  EXPECT_EQ(rowsOf(merge(makeRun(1, Pair), makeRun(2, Pair))),
             "tag 0+1 6/2, hole 1+3 6/2, value 4+4 0/0");
   for (const char *Other : {R"({"name": "long"})", "", {}}) {
-    const Profile P = merge(makeRun(1, Pair.data()), makeRun(2, Other),
-                            makeRun(3, Pair.data()));
+    const Profile P =
+        merge(makeRun(1, Pair), makeRun(2, Other), makeRun(3, Pair));
     const Usage &U = *P.Contexts[0].Stats.Detail;
     EXPECT_EQ(describeType(U), "several types");
     EXPECT_EQ(rowsOf(P), "");
@@ -90,9 +90,9 @@ TEST_F(Detail, CountsOfDifferentTypesNeverMix) {
 }
 
 TEST_F(Detail, AFileHoldsEachTypeOnce) {
-  RawWriter Second = makeRun(2, Pair.data());
+  RawWriter Second = makeRun(2, Pair);
   Second.Nodes[0].Address = 0x20;
-  const Profile P = load({save(makeRun(1, Pair.data())), save(Second)});
+  const Profile P = load({save(makeRun(1, Pair)), save(Second)});
   ASSERT_EQ(P.Contexts.size(), 2U);
   const std::string Payload =
       cantFail(unpackContainer(cantFail(encodeMergedFile(P))));
@@ -130,15 +130,14 @@ TEST_F(Detail, OffsetsPastTheLimitsAreNotMeasured) {
 TEST_F(Detail, PlainRunsMakeItPartial) {
   RawWriter Plain(2);
   Plain.add({0x10}, 3, 8).Accesses = 9;
-  const Profile P = merge(makeRun(1, Pair.data()), Plain);
+  const Profile P = merge(makeRun(1, Pair), Plain);
   EXPECT_EQ(rowsOf(P), "tag 0+1 3/1, hole 1+3 3/1, value 4+4 0/0");
   EXPECT_TRUE(contains(render(writeTextReport, P), "covers 2 of 5 objects"));
 
   RawWriter Child(3);
   Child.add({0x10}, 0, 0).Accesses = 9;
-  EXPECT_TRUE(
-      contains(render(writeTextReport, merge(makeRun(1, Pair.data()), Child)),
-               "lacks the runs without detail"));
+  EXPECT_TRUE(contains(render(writeTextReport, merge(makeRun(1, Pair), Child)),
+                       "lacks the runs without detail"));
 }
 
 TEST_F(Detail, AccessesToPoolsCountOnceAmongPlainRuns) {
@@ -159,8 +158,26 @@ TEST_F(Detail, AccessesToPoolsCountOnceAmongPlainRuns) {
   EXPECT_FALSE(merge(Detailed).PoolContexts[0].Stats.hasFullDetail());
 }
 
+TEST_F(Detail, WhatMayBeAnArenaIsNotCold) {
+  RawWriter Raw(1);
+  for (const uint64_t Size : {8, 4096}) {
+    Raw.add({Size << 4}, 1000, Size).Accesses = 1;
+    Raw.addUsage({});
+  }
+  raw::Context &Carved = Raw.add({0x20}, 1, 64);
+  Carved.Flags = raw::Context::Pool;
+  Carved.Accesses = 1000000000;
+  Raw.addUsage({});
+  const Profile P = merge(Raw);
+  const Classifier Classes(P);
+  ASSERT_EQ(P.Contexts.size(), 2U);
+  for (const Context &C : P.Contexts)
+    EXPECT_EQ(Classes.hotness(C.Stats),
+              C.Stats.Size.Max == 8 ? Hotness::Cold : Hotness::Unknown);
+}
+
 TEST_F(Detail, ATypeAddsUpItsObjectsAndItsArrays) {
-  RawWriter Raw = makeRun(1, Pair.data());
+  RawWriter Raw = makeRun(1, Pair);
   Raw.add({0x20}, 1, 80);
   Raw.addUsage({}, {{8, 10, 0}}).Type = Raw.addType(8, Pair, Shape::Array);
   const View V = cantFail(View::create(merge(Raw)));
@@ -243,8 +260,8 @@ TEST_F(Detail, ASharedLayoutMayNotExpandWithoutBound) {
 }
 
 TEST_F(Detail, AnyChangeToAMergedFileIsRefusedOrReported) {
-  const std::string Payload = cantFail(unpackContainer(
-      cantFail(encodeMergedFile(merge(makeRun(1, Pair.data()))))));
+  const std::string Payload = cantFail(
+      unpackContainer(cantFail(encodeMergedFile(merge(makeRun(1, Pair))))));
   unsigned Refused = 0;
   for (size_t I = 0; I < Payload.size(); ++I) {
     std::string Changed = Payload;
