@@ -36,7 +36,10 @@ std::optional<double> findings::stakeOfBytes(const Program &P, const Figures &F,
 
 std::string findings::describeBlindSpots(const Program &P) {
   return std::string(P.Exited ? "" : " That is up to the dump.") +
-         " Use by uninstrumented code would not be seen.";
+         " Use by uninstrumented code" +
+         (P.V.numLeftOut() == 0 ? ""
+                                : ", or in contexts that are not selected,") +
+         " would not be seen.";
 }
 
 static bool isFullySeen(const Program &P, const Context &C) {
