@@ -1,9 +1,8 @@
 //===- Load.cpp - Read and merge any inputs -------------------------------===//
 //
-// Raw files, and the dumps of other profilers, are read twice: first to find
-// each run's latest dump, then to add that one. So only a few files are in
-// memory at a time: other threads read and check the next ones while one is
-// added.
+// Where a run may have several dumps, they are read twice: first to find the
+// latest, then to add that one. So only a few files are in memory at a time:
+// other threads read and check the next ones while one is added.
 //
 //===----------------------------------------------------------------------===//
 

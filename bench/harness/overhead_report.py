@@ -9,8 +9,12 @@ from .workloads import DEFAULT_WORKLOADS
 # The most that a variant may take, as a ratio.
 TIME_TARGETS = {
     "heapprof": {**dict.fromkeys(DEFAULT_WORKLOADS, 1.7), "numeric": 1.05, MEAN: 1.35},
+    "record": {MEAN: 1.3},
+    "record-sampled": {MEAN: 1.05},
+    "detail": {MEAN: 3},
 }
 MEMORY_TARGETS = {"heapprof": dict.fromkeys(["lua", "sqlite", "json"], 1.6)}
+SPEEDUP_OVER_DHAT = 8
 
 
 def limit_verdicts(
@@ -35,6 +39,11 @@ def verdicts(samples: Samples) -> Iterator[Verdict]:
         if workload in ours and workload in DEFAULT_WORKLOADS:
             claim = f"{workload}: {ours[workload]:.2f}x < MemProf's {theirs:.2f}x"
             yield ours[workload] < theirs, claim
+    if "detail" in times:
+        for workload, theirs in times.get("dhat", {}).items():
+            speedup = theirs / times["detail"][workload]
+            claim = f"{workload}: {speedup:.1f} times as fast as DHAT"
+            yield speedup >= SPEEDUP_OVER_DHAT, f"{claim} >= {SPEEDUP_OVER_DHAT}"
 
 
 def report(samples: Samples) -> str:

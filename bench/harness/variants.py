@@ -36,6 +36,9 @@ PROFILED = Build("heapprof", ["-fheap-profile"], uses_heapprof=True)
 ATOMIC = Build(
     "atomic", ["-fheap-profile", "-fheap-profile-update=atomic"], uses_heapprof=True
 )
+DETAIL = Build("detail", ["-fheap-profile=detail"], uses_heapprof=True)
+# Valgrind 3.19 cannot read later versions.
+OLD_DWARF = Build("dwarf4", ["-gdwarf-4"])
 HINTED = Build("hinted", uses_heapprof=True, trained_by=PROFILED)
 MEMPROF = Build("memprof", ["-fmemory-profile", "-fno-omit-frame-pointer"])
 
@@ -50,6 +53,10 @@ VARIANTS = {
         PLAIN,
         launcher=[*RECORD, f"--sample-bytes={512 * 1024}", "--"],
         profile="*.heapraw",
+    ),
+    "detail": Variant(DETAIL, profile="*.heapraw"),
+    "dhat": Variant(
+        OLD_DWARF, launcher=["valgrind", "-q", "--tool=dhat"], profile="dhat.out.*"
     ),
     "memprof": Variant(MEMPROF, profile="memprof.profraw.*"),
     "memprof-complete": Variant(

@@ -2,6 +2,7 @@
 
 #include "runtime/tracking/Detail.h"
 
+#include "runtime/tracking/Tracker.h"
 #include "runtime/tracking/World.h"
 
 namespace heapprof::rt {
@@ -33,9 +34,15 @@ uint64_t Detail::read(const Object &Live, uint64_t PlainAccesses,
   if (Which == Usage::Kind::Heap && Sites::isInherited(Live.Site))
     Which = Usage::Kind::Inherited;
   Sum.Totals.PlainAccesses += PlainAccesses;
-  return PlainAccesses + Sum.addObject(Live.Address, Live.Size, Which,
-                                       typeOf(Sites::get(Live.Site).Context),
-                                       Memory);
+  const raw::ByteTotals Before = Sum.Totals;
+  const uint64_t Accesses =
+      Sum.addObject(Live.Address, Tracker::extentOf(Live), Which,
+                    typeOf(Sites::get(Live.Site).Context), Memory);
+  // These are shares of the bytes that were asked for.
+  Sum.Totals.Touched = std::min(Sum.Totals.Touched, Before.Touched + Live.Size);
+  Sum.Totals.OnlyWritten =
+      std::min(Sum.Totals.OnlyWritten, Before.OnlyWritten + Live.Size);
+  return PlainAccesses + Accesses;
 }
 
 static Usage &usageAt(Site &Here, Arena &Memory) {

@@ -16,12 +16,14 @@ using platform::Clock;
 
 static std::atomic<size_t (*)(void *)> UsableSizeOf;
 
-static Granules granulesOf(const Object &Live) {
+[[gnu::always_inline]] size_t Tracker::extentOf(const Object &Live) {
   if (Live.UsesSlack) [[unlikely]]
-    return Granules::covering(
-        Live.Address,
-        UsableSizeOf.load()(reinterpret_cast<void *>(Live.Address)));
-  return Granules::covering(Live.Address, Live.Size);
+    return UsableSizeOf.load()(reinterpret_cast<void *>(Live.Address));
+  return Live.Size;
+}
+
+static Granules granulesOf(const Object &Live) {
+  return Granules::covering(Live.Address, Tracker::extentOf(Live));
 }
 
 uint64_t Tracker::accessesOf(const Object &Live) {
@@ -159,13 +161,13 @@ void Tracker::allocated(Thread &Own, void *Block, size_t Size,
 
 /// The object was freed behind the runtime's back, as by jemalloc's `dallocx`.
 void Tracker::retireStaleObject(Thread &Own, uintptr_t Address) {
-  if (const std::optional<Object> Stale = Objects.takeOccupant(Address))
-    retire(Own, *Stale,
-           endContents(
-               Own, *Stale,
-               Shadow::sum(Granules::covering(Stale->Address, Stale->Size)),
-               Clock::now()),
-           Clock::now());
+  std::optional<Object> Stale = Objects.takeOccupant(Address);
+  if (!Stale)
+    return;
+  // The block is no longer there to be asked for its size.
+  Stale->UsesSlack = false;
+  const Clock::Ticks Now = Clock::now();
+  retire(Own, *Stale, endContents(Own, *Stale, accessesOf(*Stale), Now), Now);
 }
 
 void Tracker::freeing(Thread &Own, void *Block) {
@@ -237,11 +239,14 @@ void Tracker::slackRevealed(Thread &Own, void *Block,
   if (!Live || Live->UsesSlack)
     return;
   const uintptr_t End = granulesOf(*Live).end();
-  const uintptr_t SlackEnd =
-      Granules::covering(Address, UsableSize(Block)).end();
-  if (SlackEnd <= End)
+  const size_t Usable = std::max(UsableSize(Block), Live->Size);
+  const uintptr_t SlackEnd = Granules::covering(Address, Usable).end();
+  if (SlackEnd > End)
+    Shadow::clear({End, SlackEnd - End});
+  if (Detail::isActive())
+    Planes::clear(Address + Live->Size, Usable - Live->Size);
+  else if (SlackEnd == End)
     return;
-  Shadow::clear({End, SlackEnd - End});
   Live->UsesSlack = true;
   Objects.slotFor(Address).fill(*Live);
 }

@@ -55,6 +55,9 @@ public:
   static void slackRevealed(Thread &Own, void *Block,
                             size_t (*UsableSize)(void *));
 
+  /// How many bytes of its block the program may use.
+  static size_t extentOf(const Object &Live);
+
   // The rest need the world to be stopped.
 
   /// Passes over those that a thread is Reallocating.
