@@ -62,6 +62,14 @@ public:
     Lanes = _mm_or_si128(Lanes, Other.Lanes);
   }
 
+  /// 1 for each counter that is not 0.
+  CounterGroup signs() const {
+    CounterGroup Result = *this;
+    Result.Lanes =
+        _mm_andnot_si128(_mm_cmpeq_epi16(Lanes, __m128i{}), _mm_set1_epi16(1));
+    return Result;
+  }
+
   bool isZero() const {
     return _mm_movemask_epi8(_mm_cmpeq_epi8(Lanes, __m128i{})) == 0xffff;
   }
@@ -70,6 +78,20 @@ private:
   friend class CounterSum;
   __m128i Lanes;
 };
+
+/// Zeroes at least one counter by overlapping stores, and without a call.
+inline void zeroCounters(shadow::Counter *First, size_t Count) {
+  constexpr size_t Half = CounterGroup::Size / 2;
+  if (Count < Half) {
+    First[0] = First[Count / 2] = First[Count - 1] = 0;
+    return;
+  }
+  for (size_t Index = 0; Index + Half < Count; Index += Half) {
+    __builtin_memset(First + Index, 0, Half * sizeof *First);
+    asm volatile(""); // The loop would become a call of memset.
+  }
+  __builtin_memset(First + Count - Half, 0, Half * sizeof *First);
+}
 
 class CounterSum {
 public:

@@ -35,6 +35,10 @@ void releasePages(void *Begin, size_t Size) {
   systemCall(SYS_madvise, Begin, Size, MADV_DONTNEED);
 }
 
+void askForHugePages(void *Begin, size_t Size) {
+  systemCall(SYS_madvise, Begin, Size, MADV_HUGEPAGE);
+}
+
 void excludeFromCopies(void *Begin, size_t Size) {
   systemCall(SYS_madvise, Begin, Size, MADV_WIPEONFORK);
   systemCall(SYS_madvise, Begin, Size, MADV_DONTDUMP);

@@ -24,6 +24,8 @@ void *mapPages(size_t Size);
 void unmapPages(void *Begin, size_t Size);
 /// Gives whole pages back to the kernel. They read as zeros afterwards.
 void releasePages(void *Begin, size_t Size);
+constexpr size_t HugePageSize = size_t{2} << 20;
+void askForHugePages(void *Begin, size_t Size);
 /// Spares fork and core dumps the work of copying these pages, where the kernel
 /// can. A child must still release them to be sure that they hold zeros.
 void excludeFromCopies(void *Begin, size_t Size);

@@ -23,6 +23,8 @@ constexpr size_t PlaneSize = NumSlots * SlotSize;
 constexpr size_t SinkSlot = 1;
 constexpr size_t FirstSlot = SinkSlot + 2;
 
+constexpr size_t SmallSize = 256;
+
 /// All planes, by stripe and then by detail::Plane.
 static char *Area;
 static size_t AreaSize;
@@ -45,7 +47,10 @@ void Planes::start() {
   // Mapping any of this later would push the program's own mappings into ever
   // new regions.
   AreaSize = 2 * NumStripes * PlaneSize;
-  Area = static_cast<char *>(platform::mapPages(AreaSize));
+  Area = reinterpret_cast<char *>(
+      alignUp(reinterpret_cast<uintptr_t>(
+                  platform::mapPages(AreaSize + platform::HugePageSize)),
+              platform::HugePageSize));
   if (!Area || !Stripes::reserveAll(NumStripes))
     die("cannot reserve 96 TiB of address space for detail mode; run with "
         "`ulimit -v unlimited`, and a finite `ulimit -s`");
@@ -235,6 +240,11 @@ void Planes::wipe(uintptr_t Begin, size_t Size) {
     for (unsigned Plane = 0; Plane < 2 * Stripes::size(); ++Plane) {
       uint16_t *First = cellOf(Plane / 2, Plane % 2, Next);
       uint16_t *const Last = First + Length;
+      // Unlike looking first, this does not wait for the cache.
+      if (Length <= SmallSize && Plane / 2 == Stripes::own()) {
+        platform::zeroCounters(First, Length);
+        continue;
+      }
       if (Length >= LargeSize) {
         const uintptr_t From =
             alignUp(reinterpret_cast<uintptr_t>(First), PageSize);
@@ -252,8 +262,25 @@ void Planes::wipe(uintptr_t Begin, size_t Size) {
     Spilled[Stripe].clear(Begin, Begin + Size);
 }
 
+/// Small objects lie close together, and are used at random.
+void Planes::useHugePagesNear(uintptr_t Address) {
+  constexpr size_t Span = platform::HugePageSize / sizeof(detail::Cell);
+  static std::atomic<uintptr_t> Asked[1 << 14];
+  const uintptr_t Key = (Address / Span * NumStripes) + Stripes::own();
+  std::atomic<uintptr_t> &Last = Asked[Key % std::size(Asked)];
+  if (Last.load(std::memory_order_relaxed) == Key)
+    return;
+  Last.store(Key, std::memory_order_relaxed);
+  for (unsigned Which = 0; Which < 2; ++Which)
+    platform::askForHugePages(
+        cellOf(Stripes::own(), Which, alignDown(Address, Span)),
+        platform::HugePageSize);
+}
+
 void Planes::clear(uintptr_t Begin, size_t Size) {
   cover(Begin, Size);
+  if (Size <= SmallSize)
+    useHugePagesNear(Begin);
   wipe(Begin, Size);
   ParkedCounts.clear(Begin, Begin + Size);
 }

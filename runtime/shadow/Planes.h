@@ -12,6 +12,7 @@
 
 #include "format/Detail.h"
 #include "runtime/Flavor.h"
+#include "runtime/platform/Cpu.h"
 #include "runtime/shadow/Stripes.h"
 #include "runtime/shadow/WideCounts.h"
 
@@ -52,6 +53,15 @@ public:
   static void park(uintptr_t Begin, size_t Size);
   /// Zeroes all but what is parked. For a large range, that gives memory back.
   static void wipe(uintptr_t Begin, size_t Size);
+
+  /// For an object that is about to end.
+  static void prefetch(uintptr_t Address) {
+    for (unsigned Which = 0; Which < 2; ++Which) {
+      const uint16_t *Cells = cellOf(Stripes::own(), Which, Address);
+      __builtin_prefetch(Cells);
+      __builtin_prefetch(Cells + 32);
+    }
+  }
 
   /// From here on, asking the kernel beats looking at every cell.
   static constexpr size_t LargeSize = size_t{512} << 10;
@@ -95,13 +105,12 @@ private:
   }
 
   template <typename Count>
-  [[gnu::always_inline]] static bool readCells(uintptr_t Address, size_t Size,
+  [[gnu::always_inline]] static void readCells(uintptr_t Address, size_t Size,
                                                Chunk<Count> &Sum) {
     constexpr size_t Width = Chunk<Count>::Size;
     static constexpr uint16_t Masks[2 * Width] = {
         0xffff, 0xffff, 0xffff, 0xffff, 0xffff, 0xffff, 0xffff, 0xffff};
     const uint16_t *Mask = Masks + Width - Size;
-    uint16_t Any = 0;
     for (unsigned Stripe = Stripes::size(); Stripe-- != 0;)
       for (unsigned Which = 0; Which < 2; ++Which) {
         const uint16_t *Cells = cellOf(Stripe, Which, Address);
@@ -109,10 +118,8 @@ private:
           const uint16_t Cell = Cells[Index] & Mask[Index];
           Sum.Uses[Which][Index] += Cell & 0xff;
           Sum.Starts[Index] += Cell >> 8;
-          Any |= Cell;
         }
       }
-    return Any != 0;
   }
 
   template <typename Visitor>
@@ -122,9 +129,15 @@ private:
     const bool MayBeWide = mayHaveWideCounts(Begin, End, Also);
     for (uintptr_t Address = Begin; Address < End; Address += Width) {
       const size_t Size = std::min(Width, End - Address);
-      if (MayBeWide && mayHaveWideCounts(Address, Address + Size, Also))
+      if (MayBeWide && mayHaveWideCounts(Address, Address + Size, Also)) {
         Visit(Address - Origin, readWide(Address, Size, Also));
-      else if (Chunk<uint16_t> Sum = {}; readCells(Address, Size, Sum))
+        continue;
+      }
+      Chunk<uint16_t> Sum = {};
+      readCells(Address, Size, Sum);
+      platform::CounterGroup Any(Sum.Uses[0]);
+      Any |= platform::CounterGroup(Sum.Uses[1]);
+      if (!Any.isZero())
         Visit(Address - Origin, Sum);
     }
   }
@@ -133,6 +146,7 @@ private:
   static Chunk<uint64_t> readWide(uintptr_t Address, size_t Size, Parked Also);
   static bool mayBeTouched(uintptr_t Begin, size_t Size);
   static void cover(uintptr_t Begin, size_t Size);
+  static void useHugePagesNear(uintptr_t Address);
   static void assignSlot(uintptr_t Region, size_t Slot);
 
   static inline bool Active = false;

@@ -82,7 +82,7 @@ public:
     for (unsigned Index = Stripes::size(); Index-- != 0;) {
       shadow::Counter *First = Stripes::counters(Index) + Range.First;
       if (Index == Own || !Group(First, Range.Count).isZero())
-        clearFew(First, Range.Count);
+        platform::zeroCounters(First, Range.Count);
     }
   }
 
@@ -98,17 +98,6 @@ private:
   /// From here on, asking the kernel beats looking at every counter.
   static constexpr size_t ManyGranules =
       (size_t{2} << 20) / shadow::GranuleSize;
-
-  /// Clears one to eight counters, by overlapping stores.
-  static void clearFew(shadow::Counter *First, size_t Count) {
-    constexpr size_t Half = Group::Size / 2;
-    if (Count < Half) {
-      First[0] = First[Count / 2] = First[Count - 1] = 0;
-      return;
-    }
-    __builtin_memset(First, 0, Half * sizeof *First);
-    __builtin_memset(First + Count - Half, 0, Half * sizeof *First);
-  }
 
   /// These spare an interceptor from saving its arguments.
   [[clang::preserve_most]] static void

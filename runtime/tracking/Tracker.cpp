@@ -175,6 +175,8 @@ void Tracker::freeing(Thread &Own, void *Block) {
   const auto Address = reinterpret_cast<uintptr_t>(Block);
   Shadow::prefetch(Address);
   Objects.prefetch(Address);
+  if (Detail::isActive()) [[unlikely]]
+    Planes::prefetch(Address);
   const Clock::Ticks Now = Clock::now();
   const std::optional<Object> Dead = take(Own, Address);
   if (!Dead)

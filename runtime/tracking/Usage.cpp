@@ -29,41 +29,57 @@ public:
   template <typename Count>
   [[gnu::always_inline]] void operator()(size_t Offset,
                                          const Chunk<Count> &Counts) {
-    // Sums of eight narrow counts are still narrow.
-    Count Read = 0;
-    Count Written = 0;
-    Count Starts = 0;
-    uint16_t NumTouched = 0;
-    uint16_t NumRead = 0;
-    for (size_t Index = 0; Index < ChunkSize; ++Index) {
-      Read += Counts.Uses[0][Index];
-      Written += Counts.Uses[1][Index];
-      Starts += Counts.Starts[Index];
-      NumTouched += (Counts.Uses[0][Index] | Counts.Uses[1][Index]) != 0;
-      NumRead += Counts.Uses[0][Index] != 0;
-    }
-    Sum.Totals.Read += Read;
-    Sum.Totals.Written += Written;
-    Accesses += Starts;
-    Touched += NumTouched;
-    EverRead += NumRead;
+    addUp(Counts);
 
     if (Period != 0)
       Offset %= Period;
     if (Offset >= NumOffsets)
       return;
     for (size_t Which = 0; Which < 2; ++Which) {
-      uint64_t *Uses = Sum.Offsets + (Which * Sum.Capacity) + Offset;
+      uint64_t *Into = Sum.Offsets + (Which * Sum.Capacity) + Offset;
       for (size_t Index = 0; Index < ChunkSize; ++Index)
-        Uses[Index] += Counts.Uses[Which][Index];
+        Into[Index] += Counts.Uses[Which][Index];
     }
   }
 
-  uint64_t Accesses = 0;
-  uint64_t Touched = 0;
-  uint64_t EverRead = 0;
+  uint64_t accesses() const { return Starts.total(); }
+  uint64_t touched() const { return Touched.total(); }
+  uint64_t everRead() const { return EverRead.total(); }
+  uint64_t uses(size_t Which) const { return Uses[Which].total(); }
 
 private:
+  struct Total {
+    platform::CounterSum Narrow;
+    uint64_t Wide = 0;
+
+    uint64_t total() const { return Narrow.total() + Wide; }
+  };
+
+  void addUp(const Chunk<uint16_t> &Counts) {
+    using platform::CounterGroup;
+    CounterGroup Used(Counts.Uses[0]);
+    Uses[0].Narrow += Used;
+    Uses[1].Narrow += CounterGroup(Counts.Uses[1]);
+    Starts.Narrow += CounterGroup(Counts.Starts);
+    EverRead.Narrow += Used.signs();
+    Used |= CounterGroup(Counts.Uses[1]);
+    Touched.Narrow += Used.signs();
+  }
+
+  void addUp(const Chunk<uint64_t> &Counts) {
+    for (size_t Index = 0; Index < ChunkSize; ++Index) {
+      Uses[0].Wide += Counts.Uses[0][Index];
+      Uses[1].Wide += Counts.Uses[1][Index];
+      Starts.Wide += Counts.Starts[Index];
+      EverRead.Wide += Counts.Uses[0][Index] != 0;
+      Touched.Wide += (Counts.Uses[0][Index] | Counts.Uses[1][Index]) != 0;
+    }
+  }
+
+  Total Uses[2];
+  Total Starts;
+  Total Touched;
+  Total EverRead;
   Usage &Sum;
   uint32_t NumOffsets;
   uint32_t Period;
@@ -93,10 +109,12 @@ uint64_t Usage::addObject(uintptr_t Address, size_t Size, Kind Which,
     Planes::forEachChunk(
         Address, Length, Also,
         [&](size_t Offset, const auto &Counts) { Sum(Offset, Counts); });
-    Accesses += Sum.Accesses;
+    Accesses += Sum.accesses();
+    Totals.Read += Sum.uses(0);
+    Totals.Written += Sum.uses(1);
     if (Which != Kind::Inherited) {
-      Totals.Touched += Sum.Touched;
-      Totals.OnlyWritten += Sum.Touched - Sum.EverRead;
+      Totals.Touched += Sum.touched();
+      Totals.OnlyWritten += Sum.touched() - Sum.everRead();
     }
     Address += Length;
     Size -= Length;
