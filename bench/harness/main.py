@@ -91,8 +91,11 @@ def run(args: argparse.Namespace) -> None:
     folder = args.folder.resolve()
     builder = Builder(folder, (args.prefix or ROOT / "build").resolve())
     if args.probes or args.tools:
-        suite = Probes if args.probes else Scaling
-        print(suite(builder, args.rounds, CLOCKS[args.clock]).report())
+        settings = (builder, args.rounds, CLOCKS[args.clock])
+        suite: Probes | Scaling = (
+            Probes(*settings) if args.probes else Scaling(*settings)
+        )
+        print(suite.report())
         return
 
     chosen = HINT_VARIANTS if args.hints else [BASELINE, *args.variants]

@@ -7,7 +7,7 @@ from .tables import MEAN, Ratios, Verdict, document, peak, ratio_table, ratios, 
 from .workloads import DEFAULT_WORKLOADS
 
 # The most that a variant may take, as a ratio.
-TIME_TARGETS = {
+TIME_TARGETS: dict[str, dict[str, float]] = {
     "heapprof": {**dict.fromkeys(DEFAULT_WORKLOADS, 1.7), "numeric": 1.05, MEAN: 1.35},
     "record": {MEAN: 1.3},
     "record-sampled": {MEAN: 1.05},

@@ -15,6 +15,19 @@ namespace heapprof::rt {
 
 using platform::Clock;
 
+static void settleTypes(std::span<Snapshot::ContextTotals> Totals) {
+  for (ContextId Id = 0; Id < Totals.size(); ++Id) {
+    Snapshot::ContextTotals &Sum = Totals[Id];
+    const detail::Type *Shape = Detail::typeOf(Id);
+    if (Sum.Bytewise->TypedObjects == Sum.All.Total.Objects)
+      Sum.Type = Shape;
+    if (Sum.Type == Shape)
+      Sum.NumOffsets = Sum.Bytewise->finish(Shape);
+    else
+      Sum.UsageFlags = raw::Usage::NoOffsets;
+  }
+}
+
 Snapshot::Snapshot() {
   World::stop();
   Time = Clock::now();
@@ -28,7 +41,7 @@ Snapshot::Snapshot() {
   addEndedObjects();
   addLiveObjects();
   if (Detail::isActive())
-    settleTypes();
+    settleTypes(Totals);
   copyTimeline();
   World::resume();
   settlePeak();
@@ -97,19 +110,6 @@ void Snapshot::addLiveObjects() {
                                                           Memory);
     countLiveObject(Live, Accesses, Heap);
   });
-}
-
-void Snapshot::settleTypes() {
-  for (ContextId Id = 0; Id < Totals.size(); ++Id) {
-    ContextTotals &Sum = Totals[Id];
-    const detail::Type *Shape = Detail::typeOf(Id);
-    if (Sum.Bytewise->TypedObjects == Sum.All.Total.Objects)
-      Sum.Type = Shape;
-    if (Sum.Type == Shape)
-      Sum.NumOffsets = Sum.Bytewise->finish(Shape);
-    else
-      Sum.UsageFlags = raw::Usage::NoOffsets;
-  }
 }
 
 void Snapshot::copyTimeline() {

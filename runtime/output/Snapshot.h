@@ -59,7 +59,6 @@ private:
   void addLiveObject(const Object &Live, uint64_t Accesses, Usage::Kind Which);
   void countLiveObject(const Object &Live, uint64_t Accesses,
                        Usage::Kind Which);
-  void settleTypes();
   void copyTimeline();
   void settlePeak();
 

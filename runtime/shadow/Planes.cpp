@@ -6,7 +6,6 @@
 #include "runtime/support/Diagnostics.h"
 #include "runtime/support/Lock.h"
 
-#include <bit>
 #include <utility>
 
 namespace heapprof::rt {
@@ -107,35 +106,51 @@ static uint64_t wordAt(const void *Counts) {
   return Word;
 }
 
-void Planes::spill(uint8_t *Counts, size_t NumCounts) {
-  const bool Shared = Stripes::ownIsShared();
-  const size_t Plane =
-      static_cast<size_t>(reinterpret_cast<char *>(Counts) - Area) / PlaneSize;
-  for (size_t Done = 0; Done < NumCounts; Done += 8) {
-    uint64_t Full = wordAt(Counts + Done) & SpillBits;
-    if (NumCounts - Done < 8)
-      Full &= (uint64_t{1} << (8 * (NumCounts - Done))) - 1;
-    for (; Full != 0; Full &= Full - 1) {
-      uint8_t &Count = Counts[Done + (std::countr_zero(Full) / 8)];
-      constexpr auto Rest = static_cast<uint8_t>(detail::SpillFrom - 1);
-      if (!Shared)
-        Count &= Rest;
-      else if (std::atomic_ref(Count).fetch_and(Rest) <= Rest)
-        continue;
+/// Takes the top bits out of up to four cells, and returns them.
+static uint64_t takeFull(uint16_t *Cells, size_t Count, bool Shared) {
+  if (!Shared && Count == 4) {
+    const uint64_t Word = wordAt(Cells);
+    const uint64_t Rest = Word & ~SpillBits;
+    __builtin_memcpy(Cells, &Rest, sizeof Rest);
+    return Word & SpillBits;
+  }
+  constexpr auto Rest = static_cast<uint16_t>(~SpillBits);
+  uint64_t Full = 0;
+  for (size_t Index = 0; Index < Count; ++Index) {
+    const uint64_t Old = Shared
+                             ? std::atomic_ref(Cells[Index]).fetch_and(Rest)
+                             : std::exchange(Cells[Index], Cells[Index] & Rest);
+    Full |= Old << (16 * Index);
+  }
+  return Full & SpillBits;
+}
 
-      const size_t Offset =
-          static_cast<size_t>(reinterpret_cast<char *>(&Count) - Area) %
-          PlaneSize;
-      if (Offset / SlotSize < FirstSlot)
-        continue;
-      WideCounts::Entry &Wide =
-          Spilled[Plane / 2].at((RegionInSlot[Offset / SlotSize] << SlotShift) +
-                                (Offset % SlotSize / 2));
-      uint64_t &Sum = Offset % 2 == 0 ? Wide.Uses[Plane % 2] : Wide.Starts;
-      if (Shared)
-        std::atomic_ref(Sum).fetch_add(detail::SpillFrom);
-      else
-        Sum += detail::SpillFrom;
+void Planes::spill(uint16_t *Cells, size_t NumCells) {
+  const bool Shared = Stripes::ownIsShared();
+  const auto Position =
+      static_cast<size_t>(reinterpret_cast<char *>(Cells) - Area);
+  const size_t Plane = Position / PlaneSize;
+  const size_t Slot = Position % PlaneSize / SlotSize;
+  const uintptr_t Begin =
+      (RegionInSlot[Slot] << SlotShift) + (Position % SlotSize / sizeof *Cells);
+  const auto Add = [Shared](uint64_t &Sum, uint64_t Count) {
+    if (!Shared)
+      Sum += Count;
+    else if (Count != 0)
+      std::atomic_ref(Sum).fetch_add(Count);
+  };
+
+  for (size_t Done = 0; Done < NumCells; Done += 4) {
+    uint64_t Full =
+        takeFull(Cells + Done, std::min<size_t>(NumCells - Done, 4), Shared);
+    WideCounts::Entry *Wide = nullptr;
+    for (uintptr_t Address = Begin + Done; Slot >= FirstSlot && Full != 0;
+         ++Address, Full >>= 16) {
+      Wide = Wide && Address % WideCounts::GroupSize != 0
+                 ? Wide + 1
+                 : &Spilled[Plane / 2].at(Address);
+      Add(Wide->Uses[Plane % 2], Full & 0xff);
+      Add(Wide->Starts, (Full >> 8) & 0xff);
     }
   }
 }
@@ -173,10 +188,10 @@ void Planes::count(detail::Plane Which, uintptr_t Begin, size_t Bytes,
         Shared ? std::atomic_ref(Cells[Index]) += Step : Cells[Index] += Step;
     // Other threads keep adding meanwhile, so this cannot wait.
     if (Shared && (std::exchange(Seen, 0) & SpillBits) != 0)
-      spill(reinterpret_cast<uint8_t *>(Cells + Index), 2);
+      spill(Cells + Index, 1);
   }
   if ((Seen & SpillBits) != 0)
-    spill(reinterpret_cast<uint8_t *>(Cells), 2 * Bytes);
+    spill(Cells, Bytes);
 }
 
 //===----------------------------------------------------------------------===//
@@ -301,8 +316,8 @@ void Planes::park(uintptr_t Begin, size_t Size) {
 }
 
 // The handler behind platform/DetailEntryPoints.S.
-extern "C" void heapprofSpill(uint8_t *Counts, size_t NumCounts) {
-  Planes::spill(Counts, NumCounts);
+extern "C" void heapprofSpill(uint16_t *Cells, size_t NumBytes) {
+  Planes::spill(Cells, NumBytes / sizeof *Cells);
 }
 
 } // namespace heapprof::rt

@@ -44,7 +44,7 @@ public:
   static void count(detail::Plane Which, uintptr_t Begin, size_t Bytes,
                     size_t LaneBytes);
   /// See HEAPPROF_SPILL_FUNCTION.
-  static void spill(uint8_t *Counts, size_t NumCounts);
+  static void spill(uint16_t *Cells, size_t NumCells);
 
   /// Prepares for a heap object.
   static void clear(uintptr_t Begin, size_t Size);

@@ -14,6 +14,9 @@ namespace heapprof::rt {
 /// group of them says whether to look.
 class WideCounts {
 public:
+  /// The entries of an aligned group are consecutive.
+  static constexpr size_t GroupSize = 16;
+
   struct Entry {
     /// By detail::Plane.
     uint64_t Uses[2];
@@ -56,8 +59,6 @@ public:
   }
 
 private:
-  static constexpr size_t GroupSize = 16;
-
   struct Leaf {
     Entry Entries[RegionSize];
     std::atomic<bool> Flags[RegionSize / GroupSize];

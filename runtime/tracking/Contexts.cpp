@@ -111,7 +111,8 @@ ContextId Contexts::intern(std::span<const uintptr_t> ReturnAddresses,
 
   uint32_t Leaf = raw::Node::None;
   for (size_t Depth = 0; Depth < ReturnAddresses.size(); ++Depth) {
-    const uintptr_t Address = ReturnAddresses.rbegin()[Depth];
+    const uintptr_t Address =
+        ReturnAddresses[ReturnAddresses.size() - 1 - Depth];
     if (Depth < LastDepth && LastStack[Depth].ReturnAddress == Address) {
       Leaf = LastStack[Depth].Node;
       continue;
