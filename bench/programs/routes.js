@@ -1,6 +1,7 @@
 // Loads a road map from JSON records, and searches it breadth first.
 // Arguments: a seed, the number of towns and the number of searches.
-/* eslint-disable no-var -- MuJS runs ES5. */
+// It is ES5, which is what MuJS runs.
+/* eslint-disable no-var, no-shadow */
 /**
  * @typedef {object} Town
  * @property {{name: string, roads: number[]}} facts
@@ -24,7 +25,7 @@ function below(limit) {
 /** @param {number} id */
 function record(id) {
   return JSON.stringify({
-    name: "town-number-" + id,
+    name: 'town-number-' + id,
     census: { people: below(90000), founded: 1200 + below(800) },
     roads: [(id + 1) % townCount, below(townCount), below(townCount)]
   });

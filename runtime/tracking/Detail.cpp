@@ -31,17 +31,16 @@ void Detail::began(Thread &Own, uintptr_t Address, size_t Size, Site &Here,
 
 uint64_t Detail::read(const Object &Live, uint64_t PlainAccesses,
                       Usage::Kind Which, Usage &Sum, Arena &Memory) {
-  if (Which == Usage::Kind::Heap && Sites::isInherited(Live.Site))
-    Which = Usage::Kind::Inherited;
   Sum.Totals.PlainAccesses += PlainAccesses;
   const raw::ByteTotals Before = Sum.Totals;
   const uint64_t Accesses =
       Sum.addObject(Live.Address, Tracker::extentOf(Live), Which,
                     typeOf(Sites::get(Live.Site).Context), Memory);
-  // These are shares of the bytes that were asked for.
-  Sum.Totals.Touched = std::min(Sum.Totals.Touched, Before.Touched + Live.Size);
+  // These are shares of the bytes that this process asked for.
+  const uint64_t Most = Sites::isInherited(Live.Site) ? 0 : Live.Size;
+  Sum.Totals.Touched = std::min(Sum.Totals.Touched, Before.Touched + Most);
   Sum.Totals.OnlyWritten =
-      std::min(Sum.Totals.OnlyWritten, Before.OnlyWritten + Live.Size);
+      std::min(Sum.Totals.OnlyWritten, Before.OnlyWritten + Most);
   return PlainAccesses + Accesses;
 }
 

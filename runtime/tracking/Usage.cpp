@@ -112,10 +112,8 @@ uint64_t Usage::addObject(uintptr_t Address, size_t Size, Kind Which,
     Accesses += Sum.accesses();
     Totals.Read += Sum.uses(0);
     Totals.Written += Sum.uses(1);
-    if (Which != Kind::Inherited) {
-      Totals.Touched += Sum.touched();
-      Totals.OnlyWritten += Sum.touched() - Sum.everRead();
-    }
+    Totals.Touched += Sum.touched();
+    Totals.OnlyWritten += Sum.touched() - Sum.everRead();
     Address += Length;
     Size -= Length;
   };

@@ -18,12 +18,7 @@ namespace heapprof::rt {
 
 class Usage {
 public:
-  enum class Kind : uint8_t {
-    Heap,
-    Pool,
-    /// The parent process counts its bytes as touched.
-    Inherited
-  };
+  enum class Kind : uint8_t { Heap, Pool };
 
   /// Reads the planes. \p Shape may be null. Returns the object's accesses.
   uint64_t addObject(uintptr_t Address, size_t Size, Kind Which,

@@ -27,6 +27,9 @@ Side::Side(const View &V, StringRef Path) : V(V), Path(Path) {
     E.Total = amountOf(By, All);
     if (E.Total && By.Total == &Totals::PeakBytes)
       E.Total->Sum = V.totals().PeakBytes.value_or(0);
+    // In detail mode, pool objects take accesses from their arenas.
+    if (E.Total && (By.Name == "accesses" || By.Name == "density"))
+      E.Total->Sum = V.totals().Accesses.value_or(0);
   }
 }
 

@@ -45,7 +45,8 @@ public:
   std::optional<Amount> total(const Cost &By) const { return entry(By).Total; }
   std::optional<Amount> amountOf(const Cost &By,
                                  llvm::ArrayRef<const Context *> Some) const;
-  /// What the total has beyond the sum of its contexts. Only a peak has any.
+  /// What the total has beyond the sum of its contexts. Only a peak, and the
+  /// accesses of pools, have any.
   CostValue unattributed(const Cost &By) const;
 
 private:

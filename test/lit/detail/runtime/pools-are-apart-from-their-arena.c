@@ -1,5 +1,7 @@
 // RUN: %scratch && heap-clang -O2 -fheap-profile=detail %s -o app && ./app
 // RUN: %check-profile %s *.heapraw
+// RUN: profdata-heap check *.heapraw --max=accesses=5039
+// RUN: not profdata-heap check *.heapraw --max=accesses=5038
 
 #include "../../Inputs/support.h"
 #include <heapprof/heapprof.h>
