@@ -1,18 +1,20 @@
 //===- Detail.h - The ABI of detail mode ------------------------*- C++ -*-===//
 //
 // Every byte of the heap has a Cell in each of two *planes*, one for reads and
-// one for writes. An access adds 1 to Uses of each of its bytes, and 1 to
-// Starts of the first byte of each lane. So one addition counts both the bytes
-// and the accesses, and detail code leaves the counters of Shadow.h alone. To
-// read the aligned word at Address:
+// one for writes. An access adds 1 to Starts of the first byte of each lane,
+// and 1 to Others of the rest. So one addition counts both the bytes and the
+// accesses, and detail code leaves the counters of Shadow.h alone. To read the
+// word at Address:
 //
-//     Cells = 2 * Address + %gs:(tableOf(Plane::Read))[Address >> RegionShift]
-//     *Cells += {1,1, 1,0, 1,0, 1,0, 1,0, 1,0, 1,0, 1,0}
-//     if any of those 16 counts has reached SpillFrom, call the spill function
+//     Entry = %gs:(tableOf(Plane::Read))[Address >> RegionShift]
+//     if Entry is not 0
+//       *(Entry + 2 * Address) += {0,1, 1,0, 1,0, 1,0, 1,0, 1,0, 1,0, 1,0}
+//       if any of those 16 counts has reached SpillFrom, call the spill
+//       function
 //
-// Every address has cells, if only ones that nobody reads. The entry of a table
-// may be shared by addresses within MaxDisplacement of each other, but it must
-// be loaded anew after any call that might allocate.
+// An entry of 0 means that no object is near. An entry may be shared by
+// addresses within MaxDisplacement of each other, but it must be loaded anew
+// after any call that might allocate.
 //
 //===----------------------------------------------------------------------===//
 
@@ -21,17 +23,21 @@
 
 #include <cstdint>
 
-/// `push Cells; push NumBytes; call`, in the convention of Shadow.h, with
-/// NumBytes of cells. It takes SpillFrom out of each count that has reached it.
+/// `push Address; push 2 * Bytes + Plane; call`, in the convention of Shadow.h.
+/// It takes SpillFrom out of each count of those bytes that has reached it.
 #define HEAPPROF_SPILL_FUNCTION "__heapprof_spill_v1"
 
 // These are C functions, and hidden like the others.
 
-/// `void (const void *Address, size_t Bytes, size_t LaneBytes)` counts any
-/// access, and loses nothing to a race. Bytes may be 0. A LaneBytes of 0 counts
-/// the bytes, but no access.
+/// `void (const void *Address, size_t Bytes, size_t LaneBytes, uint64_t Times)`
+/// counts any access, and loses nothing to a race. Bytes may be 0. A LaneBytes
+/// of 0 counts the bytes, but no access.
 #define HEAPPROF_READ_FUNCTION "__heapprof_read_v1"
 #define HEAPPROF_WRITE_FUNCTION "__heapprof_write_v1"
+
+/// `void (const void *Address, uint64_t Count)` counts accesses, but no bytes.
+/// It is for the lanes of a vector that share their bytes.
+#define HEAPPROF_LANES_FUNCTION "__heapprof_lanes_v1"
 
 /// `void (const void *Object, const Type *)` says what the compiler knows a
 /// call's result to be. It has no effect unless that is the start of the
@@ -41,7 +47,7 @@
 namespace heapprof::detail {
 
 struct Cell {
-  uint8_t Uses;
+  uint8_t Others;
   uint8_t Starts;
 };
 

@@ -18,7 +18,10 @@ add_library(HeapProf MODULE
   counting/UpdateRewriter.cpp
   detail/CellUpdate.cpp
   detail/CountBytes.cpp
+  detail/Groups.cpp
   detail/Lookups.cpp
+  detail/RuntimeCalls.cpp
+  detail/Sweeps.cpp
   hints/Alignment.cpp
   hints/Automaton.cpp
   hints/HintPasses.cpp

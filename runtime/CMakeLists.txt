@@ -36,7 +36,11 @@ set(core
   platform/Process.cpp
   platform/Signals.cpp
   platform/Unwinder.cpp
+  shadow/ByteCounts.cpp
+  shadow/ByteReader.cpp
   shadow/Planes.cpp
+  shadow/Slots.cpp
+  shadow/Spills.cpp
   shadow/Stripes.cpp
   support/Arena.cpp
   tracking/Contexts.cpp

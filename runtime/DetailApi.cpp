@@ -6,6 +6,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "runtime/shadow/Spills.h"
 #include "runtime/tracking/Detail.h"
 
 namespace heapprof::rt {
@@ -17,15 +18,28 @@ namespace heapprof::rt {
           __VA_ARGS__) asm("__heapprof_runtime_" #Exported);                   \
   void Name(__VA_ARGS__)
 
+static void count(detail::Plane Which, uintptr_t Begin, size_t Bytes,
+                  size_t LaneBytes, uint64_t Times) {
+  if (Times == 1)
+    ByteCounts::count(Which, Begin, Bytes, LaneBytes);
+  else
+    ByteCounts::countRepeatedly(Which, Begin, Bytes, LaneBytes, Times);
+}
+
 // NOLINTBEGIN(*-identifier-naming)
 DETAIL_FUNCTION(countRead, HEAPPROF_READ_FUNCTION, read_v1, uintptr_t Begin,
-                size_t Bytes, size_t LaneBytes) {
-  Planes::count(detail::Plane::Read, Begin, Bytes, LaneBytes);
+                size_t Bytes, size_t LaneBytes, uint64_t Times) {
+  count(detail::Plane::Read, Begin, Bytes, LaneBytes, Times);
 }
 
 DETAIL_FUNCTION(countWrite, HEAPPROF_WRITE_FUNCTION, write_v1, uintptr_t Begin,
-                size_t Bytes, size_t LaneBytes) {
-  Planes::count(detail::Plane::Write, Begin, Bytes, LaneBytes);
+                size_t Bytes, size_t LaneBytes, uint64_t Times) {
+  count(detail::Plane::Write, Begin, Bytes, LaneBytes, Times);
+}
+
+DETAIL_FUNCTION(countLanes, HEAPPROF_LANES_FUNCTION, lanes_v1,
+                uintptr_t Address, uint64_t Count) {
+  Spills::addAccesses(Address, Count);
 }
 
 DETAIL_FUNCTION(announceType, HEAPPROF_TYPE_FUNCTION, type_v1,

@@ -1,6 +1,7 @@
 //===- Barriers.cpp - Where counts must be up to date ---------------------===//
 
 #include "instrumentation-pass/counting/Barriers.h"
+#include "llvm/Analysis/LoopInfo.h"
 #include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
@@ -63,6 +64,17 @@ bool Barriers::contains(const Instruction &I) const {
     return I.getNumSuccessors() == 0;
   // A load cannot hand an object over to another thread.
   return I.isAtomic() && !isa<LoadInst>(I);
+}
+
+SmallPtrSet<const Loop *, 8>
+Barriers::loopsWithAny(const Function &F, const LoopInfo &Loops) const {
+  SmallPtrSet<const Loop *, 8> Found;
+  for (const Instruction &I : instructions(F))
+    if (contains(I))
+      for (const Loop *L = Loops.getLoopFor(I.getParent()); L;
+           L = L->getParentLoop())
+        Found.insert(L);
+  return Found;
 }
 
 } // namespace heapprof

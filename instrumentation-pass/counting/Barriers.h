@@ -9,6 +9,8 @@ namespace llvm {
 class CallBase;
 class Function;
 class Instruction;
+class Loop;
+class LoopInfo;
 class Module;
 } // namespace llvm
 
@@ -23,6 +25,8 @@ public:
   explicit Barriers(const llvm::Module &M);
 
   bool contains(const llvm::Instruction &I) const;
+  llvm::SmallPtrSet<const llvm::Loop *, 8>
+  loopsWithAny(const llvm::Function &F, const llvm::LoopInfo &Loops) const;
 
 private:
   bool isHarmless(const llvm::CallBase &Call) const;

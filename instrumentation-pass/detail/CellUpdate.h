@@ -4,9 +4,9 @@
 #define HEAPPROF_INSTRUMENTATION_PASS_DETAIL_CELLUPDATE_H
 
 #include "format/Detail.h"
-#include "instrumentation-pass/counting/Operations.h"
-#include "llvm/ADT/ArrayRef.h"
 #include "llvm/IR/IRBuilder.h"
+
+#include <map>
 
 namespace heapprof {
 
@@ -14,17 +14,16 @@ namespace heapprof {
 /// handler to add as much again before the test.
 constexpr unsigned MaxStep = detail::SpillFrom / 2;
 
-/// Returns the address of the cell of \p Address.
+/// What to add to the cells of some bytes, by their offset from a pointer.
+using Steps = std::map<int64_t, detail::Cell>;
+
+/// Returns the entry for \p Base in a plane's table.
 llvm::Value *emitLookup(llvm::IRBuilderBase &Builder, detail::Plane Which,
-                        llvm::Value *Address);
+                        llvm::Value *Base);
 
-/// Adds \p Steps to consecutive cells, the first of which is \p Offset cells
-/// away from \p Cells. It writes no other cell.
-void emitAdditions(llvm::IRBuilderBase &Builder, llvm::Value *Cells,
-                   int64_t Offset, llvm::ArrayRef<detail::Cell> Steps);
-
-/// Has the runtime count \p Op, which is what \p I does. This may split blocks.
-void emitCalls(llvm::Instruction &I, const Operation &Op);
+/// Writes no other cells than those of \p Added.
+void emitUpdate(llvm::IRBuilderBase &Builder, detail::Plane Which,
+                llvm::Value *Entry, llvm::Value *Base, const Steps &Added);
 
 } // namespace heapprof
 

@@ -7,7 +7,6 @@
 #include "llvm/Analysis/BlockFrequencyInfo.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/IR/Dominators.h"
-#include "llvm/IR/InstIterator.h"
 
 using namespace llvm;
 
@@ -21,12 +20,7 @@ Lookups::Lookups(Function &F, const Barriers &Barriers,
     : Dominators(FAM.getResult<DominatorTreeAnalysis>(F)),
       Loops(FAM.getResult<LoopAnalysis>(F)),
       Frequencies(FAM.getResult<BlockFrequencyAnalysis>(F)) {
-  SmallPtrSet<const Loop *, 8> WithBarrier;
-  for (const Instruction &I : instructions(F))
-    if (Barriers.contains(I))
-      for (const Loop *L = Loops.getLoopFor(I.getParent()); L;
-           L = L->getParentLoop())
-        WithBarrier.insert(L);
+  const auto WithBarrier = Barriers.loopsWithAny(F, Loops);
 
   unsigned NumEpochs = 0;
   DenseMap<const BasicBlock *, unsigned> AtExit;
@@ -68,12 +62,12 @@ Instruction *Lookups::hoist(const Value *Base, Instruction *Position) const {
   return Best;
 }
 
-Value *Lookups::cellsOf(Value *Base, detail::Plane Which,
-                        Instruction *Position) {
+Value *Lookups::entryFor(Value *Base, detail::Plane Which,
+                         Instruction *Position) {
   auto &Candidates = Made[{Base, Which, epochOf(*Position)}];
-  for (Value *Cells : reverse(ArrayRef(Candidates).take_back(MaxCandidates)))
-    if (Dominators.dominates(Cells, Position))
-      return Cells;
+  for (Value *Entry : reverse(ArrayRef(Candidates).take_back(MaxCandidates)))
+    if (Dominators.dominates(Entry, Position))
+      return Entry;
 
   Instruction *Place = hoist(Base, Position);
   IRBuilder<> Builder(Place);

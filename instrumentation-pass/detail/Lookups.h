@@ -36,9 +36,9 @@ public:
     return Epochs.lookup(&I);
   }
 
-  /// The address of the cell of \p Base, for new code before \p Position. Ask
+  /// The table's entry for \p Base, for new code before \p Position. Ask
   /// in reverse post-order.
-  llvm::Value *cellsOf(llvm::Value *Base, detail::Plane Which,
+  llvm::Value *entryFor(llvm::Value *Base, detail::Plane Which,
                        llvm::Instruction *Position);
 
 private:

@@ -6,7 +6,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "runtime/interpose/Counting.h"
-#include "runtime/shadow/Planes.h"
+#include "runtime/shadow/ByteCounts.h"
 
 #include <algorithm>
 #include <cctype>
@@ -68,10 +68,10 @@ static void countAppend(char *To, const char *From, size_t Limit = NoLimit) {
     // It is one operand, so its accesses run on from one part into the other.
     const auto Begin = reinterpret_cast<uintptr_t>(To);
     const size_t Rest = std::min(New, -Old % 8);
-    Planes::count(Read, Begin, Old, /*LaneBytes=*/8);
-    Planes::count(Read, Begin + Old, 1, /*LaneBytes=*/0);
-    Planes::count(Write, Begin + Old, Rest, /*LaneBytes=*/0);
-    Planes::count(Write, Begin + Old + Rest, New - Rest, /*LaneBytes=*/8);
+    ByteCounts::count(Read, Begin, Old, /*LaneBytes=*/8);
+    ByteCounts::count(Read, Begin + Old, 1, /*LaneBytes=*/0);
+    ByteCounts::count(Write, Begin + Old, Rest, /*LaneBytes=*/0);
+    ByteCounts::count(Write, Begin + Old + Rest, New - Rest, /*LaneBytes=*/8);
   }
 }
 

@@ -29,6 +29,7 @@ static void settleTypes(std::span<Snapshot::ContextTotals> Totals) {
 }
 
 Snapshot::Snapshot() {
+  const ByteCounts::Reading Meanwhile;
   World::stop();
   Time = Clock::now();
   const uint32_t NumContexts = Contexts::All.size();

@@ -28,6 +28,11 @@ inline unsigned currentCpu() {
 /// Makes \p Counters the calling thread's stripe; see format/Shadow.h.
 bool setThreadStripe(shadow::Counter *Counters);
 
+/// The word at \p Offset from the start of the calling thread's stripe.
+inline uint64_t wordOfStripe(int64_t Offset) {
+  return *reinterpret_cast<const volatile __seg_gs uint64_t *>(Offset);
+}
+
 /// Adds to a counter of the calling thread's stripe. True if it wrapped.
 template <bool Atomic> bool addToStripe(uintptr_t Granule, shadow::Counter N) {
   bool Wrapped;
@@ -60,14 +65,6 @@ public:
 
   void operator|=(CounterGroup Other) {
     Lanes = _mm_or_si128(Lanes, Other.Lanes);
-  }
-
-  /// 1 for each counter that is not 0.
-  CounterGroup signs() const {
-    CounterGroup Result = *this;
-    Result.Lanes =
-        _mm_andnot_si128(_mm_cmpeq_epi16(Lanes, __m128i{}), _mm_set1_epi16(1));
-    return Result;
   }
 
   bool isZero() const {

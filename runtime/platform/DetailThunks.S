@@ -3,7 +3,7 @@
 #include "runtime/platform/Macros.inc"
 
   .text
-.irp name, spill, read, write, type
+.irp name, spill, read, write, lanes, type
   THUNK __heapprof_\name\()_v1, __heapprof_runtime_\name\()_v1
 .endr
 

@@ -7,14 +7,25 @@
 #include "runtime/platform/Syscall.h"
 
 #include <algorithm>
+#include <atomic>
 #include <linux/membarrier.h>
 #include <sys/mman.h>
 
 namespace heapprof::platform {
 
+/// Only a hint: if the place is taken, the kernel picks another.
+static std::atomic<uintptr_t> NextMapping;
+
+void keepMappingsApart() {
+  // The kernel works down from the top.
+  NextMapping = uintptr_t{8} << 40;
+}
+
 void *mapPages(size_t Size) {
+  const uintptr_t Hint =
+      NextMapping == 0 ? 0 : NextMapping.fetch_add(alignUp(Size, PageSize));
   const long Result =
-      systemCall(SYS_mmap, nullptr, Size, PROT_READ | PROT_WRITE,
+      systemCall(SYS_mmap, Hint, Size, PROT_READ | PROT_WRITE,
                  MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
   if (Result < 0)
     return nullptr;
@@ -33,10 +44,6 @@ void releasePages(void *Begin, size_t Size) {
   // The kernel refuses if the program has locked all of its memory.
   systemCall(SYS_munlock, Begin, Size);
   systemCall(SYS_madvise, Begin, Size, MADV_DONTNEED);
-}
-
-void askForHugePages(void *Begin, size_t Size) {
-  systemCall(SYS_madvise, Begin, Size, MADV_HUGEPAGE);
 }
 
 void excludeFromCopies(void *Begin, size_t Size) {

@@ -21,11 +21,11 @@ constexpr uintptr_t alignUp(uintptr_t Value, uintptr_t Alignment) {
 
 /// Maps zeros, of which only the pages written take memory. Null on failure.
 void *mapPages(size_t Size);
+/// From now on, mapPages stays away from where the program's mappings go.
+void keepMappingsApart();
 void unmapPages(void *Begin, size_t Size);
 /// Gives whole pages back to the kernel. They read as zeros afterwards.
 void releasePages(void *Begin, size_t Size);
-constexpr size_t HugePageSize = size_t{2} << 20;
-void askForHugePages(void *Begin, size_t Size);
 /// Spares fork and core dumps the work of copying these pages, where the kernel
 /// can. A child must still release them to be sure that they hold zeros.
 void excludeFromCopies(void *Begin, size_t Size);

@@ -1,9 +1,7 @@
-//===- Planes.h - Counts the use of each byte -------------------*- C++ -*-===//
+//===- Planes.h - The memory that holds the cells ---------------*- C++ -*-===//
 //
-// The cells of format/Detail.h. Each stripe has planes of its own. A region
-// gets a slot in them once an object is near, and the cells of all other
-// regions fall on one sink. As with Shadow, an object's cells are cleared when
-// it begins, and only read when it ends.
+// The cells of format/Detail.h. Each stripe has planes of its own, and a region
+// gets cells in them once an object is near.
 //
 //===----------------------------------------------------------------------===//
 
@@ -13,26 +11,34 @@
 #include "format/Detail.h"
 #include "runtime/Flavor.h"
 #include "runtime/platform/Cpu.h"
+#include "runtime/platform/Vector.h"
+#include "runtime/shadow/Slots.h"
 #include "runtime/shadow/Stripes.h"
-#include "runtime/shadow/WideCounts.h"
 
-#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 
 namespace heapprof::rt {
 
-/// The counts of some consecutive bytes, over all stripes.
-template <typename Count> struct Chunk {
-  static constexpr size_t Size = 8;
+/// A cell as one number, with Starts as its high half.
+using Cell = uint16_t;
 
-  /// By plane. They are 0 past the end of the range.
-  Count Uses[2][Size];
-  Count Starts[Size];
-};
+inline Cell *cellAt(uintptr_t Entry, uintptr_t Address) {
+  return reinterpret_cast<Cell *>(Entry + (sizeof(Cell) * Address));
+}
 
 class Planes {
 public:
+  /// The address space has room for the planes of no more.
+  static constexpr unsigned NumStripes = 4;
+  static constexpr size_t CellsPerSlot = size_t{1} << detail::RegionShift;
+  /// From an address's cell to that in the next plane, by stripe and then by
+  /// detail::Plane. The odd part keeps them out of each other's cache sets.
+  static constexpr size_t Distance = (Slots::Size * CellsPerSlot) + 1152;
+
+  /// From here on, asking the kernel beats looking at every cell.
+  static constexpr size_t LargeSize = size_t{256} << 10;
+
   /// Whether the program was linked with -fheap-profile=detail.
   static bool areActive() { return !IsPreloaded && Active; }
 
@@ -40,118 +46,68 @@ public:
   static void start();
   static void restartAfterFork();
 
-  /// See HEAPPROF_READ_FUNCTION.
-  static void count(detail::Plane Which, uintptr_t Begin, size_t Bytes,
-                    size_t LaneBytes);
-  /// See HEAPPROF_SPILL_FUNCTION.
-  static void spill(uint16_t *Cells, size_t NumCells);
-
-  /// Prepares for a heap object.
-  static void clear(uintptr_t Begin, size_t Size);
-  /// Prepares for a pool object. What the range has counted stays with its
-  /// arena.
-  static void park(uintptr_t Begin, size_t Size);
-  /// Zeroes all but what is parked. For a large range, that gives memory back.
-  static void wipe(uintptr_t Begin, size_t Size);
-
-  /// For an object that is about to end.
-  static void prefetch(uintptr_t Address) {
-    for (unsigned Which = 0; Which < 2; ++Which) {
-      const uint16_t *Cells = cellOf(Stripes::own(), Which, Address);
-      __builtin_prefetch(Cells);
-      __builtin_prefetch(Cells + 32);
-    }
+  /// The cell of \p Address in the first plane, if it is known to have one.
+  static Cell *cellOf(uintptr_t Address) {
+    return cellAt(entryFor(Address), Address);
   }
 
-  /// From here on, asking the kernel beats looking at every cell.
-  static constexpr size_t LargeSize = size_t{512} << 10;
+  /// What instrumented code would look up, for cellAt.
+  static uintptr_t ownEntryFor(detail::Plane Which, uintptr_t Address) {
+    return platform::wordOfStripe(detail::tableOf(Which) +
+                                  static_cast<int64_t>(8 * indexOf(Address)));
+  }
+  /// The same for a range that is not empty. It is 0 unless all has cells.
+  static uintptr_t ownEntryFor(detail::Plane Which, uintptr_t Begin,
+                               size_t Size) {
+    const uintptr_t Entry = ownEntryFor(Which, Begin);
+    return Size <= detail::MaxDisplacement ||
+                   Entry == ownEntryFor(Which, Begin + Size - 1)
+               ? Entry
+               : 0;
+  }
 
-  enum class Parked : bool { Without, With };
+  /// The number of the calling thread's plane.
+  static size_t own(detail::Plane Which) {
+    return (size_t{2} * Stripes::own()) + static_cast<size_t>(Which);
+  }
+  static size_t size() { return size_t{2} * Stripes::size(); }
 
-  /// Calls \p Visit with the offset and the Chunk of each part of a prepared
-  /// range that has any counts.
-  template <typename Visitor>
-  static void forEachChunk(uintptr_t Begin, size_t Size, Parked Also,
-                           Visitor Visit) {
-    if (Size < LargeSize) {
-      visitRange(Begin, Begin, Begin + Size, Also, Visit);
-      return;
-    }
-    // Chunks keep to their grid, so each stretch begins at a multiple of their
-    // size.
-    for (size_t Offset = 0; Offset < Size;) {
-      const size_t Length = std::min(Size - Offset, LargeSize);
-      if (mayBeTouched(Begin + Offset, Length))
-        visitRange(Begin, Begin + Offset, Begin + Offset + Length, Also, Visit);
-      Offset += Length;
-    }
+  /// Gives a range cells, if it has none.
+  static void cover(uintptr_t Begin, size_t Size);
+  /// Covers and zeroes a heap object's cells, and those up to the next word.
+  static void prepare(uintptr_t Begin, size_t Size);
+  /// Zeroes these cells alone. For a large range, that gives memory back.
+  static void zero(uintptr_t Begin, size_t Size);
+  /// Leaves clean cells unwritten. Writing would make their page real, or take
+  /// their line from another thread.
+  static void zeroIfDirty(Cell *Next, Cell *End);
+  /// False only if all these cells are 0. Makes system calls.
+  static bool mayBeTouched(uintptr_t Begin, size_t Size);
+
+  /// Fetches the calling thread's cells of a small object. Fetching another's
+  /// would take lines that it is using.
+  static void prefetch(uintptr_t Address) {
+    constexpr size_t CellsPerLine = platform::CacheLineSize / sizeof(Cell);
+    const Cell *Reads =
+        cellAt(ownEntryFor(detail::Plane::Read, Address), Address);
+    for (const Cell *First : {Reads + Distance, Reads})
+      for (size_t Line = 0; Line < 3; ++Line)
+        __builtin_prefetch(First + (Line * CellsPerLine));
   }
 
 private:
-  /// The address space has room for the planes of no more.
-  static constexpr unsigned NumStripes = 4;
-
-  static uint64_t *tableOf(unsigned Stripe, unsigned Which) {
-    return reinterpret_cast<uint64_t *>(
-        reinterpret_cast<char *>(Stripes::counters(Stripe)) +
-        detail::tableOf(static_cast<detail::Plane>(Which)));
+  static size_t indexOf(uintptr_t Address) {
+    return (Address >> detail::RegionShift) % detail::NumRegions;
   }
-  /// A cell as one number, Uses being its low half.
-  static uint16_t *cellOf(unsigned Stripe, unsigned Which, uintptr_t Address) {
-    return reinterpret_cast<uint16_t *>(
-        (2 * Address) +
-        tableOf(Stripe,
-                Which)[(Address >> detail::RegionShift) % detail::NumRegions]);
+  static uint64_t entryFor(uintptr_t Address) {
+    return Entries[indexOf(Address)].load(std::memory_order_relaxed);
   }
 
-  template <typename Count>
-  [[gnu::always_inline]] static void readCells(uintptr_t Address, size_t Size,
-                                               Chunk<Count> &Sum) {
-    constexpr size_t Width = Chunk<Count>::Size;
-    static constexpr uint16_t Masks[2 * Width] = {
-        0xffff, 0xffff, 0xffff, 0xffff, 0xffff, 0xffff, 0xffff, 0xffff};
-    const uint16_t *Mask = Masks + Width - Size;
-    for (unsigned Stripe = Stripes::size(); Stripe-- != 0;)
-      for (unsigned Which = 0; Which < 2; ++Which) {
-        const uint16_t *Cells = cellOf(Stripe, Which, Address);
-        for (size_t Index = 0; Index < Width; ++Index) {
-          const uint16_t Cell = Cells[Index] & Mask[Index];
-          Sum.Uses[Which][Index] += Cell & 0xff;
-          Sum.Starts[Index] += Cell >> 8;
-        }
-      }
-  }
-
-  template <typename Visitor>
-  static void visitRange(uintptr_t Origin, uintptr_t Begin, uintptr_t End,
-                         Parked Also, Visitor &Visit) {
-    constexpr size_t Width = Chunk<uint16_t>::Size;
-    const bool MayBeWide = mayHaveWideCounts(Begin, End, Also);
-    for (uintptr_t Address = Begin; Address < End; Address += Width) {
-      const size_t Size = std::min(Width, End - Address);
-      if (MayBeWide && mayHaveWideCounts(Address, Address + Size, Also)) {
-        Visit(Address - Origin, readWide(Address, Size, Also));
-        continue;
-      }
-      Chunk<uint16_t> Sum = {};
-      readCells(Address, Size, Sum);
-      platform::CounterGroup Any(Sum.Uses[0]);
-      Any |= platform::CounterGroup(Sum.Uses[1]);
-      if (!Any.isZero())
-        Visit(Address - Origin, Sum);
-    }
-  }
-
-  static bool mayHaveWideCounts(uintptr_t Begin, uintptr_t End, Parked Also);
-  static Chunk<uint64_t> readWide(uintptr_t Address, size_t Size, Parked Also);
-  static bool mayBeTouched(uintptr_t Begin, size_t Size);
-  static void cover(uintptr_t Begin, size_t Size);
-  static void useHugePagesNear(uintptr_t Address);
-  static void assignSlot(uintptr_t Region, size_t Slot);
+  static void coverRegions(ptrdiff_t First, ptrdiff_t Last);
 
   static inline bool Active = false;
-  static inline WideCounts Spilled[NumStripes];
-  static inline WideCounts ParkedCounts;
+  /// A copy of the first plane's table.
+  static inline std::atomic<uint64_t> Entries[detail::NumRegions];
 };
 
 } // namespace heapprof::rt

@@ -3,7 +3,6 @@
 #include "runtime/shadow/Shadow.h"
 
 #include "runtime/platform/Memory.h"
-#include "runtime/shadow/Planes.h"
 
 namespace heapprof::rt {
 
@@ -59,11 +58,7 @@ void Shadow::carry(uintptr_t Granule) {
   Carries::add(Granule, shadow::CounterRange);
 }
 
-void Shadow::countAnyBlock(uintptr_t Address, size_t Bytes, detail::Plane Use) {
-  if (Planes::areActive()) {
-    Planes::count(Use, Address, Bytes, /*LaneBytes=*/8);
-    return;
-  }
+void Shadow::countAnyBlock(uintptr_t Address, size_t Bytes) {
   const uintptr_t Granule = Address >> shadow::GranuleShift;
   const uint64_t Count = shadow::blockAccesses(Bytes);
   if (Count == 0)

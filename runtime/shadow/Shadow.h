@@ -13,6 +13,7 @@
 #include "format/Shadow.h"
 #include "runtime/Flavor.h"
 #include "runtime/platform/Cpu.h"
+#include "runtime/shadow/ByteCounts.h"
 #include "runtime/shadow/Carries.h"
 #include "runtime/shadow/Stripes.h"
 
@@ -45,11 +46,15 @@ public:
                                                 detail::Plane Use) {
     const auto Address = reinterpret_cast<uintptr_t>(Begin);
     constexpr size_t MaxBytes = 8 * (shadow::CounterRange - 1);
-    if (Bytes - 1 >= MaxBytes || Stripes::needCare()) [[unlikely]]
-      countAnyBlock(Address, Bytes, Use);
-    else if (platform::addToStripe<false>(Address >> shadow::GranuleShift,
-                                          (Bytes + 7) / 8)) [[unlikely]]
+    if (Bytes - 1 >= MaxBytes || Stripes::needCare()) [[unlikely]] {
+      if (Planes::areActive())
+        ByteCounts::countBlock(Address, Bytes, Use);
+      else
+        countAnyBlock(Address, Bytes);
+    } else if (platform::addToStripe<false>(Address >> shadow::GranuleShift,
+                                            (Bytes + 7) / 8)) [[unlikely]] {
       carry(Address >> shadow::GranuleShift);
+    }
   }
 
   static void prefetch(uintptr_t Address) {
@@ -70,7 +75,8 @@ public:
   }
 
   /// Writes no counter outside \p Range, where other threads may be counting.
-  [[gnu::always_inline]] static void clear(Granules Range) {
+  [[gnu::always_inline]] static void clear(Granules Range,
+                                           bool SoonUsed = true) {
     if (IsPreloaded)
       return;
     if (Range.Count > Group::Size || Carries::mayHaveAny(Range)) [[unlikely]] {
@@ -81,7 +87,7 @@ public:
     const unsigned Own = Stripes::own();
     for (unsigned Index = Stripes::size(); Index-- != 0;) {
       shadow::Counter *First = Stripes::counters(Index) + Range.First;
-      if (Index == Own || !Group(First, Range.Count).isZero())
+      if ((SoonUsed && Index == Own) || !Group(First, Range.Count).isZero())
         platform::zeroCounters(First, Range.Count);
     }
   }
@@ -100,8 +106,8 @@ private:
       (size_t{2} << 20) / shadow::GranuleSize;
 
   /// These spare an interceptor from saving its arguments.
-  [[clang::preserve_most]] static void
-  countAnyBlock(uintptr_t Address, size_t Bytes, detail::Plane Use);
+  [[clang::preserve_most]] static void countAnyBlock(uintptr_t Address,
+                                                     size_t Bytes);
   [[clang::preserve_most]] static void carry(uintptr_t Granule);
 
   static uint64_t sumAny(Granules Range);

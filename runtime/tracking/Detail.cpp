@@ -2,6 +2,7 @@
 
 #include "runtime/tracking/Detail.h"
 
+#include "runtime/shadow/Shadow.h"
 #include "runtime/tracking/Tracker.h"
 #include "runtime/tracking/World.h"
 
@@ -11,7 +12,7 @@ namespace heapprof::rt {
 static std::atomic<const detail::Type *> *Types;
 
 void Detail::start() {
-  Planes::start();
+  ByteCounts::start();
   Types = static_cast<decltype(Types)>(
       mapOrDie((ContextLimit::Max + 1) * sizeof *Types));
 }
@@ -22,25 +23,33 @@ const detail::Type *Detail::typeOf(ContextId Id) {
 
 void Detail::began(Thread &Own, uintptr_t Address, size_t Size, Site &Here,
                    Usage::Kind Which) {
-  if (Which == Usage::Kind::Pool)
-    Planes::park(Address, Size);
-  else
-    Planes::clear(Address, Size);
+  if (Which == Usage::Kind::Pool) {
+    ByteCounts::park(Address, Size);
+  } else {
+    ByteCounts::clear(Address, Size);
+    // Only code without detail uses these.
+    Shadow::clear(Granules::covering(Address, Size), /*SoonUsed=*/false);
+  }
   Own.Untyped = {Address, Size, &Here};
 }
 
 uint64_t Detail::read(const Object &Live, uint64_t PlainAccesses,
                       Usage::Kind Which, Usage &Sum, Arena &Memory) {
-  Sum.Totals.PlainAccesses += PlainAccesses;
-  const raw::ByteTotals Before = Sum.Totals;
+  const bool IsInherited = Sites::isInherited(Live.Site);
+  const uint64_t Touched = Sum.Totals.Touched;
+  const uint64_t OnlyWritten = Sum.Totals.OnlyWritten;
   const uint64_t Accesses =
       Sum.addObject(Live.Address, Tracker::extentOf(Live), Which,
                     typeOf(Sites::get(Live.Site).Context), Memory);
   // These are shares of the bytes that this process asked for.
-  const uint64_t Most = Sites::isInherited(Live.Site) ? 0 : Live.Size;
-  Sum.Totals.Touched = std::min(Sum.Totals.Touched, Before.Touched + Most);
-  Sum.Totals.OnlyWritten =
-      std::min(Sum.Totals.OnlyWritten, Before.OnlyWritten + Most);
+  if (IsInherited || Live.UsesSlack) [[unlikely]] {
+    const uint64_t Most = IsInherited ? 0 : Live.Size;
+    Sum.Totals.Touched = std::min(Sum.Totals.Touched, Touched + Most);
+    Sum.Totals.OnlyWritten =
+        std::min(Sum.Totals.OnlyWritten, OnlyWritten + Most);
+  }
+  if (PlainAccesses != 0)
+    Sum.Totals.PlainAccesses += PlainAccesses;
   return PlainAccesses + Accesses;
 }
 
@@ -62,8 +71,10 @@ uint64_t Detail::ended(Thread &Own, const Object &Dead, uint64_t PlainAccesses,
   const uint64_t Accesses =
       read(Dead, PlainAccesses, Which, usageOf(Own, Dead, Which), Own.Memory);
   // A pool object's counts must not reach its arena.
-  if (Which == Usage::Kind::Pool || Dead.Size >= Planes::LargeSize)
-    Planes::wipe(Dead.Address, Dead.Size);
+  if (Which == Usage::Kind::Pool)
+    ByteCounts::wipe(Dead.Address, Dead.Size);
+  else if (Dead.Size >= Planes::LargeSize)
+    ByteCounts::clear(Dead.Address, Dead.Size);
   return Accesses;
 }
 

@@ -133,9 +133,10 @@ Tracker::begin(Thread &Own, void *Block, size_t Size,
     retireStaleObject(Own, Address);
   Here.noteBirth();
   Own.LastAllocated = Address;
-  Shadow::clear(Granules::covering(Address, Size));
   if (Detail::isActive()) [[unlikely]]
     Detail::began(Own, Address, Size, Here, Usage::Kind::Heap);
+  else
+    Shadow::clear(Granules::covering(Address, Size));
   const Object New = {.Address = Address,
                       .Size = Size,
                       .Born = Clock::now(),
@@ -176,7 +177,7 @@ void Tracker::freeing(Thread &Own, void *Block) {
   Shadow::prefetch(Address);
   Objects.prefetch(Address);
   if (Detail::isActive()) [[unlikely]]
-    Planes::prefetch(Address);
+    ByteCounts::prefetch(Address);
   const Clock::Ticks Now = Clock::now();
   const std::optional<Object> Dead = take(Own, Address);
   if (!Dead)
@@ -246,7 +247,7 @@ void Tracker::slackRevealed(Thread &Own, void *Block,
   if (SlackEnd > End)
     Shadow::clear({End, SlackEnd - End});
   if (Detail::isActive())
-    Planes::clear(Address + Live->Size, Usable - Live->Size);
+    ByteCounts::clear(Address + Live->Size, Usable - Live->Size);
   else if (SlackEnd == End)
     return;
   Live->UsesSlack = true;
@@ -276,7 +277,7 @@ void Tracker::restartAfterFork() {
     file(*Own);
   Shadow::restartAfterFork();
   if (Detail::isActive())
-    Planes::restartAfterFork();
+    ByteCounts::restartAfterFork();
   Sites::restartAfterFork();
   Thread::restartAfterFork();
   Peak::reset();

@@ -4,12 +4,13 @@
 
 #include <algorithm>
 #include <bit>
+#include <utility>
 
 namespace heapprof::rt {
 
 using Form = detail::Type::Shape;
-
-constexpr uint32_t ChunkSize = Chunk<uint64_t>::Size;
+using platform::Vector;
+using platform::VectorSize;
 
 static uint32_t numOffsetsOf(const detail::Type *Shape) {
   if (!Shape)
@@ -20,108 +21,184 @@ static uint32_t numOffsetsOf(const detail::Type *Shape) {
   return std::min(Shape->Size, detail::MaxTypedOffsets);
 }
 
-/// Adds up the chunks of one range.
-class Usage::Reader {
+/// After how many bytes the offsets of an array begin again. For small elements
+/// that is a whole number of words, so that no two additions partly overlap.
+static uint32_t periodOf(uint32_t ElementSize) {
+  constexpr uint32_t SmallElement = 128;
+  return ElementSize > SmallElement
+             ? ElementSize
+             : ElementSize * VectorSize >>
+                   std::countr_zero(ElementSize | VectorSize);
+}
+
+/// Adds up one part of an object.
+class Usage::Adder {
 public:
-  Reader(Usage &Sum, uint32_t NumOffsets, uint32_t Period)
-      : Sum(Sum), NumOffsets(NumOffsets), Period(Period) {}
+  Adder(Usage &Sum, uintptr_t Origin, size_t NumOffsets, size_t Period)
+      : Sum(Sum), Origin(Origin), NumOffsets(NumOffsets), Period(Period) {}
 
-  template <typename Count>
-  [[gnu::always_inline]] void operator()(size_t Offset,
-                                         const Chunk<Count> &Counts) {
-    addUp(Counts);
+  [[gnu::always_inline]] void add(const ByteReader::Run &Some) {
+    platform::Sums Uses[2] = {};
+    platform::Sums Starts = {};
+    // These count down, since a lane that is true is -1.
+    Vector EverRead = {};
+    Vector Touched = {};
+    Sum.makeRoomInRecent((Some.Size / VectorSize) + 1);
+    uint32_t *const Recent[] = {Sum.Recent, Sum.Recent + Sum.Capacity};
+    Some.forEachWord(
+        [&, Offset = offsetOf(Some.Begin), NumOffsets = NumOffsets,
+         Period = Period](size_t, const ByteReader::Word &Counts)
+            __attribute__((always_inline)) mutable {
+              Starts += platform::sumPairs(Counts.Starts);
+              EverRead += ~platform::zeroLanes(Counts.Uses[0]);
+              Touched += ~platform::zeroLanes(Counts.Uses[0] | Counts.Uses[1]);
+              for (size_t Plane = 0; Plane < 2; ++Plane) {
+                Uses[Plane] += platform::sumPairs(Counts.Uses[Plane]);
+                if (Offset < NumOffsets)
+                  platform::addTo(Recent[Plane] + Offset, Counts.Uses[Plane]);
+              }
+              Offset += VectorSize;
+              Offset -= Offset >= Period ? Period : 0;
+            });
 
-    if (Period != 0)
-      Offset %= Period;
-    if (Offset >= NumOffsets)
-      return;
-    for (size_t Which = 0; Which < 2; ++Which) {
-      uint64_t *Into = Sum.Offsets + (Which * Sum.Capacity) + Offset;
-      for (size_t Index = 0; Index < ChunkSize; ++Index)
-        Into[Index] += Counts.Uses[Which][Index];
+    static_assert(Planes::LargeSize / VectorSize <= -INT16_MIN);
+    uint64_t NumRead = -platform::total(platform::sumPairs(EverRead));
+    uint64_t NumTouched = -platform::total(platform::sumPairs(Touched));
+    if ((Some.Spans[0] | Some.Spans[1]) != 0) [[unlikely]] {
+      addSpans(Some);
+      NumTouched = Some.Size;
+      NumRead = Some.Spans[0] != 0 ? Some.Size : NumRead;
     }
+    Accesses += platform::total(Starts);
+    Sum.Totals.Read += platform::total(Uses[0]);
+    Sum.Totals.Written += platform::total(Uses[1]);
+    Sum.Totals.Touched += NumTouched;
+    Sum.Totals.OnlyWritten += NumTouched - NumRead;
   }
 
-  uint64_t accesses() const { return Starts.total(); }
-  uint64_t touched() const { return Touched.total(); }
-  uint64_t everRead() const { return EverRead.total(); }
-  uint64_t uses(size_t Which) const { return Uses[Which].total(); }
+  [[gnu::noinline]] void add(uintptr_t Begin, const WideCount *Counts,
+                             size_t Size) {
+    raw::ByteTotals Totals = Sum.Totals;
+    uint64_t Starts = 0;
+    for (size_t Index = 0, Offset = offsetOf(Begin); Index < Size; ++Index) {
+      const auto [Reads, Writes] = Counts[Index].Uses;
+      Starts += Counts[Index].Starts;
+      Totals.Read += Reads;
+      Totals.Written += Writes;
+      Totals.Touched += (Reads | Writes) != 0;
+      Totals.OnlyWritten += Reads == 0 && Writes != 0;
+      addAt(Offset, Reads, Writes);
+      Offset = Offset + 1 == Period ? 0 : Offset + 1;
+    }
+    Sum.Totals = Totals;
+    Accesses += Starts;
+  }
+
+  uint64_t accesses() const { return Accesses; }
 
 private:
-  struct Total {
-    platform::CounterSum Narrow;
-    uint64_t Wide = 0;
-
-    uint64_t total() const { return Narrow.total() + Wide; }
-  };
-
-  void addUp(const Chunk<uint16_t> &Counts) {
-    using platform::CounterGroup;
-    CounterGroup Used(Counts.Uses[0]);
-    Uses[0].Narrow += Used;
-    Uses[1].Narrow += CounterGroup(Counts.Uses[1]);
-    Starts.Narrow += CounterGroup(Counts.Starts);
-    EverRead.Narrow += Used.signs();
-    Used |= CounterGroup(Counts.Uses[1]);
-    Touched.Narrow += Used.signs();
+  size_t offsetOf(uintptr_t Address) const {
+    return Address - Origin < Period ? Address - Origin
+                                     : (Address - Origin) % Period;
   }
 
-  void addUp(const Chunk<uint64_t> &Counts) {
-    for (size_t Index = 0; Index < ChunkSize; ++Index) {
-      Uses[0].Wide += Counts.Uses[0][Index];
-      Uses[1].Wide += Counts.Uses[1][Index];
-      Starts.Wide += Counts.Starts[Index];
-      EverRead.Wide += Counts.Uses[0][Index] != 0;
-      Touched.Wide += (Counts.Uses[0][Index] | Counts.Uses[1][Index]) != 0;
-    }
+  void addAt(size_t Offset, uint64_t Reads, uint64_t Writes) {
+    if (Offset >= NumOffsets)
+      return;
+    Sum.Settled[Offset] += Reads;
+    Sum.Settled[Sum.Capacity + Offset] += Writes;
   }
 
-  Total Uses[2];
-  Total Starts;
-  Total Touched;
-  Total EverRead;
+  [[gnu::noinline]] void addSpans(ByteReader::Run Some) {
+    const auto [Reads, Writes] = Some.Spans;
+    Sum.Totals.Read += Reads * Some.Size;
+    Sum.Totals.Written += Writes * Some.Size;
+    const auto Add = [&](size_t From, size_t To, uint64_t Times) {
+      for (To = std::min(To, NumOffsets); From < To; ++From)
+        addAt(From, Reads * Times, Writes * Times);
+    };
+    const size_t Begin = offsetOf(Some.Begin);
+    const size_t End = Begin + (Some.Size % Period);
+    if (Some.Size >= Period)
+      Add(0, Period, Some.Size / Period);
+    Add(Begin, End, 1);
+    if (End > Period)
+      Add(0, End - Period, 1);
+  }
+
   Usage &Sum;
-  uint32_t NumOffsets;
-  uint32_t Period;
+  uintptr_t Origin;
+  /// No more than Period.
+  size_t NumOffsets;
+  size_t Period;
+  uint64_t Accesses = 0;
 };
 
+void Usage::grow(uint32_t Count, Arena &Memory) {
+  settle();
+  const uint32_t Larger = std::bit_ceil(Count);
+  auto *Moved = Memory.allocate<uint64_t>(size_t{2} * Larger);
+  for (size_t Plane = 0; Plane < 2; ++Plane)
+    for (size_t Offset = 0; Offset < InUse; ++Offset)
+      Moved[(Plane * Larger) + Offset] = Settled[(Plane * Capacity) + Offset];
+  Settled = Moved;
+  Recent = Memory.allocate<uint32_t>(size_t{2} * Larger);
+  Capacity = Larger;
+}
+
 void Usage::reserve(uint32_t Count, Arena &Memory) {
-  if (Count > Capacity) {
-    const uint32_t Larger = std::bit_ceil(Count);
-    auto *Moved = Memory.allocate<uint64_t>(size_t{2} * Larger);
-    for (size_t Which = 0; Which < 2; ++Which)
-      for (size_t Offset = 0; Offset < InUse; ++Offset)
-        Moved[(Which * Larger) + Offset] = Offsets[(Which * Capacity) + Offset];
-    Offsets = Moved;
-    Capacity = Larger;
-  }
+  if (Count > Capacity) [[unlikely]]
+    grow(Count, Memory);
   InUse = std::max(InUse, Count);
+}
+
+void Usage::settle() {
+  if (RecentWords == 0)
+    return;
+  for (size_t Plane = 0; Plane < 2; ++Plane)
+    for (size_t Index = Plane * Capacity, End = Index + InUse; Index < End;
+         ++Index)
+      Settled[Index] += std::exchange(Recent[Index], 0);
+  RecentWords = 0;
+}
+
+void Usage::makeRoomInRecent(uint32_t Words) {
+  if (RecentWords + Words > UINT32_MAX / ByteReader::Word::Max) [[unlikely]]
+    settle();
+  RecentWords += Words;
+}
+
+[[gnu::always_inline]] inline uint64_t
+Usage::addPart(ByteReader &Reader, size_t Size, uint32_t NumOffsets,
+               size_t Period, Arena &Memory) {
+  reserve(std::min<size_t>(NumOffsets, Size) + VectorSize, Memory);
+  Adder Part(*this, Reader.position(), NumOffsets, Period);
+  Reader.read(
+      Size,
+      [&](const ByteReader::Run &Some)
+          __attribute__((always_inline)) { Part.add(Some); },
+      [&](uintptr_t Begin, const WideCount *Counts, size_t Count) {
+        Part.add(Begin, Counts, Count);
+      });
+  return Part.accesses();
 }
 
 uint64_t Usage::addObject(uintptr_t Address, size_t Size, Kind Which,
                           const detail::Type *Shape, Arena &Memory) {
-  const auto Also =
-      Which == Kind::Pool ? Planes::Parked::Without : Planes::Parked::With;
+  constexpr size_t Never = SIZE_MAX;
+  ByteReader Reader(Address, Which);
   uint64_t Accesses = 0;
-  const auto Read = [&](size_t Length, uint32_t NumOffsets, uint32_t Period) {
-    reserve(std::min<size_t>(NumOffsets, Length) + ChunkSize, Memory);
-    Reader Sum(*this, NumOffsets, Period);
-    Planes::forEachChunk(
-        Address, Length, Also,
-        [&](size_t Offset, const auto &Counts) { Sum(Offset, Counts); });
-    Accesses += Sum.accesses();
-    Totals.Read += Sum.uses(0);
-    Totals.Written += Sum.uses(1);
-    Totals.Touched += Sum.touched();
-    Totals.OnlyWritten += Sum.touched() - Sum.everRead();
-    Address += Length;
-    Size -= Length;
-  };
-  if (Shape && Shape->Prefix != 0)
-    Read(std::min<size_t>(Shape->Prefix, Size), 0, 0);
-  Read(Size, numOffsetsOf(Shape),
-       Shape && Shape->Form == Form::Array ? Shape->Size : 0);
-  return Accesses;
+  if (Shape && Shape->Prefix != 0) [[unlikely]] {
+    const size_t Prefix = std::min<size_t>(Shape->Prefix, Size);
+    Accesses = addPart(Reader, Prefix, /*NumOffsets=*/0, Never, Memory);
+    Size -= Prefix;
+  }
+  uint32_t NumOffsets = numOffsetsOf(Shape);
+  size_t Period = Never;
+  if (Shape && Shape->Form == Form::Array && NumOffsets != 0)
+    Period = NumOffsets = periodOf(Shape->Size);
+  Accesses += addPart(Reader, Size, NumOffsets, Period, Memory);
+  return Accesses + Reader.spanAccesses();
 }
 
 void Usage::add(const Usage &Other, Arena &Memory) {
@@ -133,24 +210,29 @@ void Usage::add(const Usage &Other, Arena &Memory) {
   Totals.Reallocated += Other.Totals.Reallocated;
   TypedObjects += Other.TypedObjects;
   reserve(Other.InUse, Memory);
-  for (size_t Which = 0; Which < 2; ++Which)
-    for (size_t Offset = 0; Offset < Other.InUse; ++Offset)
-      Offsets[(Which * Capacity) + Offset] +=
-          Other.Offsets[(Which * Other.Capacity) + Offset];
+  for (size_t Plane = 0; Plane < 2; ++Plane)
+    for (size_t Offset = 0; Offset < Other.InUse; ++Offset) {
+      const size_t From = (Plane * Other.Capacity) + Offset;
+      Settled[(Plane * Capacity) + Offset] +=
+          Other.Settled[From] + Other.Recent[From];
+    }
 }
 
 void Usage::clear() {
-  for (size_t Offset = 0; Offset < InUse; ++Offset)
-    Offsets[Offset] = Offsets[Capacity + Offset] = 0;
+  for (size_t Offset = 0; Offset < InUse; ++Offset) {
+    Settled[Offset] = Settled[Capacity + Offset] = 0;
+    Recent[Offset] = Recent[Capacity + Offset] = 0;
+  }
   Totals = {};
-  TypedObjects = InUse = 0;
+  TypedObjects = InUse = RecentWords = 0;
 }
 
 uint32_t Usage::finish(const detail::Type *Shape) {
+  settle();
   const uint32_t Count = numOffsetsOf(Shape);
   if (Count != 0 && Shape && Shape->Form == Form::Array)
-    for (size_t Which = 0; Which < 2; ++Which) {
-      uint64_t *Uses = Offsets + (Which * Capacity);
+    for (size_t Plane = 0; Plane < 2; ++Plane) {
+      uint64_t *Uses = Settled + (Plane * Capacity);
       for (uint32_t Offset = Count; Offset < InUse; ++Offset)
         Uses[Offset % Count] += Uses[Offset];
     }

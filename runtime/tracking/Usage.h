@@ -9,7 +9,7 @@
 
 #include "format/Detail.h"
 #include "format/RawProfile.h"
-#include "runtime/shadow/Planes.h"
+#include "runtime/shadow/ByteReader.h"
 #include "runtime/support/Arena.h"
 
 #include <cstdint>
@@ -18,7 +18,7 @@ namespace heapprof::rt {
 
 class Usage {
 public:
-  enum class Kind : uint8_t { Heap, Pool };
+  using Kind = ByteReader::Object;
 
   /// Reads the planes. \p Shape may be null. Returns the object's accesses.
   uint64_t addObject(uintptr_t Address, size_t Size, Kind Which,
@@ -29,7 +29,7 @@ public:
   /// Settles the offsets for a dump, and returns how many there are.
   uint32_t finish(const detail::Type *Shape);
   uint64_t usesAt(detail::Plane Which, uint32_t Offset) const {
-    return Offsets[(static_cast<size_t>(Which) * Capacity) + Offset];
+    return Settled[(static_cast<size_t>(Which) * Capacity) + Offset];
   }
 
   raw::ByteTotals Totals;
@@ -37,13 +37,21 @@ public:
   uint64_t TypedObjects;
 
 private:
-  class Reader;
+  class Adder;
 
+  uint64_t addPart(ByteReader &Reader, size_t Size, uint32_t NumOffsets,
+                   size_t Period, Arena &Memory);
   void reserve(uint32_t Count, Arena &Memory);
+  void grow(uint32_t Count, Arena &Memory);
+  void makeRoomInRecent(uint32_t Words);
+  void settle();
 
-  /// Capacity reads, then Capacity writes. A chunk that begins in an element is
-  /// added whole, so an array's run on past the size of its element.
-  uint64_t *Offsets;
+  /// An offset's count is the sum of these two. Each has Capacity reads, then
+  /// Capacity writes. Those of an array run on past the size of its element.
+  uint64_t *Settled;
+  uint32_t *Recent;
+  /// At most so many have been added to Recent.
+  uint32_t RecentWords;
   uint32_t Capacity;
   /// Those from here on are 0.
   uint32_t InUse;

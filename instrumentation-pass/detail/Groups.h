@@ -1,0 +1,46 @@
+//===- Groups.h - Accesses that share an update -----------------*- C++ -*-===//
+//
+// The steps of accesses with one base and plane are summed at compile time:
+//
+//     p->x + p->y + p->x     {0,2, 2,0, 2,0, 2,0, 0,1, 1,0, 1,0, 1,0}
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef HEAPPROF_INSTRUMENTATION_PASS_DETAIL_GROUPS_H
+#define HEAPPROF_INSTRUMENTATION_PASS_DETAIL_GROUPS_H
+
+#include "instrumentation-pass/detail/CellUpdate.h"
+
+namespace llvm {
+class ScalarEvolution;
+} // namespace llvm
+
+namespace heapprof {
+
+constexpr uint64_t MaxInlineBytes = 128;
+
+/// An access of a constant size, which is not 0.
+struct ByteAccess {
+  llvm::Instruction *At;
+  detail::Plane Which;
+  llvm::Value *Address;
+  uint64_t Bytes;
+  /// As for HEAPPROF_READ_FUNCTION.
+  uint64_t LaneBytes;
+};
+
+struct Group {
+  llvm::Value *Base;
+  detail::Plane Which;
+  Steps Added;
+  llvm::Instruction *Last;
+};
+
+/// \p Accesses always run together, and in this order. Without \p SE, each gets
+/// a group of its own.
+std::vector<Group> formGroups(llvm::ArrayRef<ByteAccess> Accesses,
+                              llvm::ScalarEvolution *SE);
+
+} // namespace heapprof
+
+#endif // HEAPPROF_INSTRUMENTATION_PASS_DETAIL_GROUPS_H

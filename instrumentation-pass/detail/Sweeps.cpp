@@ -1,0 +1,216 @@
+//===- Sweeps.cpp - Counts a loop's accesses after it ---------------------===//
+
+#include "instrumentation-pass/detail/Sweeps.h"
+#include "instrumentation-pass/detail/RuntimeCalls.h"
+#include "llvm/Analysis/LoopInfo.h"
+#include "llvm/Analysis/ScalarEvolution.h"
+#include "llvm/Analysis/ScalarEvolutionPatternMatch.h"
+#include "llvm/IR/Dominators.h"
+#include "llvm/Transforms/Utils/BasicBlockUtils.h"
+#include "llvm/Transforms/Utils/ScalarEvolutionExpander.h"
+
+#include <map>
+
+using namespace llvm;
+
+namespace heapprof {
+
+// A call pays from either of these on.
+constexpr uint64_t MinIterations = 16;
+constexpr uint64_t MinBytes = 128;
+
+/// How many tracks an access tries to join, the latest first.
+constexpr size_t MaxCandidates = 16;
+
+namespace {
+
+/// Accesses of one kind that keep their distance from each other.
+struct Track {
+  detail::Plane Which;
+  uint64_t LaneBytes;
+  int64_t Stride;
+  const SCEV *Start;
+  /// By offset from Start.
+  std::multimap<int64_t, const ByteAccess *> Members;
+};
+
+/// The members of a track that make up one sweep.
+struct Tile {
+  const Track *Home;
+  int64_t Offset;
+  uint64_t Bytes;
+  SmallVector<const ByteAccess *, 4> Members;
+};
+
+} // namespace
+
+/// The runtime is quick with these.
+static bool hasRegularLanes(const ByteAccess &A) {
+  return isPowerOf2_64(A.LaneBytes) && A.LaneBytes <= 8 &&
+         A.Bytes % A.LaneBytes == 0;
+}
+
+/// The first address, and the distance to the next iteration's.
+static std::optional<std::pair<const SCEV *, int64_t>>
+motionOf(Value *Address, const Loop &L, ScalarEvolution &SE) {
+  using namespace SCEVPatternMatch;
+  const SCEV *Start = SE.getSCEV(Address);
+  if (SE.isLoopInvariant(Start, &L))
+    return {{Start, 0}};
+  const APInt *Stride = nullptr;
+  if (!match(Start, m_scev_AffineAddRec(m_SCEV(Start), m_scev_APInt(Stride),
+                                        m_SpecificLoop(&L))) ||
+      !Stride->isSignedIntN(32))
+    return std::nullopt;
+  return {{Start, Stride->getSExtValue()}};
+}
+
+static void join(SmallVectorImpl<Track> &Tracks, const Track &New,
+                 const ByteAccess *Member, ScalarEvolution &SE) {
+  for (Track &Each :
+       reverse(MutableArrayRef(Tracks).take_back(MaxCandidates))) {
+    if (Each.Which != New.Which || Each.LaneBytes != New.LaneBytes ||
+        Each.Stride != New.Stride)
+      continue;
+    if (const auto Offset = SE.computeConstantDifference(New.Start, Each.Start);
+        Offset && Offset->isSignedIntN(32)) {
+      Each.Members.emplace(Offset->getSExtValue(), Member);
+      return;
+    }
+  }
+  Tracks.emplace_back(New).Members.emplace(0, Member);
+}
+
+/// Lays members end to end, from the lowest on, until they fill a stride.
+static void findTiles(const Track &Home, SmallVectorImpl<Tile> &Tiles) {
+  const uint64_t Wanted = std::abs(Home.Stride);
+  for (auto Left = Home.Members; !Left.empty();) {
+    Tile New = {&Home, Left.begin()->first, 0, {}};
+    auto Next = Left.begin();
+    do {
+      New.Members.push_back(Next->second);
+      New.Bytes += Next->second->Bytes;
+      Left.erase(Next);
+      Next = Left.find(New.Offset + static_cast<int64_t>(New.Bytes));
+    } while (New.Bytes < Wanted && Next != Left.end());
+    if (New.Bytes == Wanted || Wanted == 0)
+      Tiles.push_back(std::move(New));
+  }
+}
+
+/// Null unless every iteration runs from the header to the latch.
+static const SCEV *iterationsOf(const Loop &L, ScalarEvolution &SE) {
+  const BasicBlock *Latch = L.getLoopLatch();
+  const BasicBlock *Predecessor = L.getLoopPredecessor();
+  if (!Latch || Latch != L.getExitingBlock() || !Predecessor ||
+      !isa<BranchInst>(Latch->getTerminator()) ||
+      !isa<BranchInst>(Predecessor->getTerminator()))
+    return nullptr;
+  const SCEV *Repeats = SE.getBackedgeTakenCount(&L);
+  if (isa<SCEVCouldNotCompute>(Repeats) ||
+      SE.getTypeSizeInBits(Repeats->getType()) > 64)
+    return nullptr;
+  Type *Word = Type::getInt64Ty(SE.getContext());
+  return SE.getAddExpr(SE.getNoopOrZeroExtend(Repeats, Word), SE.getOne(Word));
+}
+
+std::optional<SweptLoop>
+SweptLoop::plan(const Loop &L, ArrayRef<ByteAccess *> Accesses,
+                SmallPtrSetImpl<const ByteAccess *> &Taken,
+                FunctionAnalysisManager &FAM) {
+  Function &F = *L.getHeader()->getParent();
+  auto &SE = FAM.getResult<ScalarEvolutionAnalysis>(F);
+  const auto &Dominators = FAM.getResult<DominatorTreeAnalysis>(F);
+  const SCEV *Iterations = iterationsOf(L, SE);
+  if (!Iterations)
+    return std::nullopt;
+  Instruction *BeforeLoop = L.getLoopPredecessor()->getTerminator();
+  SCEVExpander Expander(SE, "heapprof.sweep", /*PreserveLCSSA=*/false);
+  if (!Expander.isSafeToExpandAt(Iterations, BeforeLoop))
+    return std::nullopt;
+
+  SmallVector<Track> Tracks;
+  for (const ByteAccess *A : Accesses) {
+    if (!hasRegularLanes(*A) ||
+        !Dominators.dominates(A->At->getParent(), L.getLoopLatch()))
+      continue;
+    if (const auto Motion = motionOf(A->Address, L, SE);
+        Motion && Expander.isSafeToExpandAt(Motion->first, BeforeLoop))
+      join(Tracks, {A->Which, A->LaneBytes, Motion->second, Motion->first, {}},
+           A, SE);
+  }
+  SmallVector<Tile> Tiles;
+  for (const Track &Each : Tracks)
+    findTiles(Each, Tiles);
+
+  uint64_t Enough = MinIterations;
+  for (const Tile &Each : Tiles)
+    Enough = std::min(Enough, divideCeil(MinBytes, Each.Bytes));
+  const unsigned Most = SE.getSmallConstantMaxTripCount(&L);
+  if (Tiles.empty() || (Most != 0 && Most < Enough))
+    return std::nullopt;
+
+  SweptLoop Result;
+  Result.Latch = cast<BranchInst>(L.getLoopLatch()->getTerminator());
+  Result.ExitIndex = L.contains(Result.Latch->getSuccessor(0)) ? 1 : 0;
+  Result.Iterations = Expander.expandCodeFor(Iterations, nullptr, BeforeLoop);
+  IRBuilder<> Builder(BeforeLoop);
+  Result.IsShort = Builder.CreateICmpULT(
+      Result.Iterations, Builder.getInt64(Enough), "heapprof.short");
+  for (const Tile &Each : Tiles) {
+    const Track &Home = *Each.Home;
+    const SCEV *Start = SE.getAddExpr(
+        Home.Start, SE.getConstant(Builder.getInt64(Each.Offset)));
+    Result.Sweeps.push_back({Home.Which, Home.LaneBytes,
+                             Expander.expandCodeFor(Start, nullptr, BeforeLoop),
+                             Home.Stride, Each.Bytes});
+    Taken.insert_range(Each.Members);
+  }
+
+  std::vector<ByteAccess> InOrder;
+  for (const ByteAccess *A : Accesses)
+    if (Taken.contains(A))
+      InOrder.push_back(*A);
+  Result.Groups = formGroups(InOrder, &SE);
+  // The others dominate it, since all of them dominate the latch.
+  Result.Last = InOrder.back().At;
+  return Result;
+}
+
+void SweptLoop::emitCalls(IRBuilderBase &Builder) const {
+  for (const Sweep &Each : Sweeps) {
+    Value *Bytes = Builder.getInt64(Each.Bytes);
+    if (Each.Stride == 0) {
+      emitCall(Builder, Each.Which, Each.Start, Bytes, Each.LaneBytes,
+               Iterations);
+      continue;
+    }
+    Value *Total = Builder.CreateMul(Iterations, Bytes);
+    Value *Lowest =
+        Each.Stride > 0
+            ? Each.Start
+            : Builder.CreatePtrAdd(Each.Start, Builder.CreateSub(Bytes, Total));
+    emitCall(Builder, Each.Which, Lowest, Total, Each.LaneBytes);
+  }
+}
+
+void SweptLoop::emit() const {
+  Instruction *AfterLoop =
+      SplitEdge(Latch->getParent(), Latch->getSuccessor(ExitIndex))
+          ->getTerminator();
+  if (IsShort != ConstantInt::getFalse(Latch->getContext())) {
+    AfterLoop = SplitBlockAndInsertIfElse(IsShort, AfterLoop->getIterator(),
+                                          /*Unreachable=*/false);
+    IRBuilder<> Builder(SplitBlockAndInsertIfThen(IsShort, Last->getIterator(),
+                                                  /*Unreachable=*/false));
+    for (const Group &Each : Groups)
+      emitUpdate(Builder, Each.Which,
+                 emitLookup(Builder, Each.Which, Each.Base), Each.Base,
+                 Each.Added);
+  }
+  IRBuilder<> Builder(AfterLoop);
+  Builder.SetCurrentDebugLocation(Latch->getDebugLoc());
+  emitCalls(Builder);
+}
+
+} // namespace heapprof

@@ -1,0 +1,67 @@
+//===- Sweeps.h - Counts a loop's accesses after it -------------*- C++ -*-===//
+
+#ifndef HEAPPROF_INSTRUMENTATION_PASS_DETAIL_SWEEPS_H
+#define HEAPPROF_INSTRUMENTATION_PASS_DETAIL_SWEEPS_H
+
+#include "instrumentation-pass/detail/Groups.h"
+#include "llvm/ADT/SmallPtrSet.h"
+#include "llvm/IR/PassManager.h"
+
+#include <optional>
+#include <vector>
+
+namespace llvm {
+class Loop;
+} // namespace llvm
+
+namespace heapprof {
+
+/// The accesses of one loop that the runtime can count all at once, when the
+/// loop has ended. Its iterations are known on entry, and have no barrier.
+///
+/// A *sweep* is some accesses that together move through a range without a gap
+/// or an overlap, or else one that stays in its place:
+///
+///     for (i = 0; i < n; i += 2)       read(&a[0], 4 * n)
+///       s += a[i] * a[i + 1] * *k;     read(k, 4), n / 2 times
+///
+/// A few iterations are cheaper to count one by one, so the loop keeps those
+/// updates behind a test.
+class SweptLoop {
+public:
+  /// \p Accesses are those of the loop's own blocks, in reverse post-order.
+  /// Adds those that it will count to \p Taken, and changes no control flow.
+  static std::optional<SweptLoop>
+  plan(const llvm::Loop &L, llvm::ArrayRef<ByteAccess *> Accesses,
+       llvm::SmallPtrSetImpl<const ByteAccess *> &Taken,
+       llvm::FunctionAnalysisManager &FAM);
+
+  /// Splits blocks, and needs no analysis.
+  void emit() const;
+
+private:
+  struct Sweep {
+    detail::Plane Which;
+    uint64_t LaneBytes;
+    /// The lowest address of the first iteration.
+    llvm::Value *Start;
+    int64_t Stride;
+    /// Of one iteration.
+    uint64_t Bytes;
+  };
+
+  void emitCalls(llvm::IRBuilderBase &Builder) const;
+
+  llvm::BranchInst *Latch = nullptr;
+  unsigned ExitIndex = 0;
+  llvm::Value *Iterations = nullptr;
+  llvm::Value *IsShort = nullptr;
+  std::vector<Sweep> Sweeps;
+  /// The same accesses, for a short loop, and the last of them.
+  std::vector<Group> Groups;
+  llvm::Instruction *Last = nullptr;
+};
+
+} // namespace heapprof
+
+#endif // HEAPPROF_INSTRUMENTATION_PASS_DETAIL_SWEEPS_H

@@ -1,0 +1,120 @@
+//===- ByteReader.h - Reads the counts of an object -------------*- C++ -*-===//
+
+#ifndef HEAPPROF_RUNTIME_SHADOW_BYTEREADER_H
+#define HEAPPROF_RUNTIME_SHADOW_BYTEREADER_H
+
+#include "runtime/shadow/ByteCounts.h"
+
+#include <algorithm>
+
+namespace heapprof::rt {
+
+/// Goes through an object from its start, and sums up all stripes.
+class ByteReader {
+public:
+  /// A pool object has no share in the spans and the parked counts of its
+  /// bytes.
+  enum class Object : bool { Heap, Pool };
+
+  /// What the cells of some bytes have counted. It is 0 past the end of a run.
+  struct Word {
+    static constexpr uint16_t Max = 2 * UINT8_MAX * Planes::NumStripes;
+
+    /// By detail::Plane.
+    platform::Vector Uses[2];
+    platform::Vector Starts;
+  };
+
+  /// Bytes of which none has spilled, and which the same spans have used.
+  struct Run {
+    uintptr_t Begin;
+    /// From 1 to Planes::LargeSize.
+    size_t Size;
+    /// How many spans that is, by detail::Plane.
+    uint64_t Spans[2];
+
+    /// Calls \p Visit with the offset of each Word in turn, or else of none
+    /// because all are 0.
+    template <typename Visitor>
+    [[gnu::always_inline]] void forEachWord(Visitor Visit) const {
+      using platform::VectorSize;
+      if (Size == Planes::LargeSize && !Planes::mayBeTouched(Begin, Size))
+        return;
+      const Cell *Cells = Planes::cellOf(Begin);
+      const size_t NumPlanes = Planes::size();
+      size_t Offset = 0;
+      for (; Size - Offset > VectorSize; Offset += VectorSize)
+        Visit(Offset, readWord(Cells + Offset, NumPlanes, ~platform::Vector{}));
+      Visit(Offset, readWord(Cells + Offset, NumPlanes,
+                             platform::firstLanes(Size - Offset)));
+    }
+  };
+
+  ByteReader(uintptr_t Begin, Object Which) : Next(Begin), Which(Which) {}
+
+  /// Reads the next \p Size bytes. Calls \p VisitRun with each Run of them, and
+  /// \p VisitWide with the address, the counts and the number of any others.
+  template <typename RunVisitor, typename WideVisitor>
+  [[gnu::always_inline]] void read(size_t Size, RunVisitor VisitRun,
+                                   WideVisitor VisitWide) {
+    using shadow::GranuleSize;
+    for (const uintptr_t End = Next + Size; Next != End;) {
+      const uintptr_t Limit = std::min(End, Next + Planes::LargeSize);
+      uintptr_t Stop = Marks::next(Next, Limit);
+      if (Stop == Next) [[unlikely]] {
+        Stop = std::min(End, platform::alignUp(Next + 1, GranuleSize));
+        if (WideCount Counts[GranuleSize]; readMarked(Stop - Next, Counts)) {
+          VisitWide(Next, Counts, Stop - Next);
+          Next = Stop;
+          continue;
+        }
+        Stop = Marks::next(Stop, Limit);
+      }
+      VisitRun(Run{Next, Stop - Next, {spansIn(0), spansIn(1)}});
+      Next = Stop;
+    }
+  }
+
+  uintptr_t position() const { return Next; }
+  /// The accesses of the spans that began in what has been read.
+  uint64_t spanAccesses() const { return SpanAccesses; }
+
+private:
+  [[gnu::always_inline]] static Word
+  readWord(const Cell *Cells, size_t NumPlanes, platform::Vector Mask) {
+    using platform::vectorAt;
+    platform::Vector Whole[2];
+    platform::Vector Starts[2];
+    for (size_t Plane = 0; Plane < 2; ++Plane) {
+      Whole[Plane] = vectorAt(Cells + (Plane * Planes::Distance)) & Mask;
+      Starts[Plane] = Whole[Plane] >> 8;
+    }
+    for (size_t Reads = 2; Reads < NumPlanes; Reads += 2)
+      for (size_t Plane = 0; Plane < 2; ++Plane) {
+        const platform::Vector More =
+            vectorAt(Cells + ((Reads + Plane) * Planes::Distance)) & Mask;
+        Whole[Plane] += More;
+        Starts[Plane] += More >> 8;
+      }
+    // Whole has each start 256 times.
+    return {{Whole[0] - (Starts[0] * 255), Whole[1] - (Starts[1] * 255)},
+            Starts[0] + Starts[1]};
+  }
+
+  /// Takes in the granule's edges. Fills \p Counts, unless a Run will do.
+  bool readMarked(size_t Size, WideCount *Counts);
+
+  /// A span that began before the object has only its end in it.
+  uint64_t spansIn(size_t Plane) const {
+    return std::max<int64_t>(Levels[Plane], 0);
+  }
+
+  uintptr_t Next;
+  Object Which;
+  int64_t Levels[2] = {};
+  uint64_t SpanAccesses = 0;
+};
+
+} // namespace heapprof::rt
+
+#endif // HEAPPROF_RUNTIME_SHADOW_BYTEREADER_H

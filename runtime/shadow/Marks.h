@@ -1,0 +1,86 @@
+//===- Marks.h - Where counts lie outside the cells -------------*- C++ -*-===//
+//
+// Most granules have all their counts in cells. A byte for each says which of
+// the other tables to look in.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef HEAPPROF_RUNTIME_SHADOW_MARKS_H
+#define HEAPPROF_RUNTIME_SHADOW_MARKS_H
+
+#include "format/Shadow.h"
+#include "runtime/support/AddressMap.h"
+
+#include <algorithm>
+#include <atomic>
+#include <bit>
+#include <cstdint>
+
+namespace heapprof::rt {
+
+class Marks {
+public:
+  // NOLINTNEXTLINE(cppcoreguidelines-use-enum-class): they combine.
+  enum Kind : uint8_t { Spilled = 1, SpilledTwice = 2, Edge = 4, Parked = 8 };
+
+  static void start() { Map.start(); }
+  static void clearAll() { Map.clear(); }
+
+  /// Returns whether the mark is new.
+  static bool set(uintptr_t Address, Kind Which) {
+    std::atomic_ref Mark(Map.findOrCreate(Address).at(Address));
+    if ((Mark.load(std::memory_order_relaxed) & Which) != 0) [[likely]]
+      return false;
+    Mark.fetch_or(Which, std::memory_order_release);
+    return true;
+  }
+
+  /// The first address of the range that is in a marked granule, or else \p
+  /// End.
+  [[gnu::always_inline]] static uintptr_t next(uintptr_t Begin, uintptr_t End) {
+    using shadow::GranuleSize;
+    for (uintptr_t Next = platform::alignDown(Begin, GranuleSize);
+         Next < End;) {
+      const uintptr_t Stop = platform::alignUp(Next + 1, RegionSize);
+      if (Leaf *Data = Map.find(Next))
+        for (; Next < std::min(End, Stop); Next += 8 * GranuleSize) {
+          uint64_t Eight;
+          __builtin_memcpy(&Eight, &Data->at(Next), sizeof Eight);
+          if (Eight != 0)
+            return std::clamp(
+                Next + (std::countr_zero(Eight) / 8 * GranuleSize), Begin, End);
+        }
+      Next = Stop;
+    }
+    return End;
+  }
+
+  // These are for an address that `next` has found.
+
+  static unsigned kindsAt(uintptr_t Address) {
+    return std::atomic_ref(Map.find(Address)->at(Address))
+        .load(std::memory_order_acquire);
+  }
+  static void clear(uintptr_t Address) { Map.find(Address)->at(Address) = 0; }
+
+  static void prefetch(uintptr_t Address) {
+    if (Leaf *Data = Map.find(Address))
+      __builtin_prefetch(&Data->at(Address));
+  }
+
+private:
+  struct Leaf {
+    /// The spare ones stay 0.
+    uint8_t Kinds[(RegionSize / shadow::GranuleSize) + 8];
+
+    uint8_t &at(uintptr_t Address) {
+      return Kinds[Address % RegionSize / shadow::GranuleSize];
+    }
+  };
+
+  static inline AddressMap<Leaf> Map;
+};
+
+} // namespace heapprof::rt
+
+#endif // HEAPPROF_RUNTIME_SHADOW_MARKS_H

@@ -1,0 +1,83 @@
+//===- Spans.h - Counts a long range by its two ends ------------*- C++ -*-===//
+//
+// A *span* uses each byte from one granule up to another, once. It adds 1 at
+// the first and takes 1 off at the second, so a byte's count is the running sum
+// of the *edges* from the start of its object:
+//
+//     edges    +1   0  +1  -1   0  -1
+//     counts    1   1   2   1   1   0
+//
+// That needs both ends to lie in one object. They do in a heap object, but a
+// span of an arena may cover the objects of a pool.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef HEAPPROF_RUNTIME_SHADOW_SPANS_H
+#define HEAPPROF_RUNTIME_SHADOW_SPANS_H
+
+#include "runtime/shadow/Marks.h"
+#include "runtime/shadow/Planes.h"
+
+namespace heapprof::rt {
+
+class Spans {
+public:
+  struct Edge {
+    int64_t Change;
+    /// Of the spans that begin here.
+    uint64_t Accesses;
+  };
+
+  static void start() { Map.start(); }
+  static void clearAll() { Map.clear(); }
+
+  /// \p Begin and \p End are the starts of granules.
+  [[gnu::always_inline]] static void add(detail::Plane Which, uintptr_t Begin,
+                                         uintptr_t End, uint64_t Accesses,
+                                         bool Atomically) {
+    const size_t Plane = Planes::own(Which);
+    // In this order, a dump that comes in between sees nothing too much.
+    addTo(at(Plane, End).Change, int64_t{-1}, Atomically);
+    Marks::set(End, Marks::Edge);
+    Edge &First = at(Plane, Begin);
+    addTo(First.Change, int64_t{1}, Atomically);
+    addTo(First.Accesses, Accesses, Atomically);
+    Marks::set(Begin, Marks::Edge);
+  }
+
+  static Edge &at(size_t Plane, uintptr_t Address) {
+    return Map.findOrCreate(Address)
+        .ByPlane[Plane][indexOf(Address % RegionSize)];
+  }
+
+  static void clear(uintptr_t Address) {
+    for (size_t Plane = 0; Plane < Planes::size(); ++Plane)
+      if (Edge &Each = at(Plane, Address);
+          Each.Change != 0 || Each.Accesses != 0)
+        Each = {};
+  }
+
+private:
+  /// Gaps keep the rows of a matrix out of each other's cache sets.
+  static constexpr size_t indexOf(size_t Offset) {
+    return (Offset / shadow::GranuleSize) + (Offset / 256);
+  }
+
+  struct Leaf {
+    Edge ByPlane[2 * Planes::NumStripes]
+                [RegionSize / shadow::GranuleSize * 17 / 16];
+  };
+
+  template <typename T> static void addTo(T &Sum, T Step, bool Atomically) {
+    if (Atomically)
+      std::atomic_ref(Sum).fetch_add(Step, std::memory_order_relaxed);
+    else
+      Sum += Step;
+  }
+
+  static inline AddressMap<Leaf> Map;
+};
+
+} // namespace heapprof::rt
+
+#endif // HEAPPROF_RUNTIME_SHADOW_SPANS_H
