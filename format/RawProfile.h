@@ -184,6 +184,16 @@ struct ByteTotals {
   uint64_t Reallocated;
 };
 
+/// The use of some objects that Touched and OnlyWritten know nothing of.
+struct Sharing {
+  /// The accesses and the sizes of the pool objects that lay within them.
+  uint64_t PoolAccesses;
+  uint64_t PoolBytes;
+  /// The parts of Read and Written that are of inherited objects.
+  uint64_t InheritedRead;
+  uint64_t InheritedWritten;
+};
+
 /// What detail mode knows of a context; see Detail.h. A pool context with a
 /// Usage has Accesses, and its arena lacks those.
 struct Usage {
@@ -195,6 +205,10 @@ struct Usage {
   String Type;
   uint32_t NumStretches;
   uint32_t Flags;
+
+  // An element may end here.
+
+  Sharing Shared;
 };
 
 /// Each of the next Length offsets was read and written so often. They begin at

@@ -41,15 +41,9 @@ Classifier::Classifier(const Profile &P) : Limits(P.Limits) {
   for (const Context &C : P.Contexts) {
     if (!C.Stats.Accesses)
       continue;
-    Accesses += C.Stats.Accesses->Total;
+    Accesses += C.Stats.accessesWithPools();
     Bytes += C.Stats.Bytes;
   }
-  // Their arenas lack these.
-  for (const Context &C : P.PoolContexts)
-    if (C.Stats.Detail && C.Stats.Detail->Accesses != 0) {
-      Accesses += C.Stats.Detail->Accesses;
-      SmallestInPools = std::min(SmallestInPools, C.Stats.Size.Min);
-    }
   if (Bytes != 0)
     MeanDensity = static_cast<double>(Accesses) / static_cast<double>(Bytes);
 }
@@ -59,11 +53,6 @@ Hotness Classifier::hotness(const Figures &F) const {
   double Density = F.density().value_or(0);
   if (Density == 0)
     return Hotness::Unknown;
-  const Hotness Class = hotnessByDensity(Density);
-  return Class == Hotness::Cold && mayBeArena(F) ? Hotness::Unknown : Class;
-}
-
-Hotness Classifier::hotnessByDensity(double Density) const {
   double Percent = 100 * (Density / MeanDensity);
   if (Percent >= Limits.HotPercent && Density >= Limits.HotDensity)
     return Hotness::Hot;
@@ -101,14 +90,15 @@ std::string Classifier::hotnessReason(const Figures &F) const {
     return "accessed, but no bytes were allocated in the profiled runs";
 
   double Ratio = *Density / MeanDensity;
-  std::string Reason = formatNumber(*Density) + " accesses per byte, ";
+  std::string Reason =
+      formatNumber(*Density) + " accesses per byte" +
+      (F.Detail && F.Detail->PoolAccesses != 0 ? " with its pool objects, "
+                                               : ", ");
   Reason += Ratio >= 1 ? formatNumber(Ratio) + " times the mean"
                        : formatPercent(100 * Ratio) + " of the mean";
   // Name the absolute threshold where it, and not the mean, decided.
   Hotness Class = hotness(F);
-  if (Class == Hotness::Unknown)
-    Reason += ", but may be a pool's arena";
-  else if (Class == Hotness::Warm && 100 * Ratio >= Limits.HotPercent)
+  if (Class == Hotness::Warm && 100 * Ratio >= Limits.HotPercent)
     Reason += ", but under " + formatNumber(Limits.HotDensity) + " per byte";
   else if (Class == Hotness::Warm && 100 * Ratio <= Limits.SparsePercent)
     Reason += ", but over " + formatNumber(Limits.SparseDensity) + " per byte";

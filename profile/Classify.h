@@ -39,16 +39,7 @@ public:
   double meanDensity() const { return MeanDensity; }
 
 private:
-  Hotness hotnessByDensity(double Density) const;
-  /// In detail mode an arena lacks the accesses to its pool's objects, and the
-  /// profile does not say which contexts are arenas.
-  bool mayBeArena(const Figures &F) const {
-    return F.Detail && F.Detail->MaxSize >= SmallestInPools;
-  }
-
   Thresholds Limits;
-  /// The least size of a pool object with accesses of its own.
-  uint64_t SmallestInPools = UINT64_MAX;
   double MeanDensity = 0;
 };
 

@@ -67,10 +67,15 @@ bool Figures::hasFullDetail() const {
          Detail->Accesses == Accesses->Total;
 }
 
+UInt128 Figures::accessesWithPools() const {
+  return UInt128{Accesses ? Accesses->Total : 0} +
+         (Detail ? Detail->PoolAccesses : 0);
+}
+
 std::optional<double> Figures::density() const {
   if (!Accesses || !has(Measure::Allocations) || Bytes == 0)
     return std::nullopt;
-  return static_cast<double>(Accesses->Total) / static_cast<double>(Bytes);
+  return static_cast<double>(accessesWithPools()) / static_cast<double>(Bytes);
 }
 
 std::optional<UInt128> Figures::meanLifetimeNs() const {

@@ -157,7 +157,9 @@ struct Figures {
   /// bytes without counts known to be unused by instrumented code.
   bool hasFullDetail() const;
 
-  /// Accesses per allocated byte, if there are bytes and accesses were counted.
+  /// With those that detail mode gives to the pool objects within.
+  UInt128 accessesWithPools() const;
+  /// Those per allocated byte, if there are bytes and accesses were counted.
   std::optional<double> density() const;
   /// Rounded down. Unset without objects or lifetimes.
   std::optional<UInt128> meanLifetimeNs() const;

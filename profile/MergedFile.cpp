@@ -112,6 +112,10 @@ static void mapRow(auto &IO, proto::Usages &Table, auto &U) {
   IO.map(Table.mutable_touched(), U.Touched);
   IO.map(Table.mutable_only_written(), U.OnlyWritten);
   IO.map(Table.mutable_reallocated(), U.Reallocated);
+  IO.mapOr(Table.mutable_pool_accesses(), U.PoolAccesses);
+  IO.mapOr(Table.mutable_pool_bytes(), U.PoolBytes);
+  IO.mapOr(Table.mutable_inherited_read(), U.InheritedRead);
+  IO.mapOr(Table.mutable_inherited_written(), U.InheritedWritten);
   IO.map(Table.mutable_mixed_types(), U.MixedTypes);
   IO.map(Table.mutable_stretches(), U.Offsets);
 }

@@ -71,7 +71,8 @@ static bool addSection(RawFile &File, const raw::SectionHeader &Header,
     return setSection(File.Contexts, Bytes, Header.ElementSize,
                       offsetof(raw::Context, Growths));
   case raw::SectionKind::Usages:
-    return setSection(File.Usages, Bytes, Header.ElementSize);
+    return setSection(File.Usages, Bytes, Header.ElementSize,
+                      offsetof(raw::Usage, Shared));
   case raw::SectionKind::Stretches:
     return setSection(File.Stretches, Bytes, Header.ElementSize);
   case raw::SectionKind::Timeline:
@@ -166,12 +167,11 @@ bool RawFile::readUsage(size_t Context, size_t &Next, Usage &U) const {
   U.Written = Raw.Totals.Written;
   U.Touched = Raw.Totals.Touched;
   U.OnlyWritten = Raw.Totals.OnlyWritten;
-  if (C.Flags & raw::Context::Pool) {
-    // A forked child counts these for the pool objects that it inherited too.
-    U.Touched = std::min(U.Touched, U.Bytes);
-    U.OnlyWritten = std::min(U.OnlyWritten, U.Bytes);
-  }
   U.Reallocated = Raw.Totals.Reallocated;
+  U.PoolAccesses = Raw.Shared.PoolAccesses;
+  U.PoolBytes = Raw.Shared.PoolBytes;
+  U.InheritedRead = Raw.Shared.InheritedRead;
+  U.InheritedWritten = Raw.Shared.InheritedWritten;
   U.MaxSize = C.Allocations == 0 ? 0 : C.Size.Max;
   U.MixedTypes = (Raw.Flags & raw::Usage::NoOffsets) != 0;
   U.Type = Types.lookup(string(Raw.Type));

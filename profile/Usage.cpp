@@ -83,7 +83,11 @@ bool Usage::add(const Usage &Other) {
          addTo(PlainAccesses, Other.PlainAccesses) && addTo(Read, Other.Read) &&
          addTo(Written, Other.Written) && addTo(Touched, Other.Touched) &&
          addTo(OnlyWritten, Other.OnlyWritten) &&
-         addTo(Reallocated, Other.Reallocated);
+         addTo(Reallocated, Other.Reallocated) &&
+         addTo(PoolAccesses, Other.PoolAccesses) &&
+         addTo(PoolBytes, Other.PoolBytes) &&
+         addTo(InheritedRead, Other.InheritedRead) &&
+         addTo(InheritedWritten, Other.InheritedWritten);
 }
 
 bool Usage::operator==(const Usage &Other) const {

@@ -61,6 +61,14 @@ struct UsageTotals {
   uint64_t OnlyWritten = 0;
   /// Objects that `realloc` ended, whose bytes live on in another.
   uint64_t Reallocated = 0;
+  /// The accesses and the sizes of the pool objects that lay within them. Their
+  /// use is in no figure above.
+  uint64_t PoolAccesses = 0;
+  uint64_t PoolBytes = 0;
+  /// The parts of Read and Written that forked children did to the objects that
+  /// they inherited.
+  uint64_t InheritedRead = 0;
+  uint64_t InheritedWritten = 0;
 
   bool operator==(const UsageTotals &) const = default;
 };

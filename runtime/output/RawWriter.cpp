@@ -201,7 +201,7 @@ static void putSections(Sink &Out, raw::Run Run, std::string_view Program,
       uint32_t NumStretches = 0;
       forEachStretch(Sum, [&](raw::Stretch) { ++NumStretches; });
       Put({Sum.Bytewise->Totals, Refer(Detail::bytesOf(Sum.Type)), NumStretches,
-           Sum.UsageFlags});
+           Sum.UsageFlags, Sum.Bytewise->Shared});
     });
   });
   Out.putSection<raw::Stretch>(SectionKind::Stretches, [&](auto Put) {

@@ -23,6 +23,7 @@ void ByteCounts::start() {
   Marks::start();
   Spills::start();
   Spans::start();
+  Loans::start();
   Parked.start();
 }
 
@@ -31,6 +32,7 @@ void ByteCounts::restartAfterFork() {
   Marks::clearAll();
   Spills::clearAll();
   Spans::clearAll();
+  Loans::clearAll();
   Parked.clearAll();
   Cautions &= HasPools;
 }
@@ -265,6 +267,8 @@ void ByteCounts::clear(uintptr_t Begin, size_t Size) {
                         return;
                       if ((Kinds & Marks::Edge) != 0)
                         Spans::clear(First);
+                      if ((Kinds & Marks::Lent) != 0)
+                        Loans::at(First) = {};
                       Marks::clear(First);
                     });
 }

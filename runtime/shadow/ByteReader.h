@@ -3,7 +3,9 @@
 #ifndef HEAPPROF_RUNTIME_SHADOW_BYTEREADER_H
 #define HEAPPROF_RUNTIME_SHADOW_BYTEREADER_H
 
+#include "runtime/platform/Process.h"
 #include "runtime/shadow/ByteCounts.h"
+#include "runtime/shadow/Loans.h"
 
 #include <algorithm>
 
@@ -12,8 +14,7 @@ namespace heapprof::rt {
 /// Goes through an object from its start, and sums up all stripes.
 class ByteReader {
 public:
-  /// A pool object has no share in the spans and the parked counts of its
-  /// bytes.
+  /// The spans, loans and parked counts in a pool object are its arena's.
   enum class Object : bool { Heap, Pool };
 
   /// What the cells of some bytes have counted. It is 0 past the end of a run.
@@ -32,13 +33,16 @@ public:
     size_t Size;
     /// How many spans that is, by detail::Plane.
     uint64_t Spans[2];
+    /// Their cells are a pool object's.
+    bool AreLent;
 
     /// Calls \p Visit with the offset of each Word in turn, or else of none
     /// because all are 0.
     template <typename Visitor>
     [[gnu::always_inline]] void forEachWord(Visitor Visit) const {
       using platform::VectorSize;
-      if (Size == Planes::LargeSize && !Planes::mayBeTouched(Begin, Size))
+      if (AreLent ||
+          (Size == Planes::LargeSize && !Planes::mayBeTouched(Begin, Size)))
         return;
       const Cell *Cells = Planes::cellOf(Begin);
       const size_t NumPlanes = Planes::size();
@@ -52,6 +56,14 @@ public:
 
   ByteReader(uintptr_t Begin, Object Which) : Next(Begin), Which(Which) {}
 
+  /// Returns the live pool object that begins first in a range, or else an
+  /// empty one at its end.
+  using PoolFinder = platform::AddressRange (*)(platform::AddressRange);
+
+  /// Leaves out what is counted for the pool objects within the first \p Size
+  /// bytes. Call it before reading.
+  void leaveOut(PoolFinder Finder, size_t Size);
+
   /// Reads the next \p Size bytes. Calls \p VisitRun with each Run of them, and
   /// \p VisitWide with the address, the counts and the number of any others.
   template <typename RunVisitor, typename WideVisitor>
@@ -59,10 +71,12 @@ public:
                                    WideVisitor VisitWide) {
     using shadow::GranuleSize;
     for (const uintptr_t End = Next + Size; Next != End;) {
-      const uintptr_t Limit = std::min(End, Next + Planes::LargeSize);
+      if (Next == Border) [[unlikely]]
+        crossBorder();
+      const uintptr_t Limit = std::min({End, Border, Next + Planes::LargeSize});
       uintptr_t Stop = Marks::next(Next, Limit);
       if (Stop == Next) [[unlikely]] {
-        Stop = std::min(End, platform::alignUp(Next + 1, GranuleSize));
+        Stop = std::min(Limit, platform::alignUp(Next + 1, GranuleSize));
         if (WideCount Counts[GranuleSize]; readMarked(Stop - Next, Counts)) {
           VisitWide(Next, Counts, Stop - Next);
           Next = Stop;
@@ -70,7 +84,7 @@ public:
         }
         Stop = Marks::next(Stop, Limit);
       }
-      VisitRun(Run{Next, Stop - Next, {spansIn(0), spansIn(1)}});
+      VisitRun(Run{Next, Stop - Next, {spansIn(0), spansIn(1)}, IsLent});
       Next = Stop;
     }
   }
@@ -78,6 +92,8 @@ public:
   uintptr_t position() const { return Next; }
   /// The accesses of the spans that began in what has been read.
   uint64_t spanAccesses() const { return SpanAccesses; }
+  /// What pool objects, ended or left out, have taken from it.
+  Loan loans() const { return Lent; }
 
 private:
   [[gnu::always_inline]] static Word
@@ -101,7 +117,10 @@ private:
             Starts[0] + Starts[1]};
   }
 
-  /// Takes in the granule's edges. Fills \p Counts, unless a Run will do.
+  void crossBorder();
+
+  /// Takes in the granule's edges and loans. Fills \p Counts, unless a Run will
+  /// do.
   bool readMarked(size_t Size, WideCount *Counts);
 
   /// A span that began before the object has only its end in it.
@@ -113,6 +132,17 @@ private:
   Object Which;
   int64_t Levels[2] = {};
   uint64_t SpanAccesses = 0;
+  Loan Lent = {};
+
+  /// Where IsLent may change next.
+  uintptr_t Border = UINTPTR_MAX;
+  bool IsLent = false;
+  struct {
+    PoolFinder Find;
+    uintptr_t End;
+    /// The first that has not been reached.
+    platform::AddressRange Upcoming;
+  } Pools = {};
 };
 
 } // namespace heapprof::rt

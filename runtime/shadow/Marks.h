@@ -20,8 +20,13 @@ namespace heapprof::rt {
 
 class Marks {
 public:
-  // NOLINTNEXTLINE(cppcoreguidelines-use-enum-class): they combine.
-  enum Kind : uint8_t { Spilled = 1, SpilledTwice = 2, Edge = 4, Parked = 8 };
+  enum Kind : uint8_t {
+    Spilled = 1,
+    SpilledTwice = 2,
+    Edge = 4,
+    Parked = 8,
+    Lent = 16,
+  };
 
   static void start() { Map.start(); }
   static void clearAll() { Map.clear(); }

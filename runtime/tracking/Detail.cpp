@@ -3,6 +3,7 @@
 #include "runtime/tracking/Detail.h"
 
 #include "runtime/shadow/Shadow.h"
+#include "runtime/tracking/Pools.h"
 #include "runtime/tracking/Tracker.h"
 #include "runtime/tracking/World.h"
 
@@ -33,24 +34,43 @@ void Detail::began(Thread &Own, uintptr_t Address, size_t Size, Site &Here,
   Own.Untyped = {Address, Size, &Here};
 }
 
+/// Touched and OnlyWritten are shares of the bytes that this process asked for.
+[[gnu::noinline]] static uint64_t addUnusual(const Object &Any,
+                                             ByteReader &Reader,
+                                             const detail::Type *Shape,
+                                             Usage &Sum, Arena &Memory) {
+  const raw::ByteTotals Before = Sum.Totals;
+  const uint64_t Accesses =
+      Sum.addObject(Reader, Tracker::extentOf(Any), Shape, Memory);
+  uint64_t Most = Any.Size;
+  if (Sites::isInherited(Any.Site)) {
+    Most = 0;
+    Sum.Shared.InheritedRead += Sum.Totals.Read - Before.Read;
+    Sum.Shared.InheritedWritten += Sum.Totals.Written - Before.Written;
+  }
+  Sum.Totals.Touched = std::min(Sum.Totals.Touched, Before.Touched + Most);
+  Sum.Totals.OnlyWritten =
+      std::min(Sum.Totals.OnlyWritten, Before.OnlyWritten + Most);
+  return Accesses;
+}
+
+[[gnu::always_inline]] static inline uint64_t add(const Object &Any,
+                                                  ByteReader &Reader,
+                                                  uint64_t PlainAccesses,
+                                                  Usage &Sum, Arena &Memory) {
+  const detail::Type *Shape = Detail::typeOf(Sites::get(Any.Site).Context);
+  Sum.Totals.PlainAccesses += PlainAccesses;
+  return PlainAccesses + (Any.UsesSlack || Sites::isInherited(Any.Site)
+                              ? addUnusual(Any, Reader, Shape, Sum, Memory)
+                              : Sum.addObject(Reader, Any.Size, Shape, Memory));
+}
+
 uint64_t Detail::read(const Object &Live, uint64_t PlainAccesses,
                       Usage::Kind Which, Usage &Sum, Arena &Memory) {
-  const bool IsInherited = Sites::isInherited(Live.Site);
-  const uint64_t Touched = Sum.Totals.Touched;
-  const uint64_t OnlyWritten = Sum.Totals.OnlyWritten;
-  const uint64_t Accesses =
-      Sum.addObject(Live.Address, Tracker::extentOf(Live), Which,
-                    typeOf(Sites::get(Live.Site).Context), Memory);
-  // These are shares of the bytes that this process asked for.
-  if (IsInherited || Live.UsesSlack) [[unlikely]] {
-    const uint64_t Most = IsInherited ? 0 : Live.Size;
-    Sum.Totals.Touched = std::min(Sum.Totals.Touched, Touched + Most);
-    Sum.Totals.OnlyWritten =
-        std::min(Sum.Totals.OnlyWritten, OnlyWritten + Most);
-  }
-  if (PlainAccesses != 0)
-    Sum.Totals.PlainAccesses += PlainAccesses;
-  return PlainAccesses + Accesses;
+  ByteReader Reader(Live.Address, Which);
+  if (Pools::areInUse())
+    Reader.leaveOut(Pools::firstIn, Tracker::extentOf(Live));
+  return add(Live, Reader, PlainAccesses, Sum, Memory);
 }
 
 static Usage &usageAt(Site &Here, Arena &Memory) {
@@ -68,14 +88,17 @@ Usage &Detail::usageOf(Thread &Own, const Object &Any, Usage::Kind Which) {
 
 uint64_t Detail::ended(Thread &Own, const Object &Dead, uint64_t PlainAccesses,
                        Usage::Kind Which) {
+  ByteReader Reader(Dead.Address, Which);
   const uint64_t Accesses =
-      read(Dead, PlainAccesses, Which, usageOf(Own, Dead, Which), Own.Memory);
-  // A pool object's counts must not reach its arena.
-  if (Which == Usage::Kind::Pool)
-    ByteCounts::wipe(Dead.Address, Dead.Size);
-  else if (Dead.Size >= Planes::LargeSize)
+      add(Dead, Reader, PlainAccesses, usageOf(Own, Dead, Which), Own.Memory);
+  if (Which == Usage::Kind::Heap && Dead.Size >= Planes::LargeSize)
     ByteCounts::clear(Dead.Address, Dead.Size);
   return Accesses;
+}
+
+void Detail::returnToArena(const Object &Dead, uint64_t Accesses) {
+  ByteCounts::wipe(Dead.Address, Dead.Size);
+  Loans::add(Dead.Address, {Accesses, Dead.Size});
 }
 
 static bool fits(const detail::Type &Shape, uint64_t Size) {

@@ -24,7 +24,10 @@ public:
   /// accesses, with the \p PlainAccesses that other code made.
   static uint64_t ended(Thread &Own, const Object &Dead, uint64_t PlainAccesses,
                         Usage::Kind Which);
-  /// The same, into any sum, and changing nothing else.
+  /// For a pool object that has ended, while its arena has not.
+  static void returnToArena(const Object &Dead, uint64_t Accesses);
+  /// Adds an object to any sum, without the live pool objects within it, and
+  /// changes nothing else.
   static uint64_t read(const Object &Live, uint64_t PlainAccesses,
                        Usage::Kind Which, Usage &Sum, Arena &Memory);
   /// The thread's sum for the context of an object.

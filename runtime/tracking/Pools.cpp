@@ -12,11 +12,23 @@ namespace heapprof::rt {
 
 using platform::Clock;
 
-static void retire(Thread &Own, const Object &Dead, Clock::Ticks Now) {
-  const uint64_t Accesses =
-      Detail::isActive()
-          ? Detail::ended(Own, Dead, /*PlainAccesses=*/0, Usage::Kind::Pool)
-          : 0;
+/// Which objects end.
+struct Pools::Ending {
+  /// Where they begin.
+  platform::AddressRange Range;
+  Clock::Ticks Now;
+  Clock::Ticks MinAge = 0;
+  bool ArenaHasEnded = false;
+};
+
+static void retire(Thread &Own, const Object &Dead, Clock::Ticks Now,
+                   bool ArenaHasEnded) {
+  uint64_t Accesses = 0;
+  if (Detail::isActive()) {
+    Accesses = Detail::ended(Own, Dead, /*PlainAccesses=*/0, Usage::Kind::Pool);
+    if (!ArenaHasEnded)
+      Detail::returnToArena(Dead, Accesses);
+  }
   Site *Here = Own.PoolSites.noteEnd(Dead);
   if (!Here) {
     Own.PoolSites.forContext(Sites::get(Dead.Site).Context)
@@ -53,15 +65,19 @@ public:
     First.store(Fresh, std::memory_order_relaxed);
   }
 
-  /// Ends the objects that begin in \p Range.
-  void end(Thread &Ender, platform::AddressRange Range, Clock::Ticks Now) {
+  const Record *records() const {
+    return First.load(std::memory_order_relaxed);
+  }
+
+  void end(Thread &Ender, const Ending &What) {
     Record *Head = First.load(std::memory_order_relaxed);
     for (Record **Link = &Head; Record *Each = *Link;) {
-      if (!Range.contains(Each->Live.Address)) {
+      if (!What.Range.contains(Each->Live.Address) ||
+          Each->Live.ageAt(What.Now) < What.MinAge) {
         Link = &Each->Next;
         continue;
       }
-      retire(Ender, Each->Live, Now);
+      retire(Ender, Each->Live, What.Now, What.ArenaHasEnded);
       *Link = std::exchange(Each->Next, std::exchange(Own.Spare, Each));
     }
     First.store(Head, std::memory_order_relaxed);
@@ -97,6 +113,38 @@ void Pools::start() {
   InUse = true;
 }
 
+/// Calls \p Visit on each line of \p Range that has objects, while it returns
+/// true.
+template <typename Visitor>
+void Pools::forEachLine(platform::AddressRange Range, Visitor Visit) {
+  for (uintptr_t Next = Range.Begin; Next < Range.End;) {
+    Leaf *Data = Map.find(Next);
+    if (Data && Line::headOf(*Data, Next).load(std::memory_order_relaxed))
+      if (Line Objects(*Data, Next); !Visit(Objects))
+        return;
+    Next = platform::alignUp(Next + 1, Data ? LineSize : RegionSize);
+  }
+}
+
+void Pools::end(Thread &Own, const Ending &What) {
+  forEachLine(What.Range, [&](Line &Objects) {
+    Objects.end(Own, What);
+    return true;
+  });
+}
+
+platform::AddressRange Pools::firstIn(platform::AddressRange Range) {
+  platform::AddressRange Found = {Range.End, Range.End};
+  forEachLine(Range, [&](const Line &Objects) {
+    for (const Record *Each = Objects.records(); Each; Each = Each->Next)
+      if (const uintptr_t Begin = Each->Live.Address;
+          Begin >= Range.Begin && Begin < Found.Begin)
+        Found = {Begin, Begin + Each->Live.Size};
+    return Found.Begin == Range.End;
+  });
+  return Found;
+}
+
 void Pools::allocated(Thread &Own, void *Begin, size_t Size,
                       const platform::Frame &Caller) {
   const World::Update Guard(Own);
@@ -105,9 +153,13 @@ void Pools::allocated(Thread &Own, void *Begin, size_t Size,
   const auto Address = reinterpret_cast<uintptr_t>(Begin);
   Site &Here = Own.PoolSites.forStack(Caller, Own.Stack);
   const Clock::Ticks Now = Clock::now();
-  Line Objects(Map.findOrCreate(Address), Address);
   // An arena may be reset without a word.
-  Objects.end(Own, {Address, Address + 1}, Now);
+  const Ending Overwritten = {{Address, Address + std::max<size_t>(Size, 1)},
+                              Now};
+  end(Own,
+      {{platform::alignUp(Address + 1, LineSize), Overwritten.Range.End}, Now});
+  Line Objects(Map.findOrCreate(Address), Address);
+  Objects.end(Own, Overwritten);
   // The overflow context is part of the heap's totals.
   if (Here.Context == Contexts::Overflow)
     return;
@@ -127,18 +179,20 @@ void Pools::freed(Thread &Own, void *Begin) {
   const World::Update Guard(Own);
   const auto Address = reinterpret_cast<uintptr_t>(Begin);
   if (Leaf *Data = areInUse() ? Map.find(Address) : nullptr)
-    Line(*Data, Address).end(Own, {Address, Address + 1}, Clock::now());
+    Line(*Data, Address).end(Own, {{Address, Address + 1}, Clock::now()});
 }
 
 void Pools::endWithin(Thread &Own, const Object &Block, Clock::Ticks Now) {
-  const platform::AddressRange Range = {Block.Address,
-                                        Block.Address + Block.Size};
-  for (uintptr_t Next = Range.Begin; Next < Range.End;) {
-    Leaf *Data = Map.find(Next);
-    if (Data && Line::headOf(*Data, Next).load(std::memory_order_relaxed))
-      Line(*Data, Next).end(Own, Range, Now);
-    Next = platform::alignUp(Next + 1, Data ? LineSize : RegionSize);
-  }
+  end(Own, {{Block.Address, Block.Address + Block.Size}, Now});
+}
+
+void Pools::endAfterRealloc(Thread &Own, const Object &Block,
+                            Clock::Ticks Since) {
+  const Clock::Ticks Now = Clock::now();
+  end(Own, {{Block.Address, Block.Address + Block.Size},
+            Now,
+            /*MinAge=*/Now - std::min(Now, Since),
+            /*ArenaHasEnded=*/true});
 }
 
 void Pools::reset() {

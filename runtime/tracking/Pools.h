@@ -26,10 +26,19 @@ public:
   static void freed(Thread &Own, void *Begin);
 
   static bool areInUse() { return InUse.load(std::memory_order_acquire); }
-  /// Ends the objects within a heap block that has ended. Only within a
-  /// World::Update.
+  /// The live object that begins first in \p Range, or else an empty range at
+  /// its end.
+  static platform::AddressRange firstIn(platform::AddressRange Range);
+
+  // These end the objects within a heap block. Only within a World::Update.
+
+  /// The block is about to be freed.
   static void endWithin(Thread &Own, const Object &Block,
                         platform::Clock::Ticks Now);
+  /// A realloc that began at \p Since has ended the block. Another thread may
+  /// have been given its address by now.
+  static void endAfterRealloc(Thread &Own, const Object &Block,
+                              platform::Clock::Ticks Since);
 
   // The rest need the world to be stopped.
 
@@ -54,7 +63,12 @@ private:
   };
   class Line;
 
+  struct Ending;
+
   static void start();
+  template <typename Visitor>
+  static void forEachLine(platform::AddressRange Range, Visitor Visit);
+  static void end(Thread &Own, const Ending &What);
 
   static inline std::atomic<bool> InUse;
   static inline AddressMap<Leaf> Map;

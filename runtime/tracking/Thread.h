@@ -44,6 +44,8 @@ public:
   ObjectTable::Slot UnfiledSlot;
   /// The object that a realloc in progress may end.
   std::optional<EndingObject> Reallocating;
+  /// When that realloc began, if pools were in use.
+  platform::Clock::Ticks ReallocatingSince = 0;
 
   SiteCache PoolSites{raw::Context::Pool};
   uintptr_t LastFromPool = 0;

@@ -196,6 +196,7 @@ void Tracker::reallocating(Thread &Own, void *Block) {
   if (!Old)
     return;
   Own.Reallocating = {*Old, accessesOf(*Old)};
+  Own.ReallocatingSince = Pools::areInUse() ? Clock::now() : 0;
   if (Detail::isActive()) [[unlikely]] {
     Own.ReallocatingUse.clear();
     Own.Reallocating->Accesses =
@@ -208,6 +209,8 @@ void Tracker::reallocated(Thread &Own, void *New, size_t Size,
                           const platform::Frame &Caller) {
   const World::Update Guard(Own);
   const std::optional<EndingObject> Old = std::exchange(Own.Reallocating, {});
+  if (Old && Own.ReallocatingSince != 0) [[unlikely]]
+    Pools::endAfterRealloc(Own, Old->Record, Own.ReallocatingSince);
   if (Old && Detail::isActive()) [[unlikely]] {
     Own.ReallocatingUse.Totals.Reallocated = New != nullptr;
     Detail::usageOf(Own, Old->Record, Usage::Kind::Heap)

@@ -183,10 +183,9 @@ Usage::addPart(ByteReader &Reader, size_t Size, uint32_t NumOffsets,
   return Part.accesses();
 }
 
-uint64_t Usage::addObject(uintptr_t Address, size_t Size, Kind Which,
+uint64_t Usage::addObject(ByteReader &Reader, size_t Size,
                           const detail::Type *Shape, Arena &Memory) {
   constexpr size_t Never = SIZE_MAX;
-  ByteReader Reader(Address, Which);
   uint64_t Accesses = 0;
   if (Shape && Shape->Prefix != 0) [[unlikely]] {
     const size_t Prefix = std::min<size_t>(Shape->Prefix, Size);
@@ -198,6 +197,8 @@ uint64_t Usage::addObject(uintptr_t Address, size_t Size, Kind Which,
   if (Shape && Shape->Form == Form::Array && NumOffsets != 0)
     Period = NumOffsets = periodOf(Shape->Size);
   Accesses += addPart(Reader, Size, NumOffsets, Period, Memory);
+  Shared.PoolAccesses += Reader.loans().Accesses;
+  Shared.PoolBytes += Reader.loans().Bytes;
   return Accesses + Reader.spanAccesses();
 }
 
@@ -208,6 +209,10 @@ void Usage::add(const Usage &Other, Arena &Memory) {
   Totals.OnlyWritten += Other.Totals.OnlyWritten;
   Totals.PlainAccesses += Other.Totals.PlainAccesses;
   Totals.Reallocated += Other.Totals.Reallocated;
+  Shared.PoolAccesses += Other.Shared.PoolAccesses;
+  Shared.PoolBytes += Other.Shared.PoolBytes;
+  Shared.InheritedRead += Other.Shared.InheritedRead;
+  Shared.InheritedWritten += Other.Shared.InheritedWritten;
   TypedObjects += Other.TypedObjects;
   reserve(Other.InUse, Memory);
   for (size_t Plane = 0; Plane < 2; ++Plane)
@@ -224,6 +229,7 @@ void Usage::clear() {
     Recent[Offset] = Recent[Capacity + Offset] = 0;
   }
   Totals = {};
+  Shared = {};
   TypedObjects = InUse = RecentWords = 0;
 }
 

@@ -20,9 +20,10 @@ class Usage {
 public:
   using Kind = ByteReader::Object;
 
-  /// Reads the planes. \p Shape may be null. Returns the object's accesses.
-  uint64_t addObject(uintptr_t Address, size_t Size, Kind Which,
-                     const detail::Type *Shape, Arena &Memory);
+  /// Reads an object from its start. \p Shape may be null. Returns its
+  /// accesses.
+  uint64_t addObject(ByteReader &Reader, size_t Size, const detail::Type *Shape,
+                     Arena &Memory);
   void add(const Usage &Other, Arena &Memory);
   void clear();
 
@@ -33,6 +34,7 @@ public:
   }
 
   raw::ByteTotals Totals;
+  raw::Sharing Shared;
   /// Objects whose type the compiler announced.
   uint64_t TypedObjects;
 

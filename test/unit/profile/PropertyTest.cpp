@@ -64,6 +64,7 @@ protected:
     raw::Usage &U = Raw.addUsage({below(99), below(99), Touched, Touched / 2,
                                   C.Accesses / 2 * below(2), below(2)},
                                  Counts);
+    U.Shared = {below(99), below(99), U.Totals.Read / 2, U.Totals.Written / 3};
     if (Mixed)
       U.Flags = raw::Usage::NoOffsets;
     else if (below(8) != 0)

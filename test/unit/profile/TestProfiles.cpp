@@ -50,8 +50,9 @@ template <typename T> static void append(std::string &Out, const T &Value) {
 raw::Usage &RawWriter::addUsage(raw::ByteTotals Totals,
                                 ArrayRef<raw::Stretch> Counts) {
   append_range(Stretches, Counts);
-  return Usages.emplace_back(raw::Usage{
-      Totals, /*Type=*/{}, static_cast<uint32_t>(Counts.size()), /*Flags=*/0});
+  return Usages.emplace_back(raw::Usage{Totals, /*Type=*/{},
+                                        static_cast<uint32_t>(Counts.size()),
+                                        /*Flags=*/0, /*Shared=*/{}});
 }
 
 raw::String RawWriter::addType(uint32_t Size, StringRef Layout,

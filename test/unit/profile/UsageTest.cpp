@@ -158,22 +158,18 @@ TEST_F(Detail, AccessesToPoolsCountOnceAmongPlainRuns) {
   EXPECT_FALSE(merge(Detailed).PoolContexts[0].Stats.hasFullDetail());
 }
 
-TEST_F(Detail, WhatMayBeAnArenaIsNotCold) {
+TEST_F(Detail, AnArenaIsAsHotAsItsPoolObjects) {
   RawWriter Raw(1);
-  for (const uint64_t Size : {8, 4096}) {
+  for (const uint64_t Size : {4096, 8192}) {
     Raw.add({Size << 4}, 1000, Size).Accesses = 1;
-    Raw.addUsage({});
+    Raw.addUsage({}).Shared.PoolAccesses = Size == 4096 ? 1000000000 : 0;
   }
-  raw::Context &Carved = Raw.add({0x20}, 1, 64);
-  Carved.Flags = raw::Context::Pool;
-  Carved.Accesses = 1000000000;
-  Raw.addUsage({});
   const Profile P = merge(Raw);
   const Classifier Classes(P);
   ASSERT_EQ(P.Contexts.size(), 2U);
   for (const Context &C : P.Contexts)
     EXPECT_EQ(Classes.hotness(C.Stats),
-              C.Stats.Size.Max == 8 ? Hotness::Cold : Hotness::Unknown);
+              C.Stats.Size.Max == 4096 ? Hotness::Hot : Hotness::Cold);
 }
 
 TEST_F(Detail, ATypeAddsUpItsObjectsAndItsArrays) {

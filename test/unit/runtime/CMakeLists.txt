@@ -5,9 +5,11 @@ heapprof_add_unit_test(runtime-tests
   SOURCES
     FiguresTest.cpp
     ObjectTableTest.cpp
+    SlotsTest.cpp
     TimelineTest.cpp
     ${runtime}/platform/File.cpp
     ${runtime}/platform/Memory.cpp
     ${runtime}/platform/Process.cpp
+    ${runtime}/shadow/Slots.cpp
     ${runtime}/support/Arena.cpp
     ${runtime}/tracking/Timeline.cpp)

@@ -69,6 +69,8 @@ void heapprof::writeDetail(json::OStream &J, const Figures &F) {
   J.attributeObject("detail", [&] {
     writeUsageSummary(J, *Sum);
     J.attribute("reallocated", U.Reallocated);
+    J.attribute("pool_accesses", U.PoolAccesses);
+    J.attribute("pool_bytes", U.PoolBytes);
     J.attribute("mixed_types", U.MixedTypes);
     if (U.Type)
       J.attributeObject("type", [&] {

@@ -47,20 +47,12 @@ static bool isFullySeen(const Program &P, const Context &C) {
          !isOwnedBySystem(P, C);
 }
 
-/// A forked child's accesses to inherited objects are in the total, but in the
-/// count of no object.
-static bool mayBeInherited(const Program &P, const Figures &F) {
-  return P.V.profile().Runs.size() > 1 && F.Accesses &&
-         F.Accesses->Total !=
-             UInt128{F.Accesses->PerObject.Min} * F.Allocations;
-}
-
 /// Cannot overflow, as the sum of their bytes does not.
 template <typename Counter>
-static uint64_t sumOver(const Program &P, const Suspect &S, Counter Count) {
+static uint64_t sumOver(const Suspect &S, Counter Count) {
   uint64_t Sum = 0;
   for (const Context *C : S.Contexts)
-    Sum += Count(P, *C);
+    Sum += Count(*C);
   return Sum;
 }
 
@@ -98,18 +90,17 @@ static std::string holdings(const Program &P, const Figures &F) {
 
 //===-- Written, but never read -------------------------------------------===//
 
-static uint64_t onlyWritten(const Program &P, const Context &C) {
+static uint64_t onlyWritten(const Context &C) {
   const Usage &U = *C.Stats.Detail;
   return minus(U.OnlyWritten, (UInt128{U.Reallocated} * U.MaxSize) +
-                                  (mayBeArena(P, C) ? P.TouchedInPools : 0) +
-                                  (mayBeInherited(P, C.Stats) ? U.Read : 0));
+                                  U.PoolBytes + U.InheritedRead);
 }
 
 static bool isWriteOnly(const Program &P, const Context &C) {
   if (!isFullySeen(P, C))
     return false;
   const Usage &U = *C.Stats.Detail;
-  const uint64_t Wasted = onlyWritten(P, C);
+  const uint64_t Wasted = onlyWritten(C);
   return isMostOf(Wasted, U.Touched, U, 0) &&
          isMostOf(Wasted, U.Touched, U,
                   systemBytes(U) + P.InWriteOnlyFields.lookup(&C));
@@ -117,13 +108,13 @@ static bool isWriteOnly(const Program &P, const Context &C) {
 
 static std::optional<double> writeOnlyStake(const Program &P,
                                             const Suspect &S) {
-  return stakeOfBytes(P, S.Sum, sumOver(P, S, onlyWritten));
+  return stakeOfBytes(P, S.Sum, sumOver(S, onlyWritten));
 }
 
 static void describeWriteOnly(const Program &P, const Suspect &S,
                               Finding &Out) {
   const Usage &U = *S.Sum.Detail;
-  Out.Title = amount(sumOver(P, S, onlyWritten), U.OnlyWritten) +
+  Out.Title = amount(sumOver(S, onlyWritten), U.OnlyWritten) +
               " is written but never read";
   Out.Evidence =
       holdings(P, S.Sum) + ". Of the " + formatBytes(U.Touched) +
@@ -138,13 +129,11 @@ static void describeWriteOnly(const Program &P, const Suspect &S,
 
 //===-- Capacity that is mostly untouched ---------------------------------===//
 
-static uint64_t untouched(const Program &P, const Context &C) {
+static uint64_t untouched(const Context &C) {
   const Usage &U = *C.Stats.Detail;
-  return minus(
-      U.Bytes - U.Touched,
-      UInt128{C.Stats.GrownFromBytes} +
-          (mayBeArena(P, C) ? P.TouchedInPools : 0) +
-          (mayBeInherited(P, C.Stats) ? UInt128{U.Read} + U.Written : 0));
+  return minus(U.Bytes - U.Touched, UInt128{C.Stats.GrownFromBytes} +
+                                        U.PoolBytes + U.InheritedRead +
+                                        U.InheritedWritten);
 }
 
 static bool isMostlyUntouched(const Program &P, const Context &C) {
@@ -152,9 +141,9 @@ static bool isMostlyUntouched(const Program &P, const Context &C) {
     return false;
   const Usage &U = *C.Stats.Detail;
   // Without any access, it is a case for "unused".
-  if (U.Touched == 0 && !mayBeArena(P, C))
+  if (U.Touched == 0 && !isArena(C.Stats))
     return false;
-  const uint64_t Wasted = untouched(P, C);
+  const uint64_t Wasted = untouched(C);
   if (!isMostOf(Wasted, U.Bytes, U, 0))
     return false;
   const StructView Struct(U);
@@ -165,7 +154,7 @@ static bool isMostlyUntouched(const Program &P, const Context &C) {
 
 static std::optional<double> untouchedStake(const Program &P,
                                             const Suspect &S) {
-  const uint64_t Wasted = sumOver(P, S, untouched);
+  const uint64_t Wasted = sumOver(S, untouched);
   if (perRun(P, Wasted) < MinUntouchedBytes)
     return std::nullopt;
   return stakeOfBytes(P, S.Sum, Wasted);
@@ -201,14 +190,15 @@ static void describeUntouched(const Program &P, const Suspect &S,
   // From this size on, glibc may map a block by itself.
   constexpr uint64_t MappedBytes = 128 * KiB;
   const Usage &U = *S.Sum.Detail;
-  const uint64_t Wasted = sumOver(P, S, untouched);
+  const uint64_t Wasted = sumOver(S, untouched);
   Out.Title = amount(Wasted, U.Bytes - U.Touched) + " of " +
               formatBytes(U.Bytes) + " of capacity is never touched";
   Out.Evidence = holdings(P, S.Sum) + ". " + formatBytes(U.Touched) + " (" +
                  percent(shareOf(U.Touched, U.Bytes)) +
                  ") were read or written";
-  if (mayBeArena(P, *S.Contexts.front()))
-    Out.Evidence += ", besides any pool objects within.";
+  if (isArena(S.Sum))
+    Out.Evidence +=
+        ", besides " + formatBytes(U.PoolBytes) + " of pool objects.";
   else
     Out.Evidence += "." + (S.Sum.Growths == 0 ? describeLargestGap(U) : "");
   Out.Evidence += describeBlindSpots(P);

@@ -286,11 +286,9 @@ void TypeExaminer::findScatteredFields() {
 }
 
 std::vector<Finding> findings::findFieldProblems(Program &P) {
-  UInt128 AllAccesses = P.V.totals().Accesses.value_or(0);
-  if (const View *Pools = P.V.pools())
-    AllAccesses += Pools->totals().Accesses.value_or(0);
+  const UInt128 AllAccesses = P.V.totals().Accesses.value_or(0);
   auto IsInDoubt = [&](const Context *C) {
-    return uncountedOwner(P, *C) || (!isInPools(P.V, *C) && mayBeArena(P, *C));
+    return uncountedOwner(P, *C) || isArena(C->Stats);
   };
 
   std::vector<Finding> Found;

@@ -20,17 +20,12 @@ constexpr uint64_t MinOutgrownBytes = 64 * KiB;
 constexpr uint64_t MinUnusedBytes = 256 * KiB;
 constexpr uint64_t MinColdBytes = MiB;
 constexpr uint64_t MaxStackBytes = 4 * KiB;
-constexpr uint64_t MinArenaBytes = KiB;
 
 Program::Program(const View &V)
     : V(V), Containers(V), Exited(V.profile().allExited()),
       Estimated(V.profile().isEstimated()) {
   for (const Run &R : V.profile().Runs)
     Seconds += static_cast<double>(R.DurationNs) / 1e9;
-  if (const View *Pools = V.pools())
-    for (const Context &C : Pools->profile().Contexts)
-      if (C.Stats.Detail)
-        TouchedInPools = SaturatingAdd(TouchedInPools, C.Stats.Detail->Touched);
 }
 
 double findings::shareOf(UInt128 Part, std::optional<UInt128> Whole) {
@@ -273,14 +268,10 @@ bool findings::isOwnedBySystem(const Program &P, const Context &C) {
   return F.File == NoString && Whole.string(F.Function).starts_with("__");
 }
 
-bool findings::mayBeArena(const Program &P, const Context &C) {
-  return P.TouchedInPools != 0 && C.Stats.Size.Max >= MinArenaBytes;
-}
-
 static bool isUnused(const Program &P, const Context &C) {
   return isAllocated(P, C) && C.Stats.Accesses &&
          C.Stats.Accesses->Total == 0 && !P.Estimated && !leaks(P, C) &&
-         !isOwnedBySystem(P, C) && !mayBeArena(P, C);
+         !isOwnedBySystem(P, C) && !isArena(C.Stats);
 }
 
 static std::optional<double> unusedStake(const Program &P, const Suspect &S) {
@@ -317,7 +308,7 @@ static bool isCold(const Program &P, const Context &C) {
   const double Density = F.density().value_or(0);
   if (Density == 0 || !F.has(Measure::Peak) || leaks(P, C) ||
       Classes.longevity(F) != Longevity::Long || uncountedOwner(P, C) ||
-      isOwnedBySystem(P, C) || mayBeArena(P, C))
+      isOwnedBySystem(P, C))
     return false;
   // One pass over the memory makes 0.125 accesses per byte by words, and 1 by
   // bytes. The class alone would take in data that is merely not the hottest.

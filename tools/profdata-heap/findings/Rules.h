@@ -26,8 +26,6 @@ struct Program {
   double Seconds = 0;
   bool Exited;
   bool Estimated;
-  /// In detail mode, these bytes are missing from the figures of the arenas.
-  uint64_t TouchedInPools = 0;
   /// The contexts whose fields have a finding, and how many bytes of an element
   /// it is about.
   llvm::DenseMap<const Context *, uint64_t> InUnusedFields;
@@ -79,8 +77,10 @@ std::optional<llvm::StringRef> uncountedOwner(const Program &P,
 bool isOwnedBySystem(const Program &P, const Context &C);
 /// Whether a system library uses the field, whose accesses are never counted.
 bool isUsedBySystem(const Field &F);
-/// Whether pool objects may have taken accesses away from \p C.
-bool mayBeArena(const Program &P, const Context &C);
+/// Whether detail mode has counted some of the bytes for pool objects instead.
+inline bool isArena(const Figures &F) {
+  return F.Detail && F.Detail->PoolBytes != 0;
+}
 
 std::string percent(double Share);
 std::string objects(uint64_t Count);

@@ -102,6 +102,10 @@ void text::writeDetail(Page &Out, const Figures &F, bool AllRows) {
   }
   writeBytes(Out, *Sum, "bytes");
   const Usage &U = *F.Detail;
+  if (U.PoolBytes != 0)
+    Out.row("arena",
+            "of " + formatBytes(U.PoolBytes) + " of pool objects, with " +
+                formatCount(U.PoolAccesses) + " accesses of their own");
   const StructView Struct(U);
   const bool HasFields = U.Type && !U.Type->Fields.empty();
   const bool Fits = AllRows || Struct.Rows.size() <= MaxShortRows;

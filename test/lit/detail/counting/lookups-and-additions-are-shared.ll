@@ -3,8 +3,8 @@
 declare void @allocate()
 
 ; CHECK-LABEL: @neighbours(
-; CHECK: load volatile ptr, ptr addrspace(256)
-; CHECK: asm sideeffect "movdqu
+; CHECK: load volatile i64, ptr addrspace(256)
+; CHECK: asm sideeffect "{{.*}}movdqu
 define i32 @neighbours(ptr %p, i64 %i) {
   %first = getelementptr i32, ptr %p, i64 %i
   %next = add i64 %i, 1
@@ -17,13 +17,13 @@ define i32 @neighbours(ptr %p, i64 %i) {
 
 ; CHECK-LABEL: @barrier(
 ; CHECK: load volatile
-; CHECK: asm sideeffect "movzwl
+; CHECK: asm sideeffect "{{.*}}addb
 ; CHECK: {{^}}then:
-; CHECK: asm sideeffect "movl
+; CHECK: asm sideeffect "{{.*}}movl
 ; CHECK: call void @allocate()
 ; CHECK: {{^}}join:
 ; CHECK: load volatile
-; CHECK: asm sideeffect "movabsq
+; CHECK: asm sideeffect "{{.*}}movabsq
 define void @barrier(ptr %p, i1 %c) {
   store i8 0, ptr %p
   br i1 %c, label %then, label %join

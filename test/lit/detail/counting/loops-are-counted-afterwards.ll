@@ -1,0 +1,79 @@
+; RUN: %{count} -heapprof-detail %s | FileCheck %s --implicit-check-not='call void @__heapprof' --implicit-check-not='asm sideeffect'
+
+declare void @unknown()
+
+; Two accesses fill each stride, and a third stays in its place.
+; CHECK-LABEL: @unrolled(
+; CHECK: {{^}}loop:
+; CHECK-NOT: br
+; CHECK: br i1 %c, label %loop
+; CHECK: call void @__heapprof_read_v1(ptr %a, i64 800, i64 4, i64 1)
+; CHECK: call void @__heapprof_write_v1(ptr %k, i64 2, i64 2, i64 100)
+define void @unrolled(ptr %a, ptr %k) {
+  br label %loop
+loop:
+  %i = phi i64 [0, %0], [%next, %loop]
+  %even = getelementptr i64, ptr %a, i64 %i
+  %odd = getelementptr i8, ptr %even, i64 4
+  load i32, ptr %odd
+  load i32, ptr %even
+  store i16 0, ptr %k
+  %next = add i64 %i, 1
+  %c = icmp ne i64 %next, 100
+  br i1 %c, label %loop, label %exit
+exit:
+  ret void
+}
+
+; CHECK-LABEL: @any_length(
+; CHECK: %heapprof.short = icmp ult i64 %n, 16
+; CHECK: {{^}}loop:
+; CHECK: br i1 %heapprof.short, label %[[SHORT:[0-9]+]],
+; CHECK: {{^}}[[SHORT]]:
+; CHECK: asm sideeffect
+; CHECK: br i1 %heapprof.short, label %{{[0-9]+}}, label %[[LONG:[0-9]+]]
+; CHECK: {{^}}[[LONG]]:
+; CHECK: call void @__heapprof_read_v1(ptr %a,
+define void @any_length(ptr %a, i64 %n) {
+  br label %loop
+loop:
+  %i = phi i64 [0, %0], [%next, %loop]
+  %place = getelementptr i32, ptr %a, i64 %i
+  load i32, ptr %place
+  %next = add nuw i64 %i, 1
+  %c = icmp ne i64 %next, %n
+  br i1 %c, label %loop, label %exit
+exit:
+  ret void
+}
+
+; CHECK-LABEL: @gaps(
+; CHECK: asm sideeffect
+define void @gaps(ptr %a) {
+  br label %loop
+loop:
+  %i = phi i64 [0, %0], [%next, %loop]
+  %place = getelementptr i64, ptr %a, i64 %i
+  load i32, ptr %place
+  %next = add i64 %i, 1
+  %c = icmp ne i64 %next, 100
+  br i1 %c, label %loop, label %exit
+exit:
+  ret void
+}
+
+; CHECK-LABEL: @barrier(
+; CHECK: asm sideeffect
+define void @barrier(ptr %a) {
+  br label %loop
+loop:
+  %i = phi i64 [0, %0], [%next, %loop]
+  %place = getelementptr i32, ptr %a, i64 %i
+  load i32, ptr %place
+  call void @unknown()
+  %next = add i64 %i, 1
+  %c = icmp ne i64 %next, 100
+  br i1 %c, label %loop, label %exit
+exit:
+  ret void
+}

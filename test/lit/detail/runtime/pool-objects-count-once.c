@@ -1,0 +1,37 @@
+// RUN: %scratch && heap-clang -O2 -fheap-profile=detail %s -o app && ./app
+// RUN: %check-profile %s *.heapraw
+// RUN: profdata-heap show *.heapraw | FileCheck %s
+
+// CHECK: arena of 72 B of pool objects, with 123 accesses of their own
+
+#include "../../Inputs/support.h"
+#include <heapprof/heapprof.h>
+#include <stdint.h>
+
+// TOTALS: accesses == (1 + 100 + 20 + 3) + (2 + 40 + 50 + 6) + (7 + 8)
+
+int main(void) {
+  // These are all live at the end.
+  // EXPECT: accesses.total == 1, detail.bytes_touched == 1, hotness == "hot"
+  char *Arena = touch(malloc(100), 1);
+  heapprof_pool_alloc(Arena, 64);     // EXPECT: accesses.total == 103
+  heapprof_pool_alloc(Arena + 16, 8); // EXPECT: accesses.total == 20
+  touch(Arena, 100);
+  touch(Arena + 23, 20);
+  touch(Arena + 24, 3);
+
+  // EXPECT: accesses.total == 2, detail.pool_accesses == 90, detail.pool_bytes == 8
+  char *Old = touch(malloc(1000), 2);
+  heapprof_pool_alloc(Old + 8, 8); // EXPECT: accesses.total == 90, leaked_objects == 0
+  touch(Old + 8, 40);
+  REQUIRE(!keep(realloc(Old, OPAQUE(SIZE_MAX / 2))));
+  touch(Old + 8, 50);
+  char *New = keep(realloc(Old, 900)); // EXPECT: accesses.total == 6, detail.pool_bytes == 708
+  touch(New + 8, 6);
+
+  // The arena is reset without a word, and a larger object covers an old one.
+  heapprof_pool_alloc(New + 500, 8); // EXPECT: accesses.total == 7, leaked_objects == 0
+  touch(New + 500, 7);
+  heapprof_pool_alloc(New + 100, 700); // EXPECT: accesses.total == 8
+  touch(New + 500, 8);
+}
