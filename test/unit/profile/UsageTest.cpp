@@ -122,7 +122,7 @@ TEST_F(Detail, OffsetsPastTheLimitsAreNotMeasured) {
                      {"name": "b", "offset": 8, "size": 99992}]})";
   Raw.Usages[0].Type = Raw.addType(100000, Large);
   EXPECT_EQ(rowsOf(merge(Raw)), "a 0+8 1/1, b 8+99992 ?");
-  Raw.Usages[0] = {{}, Raw.addType(100000, Large, Shape::Array), 0, 0};
+  Raw.Usages[0] = {{}, Raw.addType(100000, Large, Shape::Array), 0, 0, {}};
   Raw.Stretches.clear();
   EXPECT_EQ(rowsOf(merge(Raw)), "a 0+8 ?, b 8+99992 ?");
 }
