@@ -42,7 +42,7 @@ public:
   /// Zeroes what a pool object has counted.
   static void wipe(uintptr_t Begin, size_t Size);
 
-  /// For an object that is about to end.
+  /// For an object that is about to begin or end.
   static void prefetch(uintptr_t Address) {
     Planes::prefetch(Address);
     Marks::prefetch(Address);

@@ -105,6 +105,7 @@ private:
       Whole[Plane] = vectorAt(Cells + (Plane * Planes::Distance)) & Mask;
       Starts[Plane] = Whole[Plane] >> 8;
     }
+#pragma clang loop unroll(disable)
     for (size_t Reads = 2; Reads < NumPlanes; Reads += 2)
       for (size_t Plane = 0; Plane < 2; ++Plane) {
         const platform::Vector More =

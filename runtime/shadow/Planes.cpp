@@ -120,6 +120,7 @@ void Planes::zero(uintptr_t Begin, size_t Size) {
 
 static bool areZero(const Cell *Reads, size_t Count) {
   Vector Any = {};
+#pragma clang loop unroll(disable)
   for (size_t Index = 0; Index < Count; Index += VectorSize)
     Any |= vectorAt(Reads + Index) | vectorAt(Reads + Planes::Distance + Index);
   return platform::isZero(Any);

@@ -84,15 +84,19 @@ public:
   /// False only if all these cells are 0. Makes system calls.
   static bool mayBeTouched(uintptr_t Begin, size_t Size);
 
-  /// Fetches the calling thread's cells of a small object. Fetching another's
-  /// would take lines that it is using.
+  /// Fetches the cells of a small object. Of other threads' it takes only the
+  /// first, as they may be using the lines after that.
   static void prefetch(uintptr_t Address) {
     constexpr size_t CellsPerLine = platform::CacheLineSize / sizeof(Cell);
+    const Cell *First = cellOf(Address);
+    for (size_t Left = size(); Left != 0; --Left, First += Distance)
+      __builtin_prefetch(First);
     const Cell *Reads =
         cellAt(ownEntryFor(detail::Plane::Read, Address), Address);
-    for (const Cell *First : {Reads + Distance, Reads})
-      for (size_t Line = 0; Line < 3; ++Line)
-        __builtin_prefetch(First + (Line * CellsPerLine));
+    for (const Cell *Own : {Reads + Distance, Reads}) {
+      __builtin_prefetch(Own + CellsPerLine);
+      __builtin_prefetch(Own + (2 * CellsPerLine));
+    }
   }
 
 private:

@@ -41,6 +41,8 @@ public:
     Marks::set(End, Marks::Edge);
     Edge &First = at(Plane, Begin);
     addTo(First.Change, int64_t{1}, Atomically);
+    // A single vector addition would read first, and so fault twice.
+    asm volatile("" ::: "memory");
     addTo(First.Accesses, Accesses, Atomically);
     Marks::set(Begin, Marks::Edge);
   }

@@ -82,8 +82,9 @@ retire(Thread &Own, const Object &Dead, uint64_t Accesses, Clock::Ticks Now) {
 }
 
 /// Returns the accesses of \p Block, of which the shadow has \p Counted.
-[[gnu::noinline]] static uint64_t
-endContents(Thread &Own, Object Block, uint64_t Counted, Clock::Ticks Now) {
+[[gnu::noinline]] static uint64_t endContents(Thread &Own, const Object &Block,
+                                              uint64_t Counted,
+                                              Clock::Ticks Now) {
   if (Pools::areInUse())
     Pools::endWithin(Own, Block, Now);
   return Detail::isActive()
@@ -125,6 +126,8 @@ Tracker::begin(Thread &Own, void *Block, size_t Size,
   const ObjectTable::Slot Slot = Objects.slotFor(Address);
   Slot.prefetch();
   Shadow::prefetch(Address);
+  if (Detail::isActive()) [[unlikely]]
+    ByteCounts::prefetch(Address);
   Site &Here = Own.OwnSites.forStack(Caller, Own.Stack);
 
   file(Own);
@@ -185,7 +188,8 @@ void Tracker::freeing(Thread &Own, void *Block) {
   const Granules Range = granulesOf(*Dead);
   uint64_t Accesses = Shadow::sum(Range);
   if (Pools::areInUse() || Detail::isActive()) [[unlikely]]
-    Accesses = endContents(Own, *Dead, Accesses, Now);
+    // The copy lets the usual path keep Dead in registers.
+    Accesses = endContents(Own, Object(*Dead), Accesses, Now);
   retire(Own, *Dead, Accesses, Now);
   Shadow::release(Range);
 }
