@@ -24,14 +24,14 @@
 #include <cstdint>
 
 /// `push Address; push 2 * Bytes + Plane; call`, in the convention of Shadow.h.
-/// It takes SpillFrom out of each count of those bytes that has reached it.
+/// It brings each count of those bytes below SpillFrom, and may lower others.
 #define HEAPPROF_SPILL_FUNCTION "__heapprof_spill_v1"
 
 // These are C functions, and hidden like the others.
 
 /// `void (const void *Address, size_t Bytes, size_t LaneBytes, uint64_t Times)`
-/// counts any access, and loses nothing to a race. Bytes may be 0. A LaneBytes
-/// of 0 counts the bytes, but no access.
+/// counts any access, and loses nothing to another thread. Bytes may be 0. A
+/// LaneBytes of 0 counts the bytes, but no access.
 #define HEAPPROF_READ_FUNCTION "__heapprof_read_v1"
 #define HEAPPROF_WRITE_FUNCTION "__heapprof_write_v1"
 

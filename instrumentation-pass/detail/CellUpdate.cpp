@@ -40,6 +40,8 @@ static_assert(sizeof(Cell) == 2 && detail::SpillFrom == 0x80,
 constexpr unsigned GSAddressSpace = 256;
 constexpr size_t CellsPerVector = 16 / sizeof(Cell);
 constexpr size_t MaxVectorsPerTest = 4;
+/// In the large code model, the steps of each take a register.
+constexpr size_t MaxVectorsPerStatement = MaxVectorsPerTest;
 
 Value *emitLookup(IRBuilderBase &Builder, Plane Which, Value *Base) {
   Value *Bits = Builder.CreatePtrToInt(Base, Builder.getInt64Ty());
@@ -101,10 +103,10 @@ private:
     return formatv("{0}({1},{2},2)", 2 * Offset, entry(), base());
   }
   std::string constant(StringRef Bytes) {
-    Constants.insert(constantInMemory(*F.getParent(), Bytes));
-    const auto *Found =
-        find(Constants, constantInMemory(*F.getParent(), Bytes));
-    return "$" + utostr(Scratch.size() + 2 + (Found - Constants.begin()));
+    Value *Wanted = constantInMemory(*F.getParent(), Bytes);
+    Constants.insert(Wanted);
+    return "$" + utostr(Scratch.size() + 2 +
+                        (find(Constants, Wanted) - Constants.begin()));
   }
   void line(const Twine &Text) { Usual += (Text + "\n").str(); }
 
@@ -138,13 +140,14 @@ Assembler::Assembler(Function &F, Plane Which, ArrayRef<Piece> Pieces,
                  FixedVectorType::get(Word, 2));
 
   line("testq " + entry() + ", " + entry());
-  line("jz .Lheapprof_done${:uid}_" + Twine(Pieces.size()));
+  line("jz .Lheapprof_skip${:uid}");
   for (const Piece &Some : Pieces) {
     if (Some.Cells.size() >= CellsPerVector)
       addInVectors(Some);
     else
       addInRegister(Some);
   }
+  line(".Lheapprof_skip${:uid}:");
 }
 
 void Assembler::spillIf(StringRef Condition, const Piece &Some) {
@@ -295,8 +298,16 @@ void emitUpdate(IRBuilderBase &Builder, Plane Which, Value *Entry, Value *Base,
                HasVectors ? CellsPerVector : CellsPerVector / 2, Pieces);
     Stretch.clear();
   }
-  Assembler(F, Which, Pieces, Features.contains("+avx"))
-      .emit(Builder, Entry, Base);
+  for (ArrayRef<Piece> Left = Pieces; !Left.empty();) {
+    size_t NumVectors = 0;
+    const ArrayRef<Piece> Some = Left.take_while([&](const Piece &Next) {
+      NumVectors += Next.Cells.size() / CellsPerVector;
+      return NumVectors <= MaxVectorsPerStatement;
+    });
+    Assembler(F, Which, Some, Features.contains("+avx"))
+        .emit(Builder, Entry, Base);
+    Left = Left.drop_front(Some.size());
+  }
 }
 
 } // namespace heapprof

@@ -36,7 +36,7 @@ public:
   void planSweeps();
   void emitGroups();
   /// Splits blocks, so it comes last.
-  void emitCalls();
+  void emitTheRest();
 
 private:
   bool isInline(const Instruction &I, const Operation &Op) const;
@@ -144,11 +144,11 @@ void ByteCounter::emitGroups() {
   }
 }
 
-void ByteCounter::emitCalls() {
+void ByteCounter::emitTheRest() {
   for (const SweptLoop &Each : Swept)
     Each.emit();
   for (const auto &[I, Op] : Called)
-    heapprof::emitCalls(*I, Op);
+    emitCalls(*I, Op);
 }
 
 void countBytes(Function &F, const DetailOptions &Options,
@@ -159,7 +159,7 @@ void countBytes(Function &F, const DetailOptions &Options,
   if (Options.Merge)
     Counter.planSweeps();
   Counter.emitGroups();
-  Counter.emitCalls();
+  Counter.emitTheRest();
 }
 
 Storage storageInDetail(const Module &M) {

@@ -54,11 +54,12 @@ static bool hasRegularLanes(const ByteAccess &A) {
 static std::optional<std::pair<const SCEV *, int64_t>>
 motionOf(Value *Address, const Loop &L, ScalarEvolution &SE) {
   using namespace SCEVPatternMatch;
-  const SCEV *Start = SE.getSCEV(Address);
-  if (SE.isLoopInvariant(Start, &L))
-    return {{Start, 0}};
+  const SCEV *Place = SE.getSCEV(Address);
+  if (SE.isLoopInvariant(Place, &L))
+    return {{Place, 0}};
+  const SCEV *Start = nullptr;
   const APInt *Stride = nullptr;
-  if (!match(Start, m_scev_AffineAddRec(m_SCEV(Start), m_scev_APInt(Stride),
+  if (!match(Place, m_scev_AffineAddRec(m_SCEV(Start), m_scev_APInt(Stride),
                                         m_SpecificLoop(&L))) ||
       !Stride->isSignedIntN(32))
     return std::nullopt;
@@ -177,7 +178,7 @@ SweptLoop::plan(const Loop &L, ArrayRef<ByteAccess *> Accesses,
   return Result;
 }
 
-void SweptLoop::emitCalls(IRBuilderBase &Builder) const {
+void SweptLoop::countSweeps(IRBuilderBase &Builder) const {
   for (const Sweep &Each : Sweeps) {
     Value *Bytes = Builder.getInt64(Each.Bytes);
     if (Each.Stride == 0) {
@@ -210,7 +211,7 @@ void SweptLoop::emit() const {
   }
   IRBuilder<> Builder(AfterLoop);
   Builder.SetCurrentDebugLocation(Latch->getDebugLoc());
-  emitCalls(Builder);
+  countSweeps(Builder);
 }
 
 } // namespace heapprof

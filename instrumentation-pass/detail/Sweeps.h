@@ -50,7 +50,7 @@ private:
     uint64_t Bytes;
   };
 
-  void emitCalls(llvm::IRBuilderBase &Builder) const;
+  void countSweeps(llvm::IRBuilderBase &Builder) const;
 
   llvm::BranchInst *Latch = nullptr;
   unsigned ExitIndex = 0;

@@ -8,6 +8,7 @@
 #include "runtime/interpose/Interceptor.h"
 #include "runtime/output/Run.h"
 #include "runtime/platform/Signals.h"
+#include "runtime/shadow/Spills.h"
 #include "runtime/tracking/Thread.h"
 
 #include <csignal>
@@ -93,6 +94,7 @@ INTERCEPTOR_CODE static void onHandled(int Signal, siginfo_t *Info,
     setDefaultAction(Signal);
   {
     const InLibcScope Scope(false);
+    const Spills::InSignalHandler Careful;
     // The kernel, too, passes all three arguments to either kind of handler.
     reinterpret_cast<Handler *>(Program.Function)(Signal, Info, Context);
   }

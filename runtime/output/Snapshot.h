@@ -34,7 +34,10 @@ public:
     const detail::Type *Type;
 
     bool isEmpty() const {
-      return All.Total.Objects == 0 && All.Total.Accesses == 0;
+      // A forked child may have used an inherited arena through its pool alone.
+      return All.Total.Objects == 0 && All.Total.Accesses == 0 &&
+             (!Bytewise || (Bytewise->Shared.PoolAccesses == 0 &&
+                            Bytewise->Shared.PoolBytes == 0));
     }
   };
 

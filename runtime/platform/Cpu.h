@@ -114,6 +114,25 @@ inline void touch(uint32_t &Word) {
   asm volatile("lock orl $0, %0" : "+m"(Word));
 }
 
+// A signal cannot split these two, though another thread can.
+
+/// Returns the sum.
+inline uint64_t addInOneStep(uint64_t &Word, uint64_t Step) {
+  uint64_t Old = Step;
+  asm volatile("xaddq %0, %1" : "+r"(Old), "+m"(Word));
+  return Old + Step;
+}
+
+/// Returns the word as it was.
+inline uint64_t clearInOneStep(uint64_t &Word, uint64_t Bits) {
+  uint64_t Old = Word;
+  for (bool Done = false; !Done;)
+    asm volatile("cmpxchgq %3, %1"
+                 : "=@ccz"(Done), "+m"(Word), "+a"(Old)
+                 : "r"(Old & ~Bits));
+  return Old;
+}
+
 /// Two words that can be replaced in one atomic step.
 struct alignas(16) WordPair {
   int64_t First;

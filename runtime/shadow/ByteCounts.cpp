@@ -86,8 +86,8 @@ static void forEachQuad(uintptr_t Begin, uintptr_t End, Vector Steps,
   });
 }
 
-/// Rewrites the cells beside the range, which are those of the same granule.
-/// Returns whether to spill.
+/// Rewrites the other cells of the words at both ends. Returns whether to
+/// spill.
 [[gnu::always_inline]] static inline bool
 addToWords(uintptr_t Entry, uintptr_t Begin, uintptr_t End, Vector Steps) {
   Vector Sums = {};
@@ -179,7 +179,7 @@ template <auto CountAny, auto Spill>
 [[gnu::always_inline]] inline void
 ByteCounts::countWith(Plane Which, uintptr_t Begin, size_t Bytes,
                       size_t LaneBytes) {
-  if (Bytes - 1 >= MinSpan - 1 || !isRegular(LaneBytes) || mayRace()) {
+  if (Bytes == 0 || Bytes >= MinSpan || !isRegular(LaneBytes) || mayRace()) {
     CountAny(Which, Begin, Bytes, LaneBytes);
     return;
   }

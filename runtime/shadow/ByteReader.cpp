@@ -37,7 +37,7 @@ void ByteReader::crossBorder() {
        Each.Begin <= Border && Each.Begin < Pools.End;
        Each = Pools.Find({Each.Begin + 1, Pools.End})) {
     Border = std::max(Border, std::min(Each.End, Pools.End));
-    Lent.Bytes += Each.End - Each.Begin;
+    Lent.Bytes += Each.Bytes;
   }
   IsLent = Border != Next;
   if (IsLent)

@@ -56,9 +56,13 @@ public:
 
   ByteReader(uintptr_t Begin, Object Which) : Next(Begin), Which(Which) {}
 
+  struct PoolObject : platform::AddressRange {
+    /// What it adds to Loan::Bytes.
+    uint64_t Bytes = 0;
+  };
   /// Returns the live pool object that begins first in a range, or else an
   /// empty one at its end.
-  using PoolFinder = platform::AddressRange (*)(platform::AddressRange);
+  using PoolFinder = PoolObject (*)(platform::AddressRange);
 
   /// Leaves out what is counted for the pool objects within the first \p Size
   /// bytes. Call it before reading.
@@ -126,12 +130,12 @@ private:
 
   /// A span that began before the object has only its end in it.
   uint64_t spansIn(size_t Plane) const {
-    return std::max<int64_t>(Levels[Plane], 0);
+    return static_cast<int64_t>(Levels[Plane]) < 0 ? 0 : Levels[Plane];
   }
 
   uintptr_t Next;
   Object Which;
-  int64_t Levels[2] = {};
+  uint64_t Levels[2] = {};
   uint64_t SpanAccesses = 0;
   Loan Lent = {};
 
@@ -142,7 +146,7 @@ private:
     PoolFinder Find;
     uintptr_t End;
     /// The first that has not been reached.
-    platform::AddressRange Upcoming;
+    PoolObject Upcoming;
   } Pools = {};
 };
 

@@ -31,13 +31,10 @@ public:
   static void start() { Map.start(); }
   static void clearAll() { Map.clear(); }
 
-  /// Returns whether the mark is new.
-  static bool set(uintptr_t Address, Kind Which) {
+  static void set(uintptr_t Address, Kind Which) {
     std::atomic_ref Mark(Map.findOrCreate(Address).at(Address));
-    if ((Mark.load(std::memory_order_relaxed) & Which) != 0) [[likely]]
-      return false;
-    Mark.fetch_or(Which, std::memory_order_release);
-    return true;
+    if ((Mark.load(std::memory_order_relaxed) & Which) == 0) [[unlikely]]
+      Mark.fetch_or(Which, std::memory_order_release);
   }
 
   /// The first address of the range that is in a marked granule, or else \p

@@ -32,9 +32,11 @@ public:
   /// The address space has room for the planes of no more.
   static constexpr unsigned NumStripes = 4;
   static constexpr size_t CellsPerSlot = size_t{1} << detail::RegionShift;
+  /// So many cells between planes keep them out of each other's cache sets.
+  static constexpr size_t Stagger = 1152;
   /// From an address's cell to that in the next plane, by stripe and then by
-  /// detail::Plane. The odd part keeps them out of each other's cache sets.
-  static constexpr size_t Distance = (Slots::Size * CellsPerSlot) + 1152;
+  /// detail::Plane.
+  static constexpr size_t Distance = (Slots::Size * CellsPerSlot) + Stagger;
 
   /// From here on, asking the kernel beats looking at every cell.
   static constexpr size_t LargeSize = size_t{256} << 10;

@@ -23,7 +23,8 @@ namespace heapprof::rt {
 class Spans {
 public:
   struct Edge {
-    int64_t Change;
+    /// Wraps around.
+    uint64_t Change;
     /// Of the spans that begin here.
     uint64_t Accesses;
   };
@@ -37,19 +38,17 @@ public:
                                          bool Atomically) {
     const size_t Plane = Planes::own(Which);
     // In this order, a dump that comes in between sees nothing too much.
-    addTo(at(Plane, End).Change, int64_t{-1}, Atomically);
+    addTo(at(Plane, End).Change, -uint64_t{1}, Atomically);
     Marks::set(End, Marks::Edge);
     Edge &First = at(Plane, Begin);
-    addTo(First.Change, int64_t{1}, Atomically);
-    // A single vector addition would read first, and so fault twice.
-    asm volatile("" ::: "memory");
+    addTo(First.Change, 1, Atomically);
     addTo(First.Accesses, Accesses, Atomically);
     Marks::set(Begin, Marks::Edge);
   }
 
   static Edge &at(size_t Plane, uintptr_t Address) {
-    return Map.findOrCreate(Address)
-        .ByPlane[Plane][indexOf(Address % RegionSize)];
+    const size_t Index = Address % RegionSize / shadow::GranuleSize;
+    return Map.findOrCreate(Address).ByPlane[Plane][Index + (Index / GapAfter)];
   }
 
   static void clear(uintptr_t Address) {
@@ -60,21 +59,21 @@ public:
   }
 
 private:
-  /// Gaps keep the rows of a matrix out of each other's cache sets.
-  static constexpr size_t indexOf(size_t Offset) {
-    return (Offset / shadow::GranuleSize) + (Offset / 256);
-  }
+  /// A gap after so many edges keeps a matrix's rows out of each other's cache
+  /// sets.
+  static constexpr size_t GapAfter = 16;
+  static constexpr size_t EdgesPerLeaf = RegionSize / shadow::GranuleSize;
 
   struct Leaf {
     Edge ByPlane[2 * Planes::NumStripes]
-                [RegionSize / shadow::GranuleSize * 17 / 16];
+                [EdgesPerLeaf + (EdgesPerLeaf / GapAfter)];
   };
 
-  template <typename T> static void addTo(T &Sum, T Step, bool Atomically) {
+  static void addTo(uint64_t &Sum, uint64_t Step, bool Atomically) {
     if (Atomically)
       std::atomic_ref(Sum).fetch_add(Step, std::memory_order_relaxed);
     else
-      Sum += Step;
+      platform::addInOneStep(Sum, Step);
   }
 
   static inline AddressMap<Leaf> Map;

@@ -4,16 +4,13 @@
 
 #include "runtime/shadow/Marks.h"
 
-#include <utility>
-
 namespace heapprof::rt {
 
 using detail::SpillFrom;
 
 namespace {
 struct Leaf {
-  /// The spare ones keep the planes out of each other's cache sets.
-  Cell ByPlane[2 * Planes::NumStripes][RegionSize + 1152];
+  Cell ByPlane[2 * Planes::NumStripes][RegionSize + Planes::Stagger];
 };
 } // namespace
 
@@ -39,10 +36,10 @@ constexpr uint64_t UnitBits = (0x100 - Spills::Unit) * 0x0101010101010101U;
 
 /// Takes \p Bits out of a quad, and returns those that were set.
 static uint64_t takeBits(Cell *First, uint64_t Bits, bool Atomically) {
-  Quad *Counts = reinterpret_cast<Quad *>(First);
+  auto &Counts = *reinterpret_cast<uint64_t *>(First);
   return Bits &
-         (Atomically ? __atomic_fetch_and(Counts, ~Bits, __ATOMIC_RELAXED)
-                     : std::exchange(*Counts, *Counts & ~Bits));
+         (Atomically ? __atomic_fetch_and(&Counts, ~Bits, __ATOMIC_RELAXED)
+                     : platform::clearInOneStep(Counts, Bits));
 }
 
 [[gnu::noinline]] static void addThirdDigits(detail::Plane Which,
@@ -61,57 +58,46 @@ static uint64_t takeBits(Cell *First, uint64_t Bits, bool Atomically) {
   Marks::set(Address, Marks::SpilledTwice);
 }
 
-/// Carries over from a quad of second digits.
-static void carry(detail::Plane Which, uintptr_t Address, Cell *First,
-                  bool Atomically) {
-  if (const uint64_t Full = takeBits(First, SpillBits, Atomically))
-    addThirdDigits(Which, Address, Full / SpillFrom,
+[[gnu::always_inline]] static inline void
+addSecondDigits(detail::Plane Which, uintptr_t Address, Cell *Digits,
+                uint64_t Steps, bool Atomically) {
+  if (isFull(addToQuad(Digits, Steps, Atomically))) [[unlikely]]
+    addThirdDigits(Which, Address,
+                   takeBits(Digits, SpillBits, Atomically) / SpillFrom,
                    uint64_t{SpillFrom} * Spills::Unit);
 }
 
-static void addSecondDigits(detail::Plane Which, uintptr_t Address,
-                            uint64_t Steps, bool Atomically) {
-  Cell *First = secondDigitOf(Planes::own(Which), Address);
-  if (isFull(addToQuad(First, Steps, Atomically)))
-    carry(Which, Address, First, Atomically);
-  Marks::set(Address, Marks::Spilled);
-}
-
-static void takeAtomically(detail::Plane Which, uintptr_t Entry,
+static void takeFullCounts(detail::Plane Which, uintptr_t Entry,
                            uintptr_t Begin, uintptr_t End) {
   for (Begin = platform::alignDown(Begin, QuadSize); Begin < End;
        Begin += QuadSize)
-    if (Cell *First = cellAt(Entry, Begin);
-        isFull(*reinterpret_cast<Quad *>(First)))
-      addSecondDigits(Which, Begin,
-                      takeBits(First, UnitBits, /*Atomically=*/true) /
-                          Spills::Unit,
-                      /*Atomically=*/true);
+    if (Cell *First = cellAt(Entry, Begin); isFull(__atomic_load_n(
+            reinterpret_cast<uint64_t *>(First), __ATOMIC_RELAXED))) {
+      const uint64_t Full = takeBits(First, SpillBits, /*Atomically=*/true);
+      addSecondDigits(Which, Begin, secondDigitOf(Planes::own(Which), Begin),
+                      Full / Spills::Unit, /*Atomically=*/true);
+      Marks::set(Begin, Marks::Spilled);
+    }
 }
 
 static void takeFromGranule(detail::Plane Which, Cell *Cells,
                             uintptr_t Address) {
   using platform::vectorAt;
-  using platform::VectorSize;
-  const platform::Vector Units[] = {vectorAt(Cells) & uint16_t(UnitBits),
-                                    vectorAt(Cells + VectorSize) &
-                                        uint16_t(UnitBits)};
-  static_assert(std::size(Units) * VectorSize == shadow::GranuleSize);
-  if (platform::isZero(Units[0] | Units[1]))
+  static_assert(2 * platform::VectorSize == shadow::GranuleSize);
+  if (platform::isZero(
+          (vectorAt(Cells) | vectorAt(Cells + platform::VectorSize)) &
+          static_cast<uint16_t>(UnitBits)))
     return;
 
   Cell *Digits = secondDigitOf(Planes::own(Which), Address);
-  if (Marks::set(Address, Marks::Spilled))
-    platform::touch(*reinterpret_cast<uint32_t *>(Digits));
-  platform::Vector Sums = {};
-  for (size_t Half = 0; Half < 2; ++Half) {
-    vectorAt(Cells + (Half * VectorSize)) ^= Units[Half];
-    Sums |= vectorAt(Digits + (Half * VectorSize)) +=
-        Units[Half] / Spills::Unit;
+  Marks::set(Address, Marks::Spilled);
+  for (size_t Index = 0; Index < shadow::GranuleSize; Index += QuadSize) {
+    const uint64_t Taken =
+        takeBits(Cells + Index, UnitBits, /*Atomically=*/false);
+    addSecondDigits(Which, Address + Index, Digits + Index,
+                    Taken / Spills::Unit,
+                    /*Atomically=*/false);
   }
-  if (platform::hasTopBit(Sums)) [[unlikely]]
-    for (size_t Index = 0; Index < shadow::GranuleSize; Index += QuadSize)
-      carry(Which, Address + Index, Digits + Index, /*Atomically=*/false);
 }
 
 void Spills::take(detail::Plane Which, uintptr_t Begin, size_t Size,
@@ -119,8 +105,8 @@ void Spills::take(detail::Plane Which, uintptr_t Begin, size_t Size,
   const uintptr_t Entry = Planes::ownEntryFor(Which, Begin);
   if (Entry == 0)
     return;
-  if (Atomically) {
-    takeAtomically(Which, Entry, Begin, Begin + Size);
+  if (Atomically || HandlerDepth != 0) {
+    takeFullCounts(Which, Entry, Begin, Begin + Size);
     return;
   }
   // Another thread might be clearing the cells of the next object.
@@ -137,8 +123,11 @@ void Spills::add(detail::Plane Which, uintptr_t Address, uint64_t Steps,
                  uint64_t Units, bool Atomically) {
   // Several threads' large steps could overflow a digit together.
   const uint64_t Few = Atomically ? 0 : Units % SpillFrom;
-  if (Few != 0)
-    addSecondDigits(Which, Address, Steps * Few, Atomically);
+  if (Few != 0) {
+    addSecondDigits(Which, Address, secondDigitOf(Planes::own(Which), Address),
+                    Steps * Few, Atomically);
+    Marks::set(Address, Marks::Spilled);
+  }
   if (Units != Few)
     addThirdDigits(Which, Address, Steps, (Units - Few) * Unit);
 }

@@ -14,10 +14,9 @@
 
 namespace heapprof::rt {
 
-/// Four consecutive cells, of which the first has an aligned address.
-using Quad [[gnu::may_alias]] = uint64_t;
-
-constexpr size_t QuadSize = sizeof(Quad) / sizeof(Cell);
+/// A *quad* is four cells as one word, of which the first has an aligned
+/// address.
+constexpr size_t QuadSize = sizeof(uint64_t) / sizeof(Cell);
 
 constexpr uint64_t SpillBits = detail::SpillFrom * 0x0101010101010101U;
 
@@ -25,9 +24,9 @@ inline bool isFull(uint64_t Counts) { return (Counts & SpillBits) != 0; }
 
 /// Returns the sum.
 inline uint64_t addToQuad(Cell *First, uint64_t Steps, bool Atomically) {
-  Quad *Counts = reinterpret_cast<Quad *>(First);
-  return Atomically ? __atomic_add_fetch(Counts, Steps, __ATOMIC_RELAXED)
-                    : *Counts += Steps;
+  auto &Counts = *reinterpret_cast<uint64_t *>(First);
+  return Atomically ? __atomic_add_fetch(&Counts, Steps, __ATOMIC_RELAXED)
+                    : platform::addInOneStep(Counts, Steps);
 }
 
 class Spills {
@@ -42,13 +41,24 @@ public:
   // These are for the calling thread's stripe.
 
   /// Brings each count of a range below SpillFrom. Unless it works \p
-  /// Atomically, it takes the range to be in a heap object.
+  /// Atomically, it takes the range to be in a heap object, and spills the
+  /// cells around it too.
   static void take(detail::Plane Which, uintptr_t Begin, size_t Size,
                    bool Atomically);
   /// Adds \p Units to each count of a quad for which \p Steps
   /// has a 1.
   static void add(detail::Plane Which, uintptr_t Address, uint64_t Steps,
                   uint64_t Units, bool Atomically);
+
+  /// The interrupted code may be about to store cells that it has loaded, so a
+  /// signal handler must spill no others than its own.
+  class InSignalHandler {
+  public:
+    InSignalHandler() { ++HandlerDepth; }
+    InSignalHandler(const InSignalHandler &) = delete;
+    InSignalHandler &operator=(const InSignalHandler &) = delete;
+    ~InSignalHandler() { --HandlerDepth; }
+  };
 
   /// See HEAPPROF_LANES_FUNCTION.
   static void addAccesses(uintptr_t Address, uint64_t Count);
@@ -58,6 +68,9 @@ public:
   static void addTo(WideCount *Sums, uintptr_t Begin, size_t Size,
                     unsigned Kinds);
   static void clear(uintptr_t Begin, size_t Size, unsigned Kinds);
+
+private:
+  static inline thread_local unsigned HandlerDepth = 0;
 };
 
 /// Adds \p Weight times what \p Size consecutive cells of a plane have counted.

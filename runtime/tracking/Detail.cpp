@@ -1,4 +1,4 @@
-//===- Detail.cpp - What detail mode does as objects begin and end --------===//
+//===- Detail.cpp - Detail mode's part in tracking ------------------------===//
 
 #include "runtime/tracking/Detail.h"
 
@@ -65,11 +65,23 @@ void Detail::began(Thread &Own, uintptr_t Address, size_t Size, Site &Here,
                               : Sum.addObject(Reader, Any.Size, Shape, Memory));
 }
 
+/// A forked child adds no bytes for what it inherited.
+static uint64_t bytesLentTo(const Object &Carved) {
+  return Sites::isInherited(Carved.Site) ? 0 : Carved.Size;
+}
+
+static ByteReader::PoolObject firstPoolObjectIn(platform::AddressRange Range) {
+  const std::optional<Object> Found = Pools::firstIn(Range);
+  if (!Found)
+    return {{Range.End, Range.End}};
+  return {{Found->Address, Found->Address + Found->Size}, bytesLentTo(*Found)};
+}
+
 uint64_t Detail::read(const Object &Live, uint64_t PlainAccesses,
                       Usage::Kind Which, Usage &Sum, Arena &Memory) {
   ByteReader Reader(Live.Address, Which);
   if (Pools::areInUse())
-    Reader.leaveOut(Pools::firstIn, Tracker::extentOf(Live));
+    Reader.leaveOut(firstPoolObjectIn, Tracker::extentOf(Live));
   return add(Live, Reader, PlainAccesses, Sum, Memory);
 }
 
@@ -98,7 +110,7 @@ uint64_t Detail::ended(Thread &Own, const Object &Dead, uint64_t PlainAccesses,
 
 void Detail::returnToArena(const Object &Dead, uint64_t Accesses) {
   ByteCounts::wipe(Dead.Address, Dead.Size);
-  Loans::add(Dead.Address, {Accesses, Dead.Size});
+  Loans::add(Dead.Address, {Accesses, bytesLentTo(Dead)});
 }
 
 static bool fits(const detail::Type &Shape, uint64_t Size) {

@@ -1,5 +1,4 @@
-//===- Detail.h - What detail mode does as objects begin and end -*- C++
-//-*-===//
+//===- Detail.h - Detail mode's part in tracking ----------------*- C++ -*-===//
 
 #ifndef HEAPPROF_RUNTIME_TRACKING_DETAIL_H
 #define HEAPPROF_RUNTIME_TRACKING_DETAIL_H

@@ -1,4 +1,4 @@
-//===- Pools.cpp - Objects that the program carves from its own arenas ----===//
+//===- Pools.cpp - Objects carved from the program's arenas ---------------===//
 
 #include "runtime/tracking/Pools.h"
 
@@ -65,8 +65,19 @@ public:
     First.store(Fresh, std::memory_order_relaxed);
   }
 
-  const Record *records() const {
-    return First.load(std::memory_order_relaxed);
+  static bool isEmpty(Leaf &Data, uintptr_t Address) {
+    return !headOf(Data, Address).load(std::memory_order_relaxed);
+  }
+
+  std::optional<Object> firstIn(platform::AddressRange Range) const {
+    std::optional<Object> Found;
+    for (const Record *Each = First.load(std::memory_order_relaxed); Each;
+         Each = Each->Next)
+      if (Range.contains(Each->Live.Address)) {
+        Found = Each->Live;
+        Range.End = Each->Live.Address;
+      }
+    return Found;
   }
 
   void end(Thread &Ender, const Ending &What) {
@@ -113,36 +124,32 @@ void Pools::start() {
   InUse = true;
 }
 
-/// Calls \p Visit on each line of \p Range that has objects, while it returns
-/// true.
-template <typename Visitor>
-void Pools::forEachLine(platform::AddressRange Range, Visitor Visit) {
-  for (uintptr_t Next = Range.Begin; Next < Range.End;) {
-    Leaf *Data = Map.find(Next);
-    if (Data && Line::headOf(*Data, Next).load(std::memory_order_relaxed))
-      if (Line Objects(*Data, Next); !Visit(Objects))
-        return;
-    Next = platform::alignUp(Next + 1, Data ? LineSize : RegionSize);
+/// An object within another must end first, or that one would take its counts.
+/// It begins further up, and comes earlier in a list.
+void Pools::end(Thread &Own, const Ending &What) {
+  for (uintptr_t End = What.Range.End; End > What.Range.Begin;) {
+    const uintptr_t Last = End - 1;
+    Leaf *Data = Map.find(Last);
+    if (Data && !Line::isEmpty(*Data, Last))
+      Line(*Data, Last).end(Own, What);
+    End = platform::alignDown(Last, Data ? LineSize : RegionSize);
   }
 }
 
-void Pools::end(Thread &Own, const Ending &What) {
-  forEachLine(What.Range, [&](Line &Objects) {
-    Objects.end(Own, What);
-    return true;
-  });
+std::optional<Object> Pools::firstIn(platform::AddressRange Range) {
+  for (uintptr_t Next = Range.Begin; Next < Range.End;) {
+    Leaf *Data = Map.find(Next);
+    if (Data && !Line::isEmpty(*Data, Next))
+      if (const auto Found = Line(*Data, Next).firstIn(Range))
+        return Found;
+    Next = platform::alignUp(Next + 1, Data ? LineSize : RegionSize);
+  }
+  return std::nullopt;
 }
 
-platform::AddressRange Pools::firstIn(platform::AddressRange Range) {
-  platform::AddressRange Found = {Range.End, Range.End};
-  forEachLine(Range, [&](const Line &Objects) {
-    for (const Record *Each = Objects.records(); Each; Each = Each->Next)
-      if (const uintptr_t Begin = Each->Live.Address;
-          Begin >= Range.Begin && Begin < Found.Begin)
-        Found = {Begin, Begin + Each->Live.Size};
-    return Found.Begin == Range.End;
-  });
-  return Found;
+/// Where those objects begin that an object of \p Size at \p Address covers.
+static platform::AddressRange coveredBy(uintptr_t Address, size_t Size) {
+  return {Address, Address + std::max<size_t>(Size, 1)};
 }
 
 void Pools::allocated(Thread &Own, void *Begin, size_t Size,
@@ -154,8 +161,7 @@ void Pools::allocated(Thread &Own, void *Begin, size_t Size,
   Site &Here = Own.PoolSites.forStack(Caller, Own.Stack);
   const Clock::Ticks Now = Clock::now();
   // An arena may be reset without a word.
-  const Ending Overwritten = {{Address, Address + std::max<size_t>(Size, 1)},
-                              Now};
+  const Ending Overwritten = {coveredBy(Address, Size), Now};
   end(Own,
       {{platform::alignUp(Address + 1, LineSize), Overwritten.Range.End}, Now});
   Line Objects(Map.findOrCreate(Address), Address);
@@ -178,8 +184,22 @@ void Pools::allocated(Thread &Own, void *Begin, size_t Size,
 void Pools::freed(Thread &Own, void *Begin) {
   const World::Update Guard(Own);
   const auto Address = reinterpret_cast<uintptr_t>(Begin);
-  if (Leaf *Data = areInUse() ? Map.find(Address) : nullptr)
-    Line(*Data, Address).end(Own, {{Address, Address + 1}, Clock::now()});
+  Leaf *Data = areInUse() ? Map.find(Address) : nullptr;
+  if (!Data)
+    return;
+  Ending What = {{Address, Address + 1}, Clock::now()};
+  {
+    Line Objects(*Data, Address);
+    const std::optional<Object> Dead = Objects.firstIn(What.Range);
+    if (!Dead)
+      return;
+    What.Range = coveredBy(Address, Dead->Size);
+    if (What.Range.End <= platform::alignUp(Address + 1, LineSize)) {
+      Objects.end(Own, What);
+      return;
+    }
+  }
+  end(Own, What);
 }
 
 void Pools::endWithin(Thread &Own, const Object &Block, Clock::Ticks Now) {

@@ -1,5 +1,4 @@
-//===- Pools.h - Objects that the program carves from its own arenas -*- C++
-//-*-===//
+//===- Pools.h - Objects carved from the program's arenas -------*- C++ -*-===//
 //
 // They may be of any size and alignment, and lie within heap blocks, so the
 // object table cannot hold them. Each line of the address space has a list of
@@ -26,9 +25,8 @@ public:
   static void freed(Thread &Own, void *Begin);
 
   static bool areInUse() { return InUse.load(std::memory_order_acquire); }
-  /// The live object that begins first in \p Range, or else an empty range at
-  /// its end.
-  static platform::AddressRange firstIn(platform::AddressRange Range);
+  /// The live object that begins first in \p Range.
+  static std::optional<Object> firstIn(platform::AddressRange Range);
 
   // These end the objects within a heap block. Only within a World::Update.
 
@@ -66,8 +64,6 @@ private:
   struct Ending;
 
   static void start();
-  template <typename Visitor>
-  static void forEachLine(platform::AddressRange Range, Visitor Visit);
   static void end(Thread &Own, const Ending &What);
 
   static inline std::atomic<bool> InUse;

@@ -25,10 +25,11 @@ static uint32_t numOffsetsOf(const detail::Type *Shape) {
 /// that is a whole number of words, so that no two additions partly overlap.
 static uint32_t periodOf(uint32_t ElementSize) {
   constexpr uint32_t SmallElement = 128;
-  return ElementSize > SmallElement
-             ? ElementSize
-             : ElementSize * VectorSize >>
-                   std::countr_zero(ElementSize | VectorSize);
+  if (ElementSize > SmallElement)
+    return ElementSize;
+  // This is std::lcm, without its division.
+  return (ElementSize * VectorSize) >>
+         std::countr_zero(ElementSize | VectorSize);
 }
 
 /// Adds up one part of an object.

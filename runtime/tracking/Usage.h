@@ -52,7 +52,7 @@ private:
   /// Capacity writes. Those of an array run on past the size of its element.
   uint64_t *Settled;
   uint32_t *Recent;
-  /// At most so many have been added to Recent.
+  /// Recent is the sum of at most so many words.
   uint32_t RecentWords;
   uint32_t Capacity;
   /// Those from here on are 0.

@@ -7,10 +7,43 @@
 #include "../../Inputs/support.h"
 #include <heapprof/heapprof.h>
 #include <stdint.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
-// TOTALS: accesses == (1 + 100 + 20 + 3) + (2 + 40 + 50 + 6) + (7 + 8)
+// TOTALS: accesses == (1 + 100 + 20 + 3) + (2 + 40 + 50 + 6) + (7 + 8) + 2 * (1 + 30) + 3
+
+static void nest(int FreesOuter) {
+  char *Arena = keep(malloc(2000));
+  heapprof_pool_alloc(Arena + 8, 1024); // EXPECT-EACH: accesses.total == 1
+  heapprof_pool_alloc(Arena + 600, 16); // EXPECT-EACH: accesses.total == 30, leaked_objects == 0
+  touch(Arena + 8, 1);
+  touch(Arena + 600, 30);
+  if (FreesOuter)
+    heapprof_pool_free(Arena + 8);
+  free(Arena);
+}
+
+static void inherit(void) {
+  // EXPECT: detail.pool_bytes == 10, detail.pool_accesses == 3
+  char *Arena = keep(malloc(50));
+  heapprof_pool_alloc(Arena, 10);
+  for (int I = 0; I < 3; ++I) {
+    if (fork() == 0) {
+      touch(Arena, 1);
+      if (I == 0)
+        free(Arena);
+      exit(0);
+    }
+    wait(0);
+  }
+  free(Arena);
+}
 
 int main(void) {
+  inherit();
+  nest(0);
+  nest(1);
+
   // These are all live at the end.
   // EXPECT: accesses.total == 1, detail.bytes_touched == 1, hotness == "hot"
   char *Arena = touch(malloc(100), 1);
