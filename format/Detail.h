@@ -57,7 +57,7 @@ enum class Plane : uint8_t { Read, Write };
 
 constexpr unsigned RegionShift = 36;
 constexpr uint64_t NumRegions = uint64_t{1} << (47 - RegionShift);
-constexpr int64_t MaxDisplacement = int64_t{1} << 24;
+constexpr int64_t MaxDisplacement = int64_t{1} << RegionShift;
 
 /// Where a plane's table of 64-bit words is, from the GS base.
 constexpr int64_t tableOf(Plane Which) {

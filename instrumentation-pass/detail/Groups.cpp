@@ -14,7 +14,7 @@ constexpr size_t MaxCandidates = 16;
 
 static bool isNear(const APInt &Offset) {
   // One half is for the way to a base, and one for that between two bases.
-  return Offset.abs().ult((detail::MaxDisplacement / 2) - MaxInlineBytes);
+  return Offset.abs().ult((MaxOffset / 2) - MaxInlineBytes);
 }
 
 static std::pair<Value *, int64_t> splitOffset(const ByteAccess &A) {

@@ -18,6 +18,8 @@ class ScalarEvolution;
 namespace heapprof {
 
 constexpr uint64_t MaxInlineBytes = 128;
+/// How far a group's cells are from its base at most.
+constexpr int64_t MaxOffset = int64_t{1} << 24;
 
 /// An access of a constant size, which is not 0.
 struct ByteAccess {

@@ -2,10 +2,11 @@
 
 #include "instrumentation-pass/detail/Lookups.h"
 #include "instrumentation-pass/counting/Barriers.h"
-#include "instrumentation-pass/detail/CellUpdate.h"
+#include "instrumentation-pass/detail/Groups.h"
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/Analysis/BlockFrequencyInfo.h"
 #include "llvm/Analysis/LoopInfo.h"
+#include "llvm/Analysis/ScalarEvolutionExpressions.h"
 #include "llvm/IR/Dominators.h"
 
 using namespace llvm;
@@ -19,6 +20,7 @@ Lookups::Lookups(Function &F, const Barriers &Barriers,
                  FunctionAnalysisManager &FAM)
     : Dominators(FAM.getResult<DominatorTreeAnalysis>(F)),
       Loops(FAM.getResult<LoopAnalysis>(F)),
+      SE(FAM.getResult<ScalarEvolutionAnalysis>(F)),
       Frequencies(FAM.getResult<BlockFrequencyAnalysis>(F)) {
   const auto WithBarrier = Barriers.loopsWithAny(F, Loops);
 
@@ -46,6 +48,22 @@ Lookups::Lookups(Function &F, const Barriers &Barriers,
   }
 }
 
+/// The pointer that \p Base is an offset from, if that is sure to be near
+/// enough to share its entry, as it is with an index of 32 bits. Being in
+/// bounds would not do: in a program that breaks that promise, the update would
+/// go wild.
+Value *Lookups::anchorOf(Value *Base) const {
+  const SCEV *Place = SE.getSCEV(Base);
+  const auto *Anchor = dyn_cast<SCEVUnknown>(SE.getPointerBase(Place));
+  if (!Anchor)
+    return Base;
+  const ConstantRange Offsets = SE.getSignedRange(SE.removePointerBase(Place));
+  constexpr int64_t Limit = detail::MaxDisplacement - MaxOffset;
+  return Offsets.getSignedMin().sge(-Limit) && Offsets.getSignedMax().sle(Limit)
+             ? Anchor->getValue()
+             : Base;
+}
+
 /// Any value can be looked up, so this may leave a branch that guards the use.
 Instruction *Lookups::hoist(const Value *Base, Instruction *Position) const {
   Instruction *Best = Position;
@@ -64,6 +82,7 @@ Instruction *Lookups::hoist(const Value *Base, Instruction *Position) const {
 
 Value *Lookups::entryFor(Value *Base, detail::Plane Which,
                          Instruction *Position) {
+  Base = anchorOf(Base);
   auto &Candidates = Made[{Base, Which, epochOf(*Position)}];
   for (Value *Entry : reverse(ArrayRef(Candidates).take_back(MaxCandidates)))
     if (Dominators.dominates(Entry, Position))

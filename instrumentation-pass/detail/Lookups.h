@@ -15,6 +15,7 @@ class BlockFrequencyInfo;
 class DominatorTree;
 class Instruction;
 class LoopInfo;
+class ScalarEvolution;
 class Value;
 } // namespace llvm
 
@@ -39,17 +40,19 @@ public:
   /// The table's entry for \p Base, for new code before \p Position. Ask
   /// in reverse post-order.
   llvm::Value *entryFor(llvm::Value *Base, detail::Plane Which,
-                       llvm::Instruction *Position);
+                        llvm::Instruction *Position);
 
 private:
+  llvm::Value *anchorOf(llvm::Value *Base) const;
   llvm::Instruction *hoist(const llvm::Value *Base,
                            llvm::Instruction *Position) const;
 
   const llvm::DominatorTree &Dominators;
   const llvm::LoopInfo &Loops;
+  llvm::ScalarEvolution &SE;
   const llvm::BlockFrequencyInfo &Frequencies;
   llvm::DenseMap<const llvm::Instruction *, unsigned> Epochs;
-  /// By base, plane and epoch.
+  /// By anchor, plane and epoch.
   llvm::DenseMap<std::tuple<llvm::Value *, detail::Plane, unsigned>,
                  llvm::SmallVector<llvm::Value *, 1>>
       Made;
