@@ -19,6 +19,7 @@ add_library(HeapProf MODULE
   detail/CellUpdate.cpp
   detail/CountBytes.cpp
   detail/Groups.cpp
+  detail/HeldRange.cpp
   detail/Lookups.cpp
   detail/RuntimeCalls.cpp
   detail/Sweeps.cpp

@@ -96,10 +96,15 @@ void ByteCounter::planSweeps() {
     ByLoop[Loops.getLoopFor(A.At->getParent())].push_back(&A);
 
   SmallPtrSet<const ByteAccess *, 16> Taken;
-  for (const Loop *L : Loops.getLoopsInPreorder())
-    if (!WithBarrier.contains(L) && ByLoop.contains(L))
-      if (auto Plan = SweptLoop::plan(*L, ByLoop[L], Taken, FAM))
-        Swept.push_back(std::move(*Plan));
+  for (const Loop *L : Loops.getLoopsInPreorder()) {
+    if (WithBarrier.contains(L) || !ByLoop.contains(L))
+      continue;
+    const Loop *Outer = L->getParentLoop();
+    if (auto Plan =
+            SweptLoop::plan(*L, WithBarrier.contains(Outer) ? nullptr : Outer,
+                            ByLoop[L], Taken, FAM))
+      Swept.push_back(std::move(*Plan));
+  }
 
   std::vector<ByteAccess> Rest;
   for (const ByteAccess &A : Inline)

@@ -1,6 +1,8 @@
 //===- Sweeps.cpp - Counts a loop's accesses after it ---------------------===//
 
 #include "instrumentation-pass/detail/Sweeps.h"
+#include "instrumentation-pass/counting/Pointers.h"
+#include "instrumentation-pass/detail/HeldRange.h"
 #include "instrumentation-pass/detail/RuntimeCalls.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/ScalarEvolution.h"
@@ -99,14 +101,36 @@ static void findTiles(const Track &Home, SmallVectorImpl<Tile> &Tiles) {
   }
 }
 
-/// Null unless every iteration runs from the header to the latch.
-static const SCEV *iterationsOf(const Loop &L, ScalarEvolution &SE) {
-  const BasicBlock *Latch = L.getLoopLatch();
+/// Unset unless there is one way in, and every iteration runs to the latch.
+static std::optional<SweptLoop::Exit> exitOf(const Loop &L) {
+  BasicBlock *Block = L.getLoopLatch();
   const BasicBlock *Predecessor = L.getLoopPredecessor();
-  if (!Latch || Latch != L.getExitingBlock() || !Predecessor ||
-      !isa<BranchInst>(Latch->getTerminator()) ||
+  if (!Block || Block != L.getExitingBlock() || !Predecessor ||
       !isa<BranchInst>(Predecessor->getTerminator()))
-    return nullptr;
+    return std::nullopt;
+  auto *Latch = dyn_cast<BranchInst>(Block->getTerminator());
+  if (!Latch)
+    return std::nullopt;
+  return {{Latch, L.contains(Latch->getSuccessor(0)) ? 1U : 0U}};
+}
+
+/// Returns the end of a new block that runs when the loop ends.
+static Instruction *makeRoomAfter(SweptLoop::Exit Way) {
+  return SplitEdge(Way.Latch->getParent(),
+                   Way.Latch->getSuccessor(Way.Successor))
+      ->getTerminator();
+}
+
+/// Two ranges that touch might otherwise lie in neighbouring objects.
+static bool staysInOneObject(const SCEV *Address, const Loop &L,
+                             ScalarEvolution &SE) {
+  const auto *Base = dyn_cast<SCEVUnknown>(SE.getPointerBase(Address));
+  return Base && L.isLoopInvariant(Base->getValue()) &&
+         !isIntegerBase(Base->getValue());
+}
+
+/// Null unless it is known on entry.
+static const SCEV *iterationsOf(const Loop &L, ScalarEvolution &SE) {
   const SCEV *Repeats = SE.getBackedgeTakenCount(&L);
   if (isa<SCEVCouldNotCompute>(Repeats) ||
       SE.getTypeSizeInBits(Repeats->getType()) > 64)
@@ -115,15 +139,15 @@ static const SCEV *iterationsOf(const Loop &L, ScalarEvolution &SE) {
   return SE.getAddExpr(SE.getNoopOrZeroExtend(Repeats, Word), SE.getOne(Word));
 }
 
-std::optional<SweptLoop>
-SweptLoop::plan(const Loop &L, ArrayRef<ByteAccess *> Accesses,
-                SmallPtrSetImpl<const ByteAccess *> &Taken,
-                FunctionAnalysisManager &FAM) {
+std::optional<SweptLoop> SweptLoop::plan(
+    const Loop &L, const Loop *Outer, ArrayRef<ByteAccess *> Accesses,
+    SmallPtrSetImpl<const ByteAccess *> &Taken, FunctionAnalysisManager &FAM) {
   Function &F = *L.getHeader()->getParent();
   auto &SE = FAM.getResult<ScalarEvolutionAnalysis>(F);
   const auto &Dominators = FAM.getResult<DominatorTreeAnalysis>(F);
-  const SCEV *Iterations = iterationsOf(L, SE);
-  if (!Iterations)
+  const std::optional<Exit> Way = exitOf(L);
+  const SCEV *Iterations = Way ? iterationsOf(L, SE) : nullptr;
+  if (!Way || !Iterations)
     return std::nullopt;
   Instruction *BeforeLoop = L.getLoopPredecessor()->getTerminator();
   SCEVExpander Expander(SE, "heapprof.sweep", /*PreserveLCSSA=*/false);
@@ -152,8 +176,8 @@ SweptLoop::plan(const Loop &L, ArrayRef<ByteAccess *> Accesses,
     return std::nullopt;
 
   SweptLoop Result;
-  Result.Latch = cast<BranchInst>(L.getLoopLatch()->getTerminator());
-  Result.ExitIndex = L.contains(Result.Latch->getSuccessor(0)) ? 1 : 0;
+  Result.Own = *Way;
+  const std::optional<Exit> OuterWay = Outer ? exitOf(*Outer) : std::nullopt;
   Result.Iterations = Expander.expandCodeFor(Iterations, nullptr, BeforeLoop);
   IRBuilder<> Builder(BeforeLoop);
   Result.IsShort = Builder.CreateICmpULT(
@@ -162,9 +186,14 @@ SweptLoop::plan(const Loop &L, ArrayRef<ByteAccess *> Accesses,
     const Track &Home = *Each.Home;
     const SCEV *Start = SE.getAddExpr(
         Home.Start, SE.getConstant(Builder.getInt64(Each.Offset)));
+    AllocaInst *Held = nullptr;
+    if (OuterWay && Home.Stride != 0 && staysInOneObject(Start, *Outer, SE)) {
+      Held = HeldRange::create(Outer->getLoopPredecessor()->getTerminator());
+      Result.OfOuter = OuterWay;
+    }
     Result.Sweeps.push_back({Home.Which, Home.LaneBytes,
                              Expander.expandCodeFor(Start, nullptr, BeforeLoop),
-                             Home.Stride, Each.Bytes});
+                             Home.Stride, Each.Bytes, Held});
     Taken.insert_range(Each.Members);
   }
 
@@ -191,15 +220,17 @@ void SweptLoop::countSweeps(IRBuilderBase &Builder) const {
         Each.Stride > 0
             ? Each.Start
             : Builder.CreatePtrAdd(Each.Start, Builder.CreateSub(Bytes, Total));
-    emitCall(Builder, Each.Which, Lowest, Total, Each.LaneBytes);
+    if (Each.Held)
+      HeldRange(Each.Held, Each.Which, Each.LaneBytes)
+          .add(Builder, Lowest, Total);
+    else
+      emitCall(Builder, Each.Which, Lowest, Total, Each.LaneBytes);
   }
 }
 
 void SweptLoop::emit() const {
-  Instruction *AfterLoop =
-      SplitEdge(Latch->getParent(), Latch->getSuccessor(ExitIndex))
-          ->getTerminator();
-  if (IsShort != ConstantInt::getFalse(Latch->getContext())) {
+  Instruction *AfterLoop = makeRoomAfter(Own);
+  if (IsShort != ConstantInt::getFalse(IsShort->getContext())) {
     AfterLoop = SplitBlockAndInsertIfElse(IsShort, AfterLoop->getIterator(),
                                           /*Unreachable=*/false);
     IRBuilder<> Builder(SplitBlockAndInsertIfThen(IsShort, Last->getIterator(),
@@ -210,8 +241,16 @@ void SweptLoop::emit() const {
                  Each.Added);
   }
   IRBuilder<> Builder(AfterLoop);
-  Builder.SetCurrentDebugLocation(Latch->getDebugLoc());
+  Builder.SetCurrentDebugLocation(Own.Latch->getDebugLoc());
   countSweeps(Builder);
+
+  if (!OfOuter)
+    return;
+  Builder.SetInsertPoint(makeRoomAfter(*OfOuter));
+  Builder.SetCurrentDebugLocation(OfOuter->Latch->getDebugLoc());
+  for (const Sweep &Each : Sweeps)
+    if (Each.Held)
+      HeldRange(Each.Held, Each.Which, Each.LaneBytes).release(Builder);
 }
 
 } // namespace heapprof

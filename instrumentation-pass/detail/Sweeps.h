@@ -27,12 +27,22 @@ namespace heapprof {
 ///
 /// A few iterations are cheaper to count one by one, so the loop keeps those
 /// updates behind a test.
+///
+/// In a nest, a sweep often repeats or continues the one before, as the rows of
+/// a matrix do. It is then held back, at most until the outer loop ends.
 class SweptLoop {
 public:
+  /// The way out of a loop.
+  struct Exit {
+    llvm::BranchInst *Latch;
+    unsigned Successor;
+  };
   /// \p Accesses are those of the loop's own blocks, in reverse post-order.
-  /// Adds those that it will count to \p Taken, and changes no control flow.
+  /// Adds those that it will count to \p Taken, and changes no control flow. \p
+  /// Outer is the loop around it, if that has no barrier either.
   static std::optional<SweptLoop>
-  plan(const llvm::Loop &L, llvm::ArrayRef<ByteAccess *> Accesses,
+  plan(const llvm::Loop &L, const llvm::Loop *Outer,
+       llvm::ArrayRef<ByteAccess *> Accesses,
        llvm::SmallPtrSetImpl<const ByteAccess *> &Taken,
        llvm::FunctionAnalysisManager &FAM);
 
@@ -48,12 +58,15 @@ private:
     int64_t Stride;
     /// Of one iteration.
     uint64_t Bytes;
+    /// Where it is held back, or null.
+    llvm::AllocaInst *Held;
   };
 
   void countSweeps(llvm::IRBuilderBase &Builder) const;
 
-  llvm::BranchInst *Latch = nullptr;
-  unsigned ExitIndex = 0;
+  Exit Own = {};
+  /// Only if any sweep is held back.
+  std::optional<Exit> OfOuter;
   llvm::Value *Iterations = nullptr;
   llvm::Value *IsShort = nullptr;
   std::vector<Sweep> Sweeps;

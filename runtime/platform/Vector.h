@@ -3,6 +3,9 @@
 #ifndef HEAPPROF_RUNTIME_PLATFORM_VECTOR_H
 #define HEAPPROF_RUNTIME_PLATFORM_VECTOR_H
 
+#include <algorithm>
+#include <array>
+#include <concepts>
 #include <cstddef>
 #include <cstdint>
 #include <emmintrin.h>
@@ -25,11 +28,14 @@ inline Vector vectorAt(const uint16_t *First) {
   return *reinterpret_cast<const VectorInMemory *>(First);
 }
 
-/// All ones in the first \p Count lanes, at most VectorSize, and 0 in the rest.
-inline Vector firstLanes(size_t Count) {
-  static constexpr uint16_t Masks[2 * VectorSize] = {
-      0xffff, 0xffff, 0xffff, 0xffff, 0xffff, 0xffff, 0xffff, 0xffff};
-  return vectorAt(Masks + VectorSize - Count);
+/// All ones in the lanes below \p Count, which is from -8 to 16.
+inline Vector firstLanes(std::integral auto Count) {
+  static constexpr auto Masks = [] {
+    std::array<uint16_t, 4 * VectorSize> Result = {};
+    std::fill_n(Result.begin(), 2 * VectorSize, UINT16_MAX);
+    return Result;
+  }();
+  return vectorAt(&Masks[2 * VectorSize] - Count);
 }
 
 /// All ones in each lane that is 0.

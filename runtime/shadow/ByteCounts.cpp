@@ -143,20 +143,71 @@ static void addAtomically(Plane Which, uintptr_t Entry, uintptr_t Begin,
   }
 }
 
-/// The last granule is left to its cells, so that the span's end is the
-/// object's too.
+/// The same for a part of one granule, without a loop.
 [[gnu::always_inline]] static inline void
-addSpan(Plane Which, uintptr_t Entry, uintptr_t Begin, uintptr_t End,
-        size_t LaneBytes, bool Shared) {
+addToGranule(Plane Which, uintptr_t Entry, uintptr_t Begin, uintptr_t End,
+             Vector Steps, bool MayRace) {
+  if (MayRace) {
+    addWithCare(Which, Entry, Begin, End, Steps);
+    return;
+  }
+  const uintptr_t Granule = alignDown(Begin, GranuleSize);
+  Vector Sums = {};
+  for (size_t Half = 0; Half < GranuleSize; Half += VectorSize) {
+    const auto Upto = [&](uintptr_t Address) {
+      return platform::firstLanes(
+          static_cast<ptrdiff_t>(Address - Granule - Half));
+    };
+    Sums |= platform::vectorAt(cellAt(Entry, Granule + Half)) +=
+        Steps & Upto(End) & ~Upto(Begin);
+  }
+  if (platform::hasTopBit(Sums)) [[unlikely]]
+    Spills::take(Which, Granule, GranuleSize, /*Atomically=*/false);
+}
+
+static void addRepeatedly(Plane Which, uintptr_t Entry, uintptr_t Begin,
+                          uintptr_t End, Vector Steps, uint64_t Times,
+                          bool MayRace) {
+  // Several threads' large steps could overflow a count together.
+  const uint64_t Most = Stripes::ownIsShared() ? 8 : Spills::Unit;
+  for (uint64_t Left = Times % Spills::Unit; Left != 0;) {
+    const auto Some = static_cast<uint16_t>(std::min(Left, Most));
+    add(Which, Entry, Begin, End, Steps * Some, MayRace);
+    Left -= Some;
+  }
+  if (Times >= Spills::Unit)
+    forEachQuad(Begin, End, Steps, [&](uintptr_t Address, uint64_t Four) {
+      Spills::add(Which, Address, Four, Times / Spills::Unit, MayRace);
+    });
+}
+
+/// Calls \p AddPart with what the span leaves over at either end. That includes
+/// the last granule, so that the span's end is the object's too.
+template <typename Adder>
+[[gnu::always_inline]] static inline void
+addSpan(Plane Which, uintptr_t Begin, uintptr_t End, size_t LaneBytes,
+        uint64_t Times, bool Shared, Adder AddPart) {
   const uintptr_t From = alignUp(Begin, GranuleSize);
   const uintptr_t To = alignDown(End - 1, GranuleSize);
-  Spans::add(Which, From, To,
-             LaneBytes != 0 ? (To - From) >> std::countr_zero(LaneBytes) : 0,
-             Shared);
-  const Vector Steps = stepsOf(Begin, LaneBytes);
+  Spans::add(Which, From, To, LaneBytes, Times, Shared);
   if (Begin != From)
-    add(Which, Entry, Begin, From, Steps, Shared);
-  add(Which, Entry, To, End, Steps, Shared);
+    AddPart(Begin, From);
+  AddPart(To, End);
+}
+
+template <bool Shared>
+[[gnu::noinline]] static void addOneSpan(Plane Which, uintptr_t Begin,
+                                         size_t Bytes, size_t LaneBytes,
+                                         uintptr_t Entry) {
+  addSpan(Which, Begin, Begin + Bytes, LaneBytes, /*Times=*/1, Shared,
+          [&](uintptr_t From, uintptr_t To) __attribute__((always_inline)) {
+            addToGranule(Which, Entry, From, To, stepsOf(Begin, LaneBytes),
+                         Shared);
+          });
+}
+
+bool ByteCounts::suitsSpan(size_t Bytes) {
+  return Bytes >= MinSpan && Cautions.load(std::memory_order_relaxed) == 0;
 }
 
 [[gnu::noinline]] void ByteCounts::countAny(Plane Which, uintptr_t Begin,
@@ -166,12 +217,13 @@ addSpan(Plane Which, uintptr_t Entry, uintptr_t Begin, uintptr_t End,
     return;
   if (!isRegular(LaneBytes)) [[unlikely]]
     countEachLane(Which, Begin, Bytes, LaneBytes, /*Times=*/1);
-  else if (Bytes >= MinSpan && Cautions.load(std::memory_order_relaxed) == 0)
-    addSpan(Which, Entry, Begin, Begin + Bytes, LaneBytes,
-            Stripes::ownIsShared());
-  else
+  else if (!suitsSpan(Bytes))
     add(Which, Entry, Begin, Begin + Bytes, stepsOf(Begin, LaneBytes),
         mayRace());
+  else if (Stripes::ownIsShared())
+    addOneSpan<true>(Which, Begin, Bytes, LaneBytes, Entry);
+  else
+    addOneSpan<false>(Which, Begin, Bytes, LaneBytes, Entry);
 }
 
 /// Does what is most common by itself, and leaves the rest to its arguments.
@@ -212,24 +264,17 @@ void ByteCounts::countRepeatedly(Plane Which, uintptr_t Begin, size_t Bytes,
   const uintptr_t Entry = Planes::ownEntryFor(Which, Begin, Bytes);
   if (Entry == 0 || Bytes == 0)
     return;
-  if (!isRegular(LaneBytes)) {
+  const auto AddPart = [&](uintptr_t From, uintptr_t To) {
+    addRepeatedly(Which, Entry, From, To, stepsOf(Begin, LaneBytes), Times,
+                  mayRace());
+  };
+  if (!isRegular(LaneBytes))
     countEachLane(Which, Begin, Bytes, LaneBytes, Times);
-    return;
-  }
-  const bool MayRace = mayRace();
-  const Vector Steps = stepsOf(Begin, LaneBytes);
-  // Several threads' large steps could overflow a count together.
-  const uint64_t Most = Stripes::ownIsShared() ? 8 : Spills::Unit;
-  for (uint64_t Left = Times % Spills::Unit; Left != 0;) {
-    const auto Some = static_cast<uint16_t>(std::min(Left, Most));
-    add(Which, Entry, Begin, Begin + Bytes, Steps * Some, MayRace);
-    Left -= Some;
-  }
-  if (Times >= Spills::Unit)
-    forEachQuad(
-        Begin, Begin + Bytes, Steps, [&](uintptr_t Address, uint64_t Four) {
-          Spills::add(Which, Address, Four, Times / Spills::Unit, MayRace);
-        });
+  else if (suitsSpan(Bytes))
+    addSpan(Which, Begin, Begin + Bytes, LaneBytes, Times,
+            Stripes::ownIsShared(), AddPart);
+  else
+    AddPart(Begin, Begin + Bytes);
 }
 
 void ByteCounts::spill(Plane Which, uintptr_t Begin, size_t Bytes) {

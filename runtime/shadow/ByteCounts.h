@@ -69,6 +69,8 @@ private:
            (Cautions.load(std::memory_order_relaxed) & HasPools) != 0;
   }
 
+  static bool suitsSpan(size_t Bytes);
+
   template <auto CountAny, auto Spill>
   static void countWith(detail::Plane Which, uintptr_t Begin, size_t Bytes,
                         size_t LaneBytes);

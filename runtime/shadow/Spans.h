@@ -32,18 +32,24 @@ public:
   static void start() { Map.start(); }
   static void clearAll() { Map.clear(); }
 
-  /// \p Begin and \p End are the starts of granules.
+  /// \p Begin and \p End are the starts of granules. \p LaneBytes is 0 or a
+  /// power of 2.
   [[gnu::always_inline]] static void add(detail::Plane Which, uintptr_t Begin,
-                                         uintptr_t End, uint64_t Accesses,
-                                         bool Atomically) {
+                                         uintptr_t End, size_t LaneBytes,
+                                         uint64_t Times, bool Atomically) {
     const size_t Plane = Planes::own(Which);
+    const auto Change = [&](uintptr_t Address, Edge &Each, uint64_t Step) {
+      // An edge that was not 0 has its mark, or another thread is setting it.
+      if (addTo(Each.Change, Step, Atomically) == Step || Atomically)
+        Marks::set(Address, Marks::Edge);
+    };
     // In this order, a dump that comes in between sees nothing too much.
-    addTo(at(Plane, End).Change, -uint64_t{1}, Atomically);
-    Marks::set(End, Marks::Edge);
+    Change(End, at(Plane, End), -Times);
     Edge &First = at(Plane, Begin);
-    addTo(First.Change, 1, Atomically);
-    addTo(First.Accesses, Accesses, Atomically);
-    Marks::set(Begin, Marks::Edge);
+    Change(Begin, First, Times);
+    if (LaneBytes != 0)
+      addTo(First.Accesses,
+            ((End - Begin) >> std::countr_zero(LaneBytes)) * Times, Atomically);
   }
 
   static Edge &at(size_t Plane, uintptr_t Address) {
@@ -69,11 +75,9 @@ private:
                 [EdgesPerLeaf + (EdgesPerLeaf / GapAfter)];
   };
 
-  static void addTo(uint64_t &Sum, uint64_t Step, bool Atomically) {
-    if (Atomically)
-      std::atomic_ref(Sum).fetch_add(Step, std::memory_order_relaxed);
-    else
-      platform::addInOneStep(Sum, Step);
+  static uint64_t addTo(uint64_t &Sum, uint64_t Step, bool Atomically) {
+    return Atomically ? __atomic_add_fetch(&Sum, Step, __ATOMIC_RELAXED)
+                      : platform::addInOneStep(Sum, Step);
   }
 
   static inline AddressMap<Leaf> Map;

@@ -77,3 +77,35 @@ loop:
 exit:
   ret void
 }
+
+; The rows of one object may be joined, but not those of several.
+; CHECK-LABEL: @rows(
+; CHECK: store { ptr, i64, i64 } zeroinitializer, ptr %heapprof.held
+; CHECK: call void @__heapprof_read_v1(ptr %{{[0-9]+}}, i64 %{{[0-9]+}}, i64 4, i64 %
+; CHECK: call void @__heapprof_write_v1(ptr %other, i64 400, i64 4, i64 1)
+; CHECK: br i1 %more, label %outer
+; CHECK: call void @__heapprof_read_v1(ptr %{{[0-9]+}}, i64 %{{[0-9]+}}, i64 4, i64 %
+@others = global [50 x ptr] zeroinitializer
+define void @rows(ptr %a) {
+  br label %outer
+outer:
+  %y = phi i64 [0, %0], [%y.next, %latch]
+  %slot = getelementptr ptr, ptr @others, i64 %y
+  %other = load ptr, ptr %slot
+  br label %loop
+loop:
+  %x = phi i64 [0, %outer], [%x.next, %loop]
+  %from = getelementptr [100 x i32], ptr %a, i64 %y, i64 %x
+  %to = getelementptr i32, ptr %other, i64 %x
+  %value = load i32, ptr %from
+  store i32 %value, ptr %to
+  %x.next = add i64 %x, 1
+  %c = icmp ne i64 %x.next, 100
+  br i1 %c, label %loop, label %latch
+latch:
+  %y.next = add i64 %y, 1
+  %more = icmp ne i64 %y.next, 50
+  br i1 %more, label %outer, label %exit
+exit:
+  ret void
+}

@@ -1,6 +1,8 @@
 // Random loops and libc calls, whose bytes the program also counts for itself.
 // RUN: %scratch
 // RUN: heap-clang -O2 -fheap-profile=detail %s -o app -pthread
+// RUN: heap-clang -O2 -fheap-profile=detail %s -S -emit-llvm -fno-discard-value-names -o - \
+// RUN:   | grep heapprof.held
 // RUN: %python %S/Inputs/agrees_with_model.py ./app 1
 // RUN: %python %S/Inputs/agrees_with_model.py ./app 2 pools
 // Some threads have a stripe each, and then they share.
@@ -100,7 +102,7 @@ static void note(struct Model *Home, int How, size_t At, size_t Bytes,
     T *P = (T *)(M->Object + At);                                              \
     const size_t N = Room / sizeof(T), S = sizeof(T);                          \
     const size_t Times = N ? below(below(30) ? 300 : 300000) : 0;              \
-    switch (below(6)) {                                                        \
+    switch (below(7)) {                                                        \
     case 0:                                                                    \
       for (size_t I = 0; I < N; ++I) P[I];                                     \
       return note(M, Read, At, N * S, S, 1);                                   \
@@ -125,6 +127,16 @@ static void note(struct Model *Home, int How, size_t At, size_t Bytes,
     case 5: /* The length is not known on entry. */                            \
       for (volatile size_t I = 0; I < Times; ++I) *P;                          \
       return note(M, Read, At, S, S, Times);                                   \
+    case 6: { /* Rows that repeat, continue or overlap, some of them short. */ \
+      const size_t Width = 1 + below(N / 4 + 1), Short = below(8);             \
+      const size_t Step = Width * below(3) / 2;                                \
+      const size_t Rows = Width > N ? 0 : Step ? (N - Width) / Step : below(200); \
+      for (size_t Y = 0; Y < Rows; ++Y)                                        \
+        for (size_t X = 0; X < Width >> (Y == Short); ++X) P[Y * Step + X];   \
+      for (size_t Y = 0; Y < Rows; ++Y)                                        \
+        note(M, Read, At + Y * Step * S, (Width >> (Y == Short)) * S, S, 1);   \
+      return;                                                                  \
+    }                                                                          \
     }                                                                          \
   }
 LOOPS(loop1, uint8_t) LOOPS(loop2, uint16_t) LOOPS(loop4, uint32_t) LOOPS(loop8, uint64_t)
