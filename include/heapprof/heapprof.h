@@ -50,14 +50,17 @@ static __inline__ void heapprof_reset(void) {
 
 /**
  * Says that the program has carved an object of `size` bytes at `p` from an
- * arena of its own. That ends any earlier pool object at `p`.
+ * arena of its own. That ends any earlier pool object that begins within it.
  */
 static __inline__ void heapprof_pool_alloc(void *p, size_t size) {
   if (__heapprof_pool_alloc)
     __heapprof_pool_alloc(p, size);
 }
 
-/** Ends the pool object at `p`, if any. So does freeing the block around it. */
+/**
+ * Ends the pool object at `p`, if any, and those within it. So does `free` or
+ * `realloc` of the block around it.
+ */
 static __inline__ void heapprof_pool_free(void *p) {
   if (__heapprof_pool_free)
     __heapprof_pool_free(p);

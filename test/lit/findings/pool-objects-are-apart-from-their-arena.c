@@ -20,4 +20,11 @@ int main(int NumArguments, char **Arguments) {
       REQUIRE(!memchr(keep(Entry), 0, Size));
   }
   free(Arena);
+
+  // A block that is no arena is judged as in any other program.
+  char *Log = malloc(Count * Size); // FINDING: write-only: 400 KiB is written
+  memset(keep(Log), 1, Count * Size);
+  if (NumArguments > 1)
+    REQUIRE(!memchr(keep(Log), 0, Count * Size));
+  free(Log);
 }
