@@ -38,6 +38,7 @@ set(core
   platform/Unwinder.cpp
   shadow/ByteCounts.cpp
   shadow/ByteReader.cpp
+  shadow/ByteUpdates.cpp
   shadow/Planes.cpp
   shadow/Slots.cpp
   shadow/Spills.cpp

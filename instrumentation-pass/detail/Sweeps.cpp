@@ -139,21 +139,13 @@ static const SCEV *iterationsOf(const Loop &L, ScalarEvolution &SE) {
   return SE.getAddExpr(SE.getNoopOrZeroExtend(Repeats, Word), SE.getOne(Word));
 }
 
-std::optional<SweptLoop> SweptLoop::plan(
-    const Loop &L, const Loop *Outer, ArrayRef<ByteAccess *> Accesses,
-    SmallPtrSetImpl<const ByteAccess *> &Taken, FunctionAnalysisManager &FAM) {
-  Function &F = *L.getHeader()->getParent();
-  auto &SE = FAM.getResult<ScalarEvolutionAnalysis>(F);
-  const auto &Dominators = FAM.getResult<DominatorTreeAnalysis>(F);
-  const std::optional<Exit> Way = exitOf(L);
-  const SCEV *Iterations = Way ? iterationsOf(L, SE) : nullptr;
-  if (!Way || !Iterations)
-    return std::nullopt;
-  Instruction *BeforeLoop = L.getLoopPredecessor()->getTerminator();
-  SCEVExpander Expander(SE, "heapprof.sweep", /*PreserveLCSSA=*/false);
-  if (!Expander.isSafeToExpandAt(Iterations, BeforeLoop))
-    return std::nullopt;
-
+/// Of the accesses that every iteration makes, from a known start.
+static SmallVector<Track> findTracks(const Loop &L,
+                                     ArrayRef<ByteAccess *> Accesses,
+                                     const DominatorTree &Dominators,
+                                     const SCEVExpander &Expander,
+                                     ScalarEvolution &SE) {
+  const Instruction *BeforeLoop = L.getLoopPredecessor()->getTerminator();
   SmallVector<Track> Tracks;
   for (const ByteAccess *A : Accesses) {
     if (!hasRegularLanes(*A) ||
@@ -164,6 +156,25 @@ std::optional<SweptLoop> SweptLoop::plan(
       join(Tracks, {A->Which, A->LaneBytes, Motion->second, Motion->first, {}},
            A, SE);
   }
+  return Tracks;
+}
+
+std::optional<SweptLoop> SweptLoop::plan(
+    const Loop &L, const Loop *Outer, ArrayRef<ByteAccess *> Accesses,
+    SmallPtrSetImpl<const ByteAccess *> &Taken, FunctionAnalysisManager &FAM) {
+  Function &F = *L.getHeader()->getParent();
+  auto &SE = FAM.getResult<ScalarEvolutionAnalysis>(F);
+  const std::optional<Exit> Way = exitOf(L);
+  const SCEV *Iterations = Way ? iterationsOf(L, SE) : nullptr;
+  if (!Way || !Iterations)
+    return std::nullopt;
+  Instruction *BeforeLoop = L.getLoopPredecessor()->getTerminator();
+  SCEVExpander Expander(SE, "heapprof.sweep", /*PreserveLCSSA=*/false);
+  if (!Expander.isSafeToExpandAt(Iterations, BeforeLoop))
+    return std::nullopt;
+
+  const SmallVector<Track> Tracks = findTracks(
+      L, Accesses, FAM.getResult<DominatorTreeAnalysis>(F), Expander, SE);
   SmallVector<Tile> Tiles;
   for (const Track &Each : Tracks)
     findTiles(Each, Tiles);

@@ -37,9 +37,10 @@ public:
     llvm::BranchInst *Latch;
     unsigned Successor;
   };
+
+  /// \p Outer is the loop around \p L, if that has no barrier either, and
   /// \p Accesses are those of the loop's own blocks, in reverse post-order.
-  /// Adds those that it will count to \p Taken, and changes no control flow. \p
-  /// Outer is the loop around it, if that has no barrier either.
+  /// Adds those that it will count to \p Taken, and changes no control flow.
   static std::optional<SweptLoop>
   plan(const llvm::Loop &L, const llvm::Loop *Outer,
        llvm::ArrayRef<ByteAccess *> Accesses,

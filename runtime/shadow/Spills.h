@@ -40,13 +40,12 @@ public:
 
   // These are for the calling thread's stripe.
 
-  /// Brings each count of a range below SpillFrom. Unless it works \p
-  /// Atomically, it takes the range to be in a heap object, and spills the
-  /// cells around it too.
+  /// Brings each count of a range below SpillFrom. If not \p Atomically, it
+  /// takes the range to be in a heap object, and spills the cells around it
+  /// too.
   static void take(detail::Plane Which, uintptr_t Begin, size_t Size,
                    bool Atomically);
-  /// Adds \p Units to each count of a quad for which \p Steps
-  /// has a 1.
+  /// Adds \p Units to each count of a quad for which \p Steps has a 1.
   static void add(detail::Plane Which, uintptr_t Address, uint64_t Steps,
                   uint64_t Units, bool Atomically);
 
