@@ -126,11 +126,14 @@ inline uint64_t addInOneStep(uint64_t &Word, uint64_t Step) {
 /// Returns the word as it was.
 inline uint64_t clearInOneStep(uint64_t &Word, uint64_t Bits) {
   uint64_t Old = Word;
-  for (bool Done = false; !Done;)
+  for (;;) {
+    bool Done;
     asm volatile("cmpxchgq %3, %1"
                  : "=@ccz"(Done), "+m"(Word), "+a"(Old)
                  : "r"(Old & ~Bits));
-  return Old;
+    if (Done)
+      return Old;
+  }
 }
 
 /// Two words that can be replaced in one atomic step.

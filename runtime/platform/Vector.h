@@ -21,6 +21,7 @@ using SumsInMemory [[gnu::aligned(1), gnu::may_alias]] = Sums;
 
 constexpr size_t VectorSize = sizeof(Vector) / sizeof(uint16_t);
 
+// NOLINTNEXTLINE(readability-non-const-parameter): the result is written.
 inline VectorInMemory &vectorAt(uint16_t *First) {
   return *reinterpret_cast<VectorInMemory *>(First);
 }

@@ -26,7 +26,7 @@ def figures(context):
     uses = [0] * (2 * OFFSETS)
     for row in detail["offsets"]:
         for at in range(row["offset"], min(row["offset"] + row["size"], OFFSETS)):
-            uses[2 * at : 2 * at + 2] = row["reads"], row["writes"]
+            uses[2 * at], uses[2 * at + 1] = row["reads"], row["writes"]
     return [context["accesses"]["total"], *(detail[key] for key in TOTALS), *uses]
 
 
