@@ -30,6 +30,12 @@ struct Event {
   long use() { return FAULT(Stamp = 1, Serial = 1,) Id = 1, Id; }
 };
 
+struct Slot {
+  Word Id;
+  FAULT(Word Stamp;)
+  long use() { return FAULT(Stamp = 1,) Id = 1, Id; }
+};
+
 struct Body {
   REPAIR(Word Mass, Speed;)
   Word Place;
@@ -81,7 +87,7 @@ int main() {
   static Body *Bodies[Count];
   static Blameless *Others[Count];
   for (int I = 0; I < OPAQUE(+Count); ++I) {
-    Orders[I] = new Order; // FINDING: unused-fields: Note and Legacy take 32 B
+    Orders[I] = new Order; // FINDING: unused-fields: 600 instances, Note and Legacy take 32 B
     Events[I] = new Event; // FINDING: write-only: 9.38 KiB is in 2 fields of Event
     Bodies[I] = new Body; // FINDING: scattered-fields: order: Speed, Mass and Place
     Others[I] = new Blameless;
@@ -90,6 +96,11 @@ int main() {
   useAll(Events);
   useAll(Bodies);
   useAll(Others);
+
+  Slot *Slots = new Slot[2 * Count]; // FINDING: write-only: 1,200 instances (with any spare capacity)
+  for (int I = 0; I < OPAQUE(+Count); ++I)
+    Slots[I].use();
+  delete[] Slots;
 
   Shared *Left = new Shared[Count];
   Shared *Right = new Shared[Count];

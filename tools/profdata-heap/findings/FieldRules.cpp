@@ -114,7 +114,9 @@ private:
   Rows hotFields() const;
   Finding &add(StringLiteral Kind, double Stake);
   std::string instances() const {
-    return formatCount(Elements) + (Elements == 1 ? " instance" : " instances");
+    return formatCount(Elements) +
+           (Elements == 1 ? " instance" : " instances") +
+           (Elements > U.Objects ? " (with any spare capacity)" : "");
   }
 
   Program &P;
