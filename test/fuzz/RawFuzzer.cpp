@@ -37,7 +37,10 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t *Data, size_t Size) {
   UInt128 Allocations = 0;
   for (size_t I = 0, E = File.Contexts.size(); I != E; ++I)
     Allocations += File.Contexts[I].Allocations;
-  fuzz::require(P.totals().Allocations == Allocations, "no allocation is lost");
+  UInt128 Imported = 0;
+  for (const Context &C : P.allContexts())
+    Imported += C.Stats.Allocations;
+  fuzz::require(Imported == Allocations, "no allocation is lost");
   fuzz::checkProfile(P);
   return 0;
 }
