@@ -113,6 +113,22 @@ void Detail::returnToArena(const Object &Dead, uint64_t Accesses) {
   Loans::add(Dead.Address, {Accesses, bytesLentTo(Dead)});
 }
 
+uint64_t Detail::endedAroundOthers(Thread &Own, const Object &Dead) {
+  const uint64_t Accesses =
+      read(Dead, /*PlainAccesses=*/0, Usage::Kind::Pool,
+           usageOf(Own, Dead, Usage::Kind::Pool), Own.Memory);
+  const uintptr_t End = Dead.Address + Dead.Size;
+  for (uintptr_t Gap = Dead.Address, From = Gap; Gap < End;) {
+    const ByteReader::PoolObject Kept = firstPoolObjectIn({From, End});
+    if (Gap < Kept.Begin)
+      ByteCounts::wipe(Gap, Kept.Begin - Gap);
+    Gap = std::max(Gap, Kept.End);
+    From = Kept.Begin + 1;
+  }
+  Loans::add(Dead.Address, {Accesses, bytesLentTo(Dead)});
+  return Accesses;
+}
+
 static bool fits(const detail::Type &Shape, uint64_t Size) {
   using enum detail::Type::Shape;
   if (Size < Shape.Prefix)

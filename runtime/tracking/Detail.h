@@ -25,6 +25,8 @@ public:
                         Usage::Kind Which);
   /// For a pool object that has ended, while its arena has not.
   static void returnToArena(const Object &Dead, uint64_t Accesses);
+  /// Does both, for a pool object within which others live on.
+  static uint64_t endedAroundOthers(Thread &Own, const Object &Dead);
   /// Adds an object to any sum, without the live pool objects within it, and
   /// changes nothing else.
   static uint64_t read(const Object &Live, uint64_t PlainAccesses,

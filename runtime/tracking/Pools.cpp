@@ -21,14 +21,19 @@ struct Pools::Ending {
   bool ArenaHasEnded = false;
 };
 
-static void retire(Thread &Own, const Object &Dead, Clock::Ticks Now,
-                   bool ArenaHasEnded) {
-  uint64_t Accesses = 0;
-  if (Detail::isActive()) {
-    Accesses = Detail::ended(Own, Dead, /*PlainAccesses=*/0, Usage::Kind::Pool);
-    if (!ArenaHasEnded)
-      Detail::returnToArena(Dead, Accesses);
-  }
+static uint64_t takeAccesses(Thread &Own, const Object &Dead,
+                             bool ArenaHasEnded) {
+  if (!Detail::isActive())
+    return 0;
+  const uint64_t Accesses =
+      Detail::ended(Own, Dead, /*PlainAccesses=*/0, Usage::Kind::Pool);
+  if (!ArenaHasEnded)
+    Detail::returnToArena(Dead, Accesses);
+  return Accesses;
+}
+
+static void retire(Thread &Own, const Object &Dead, uint64_t Accesses,
+                   Clock::Ticks Now) {
   Site *Here = Own.PoolSites.noteEnd(Dead);
   if (!Here) {
     Own.PoolSites.forContext(Sites::get(Dead.Site).Context)
@@ -80,18 +85,26 @@ public:
     return Found;
   }
 
-  void end(Thread &Ender, const Ending &What) {
+  template <typename Predicate> void removeIf(Predicate Goes) {
     Record *Head = First.load(std::memory_order_relaxed);
     for (Record **Link = &Head; Record *Each = *Link;) {
-      if (!What.Range.contains(Each->Live.Address) ||
-          Each->Live.ageAt(What.Now) < What.MinAge) {
+      if (Goes(Each->Live))
+        *Link = std::exchange(Each->Next, std::exchange(Own.Spare, Each));
+      else
         Link = &Each->Next;
-        continue;
-      }
-      retire(Ender, Each->Live, What.Now, What.ArenaHasEnded);
-      *Link = std::exchange(Each->Next, std::exchange(Own.Spare, Each));
     }
     First.store(Head, std::memory_order_relaxed);
+  }
+
+  void end(Thread &Ender, const Ending &What) {
+    removeIf([&](const Object &Each) {
+      if (!What.Range.contains(Each.Address) ||
+          Each.ageAt(What.Now) < What.MinAge)
+        return false;
+      retire(Ender, Each, takeAccesses(Ender, Each, What.ArenaHasEnded),
+             What.Now);
+      return true;
+    });
   }
 
   static void forgetRecords() {
@@ -147,6 +160,20 @@ std::optional<Object> Pools::firstIn(platform::AddressRange Range) {
   return std::nullopt;
 }
 
+/// Ends those objects that hold others which stay, and so keep their counts.
+/// Finding these takes locks, so Line::end cannot do it.
+void Pools::endAroundSurvivors(Thread &Own, const Ending &What) {
+  for (auto Rest = What.Range; const auto Dead = firstIn(Rest);
+       Rest.Begin = Dead->Address + 1) {
+    if (!firstIn({Rest.End, Dead->Address + Dead->Size}))
+      continue;
+    Line(*Map.find(Dead->Address), Dead->Address)
+        .removeIf(
+            [&](const Object &Each) { return Each.Address == Dead->Address; });
+    retire(Own, *Dead, Detail::endedAroundOthers(Own, *Dead), What.Now);
+  }
+}
+
 /// Where those objects begin that an object of \p Size at \p Address covers.
 static platform::AddressRange coveredBy(uintptr_t Address, size_t Size) {
   return {Address, Address + std::max<size_t>(Size, 1)};
@@ -162,6 +189,8 @@ void Pools::allocated(Thread &Own, void *Begin, size_t Size,
   const Clock::Ticks Now = Clock::now();
   // An arena may be reset without a word.
   const Ending Overwritten = {coveredBy(Address, Size), Now};
+  if (Detail::isActive())
+    endAroundSurvivors(Own, Overwritten);
   end(Own,
       {{platform::alignUp(Address + 1, LineSize), Overwritten.Range.End}, Now});
   Line Objects(Map.findOrCreate(Address), Address);

@@ -65,6 +65,7 @@ private:
 
   static void start();
   static void end(Thread &Own, const Ending &What);
+  static void endAroundSurvivors(Thread &Own, const Ending &What);
 
   static inline std::atomic<bool> InUse;
   static inline AddressMap<Leaf> Map;

@@ -10,7 +10,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-// TOTALS: accesses == (1 + 100 + 20 + 3) + (2 + 40 + 50 + 6) + (7 + 8) + 2 * (1 + 30) + 3
+// TOTALS: accesses == (1 + 100 + 20 + 3) + (2 + 40 + 50 + 6) + (7 + 8) + 2 * (1 + 30) + 3 + (5 + 60 + 9 + 4 + 2)
 
 static void nest(int FreesOuter) {
   char *Arena = keep(malloc(2000));
@@ -20,6 +20,25 @@ static void nest(int FreesOuter) {
   touch(Arena + 600, 30);
   if (FreesOuter)
     heapprof_pool_free(Arena + 8);
+  free(Arena);
+}
+
+// The arena is reset without a word. The new object ends an old one, but not
+// all of those within that.
+static void overwriteOuter(void) {
+  // EXPECT: accesses.total == 0, detail.pool_accesses == 80, detail.pool_bytes == 1112
+  char *Arena = keep(malloc(3000));
+  heapprof_pool_alloc(Arena, 1024);     // EXPECT: accesses.total == 5, detail.bytes_touched == 3
+  heapprof_pool_alloc(Arena + 515, 64); // EXPECT: accesses.total == 69, detail.bytes_touched == 2
+  heapprof_pool_alloc(Arena + 4, 8);    // EXPECT: accesses.total == 4
+  touch(Arena, 1);
+  touch(Arena + 514, 2);
+  touch(Arena + 579, 2);
+  touch(Arena + 515, 60);
+  touch(Arena + 4, 4);
+  heapprof_pool_alloc(Arena, 16); // EXPECT: accesses.total == 2
+  touch(Arena + 578, 9);
+  touch(Arena, 2);
   free(Arena);
 }
 
@@ -43,6 +62,7 @@ int main(void) {
   inherit();
   nest(0);
   nest(1);
+  overwriteOuter();
 
   // These are all live at the end.
   // EXPECT: accesses.total == 1, detail.bytes_touched == 1, hotness == "hot"
