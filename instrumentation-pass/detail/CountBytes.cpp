@@ -13,6 +13,7 @@
 #include "instrumentation-pass/detail/RuntimeCalls.h"
 #include "instrumentation-pass/detail/Sweeps.h"
 #include "llvm/ADT/PostOrderIterator.h"
+#include "llvm/Analysis/CycleAnalysis.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/ScalarEvolution.h"
 #include "llvm/Analysis/TargetLibraryInfo.h"
@@ -91,9 +92,13 @@ void ByteCounter::findAccesses(const Exemptions &Exempt) {
 void ByteCounter::planSweeps() {
   const LoopInfo &Loops = FAM.getResult<LoopAnalysis>(F);
   const auto WithBarrier = Stops.loopsWithAny(F, Loops);
+  const CycleInfo &Cycles = FAM.getResult<CycleAnalysis>(F);
   DenseMap<const Loop *, SmallVector<ByteAccess *>> ByLoop;
   for (ByteAccess &A : Inline)
-    ByLoop[Loops.getLoopFor(A.At->getParent())].push_back(&A);
+    // A cycle with several entries is no Loop, but repeats its blocks too.
+    if (const Cycle *Innermost = Cycles.getCycle(A.At->getParent());
+        Innermost && Innermost->isReducible())
+      ByLoop[Loops.getLoopFor(A.At->getParent())].push_back(&A);
 
   SmallPtrSet<const ByteAccess *, 16> Taken;
   for (const Loop *L : Loops.getLoopsInPreorder()) {

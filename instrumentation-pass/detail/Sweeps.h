@@ -39,7 +39,7 @@ public:
   };
 
   /// \p Outer is the loop around \p L, if that has no barrier either, and
-  /// \p Accesses are those of the loop's own blocks, in reverse post-order.
+  /// \p Accesses are its own, in reverse post-order: none is in an inner cycle.
   /// Adds those that it will count to \p Taken, and changes no control flow.
   static std::optional<SweptLoop>
   plan(const llvm::Loop &L, const llvm::Loop *Outer,

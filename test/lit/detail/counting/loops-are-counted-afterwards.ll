@@ -109,3 +109,29 @@ latch:
 exit:
   ret void
 }
+
+; The cycle of %top and %middle has two entries, so it is no loop to LLVM. Yet it
+; can repeat the load within one iteration.
+; CHECK-LABEL: @irreducible_within(
+; CHECK: {{^}}middle:
+; CHECK: asm sideeffect
+; CHECK: {{^}}latch:
+define void @irreducible_within(ptr %a, i1 %skip) {
+  br label %loop
+loop:
+  %i = phi i64 [0, %0], [%next, %latch]
+  %element = getelementptr i32, ptr %a, i64 %i
+  br i1 %skip, label %middle, label %top
+top:
+  br label %middle
+middle:
+  %value = load volatile i32, ptr %element
+  %zero = icmp eq i32 %value, 0
+  br i1 %zero, label %top, label %latch
+latch:
+  %next = add i64 %i, 1
+  %c = icmp ne i64 %next, 100
+  br i1 %c, label %loop, label %exit
+exit:
+  ret void
+}
