@@ -14,7 +14,9 @@
 //
 // An entry of 0 means that no object is near. An entry may be shared by
 // addresses within MaxDisplacement of each other, but it must be loaded anew
-// after any call that might allocate.
+// after any call that might allocate. So Address is signed, and each table has
+// an entry before the first region and after the last. Any other value may be
+// looked up too, as long as the result is not used.
 //
 //===----------------------------------------------------------------------===//
 
@@ -59,9 +61,14 @@ constexpr unsigned RegionShift = 36;
 constexpr uint64_t NumRegions = uint64_t{1} << (47 - RegionShift);
 constexpr int64_t MaxDisplacement = int64_t{1} << RegionShift;
 
-/// Where a plane's table of 64-bit words is, from the GS base.
+/// A table has a 64-bit word for each region from -1 to NumRegions.
+constexpr int64_t TableSize = 8 * (NumRegions + 2);
+/// How far from its table the lookup of any value can go.
+constexpr int64_t MaxLookup = int64_t{8} << (63 - RegionShift);
+
+/// Where a plane's word for region 0 is, from the GS base.
 constexpr int64_t tableOf(Plane Which) {
-  return -8 * static_cast<int64_t>(NumRegions) * (static_cast<int>(Which) + 1);
+  return 8 - (TableSize * (static_cast<int>(Which) + 1));
 }
 
 /// Is followed by LayoutSize bytes of JSON, which the runtime only copies:

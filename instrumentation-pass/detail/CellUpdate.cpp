@@ -46,7 +46,7 @@ constexpr size_t MaxVectorsPerStatement = MaxVectorsPerTest;
 Value *emitLookup(IRBuilderBase &Builder, Plane Which, Value *Base) {
   Value *Bits = Builder.CreatePtrToInt(Base, Builder.getInt64Ty());
   Value *Slot = Builder.CreateAdd(
-      Builder.CreateShl(Builder.CreateLShr(Bits, detail::RegionShift), 3),
+      Builder.CreateShl(Builder.CreateAShr(Bits, detail::RegionShift), 3),
       Builder.getInt64(detail::tableOf(Which)));
   // It is volatile, as LLVM knows that malloc changes no memory of ours.
   return Builder.CreateLoad(

@@ -63,8 +63,8 @@ static uint64_t &tableEntry(size_t Plane, ptrdiff_t Region) {
 
 [[gnu::noinline]] void Planes::coverRegions(ptrdiff_t First, ptrdiff_t Last) {
   const LockGuard Guard(SlotLock);
-  const ptrdiff_t Low = std::max<ptrdiff_t>(First - 1, 0);
-  const ptrdiff_t High = std::min(Last + 1, TopRegion);
+  const ptrdiff_t Low = First - 1;
+  const ptrdiff_t High = Last + 1;
   // The heap that `brk` makes follows the executable, and `mmap` works down.
   const bool IsMapped =
       First > regionOf(reinterpret_cast<uintptr_t>(&Area)) + 1;
@@ -79,7 +79,8 @@ static uint64_t &tableEntry(size_t Plane, ptrdiff_t Region) {
   for (ptrdiff_t Region = Low; Region <= High; ++Region) {
     for (size_t Plane = 0; Plane < NumPlanes; ++Plane)
       tableEntry(Plane, Region) = Entry + (Plane * Distance * sizeof(Cell));
-    Entries[Region].store(Entry, std::memory_order_release);
+    if (Region >= 0 && Region <= TopRegion)
+      Entries[Region].store(Entry, std::memory_order_release);
   }
   for (ptrdiff_t Region = First; Region <= Last; ++Region)
     Covered[Region].store(true, std::memory_order_release);

@@ -16,22 +16,25 @@ static constexpr size_t StripeSize =
      << (platform::AddressBits - shadow::GranuleShift)) +
     platform::PageSize;
 
-/// Below its counters, a stripe has the tables of detail mode.
-static constexpr size_t TablesSize = -detail::tableOf(detail::Plane::Write);
+/// Below its counters, a stripe has the tables of detail mode, and below those
+/// a margin for stray lookups.
+static constexpr size_t TablesSize =
+    platform::alignUp(2 * detail::TableSize, platform::PageSize);
+static constexpr size_t CountersOffset = detail::MaxLookup + TablesSize;
 
 /// Returns whether the stripe is now mapped, whichever thread mapped it.
 bool Stripes::reserve(unsigned Index) {
-  auto *Pages =
-      counters(Index)
-          ? nullptr
-          : static_cast<char *>(platform::mapPages(TablesSize + StripeSize));
+  auto *Pages = counters(Index) ? nullptr
+                                : static_cast<char *>(platform::mapPages(
+                                      CountersOffset + StripeSize));
   if (!Pages)
     return counters(Index) != nullptr;
-  auto *New = reinterpret_cast<shadow::Counter *>(Pages + TablesSize);
+  auto *New = reinterpret_cast<shadow::Counter *>(Pages + CountersOffset);
+  platform::excludeFromCopies(Pages, detail::MaxLookup);
   platform::excludeFromCopies(New, StripeSize);
   if (shadow::Counter *None = nullptr;
       !Counters[Index].compare_exchange_strong(None, New))
-    platform::unmapPages(Pages, TablesSize + StripeSize);
+    platform::unmapPages(Pages, CountersOffset + StripeSize);
   return true;
 }
 
