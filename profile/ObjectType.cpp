@@ -44,7 +44,7 @@ static bool readField(const json::Value &Source, uint32_t TypeSize, Field &F) {
   uint64_t Bits = 0;
   if (!Keys || !Keys.map("name", F.Name) || !Keys.map("offset", Offset) ||
       !Keys.map("size", Size) || !Keys.mapOptional("type", F.TypeName) ||
-      !Keys.mapOptional("bits", Bits) ||
+      !Keys.mapOptional("owner", F.Owner) || !Keys.mapOptional("bits", Bits) ||
       !Keys.mapOptional("internal", F.Internal))
     return false;
   F.Offset = Offset;
@@ -70,9 +70,12 @@ static bool readLayout(ObjectType &T) {
     return true;
   if (!Fields->getAsArray())
     return false;
-  for (const json::Value &Each : *Fields->getAsArray())
-    if (!readField(Each, T.Size, T.Fields.emplace_back()))
+  for (const json::Value &Each : *Fields->getAsArray()) {
+    Field &New = T.Fields.emplace_back();
+    New.Owner = T.Name;
+    if (!readField(Each, T.Size, New))
       return false;
+  }
   return std::ranges::is_sorted(T.Fields, {}, &Field::Offset);
 }
 

@@ -23,8 +23,12 @@ const DIType *canonical(const DIType *T) {
 }
 
 uint64_t sizeOf(const DIType *T) {
-  T = canonical(T);
-  return T && !T->isForwardDecl() ? T->getSizeInBits() / 8 : 0;
+  constexpr uint64_t MaxPaddedAtomic = 16;
+  bool IsAtomic = false;
+  for (; isAlias(T); T = cast<DIDerivedType>(T)->getBaseType())
+    IsAtomic |= T->getTag() == DW_TAG_atomic_type;
+  const uint64_t Size = T && !T->isForwardDecl() ? T->getSizeInBits() / 8 : 0;
+  return IsAtomic && Size <= MaxPaddedAtomic ? PowerOf2Ceil(Size) : Size;
 }
 
 template <typename Node>

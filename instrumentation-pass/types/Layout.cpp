@@ -55,6 +55,8 @@ struct Field {
   uint64_t Size = 0;
   uint64_t Bits = 0;
   bool IsInternal = false;
+  /// The record that declares it.
+  const DIType *Owner = nullptr;
 };
 
 /// Where a record lies in the allocated object.
@@ -141,6 +143,12 @@ bool Flattener::addParts(const DIType *T, const Place &At, StringSet<> &Names) {
       HasVirtualBases |= addParts(Part->getBaseType(), Base, Names);
     }
   }
+  // A virtual base with no data may be the one that declares the table pointer.
+  if (HasVirtualBases && none_of(Fields, [&](const Field &Each) {
+        return Each.Offset == At.Offset;
+      }))
+    Fields.push_back(
+        {At.Prefix + "(vtable)", "void *", At.Offset, sizeof(void *), 0, true});
   return HasVirtualBases;
 }
 
@@ -181,8 +189,8 @@ void Flattener::addMember(const DIDerivedType &Member, const DIType *Owner,
   Fields.push_back({At.Prefix + (IsVTable ? "(vtable)" : Name),
                     IsVTable ? "void *" : spell(T), Inner.Offset,
                     divideCeil((FirstBit % 8) + Bits, 8),
-                    Member.isBitField() ? Bits : 0,
-                    IsVTable || isOpaque(Owner)});
+                    Member.isBitField() ? Bits : 0, IsVTable || isOpaque(Owner),
+                    Owner});
 }
 
 static std::string printable(StringRef Name) {
@@ -192,7 +200,7 @@ static std::string printable(StringRef Name) {
   return json::isUTF8(Short) ? Short : json::fixUTF8(Short);
 }
 
-static void write(json::OStream &Out, const Field &Each) {
+static void write(json::OStream &Out, const Field &Each, const DIType *Whole) {
   Out.object([&] {
     Out.attribute("name", printable(Each.Name));
     Out.attribute("type", printable(Each.Type));
@@ -202,6 +210,8 @@ static void write(json::OStream &Out, const Field &Each) {
       Out.attribute("bits", Each.Bits);
     if (Each.IsInternal)
       Out.attribute("internal", true);
+    else if (Each.Owner && canonical(Each.Owner) != canonical(Whole))
+      Out.attribute("owner", printable(spellCanonical(Each.Owner)));
   });
 }
 
@@ -237,7 +247,7 @@ std::string describeLayout(const DIType *T) {
     Out.attribute("name", printable(spellCanonical(T)));
     Out.attributeArray("fields", [&] {
       for (const Field &Each : *Fields)
-        write(Out, Each);
+        write(Out, Each, T);
     });
   });
   return Text;

@@ -73,7 +73,10 @@ std::vector<TypeUsage> heapprof::sumByType(const View &V) {
   for (std::vector<const Context *> &Each : make_second_range(Users)) {
     auto Element = std::make_shared<ObjectType>(*Each[0]->Stats.Detail->Type);
     // Larger elements have no offsets in arrays, so theirs would not add up.
-    if (Element->Size > heapprof::detail::MaxTypedOffsets)
+    if (Element->Size > heapprof::detail::MaxTypedOffsets &&
+        any_of(Each, [](const Context *C) {
+          return C->Stats.Detail->Type->Form == ObjectType::Shape::Array;
+        }))
       continue;
     Element->Prefix = 0;
     Element->Form = ObjectType::Shape::Single;

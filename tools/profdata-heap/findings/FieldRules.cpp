@@ -45,17 +45,6 @@ bool findings::isUsedBySystem(const Field &F) {
           any_of(Opaque, [&](StringRef Name) { return Type.contains(Name); }));
 }
 
-/// "a, b and c"
-static std::string listNames(ArrayRef<StructRow> Fields, size_t Limit) {
-  SmallVector<std::string> Names;
-  for (const StructRow &Row : Fields.take_front(Limit))
-    Names.push_back(Row.Member->Name);
-  if (Fields.size() > Limit)
-    Names.push_back(formatCount(Fields.size() - Limit) + " more");
-  const std::string Last = Names.pop_back_val();
-  return Names.empty() ? Last : join(Names, ", ") + " and " + Last;
-}
-
 static uint64_t sizeOf(ArrayRef<StructRow> Fields) {
   uint64_t Size = 0;
   for (const StructRow &Row : Fields)
@@ -66,6 +55,10 @@ static uint64_t sizeOf(ArrayRef<StructRow> Fields) {
 /// The most that a field of up to a word can need at its place.
 static uint64_t alignmentOf(const StructRow &Row) {
   return MinAlign(Row.Offset | Row.Size, 8);
+}
+
+static bool overlap(const StructRow &A, const StructRow &B) {
+  return A.Offset < B.end() && B.Offset < A.end();
 }
 
 static uint64_t usesOf(const StructRow &Row) {
@@ -97,6 +90,38 @@ static double meanLines(const Rows &Fields) {
 
 namespace {
 
+/// What may have been done to each declared field, in whichever type it lies:
+/// its own, a derived one, a container's node or any other around it.
+class DeclaredFields {
+public:
+  struct Use {
+    bool Read = false;
+    bool Written = false;
+  };
+
+  void add(const Usage &U, bool InDoubt) {
+    for (const StructRow &Row : StructView(U).Rows) {
+      if (!Row.Member)
+        continue;
+      const bool Unknown = InDoubt || !Row.Use;
+      Use &Sum = Uses[keyOf(*Row.Member)];
+      Sum.Read |= Unknown || Row.Use->Reads != 0;
+      Sum.Written |= Unknown || Row.Use->Writes != 0;
+    }
+  }
+
+  Use useOf(const Field &F) const { return Uses.lookup(keyOf(F)); }
+
+private:
+  using Key = std::pair<StringRef, StringRef>;
+
+  static Key keyOf(const Field &F) {
+    return {F.Owner, StringRef(F.Name).substr(F.Name.find_last_of(".:") + 1)};
+  }
+
+  DenseMap<Key, Use> Uses;
+};
+
 class TypeExaminer {
 public:
   TypeExaminer(Program &P, const TypeUsage &Type, UInt128 AllAccesses,
@@ -105,13 +130,14 @@ public:
         Elements(static_cast<uint64_t>(Type.Elements)),
         AllAccesses(AllAccesses), Found(Found) {}
 
-  void findDeadFields();
+  void findDeadFields(const DeclaredFields &Declared);
   void findScatteredFields();
 
 private:
   bool reportDead(StringLiteral Kind, Rows Fields, StringRef Fault,
                   StringRef Remedy);
   Rows hotFields() const;
+  std::string listNames(ArrayRef<StructRow> Fields, size_t Limit) const;
   Finding &add(StringLiteral Kind, double Stake);
   std::string instances() const {
     return formatCount(Elements) +
@@ -141,6 +167,23 @@ Finding &TypeExaminer::add(StringLiteral Kind, double Stake) {
   return F;
 }
 
+/// "a, b/c and d", where nothing tells which of b and c was used.
+std::string TypeExaminer::listNames(ArrayRef<StructRow> Fields,
+                                    size_t Limit) const {
+  SmallVector<std::string> Names;
+  for (const StructRow &Row : Fields.take_front(Limit)) {
+    SmallVector<StringRef> Sharing;
+    for (const StructRow &Other : Struct.Rows)
+      if (Other.Member && (Other.Member == Row.Member || overlap(Row, Other)))
+        Sharing.push_back(Other.Member->Name);
+    Names.push_back(join(Sharing, "/"));
+  }
+  if (Fields.size() > Limit)
+    Names.push_back(formatCount(Fields.size() - Limit) + " more");
+  const std::string Last = Names.pop_back_val();
+  return Names.empty() ? Last : join(Names, ", ") + " and " + Last;
+}
+
 bool TypeExaminer::reportDead(StringLiteral Kind, Rows Fields, StringRef Fault,
                               StringRef Remedy) {
   const uint64_t Wasted = sizeOf(Fields) * Elements;
@@ -160,26 +203,38 @@ bool TypeExaminer::reportDead(StringLiteral Kind, Rows Fields, StringRef Fault,
                (One ? " takes " : " take ") + formatBytes(sizeOf(Fields)) +
                " of " + formatBytes(Struct.Size) + " each." +
                describeBlindSpots(P) +
-               " Nor would that of instances on the stack, or of unknown type.";
+               " Nor would that of instances on the stack, in another type's "
+               "array or library member, or of unknown type.";
   F.Remedy = Remedy;
   return true;
 }
 
-void TypeExaminer::findDeadFields() {
-  // Unless realloc's results have this type too, their reads are missing.
-  if (U.Reallocated > Type.Sum.Growths)
-    return;
+static bool hasTrailingBytes(const Context *C) {
+  return C->Stats.Detail->Type->Form == ObjectType::Shape::Header;
+}
+
+/// Its trailing bytes may be more instances.
+static bool mayBeArray(const Context *C) {
+  const Usage &U = *C->Stats.Detail;
+  return hasTrailingBytes(C) && U.MaxSize > U.Type->Size &&
+         U.MaxSize % U.Type->Size == 0 && U.Bytes % U.Type->Size == 0;
+}
+
+void TypeExaminer::findDeadFields(const DeclaredFields &Declared) {
+  const bool IsHeader = any_of(Type.Contexts, hasTrailingBytes);
   Rows Unused;
   Rows WriteOnly;
   uint64_t Alignment = 1;
   for (const StructRow &Row : Struct.Rows) {
     if (!Row.Member)
       continue;
-    if (!Row.Use || Row.Use->Reads != 0 || Row.Overlaps ||
-        isUsedBySystem(*Row.Member))
+    const DeclaredFields::Use Anywhere = Declared.useOf(*Row.Member);
+    const bool RunsOn = IsHeader && Row.Member == &U.Type->Fields.back() &&
+                        Row.Member->TypeName.ends_with(']');
+    if (Anywhere.Read || Row.Overlaps || RunsOn || isUsedBySystem(*Row.Member))
       Alignment = std::max(Alignment, alignmentOf(Row));
     else
-      (Row.Use->Writes == 0 ? Unused : WriteOnly).push_back(Row);
+      (Anywhere.Written ? WriteOnly : Unused).push_back(Row);
   }
   // Padding could take their place.
   if (sizeOf(Unused) + sizeOf(WriteOnly) + Struct.HoleBytes +
@@ -230,7 +285,7 @@ void TypeExaminer::findScatteredFields() {
   UInt128 AllUses = HotUses;
   for (const StructRow &Row : Struct.Rows)
     if (Row.Member && none_of(Hot, [&](const StructRow &Other) {
-          return Row.Offset < Other.end() && Other.Offset < Row.end();
+          return overlap(Row, Other);
         }))
       AllUses += usesOf(Row);
 
@@ -293,14 +348,27 @@ std::vector<Finding> findings::findFieldProblems(Program &P) {
     return uncountedOwner(P, *C) || isArena(C->Stats);
   };
 
+  auto IsFullySeen = [&](const TypeUsage &Type) {
+    return !P.Estimated && Type.Sum.hasFullDetail() &&
+           none_of(Type.Contexts, IsInDoubt);
+  };
+
+  const std::vector<TypeUsage> Types = sumByType(P.V);
+  DeclaredFields Declared;
+  for (const TypeUsage &Type : Types) {
+    // Unless realloc's results have this type too, their reads are missing.
+    const bool MayLackReads = Type.Sum.Detail->Reallocated > Type.Sum.Growths ||
+                              any_of(Type.Contexts, mayBeArray);
+    Declared.add(*Type.Sum.Detail, MayLackReads || !IsFullySeen(Type));
+  }
+
   std::vector<Finding> Found;
-  for (const TypeUsage &Type : sumByType(P.V)) {
+  for (const TypeUsage &Type : Types) {
     // A type of which nothing is read is a case for the rules on bytes.
-    if (P.Estimated || !Type.Sum.hasFullDetail() ||
-        Type.Sum.Detail->Read == 0 || any_of(Type.Contexts, IsInDoubt))
+    if (!IsFullySeen(Type) || Type.Sum.Detail->Read == 0)
       continue;
     TypeExaminer Examiner(P, Type, AllAccesses, Found);
-    Examiner.findDeadFields();
+    Examiner.findDeadFields(Declared);
     Examiner.findScatteredFields();
   }
   return Found;

@@ -124,7 +124,7 @@ void text::writeTypes(Page &Out, const View &V, const ReportOptions &Options) {
       ArrayRef(All).take_front(Options.Top.value_or(DefaultTop));
   if (All.empty()) {
     Out.line();
-    Out.line("No context has a type with known fields.");
+    Out.line("No context has a type whose fields were counted.");
     return;
   }
   Out.heading("Top " + formatCount(Shown.size()) + " of " +

@@ -2,6 +2,8 @@
 //
 // RUN: %check-types heap-clang++ -O1
 // RUN: profdata-heap show --format=json *.heapraw | FileCheck %s
+// RUN: profdata-heap show --types *.heapraw | FileCheck %s --check-prefix=TYPES
+// TYPES: type Tree<20> 1,048,576 B
 
 #define KEEP(P) asm volatile("" : : "r"(P) : "memory")
 #define X4(F, N) F(N##0) F(N##1) F(N##2) F(N##3)

@@ -18,6 +18,9 @@ struct Empty {};
 struct Base { virtual ~Base() = default; int id; };
 struct Derived : Base, Empty { int id; };
 struct Shared : virtual Item { long own; };
+struct Interface { virtual ~Interface() = default; };
+struct Implementation : virtual Interface { long own; };
+struct Three { char bytes[3]; };
 struct Custom {
   long id;
   static void *operator new(size_t Size) { return malloc(Size); }
@@ -48,8 +51,12 @@ int main() {
   KEEP(new app::Box<app::Box<const char *>>);
   // TYPE: Derived; single 16; !(vtable)@0:8 Base::id@8:4 id@12:4
   KEEP(static_cast<Base *>(new Derived));
-  // TYPE: Shared; single 32; own@8:8 !(virtual bases)@16:16
+  // TYPE: Shared; single 32; !(vtable)@0:8 own@8:8 !(virtual bases)@16:16
   KEEP(new Shared);
+  // TYPE: Implementation; single 16; !(vtable)@0:8 own@8:8
+  KEEP(new Implementation);
+  // TYPE: Three; array 4; bytes@0:3
+  KEEP(new _Atomic(Three)[N]);
   // TYPE: void (*)(int, ...); array 8
   KEEP(new (void (*[N])(int, ...)));
   // TYPE: Custom; single 8

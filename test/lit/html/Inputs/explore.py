@@ -188,7 +188,7 @@ def struct_view(page: Page) -> None:
         ],
     )
     figures = pane_figures(page)
-    totals = [figures[name] for name in ("read", "written", "touched", "never read")]
+    totals = [figures[name] for name in ("read", "written", "touched", "only written")]
     expect(totals, ["1.56 KiB", "1.27 KiB", "1.27 KiB", "500 B"])
     widths = page.each(".struct tbody tr:nth-child(3) i", "e.style.width")
     expect(widths, ["max(2px, 100%)", "max(2px, 50%)"])

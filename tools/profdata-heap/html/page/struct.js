@@ -24,7 +24,7 @@ function makeByteTotals(usage) {
   return make('dl', {},
     item('read', usage.read), item('written', usage.written),
     item('touched', usage.touched, usage.bytes),
-    item('never read', usage.onlyWritten, usage.bytes));
+    item('only written', usage.onlyWritten, usage.bytes));
 }
 
 /**
