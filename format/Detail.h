@@ -32,8 +32,9 @@
 // These are C functions, and hidden like the others.
 
 /// `void (const void *Address, size_t Bytes, size_t LaneBytes, uint64_t Times)`
-/// counts any access, and loses nothing to another thread. Bytes may be 0. A
-/// LaneBytes of 0 counts the bytes, but no access.
+/// counts any access. Bytes may be 0. A LaneBytes of 0 counts the bytes, but no
+/// access. Once a call has had detail::AtomicMode added to its LaneBytes, none
+/// loses anything to another thread.
 #define HEAPPROF_READ_FUNCTION "__heapprof_read_v1"
 #define HEAPPROF_WRITE_FUNCTION "__heapprof_write_v1"
 
@@ -54,6 +55,8 @@ struct Cell {
 };
 
 constexpr unsigned SpillFrom = 128;
+
+constexpr uint64_t AtomicMode = uint64_t{1} << 63;
 
 enum class Plane : uint8_t { Read, Write };
 
@@ -80,8 +83,9 @@ constexpr int64_t tableOf(Plane Which) {
 /// in their place, with names like "pos.x". Members of a union overlap. A
 /// bit-field has "bits", and its offset and size cover the bytes that it
 /// touches. A scalar has no fields. A field with `"internal": true` is not the
-/// user's to change, as in a library's type. Without a layout, only the size of
-/// an element is known.
+/// user's to change, as in a library's type. Any other has an "owner" if
+/// another type declares it. Without a layout, only the size of an element is
+/// known.
 struct Type {
   enum class Shape : uint32_t { // NOLINT(performance-enum-size)
     /// The object is Prefix bytes and one element.

@@ -20,6 +20,10 @@ namespace heapprof::rt {
 
 static void count(detail::Plane Which, uintptr_t Begin, size_t Bytes,
                   size_t LaneBytes, uint64_t Times) {
+  if ((LaneBytes & detail::AtomicMode) != 0) [[unlikely]] {
+    Stripes::takeAllForShared();
+    LaneBytes -= detail::AtomicMode;
+  }
   if (Times == 1)
     ByteCounts::count(Which, Begin, Bytes, LaneBytes);
   else

@@ -158,7 +158,7 @@ void ByteCounter::emitTheRest() {
   for (const SweptLoop &Each : Swept)
     Each.emit();
   for (const auto &[I, Op] : Called)
-    emitCalls(*I, Op);
+    emitCalls(*I, Op, Options.Mode == UpdateMode::Atomic);
 }
 
 void countBytes(Function &F, const DetailOptions &Options,

@@ -57,7 +57,7 @@ static Value *loopOverBits(IRBuilderBase &Builder, Value *Bits) {
       Builder.getInt64Ty());
 }
 
-void emitCalls(Instruction &I, const Operation &Op) {
+void emitCalls(Instruction &I, const Operation &Op, bool Atomically) {
   using enum Operation::Form;
   IRBuilder<> Builder(&I);
   uint64_t LaneBytes = divideCeil(Op.LaneBits, 8);
@@ -86,7 +86,7 @@ void emitCalls(Instruction &I, const Operation &Op) {
 
   emitCall(Builder,
            Op.Does == Operation::Effect::Write ? Plane::Write : Plane::Read,
-           Address, Bytes, LaneBytes);
+           Address, Bytes, LaneBytes + (Atomically ? detail::AtomicMode : 0));
   if (Op.Does != Operation::Effect::Update)
     return;
   if (isa<AtomicCmpXchgInst>(I)) {

@@ -15,7 +15,7 @@ void emitCall(llvm::IRBuilderBase &Builder, detail::Plane Which,
               llvm::Value *Times = nullptr);
 
 /// Has the runtime count \p Op, which is what \p I does. This may split blocks.
-void emitCalls(llvm::Instruction &I, const Operation &Op);
+void emitCalls(llvm::Instruction &I, const Operation &Op, bool Atomically);
 
 } // namespace heapprof
 

@@ -88,10 +88,12 @@ void Snapshot::countLiveObject(const Object &Live, uint64_t Accesses,
 
 void Snapshot::addLiveObject(const Object &Live, uint64_t Accesses,
                              Usage::Kind Which) {
-  if (Detail::isActive())
-    Accesses =
-        Detail::read(Live, Accesses, Which,
-                     *Totals[Sites::get(Live.Site).Context].Bytewise, Memory);
+  if (Detail::isActive()) {
+    Usage &Sum = *Totals[Sites::get(Live.Site).Context].Bytewise;
+    Accesses = Detail::read(Live, Accesses, Which, Sum, Memory);
+    // While it is unused, it adds nothing to the fields whatever its type.
+    Sum.TypedObjects += Accesses == 0 && Detail::awaitsType(Live);
+  }
   countLiveObject(Live, Accesses, Which);
 }
 

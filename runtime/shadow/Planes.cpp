@@ -147,13 +147,26 @@ void Planes::prepare(uintptr_t Begin, size_t Size) {
   }
 }
 
+static bool anyIsSet(const Cell *Next, const Cell *End) {
+  Cell Any = 0;
+  for (; Next != End; ++Next)
+    Any |= *Next;
+  return Any != 0;
+}
+
 bool Planes::mayBeTouched(uintptr_t Begin, size_t Size) {
   bool Any = false;
   for (size_t Plane = 0; Plane < size() && !Any; ++Plane) {
     const Cell *First = cellOf(Begin) + (Plane * Distance);
+    const Cell *End = First + Size;
+    const uintptr_t From =
+        alignUp(reinterpret_cast<uintptr_t>(First), PageSize);
+    const uintptr_t To = alignDown(reinterpret_cast<uintptr_t>(End), PageSize);
+    // To the kernel, reading a neighbour has touched the page they share.
+    Any = anyIsSet(First, reinterpret_cast<Cell *>(From)) ||
+          anyIsSet(reinterpret_cast<Cell *>(To), End);
     platform::forEachTouchedRun(
-        alignDown(reinterpret_cast<uintptr_t>(First), PageSize),
-        alignUp(reinterpret_cast<uintptr_t>(First + Size), PageSize),
+        From, To,
         [](uintptr_t, uintptr_t, void *Found) {
           *static_cast<bool *>(Found) = true;
         },

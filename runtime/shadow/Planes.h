@@ -83,7 +83,7 @@ public:
   /// Leaves clean cells unwritten. Writing would make their page real, or take
   /// their line from another thread.
   static void zeroIfDirty(Cell *Next, Cell *End);
-  /// False only if all these cells are 0. Makes system calls.
+  /// False only if all cells of a large range are 0. Makes system calls.
   static bool mayBeTouched(uintptr_t Begin, size_t Size);
 
   /// Fetches the cells of a small object. Of other threads' it takes only the

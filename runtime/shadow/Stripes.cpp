@@ -89,10 +89,18 @@ void Stripes::join() {
 
 void Stripes::leave() { --Users[Own]; }
 
+void Stripes::addPhantoms() {
+  // One would not do for a thread that has left, and still counts.
+  constexpr unsigned Count = 2;
+  if (Phantoms.exchange(Count) == 0)
+    for (std::atomic<unsigned> &Each : Users)
+      Each += Count;
+}
+
 void Stripes::restartAfterFork() {
   for (unsigned Index = 0; Index < size(); ++Index) {
     platform::releasePages(counters(Index), StripeSize);
-    Users[Index] = Index == Own ? 1 : 0;
+    Users[Index] = Phantoms + (Index == Own ? 1 : 0);
   }
 }
 

@@ -49,7 +49,15 @@ public:
     return Users[Own].load(std::memory_order_relaxed) > 1;
   }
 
+  /// A thread that finds its stripe unshared may be joined in mid-update. This
+  /// makes ownIsShared true for good.
+  static void takeAllForShared() {
+    if (Phantoms.load(std::memory_order_relaxed) == 0)
+      addPhantoms();
+  }
+
 private:
+  static void addPhantoms();
   static bool reserve(unsigned Index);
   static bool tryToAdd(unsigned Index);
 
@@ -57,6 +65,8 @@ private:
   static inline std::atomic<unsigned> NumStripes;
   static inline std::atomic<shadow::Counter *> Counters[MaxStripes];
   static inline std::atomic<unsigned> Users[MaxStripes];
+  /// How many of each stripe's Users are no threads.
+  static inline std::atomic<unsigned> Phantoms;
   static inline std::atomic<bool> NeedCare;
   static inline thread_local unsigned Own = 0;
 };

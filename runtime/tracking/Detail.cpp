@@ -91,7 +91,8 @@ static Usage &usageAt(Site &Here, Arena &Memory) {
   return *Here.Bytewise;
 }
 
-Usage &Detail::usageOf(Thread &Own, const Object &Any, Usage::Kind Which) {
+/// The thread's sum for the context of an object.
+static Usage &usageOf(Thread &Own, const Object &Any, Usage::Kind Which) {
   SiteCache &Cache = Which == Usage::Kind::Pool ? Own.PoolSites : Own.OwnSites;
   Site &Home = Sites::get(Any.Site);
   return usageAt(Home.Owner == &Cache ? Home : Cache.forContext(Home.Context),
@@ -106,6 +107,16 @@ uint64_t Detail::ended(Thread &Own, const Object &Dead, uint64_t PlainAccesses,
   if (Which == Usage::Kind::Heap && Dead.Size >= Planes::LargeSize)
     ByteCounts::clear(Dead.Address, Dead.Size);
   return Accesses;
+}
+
+void Detail::reallocated(Thread &Own, const Object &Old, uintptr_t New,
+                         size_t Size) {
+  Own.ReallocatingUse.Totals.Reallocated = New != 0;
+  usageOf(Own, Old, Usage::Kind::Heap).add(Own.ReallocatingUse, Own.Memory);
+  // Another thread might have the old addresses by now, and need their counts.
+  if (Old.Size >= Planes::LargeSize &&
+      (New != Old.Address || Size < Old.Size) && platform::isSingleThreaded())
+    ByteCounts::clear(Old.Address, Old.Size);
 }
 
 void Detail::returnToArena(const Object &Dead, uint64_t Accesses) {
@@ -137,6 +148,18 @@ static bool fits(const detail::Type &Shape, uint64_t Size) {
   if (Shape.Form == Array)
     return Size % Shape.Size == 0;
   return Shape.Form == Header ? Size >= Shape.Size : Size == Shape.Size;
+}
+
+bool Detail::awaitsType(const Object &Live) {
+  const detail::Type *Shape = typeOf(Sites::get(Live.Site).Context);
+  bool IsNewest = false;
+  if (Shape && fits(*Shape, Live.Size))
+    Thread::forEach([&](const Thread &Each) {
+      IsNewest |= Each.Untyped.Address == Live.Address &&
+                  Each.Untyped.Home == &Sites::get(Live.Site) &&
+                  Each.isInUse() && &Each != Thread::attached();
+    });
+  return IsNewest;
 }
 
 /// Whether \p Shape is, or now becomes, the type of the context.

@@ -23,20 +23,23 @@ public:
   /// accesses, with the \p PlainAccesses that other code made.
   static uint64_t ended(Thread &Own, const Object &Dead, uint64_t PlainAccesses,
                         Usage::Kind Which);
-  /// For a pool object that has ended, while its arena has not.
+  /// The same for the thread's ReallocatingUse. \p New may be 0.
+  static void reallocated(Thread &Own, const Object &Old, uintptr_t New,
+                          size_t Size);
+  /// For a pool object that has ended.
   static void returnToArena(const Object &Dead, uint64_t Accesses);
-  /// Does both, for a pool object within which others live on.
+  /// Ends and returns a pool object within which others live on.
   static uint64_t endedAroundOthers(Thread &Own, const Object &Dead);
   /// Adds an object to any sum, without the live pool objects within it, and
   /// changes nothing else.
   static uint64_t read(const Object &Live, uint64_t PlainAccesses,
                        Usage::Kind Which, Usage &Sum, Arena &Memory);
-  /// The thread's sum for the context of an object.
-  static Usage &usageOf(Thread &Own, const Object &Any, Usage::Kind Which);
 
   /// See HEAPPROF_TYPE_FUNCTION.
   static void announceType(Thread &Own, uintptr_t Address,
                            const detail::Type &Shape);
+  /// Whether another thread may be about to announce the context's type for it.
+  static bool awaitsType(const Object &Live);
   /// The first type that was announced in the context, or null. Objects of any
   /// other type count as untyped.
   static const detail::Type *typeOf(ContextId Id);

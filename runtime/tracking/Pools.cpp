@@ -4,6 +4,7 @@
 
 #include "runtime/support/Lock.h"
 #include "runtime/tracking/Detail.h"
+#include "runtime/tracking/Tracker.h"
 #include "runtime/tracking/World.h"
 
 #include <utility>
@@ -18,17 +19,14 @@ struct Pools::Ending {
   platform::AddressRange Range;
   Clock::Ticks Now;
   Clock::Ticks MinAge = 0;
-  bool ArenaHasEnded = false;
 };
 
-static uint64_t takeAccesses(Thread &Own, const Object &Dead,
-                             bool ArenaHasEnded) {
+static uint64_t takeAccesses(Thread &Own, const Object &Dead) {
   if (!Detail::isActive())
     return 0;
   const uint64_t Accesses =
       Detail::ended(Own, Dead, /*PlainAccesses=*/0, Usage::Kind::Pool);
-  if (!ArenaHasEnded)
-    Detail::returnToArena(Dead, Accesses);
+  Detail::returnToArena(Dead, Accesses);
   return Accesses;
 }
 
@@ -101,8 +99,7 @@ public:
       if (!What.Range.contains(Each.Address) ||
           Each.ageAt(What.Now) < What.MinAge)
         return false;
-      retire(Ender, Each, takeAccesses(Ender, Each, What.ArenaHasEnded),
-             What.Now);
+      retire(Ender, Each, takeAccesses(Ender, Each), What.Now);
       return true;
     });
   }
@@ -232,7 +229,7 @@ void Pools::freed(Thread &Own, void *Begin) {
 }
 
 void Pools::endWithin(Thread &Own, const Object &Block, Clock::Ticks Now) {
-  end(Own, {{Block.Address, Block.Address + Block.Size}, Now});
+  end(Own, {{Block.Address, Block.Address + Tracker::extentOf(Block)}, Now});
 }
 
 void Pools::endAfterRealloc(Thread &Own, const Object &Block,
@@ -240,8 +237,7 @@ void Pools::endAfterRealloc(Thread &Own, const Object &Block,
   const Clock::Ticks Now = Clock::now();
   end(Own, {{Block.Address, Block.Address + Block.Size},
             Now,
-            /*MinAge=*/Now - std::min(Now, Since),
-            /*ArenaHasEnded=*/true});
+            /*MinAge=*/Now - std::min(Now, Since)});
 }
 
 void Pools::reset() {

@@ -34,7 +34,7 @@ public:
   static void endWithin(Thread &Own, const Object &Block,
                         platform::Clock::Ticks Now);
   /// A realloc that began at \p Since has ended the block. Another thread may
-  /// have been given its address by now.
+  /// have been given its address by now, so this is not for detail mode.
   static void endAfterRealloc(Thread &Own, const Object &Block,
                               platform::Clock::Ticks Since);
 

@@ -44,7 +44,7 @@ public:
   ObjectTable::Slot UnfiledSlot;
   /// The object that a realloc in progress may end.
   std::optional<EndingObject> Reallocating;
-  /// When that realloc began, if pools were in use.
+  /// When that realloc began, if pool objects are to end after it.
   platform::Clock::Ticks ReallocatingSince = 0;
 
   SiteCache PoolSites{raw::Context::Pool};

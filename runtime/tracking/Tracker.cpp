@@ -202,6 +202,9 @@ void Tracker::reallocating(Thread &Own, void *Block) {
   Own.Reallocating = {*Old, accessesOf(*Old)};
   Own.ReallocatingSince = Pools::areInUse() ? Clock::now() : 0;
   if (Detail::isActive()) [[unlikely]] {
+    // Afterwards their counts may have the allocator's copy, or be overwritten.
+    if (Own.ReallocatingSince != 0)
+      Pools::endWithin(Own, *Old, std::exchange(Own.ReallocatingSince, 0));
     Own.ReallocatingUse.clear();
     Own.Reallocating->Accesses =
         Detail::read(*Old, Own.Reallocating->Accesses, Usage::Kind::Heap,
@@ -215,11 +218,9 @@ void Tracker::reallocated(Thread &Own, void *New, size_t Size,
   const std::optional<EndingObject> Old = std::exchange(Own.Reallocating, {});
   if (Old && Own.ReallocatingSince != 0) [[unlikely]]
     Pools::endAfterRealloc(Own, Old->Record, Own.ReallocatingSince);
-  if (Old && Detail::isActive()) [[unlikely]] {
-    Own.ReallocatingUse.Totals.Reallocated = New != nullptr;
-    Detail::usageOf(Own, Old->Record, Usage::Kind::Heap)
-        .add(Own.ReallocatingUse, Own.Memory);
-  }
+  if (Old && Detail::isActive()) [[unlikely]]
+    Detail::reallocated(Own, Old->Record, reinterpret_cast<uintptr_t>(New),
+                        Size);
   if (Old)
     retire(Own, Old->Record, Old->Accesses, Clock::now());
   if (!New)

@@ -6,11 +6,12 @@
 
 #include "../../Inputs/support.h"
 #include <heapprof/heapprof.h>
+#include <malloc.h>
 #include <stdint.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-// TOTALS: accesses == (1 + 100 + 20 + 3) + (2 + 40 + 50 + 6) + (7 + 8) + 2 * (1 + 30) + 3 + (5 + 60 + 9 + 4 + 2)
+// TOTALS: accesses == (1 + 100 + 20 + 3) + (2 + 40 + 50 + 6) + (7 + 8) + 2 * (1 + 30) + 3 + (5 + 60 + 9 + 4 + 2) + 10
 
 static void nest(int FreesOuter) {
   char *Arena = keep(malloc(2000));
@@ -42,6 +43,14 @@ static void overwriteOuter(void) {
   free(Arena);
 }
 
+static void carveFromSlack(void) {
+  char *Arena = keep(malloc(1025)); // EXPECT: accesses.total == 0, detail.pool_accesses == 10
+  char *Last = Arena + malloc_usable_size(Arena) - 4;
+  heapprof_pool_alloc(Last, 4); // EXPECT: accesses.total == 10, leaked_objects == 0
+  touch(Last, 10);
+  free(Arena);
+}
+
 static void inherit(void) {
   // EXPECT: detail.pool_bytes == 10, detail.pool_accesses == 3
   char *Arena = keep(malloc(50));
@@ -63,6 +72,7 @@ int main(void) {
   nest(0);
   nest(1);
   overwriteOuter();
+  carveFromSlack();
 
   // These are all live at the end.
   // EXPECT: accesses.total == 1, detail.bytes_touched == 1, hotness == "hot"
@@ -73,9 +83,9 @@ int main(void) {
   touch(Arena + 23, 20);
   touch(Arena + 24, 3);
 
-  // EXPECT: accesses.total == 2, detail.pool_accesses == 90, detail.pool_bytes == 8
+  // EXPECT: accesses.total == 52, detail.pool_accesses == 40, detail.pool_bytes == 8
   char *Old = touch(malloc(1000), 2);
-  heapprof_pool_alloc(Old + 8, 8); // EXPECT: accesses.total == 90, leaked_objects == 0
+  heapprof_pool_alloc(Old + 8, 8); // EXPECT: accesses.total == 40, leaked_objects == 0
   touch(Old + 8, 40);
   REQUIRE(!keep(realloc(Old, OPAQUE(SIZE_MAX / 2))));
   touch(Old + 8, 50);
