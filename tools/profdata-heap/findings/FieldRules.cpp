@@ -103,10 +103,9 @@ public:
     for (const StructRow &Row : StructView(U).Rows) {
       if (!Row.Member)
         continue;
-      const bool Unknown = InDoubt || !Row.Use;
       Use &Sum = Uses[keyOf(*Row.Member)];
-      Sum.Read |= Unknown || Row.Use->Reads != 0;
-      Sum.Written |= Unknown || Row.Use->Writes != 0;
+      Sum.Read |= InDoubt || !Row.Use || Row.Use->Reads != 0;
+      Sum.Written |= Row.Use && Row.Use->Writes != 0;
     }
   }
 
