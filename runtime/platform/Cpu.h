@@ -30,6 +30,7 @@ bool setThreadStripe(shadow::Counter *Counters);
 
 /// The word at \p Offset from the start of the calling thread's stripe.
 inline uint64_t wordOfStripe(int64_t Offset) {
+  // NOLINTNEXTLINE(performance-no-int-to-ptr): the segment supplies the base.
   return *reinterpret_cast<const volatile __seg_gs uint64_t *>(Offset);
 }
 
