@@ -83,9 +83,9 @@ constexpr int64_t tableOf(Plane Which) {
 /// in their place, with names like "pos.x". Members of a union overlap. A
 /// bit-field has "bits", and its offset and size cover the bytes that it
 /// touches. A scalar has no fields. A field with `"internal": true` is not the
-/// user's to change, as in a library's type. Any other has an "owner" if
-/// another type declares it. Without a layout, only the size of an element is
-/// known.
+/// user's to change, as in a library's type. One that the type does not declare
+/// itself has a "path" of declarations, such as ["Node::pos", "Point::x"].
+/// Without a layout, only the size of an element is known.
 struct Type {
   enum class Shape : uint32_t { // NOLINT(performance-enum-size)
     /// The object is Prefix bytes and one element.

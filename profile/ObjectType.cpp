@@ -44,7 +44,7 @@ static bool readField(const json::Value &Source, uint32_t TypeSize, Field &F) {
   uint64_t Bits = 0;
   if (!Keys || !Keys.map("name", F.Name) || !Keys.map("offset", Offset) ||
       !Keys.map("size", Size) || !Keys.mapOptional("type", F.TypeName) ||
-      !Keys.mapOptional("owner", F.Owner) || !Keys.mapOptional("bits", Bits) ||
+      !Keys.mapOptional("path", F.Path) || !Keys.mapOptional("bits", Bits) ||
       !Keys.mapOptional("internal", F.Internal))
     return false;
   F.Offset = Offset;
@@ -72,9 +72,10 @@ static bool readLayout(ObjectType &T) {
     return false;
   for (const json::Value &Each : *Fields->getAsArray()) {
     Field &New = T.Fields.emplace_back();
-    New.Owner = T.Name;
     if (!readField(Each, T.Size, New))
       return false;
+    if (New.Path.empty())
+      New.Path.push_back(T.Name + "::" + New.Name);
   }
   return std::ranges::is_sorted(T.Fields, {}, &Field::Offset);
 }

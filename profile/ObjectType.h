@@ -18,8 +18,8 @@ struct Field {
   std::string Name;
   /// Empty if it is unknown.
   std::string TypeName;
-  /// The name of the type that declares it, which may be a base or a member's.
-  std::string Owner;
+  /// The declarations that lead to it, such as "Node::pos" and "Point::x".
+  std::vector<std::string> Path;
   /// Within an element. A bit-field covers the bytes that it touches.
   uint32_t Offset = 0;
   uint32_t Size = 0;

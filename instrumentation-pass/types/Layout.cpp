@@ -48,20 +48,26 @@ static const DIType *valueIn(const DIDerivedType &Member, const DIType *Owner) {
 
 namespace {
 
+/// A member, and the record that declares it.
+using Declaration = std::pair<const DIDerivedType *, const DIType *>;
+using Declarations = SmallVector<Declaration, 2>;
+
 struct Field {
   std::string Name;
+  /// The user's members that it lies in or is, from the outermost.
+  Declarations Path;
   std::string Type;
   uint64_t Offset = 0;
   uint64_t Size = 0;
   uint64_t Bits = 0;
   bool IsInternal = false;
-  /// The record that declares it.
-  const DIType *Owner = nullptr;
 };
 
 /// Where a record lies in the allocated object.
 struct Place {
   std::string Prefix;
+  /// The members that Prefix names.
+  Declarations Path;
   uint64_t Offset = 0;
   /// How many more levels of members may be opened.
   unsigned Nesting = 0;
@@ -72,7 +78,7 @@ struct Place {
 class Flattener {
 public:
   Flattener(const DIType *T, unsigned Nesting) {
-    addObject(T, {"", 0, Nesting, isLibraryNode(T)});
+    addObject(T, {"", {}, 0, Nesting, isLibraryNode(T)});
   }
 
   std::vector<Field> Fields;
@@ -114,8 +120,8 @@ void Flattener::addObject(const DIType *T, const Place &At) {
   for (const Field &Each : drop_begin(Fields, First))
     Used = std::max(Used, Each.Offset + Each.Size);
   if (const uint64_t End = At.Offset + sizeOf(T); Used < End)
-    Fields.push_back(
-        {At.Prefix + "(virtual bases)", "", Used, End - Used, 0, true});
+    Fields.push_back({At.Prefix + "(virtual bases)", At.Path, "", Used,
+                      End - Used, 0, true});
 }
 
 /// Returns whether there are virtual bases, which are left out.
@@ -147,16 +153,16 @@ bool Flattener::addParts(const DIType *T, const Place &At, StringSet<> &Names) {
   if (HasVirtualBases && none_of(Fields, [&](const Field &Each) {
         return Each.Offset == At.Offset;
       }))
-    Fields.push_back(
-        {At.Prefix + "(vtable)", "void *", At.Offset, sizeof(void *), 0, true});
+    Fields.push_back({At.Prefix + "(vtable)", At.Path, "void *", At.Offset,
+                      sizeof(void *), 0, true});
   return HasVirtualBases;
 }
 
 void Flattener::addValue(const DIType *T, const Place &At) {
   if (showsFields(T))
-    addObject(T, {"", At.Offset, At.Nesting});
+    addObject(T, {"", {}, At.Offset, At.Nesting});
   else
-    Fields.push_back({"value", spellCanonical(T), At.Offset, sizeOf(T)});
+    Fields.push_back({"value", {}, spellCanonical(T), At.Offset, sizeOf(T)});
 }
 
 void Flattener::addMember(const DIDerivedType &Member, const DIType *Owner,
@@ -178,6 +184,7 @@ void Flattener::addMember(const DIDerivedType &Member, const DIType *Owner,
       (Name.empty() || At.IsInNode || (At.Nesting && showsFields(T)))) {
     if (!Name.empty() && !At.IsInNode) {
       Inner.Prefix += Name + ".";
+      Inner.Path.emplace_back(&Member, Owner);
       --Inner.Nesting;
     }
     addObject(T, Inner);
@@ -186,11 +193,13 @@ void Flattener::addMember(const DIDerivedType &Member, const DIType *Owner,
   if (Name.empty() || Bits == 0)
     return;
   const bool IsVTable = Member.isArtificial() && Name.starts_with("_vptr$");
-  Fields.push_back({At.Prefix + (IsVTable ? "(vtable)" : Name),
+  const bool IsInternal = IsVTable || isOpaque(Owner);
+  if (!IsInternal)
+    Inner.Path.emplace_back(&Member, Owner);
+  Fields.push_back({At.Prefix + (IsVTable ? "(vtable)" : Name), Inner.Path,
                     IsVTable ? "void *" : spell(T), Inner.Offset,
                     divideCeil((FirstBit % 8) + Bits, 8),
-                    Member.isBitField() ? Bits : 0, IsVTable || isOpaque(Owner),
-                    Owner});
+                    Member.isBitField() ? Bits : 0, IsInternal});
 }
 
 static std::string printable(StringRef Name) {
@@ -210,8 +219,15 @@ static void write(json::OStream &Out, const Field &Each, const DIType *Whole) {
       Out.attribute("bits", Each.Bits);
     if (Each.IsInternal)
       Out.attribute("internal", true);
-    else if (Each.Owner && canonical(Each.Owner) != canonical(Whole))
-      Out.attribute("owner", printable(spellCanonical(Each.Owner)));
+    const bool IsOwn = !Each.IsInternal && Each.Path.size() == 1 &&
+                       canonical(Each.Path[0].second) == canonical(Whole);
+    if (IsOwn || Each.Path.empty())
+      return;
+    Out.attributeArray("path", [&] {
+      for (const auto &[Member, Owner] : Each.Path)
+        Out.value(printable(spellCanonical(Owner)) +
+                  "::" + printable(Member->getName()));
+    });
   });
 }
 
@@ -231,7 +247,7 @@ static std::optional<std::vector<Field>> fieldsOf(const DIType *T) {
   if (Fields.size() > MaxFields) {
     Fields.resize(MaxFields);
     const uint64_t Rest = Fields.back().Offset;
-    Fields.back() = {"(more fields)", "", Rest, sizeOf(T) - Rest, 0, true};
+    Fields.back() = {"(more fields)", {}, "", Rest, sizeOf(T) - Rest, 0, true};
   }
   return Fields;
 }

@@ -103,22 +103,31 @@ public:
     for (const StructRow &Row : StructView(U).Rows) {
       if (!Row.Member)
         continue;
-      Use &Sum = Uses[keyOf(*Row.Member)];
-      Sum.Read |= InDoubt || !Row.Use || Row.Use->Reads != 0;
-      Sum.Written |= Row.Use && Row.Use->Writes != 0;
+      const bool Read = !Row.Use || Row.Use->Reads != 0 || InDoubt ||
+                        isUsedBySystem(*Row.Member);
+      const bool Written = Row.Use && Row.Use->Writes != 0;
+      for (const std::string &Declaration : Row.Member->Path) {
+        Use &Sum = Uses[Declaration];
+        Sum.Read |= Read;
+        Sum.Written |= Written;
+      }
     }
   }
 
-  Use useOf(const Field &F) const { return Uses.lookup(keyOf(F)); }
-
-private:
-  using Key = std::pair<StringRef, StringRef>;
-
-  static Key keyOf(const Field &F) {
-    return {F.Owner, StringRef(F.Name).substr(F.Name.find_last_of(".:") + 1)};
+  /// "pos.x" can go if nothing needs the x of any point, or nothing needs any
+  /// part of pos.
+  Use useOf(const Field &F) const {
+    Use Least = {true, true};
+    for (const std::string &Declaration : F.Path) {
+      const Use Each = Uses.lookup(Declaration);
+      Least.Read &= Each.Read;
+      Least.Written &= Each.Written;
+    }
+    return Least;
   }
 
-  DenseMap<Key, Use> Uses;
+private:
+  DenseMap<StringRef, Use> Uses;
 };
 
 class TypeExaminer {
@@ -230,7 +239,7 @@ void TypeExaminer::findDeadFields(const DeclaredFields &Declared) {
     const DeclaredFields::Use Anywhere = Declared.useOf(*Row.Member);
     const bool RunsOn = IsHeader && Row.Member == &U.Type->Fields.back() &&
                         Row.Member->TypeName.ends_with(']');
-    if (Anywhere.Read || Row.Overlaps || RunsOn || isUsedBySystem(*Row.Member))
+    if (Anywhere.Read || Row.Overlaps || RunsOn)
       Alignment = std::max(Alignment, alignmentOf(Row));
     else
       (Anywhere.Written ? WriteOnly : Unused).push_back(Row);
