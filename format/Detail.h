@@ -8,9 +8,12 @@
 //
 //     Entry = %gs:(tableOf(Plane::Read))[Address >> RegionShift]
 //     if Entry is not 0
-//       *(Entry + 2 * Address) += {0,1, 1,0, 1,0, 1,0, 1,0, 1,0, 1,0, 1,0}
-//       if any of those 16 counts has reached SpillFrom, call the spill
+//       Sums = *(Entry + 2 * Address) + {0,1, 1,0, 1,0, 1,0, 1,0, 1,0, 1,0,
+//       1,0} if all 16 sums are Armed, store them; else call the update
 //       function
+//
+// As in Shadow.h, a count that overflows and one that was never used both come
+// out unarmed. Only the runtime writes such a cell.
 //
 // An entry of 0 means that no object is near. An entry may be shared by
 // addresses within MaxDisplacement of each other, but it must be loaded anew
@@ -25,9 +28,9 @@
 
 #include <cstdint>
 
-/// `push Address; push 2 * Bytes + Plane; call`, in the convention of Shadow.h.
-/// It brings each count of those bytes below SpillFrom, and may lower others.
-#define HEAPPROF_SPILL_FUNCTION "__heapprof_spill_v1"
+/// `push Address; push Update; call`, in the convention of Shadow.h. It makes
+/// an addition that inline code could not.
+#define HEAPPROF_UPDATE_FUNCTION "__heapprof_update_v2"
 
 // These are C functions, and hidden like the others.
 
@@ -35,17 +38,17 @@
 /// counts any access. Bytes may be 0. A LaneBytes of 0 counts the bytes, but no
 /// access. Once a call has had detail::AtomicMode added to its LaneBytes, none
 /// loses anything to another thread.
-#define HEAPPROF_READ_FUNCTION "__heapprof_read_v1"
-#define HEAPPROF_WRITE_FUNCTION "__heapprof_write_v1"
+#define HEAPPROF_READ_FUNCTION "__heapprof_read_v2"
+#define HEAPPROF_WRITE_FUNCTION "__heapprof_write_v2"
 
 /// `void (const void *Address, uint64_t Count)` counts accesses, but no bytes.
 /// It is for the lanes of a vector that share their bytes.
-#define HEAPPROF_LANES_FUNCTION "__heapprof_lanes_v1"
+#define HEAPPROF_LANES_FUNCTION "__heapprof_lanes_v2"
 
 /// `void (const void *Object, const Type *)` says what the compiler knows a
 /// call's result to be. It has no effect unless that is the start of the
 /// thread's newest heap or pool object, and the sizes agree.
-#define HEAPPROF_TYPE_FUNCTION "__heapprof_type_v1"
+#define HEAPPROF_TYPE_FUNCTION "__heapprof_type_v2"
 
 namespace heapprof::detail {
 
@@ -54,11 +57,20 @@ struct Cell {
   uint8_t Starts;
 };
 
-constexpr unsigned SpillFrom = 128;
+/// The bits below this one hold a count.
+constexpr uint8_t Armed = 0x80;
+/// The most that one addition adds to a count.
+constexpr uint8_t MaxStep = Armed / 2;
 
 constexpr uint64_t AtomicMode = uint64_t{1} << 63;
 
 enum class Plane : uint8_t { Read, Write };
+
+/// Is followed by the steps for NumCells consecutive cells.
+struct Update {
+  Plane Which;
+  uint8_t NumCells;
+};
 
 constexpr unsigned RegionShift = 36;
 constexpr uint64_t NumRegions = uint64_t{1} << (47 - RegionShift);

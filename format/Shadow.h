@@ -9,7 +9,12 @@
 //
 //     shr  $GranuleShift, Address
 //     addw $N, %gs:(Address, Address)
-//     jc   <push the granule; call CarryFunction>
+//     jns  <push the granule; call the arm function>
+//
+// A counter in use is *armed*: it has its top bit set. So the one branch tells
+// the runtime of two things: that a count has overflowed, and that a counter is
+// used for the first time. The second lets the runtime know which counters of a
+// large object are worth reading.
 //
 // An object's count is the sum over its granules, in all stripes, plus what was
 // carried out of them. It does not matter which granule of it is charged.
@@ -29,15 +34,17 @@
 /// and preserve every register but the flags. The caller must not be using the
 /// red zone.
 ///
-/// `push Granule; call` reports that a plain update wrapped Granule's counter.
-#define HEAPPROF_CARRY_FUNCTION "__heapprof_carry_v1"
-/// `push Granule; push Count; call` adds a 64-bit count. It also takes the
-/// carry of an atomic update, as a count of CounterRange.
-#define HEAPPROF_ADD_FUNCTION "__heapprof_add_v1"
+/// `push Granule; call` arms the counter again after an update. The carry flag
+/// of the addition says whether the count overflowed.
+#define HEAPPROF_ARM_FUNCTION "__heapprof_arm_v2"
+/// The same after a locked update.
+#define HEAPPROF_ARM_ATOMIC_FUNCTION "__heapprof_arm_atomic_v2"
+/// `push Granule; push Count; call` adds any 64-bit count, atomically.
+#define HEAPPROF_ADD_FUNCTION "__heapprof_add_v2"
 
 /// With a count from 1 to MaxCalledCount appended, the name of a function that
 /// does a whole plain update. It takes the address in r11, which it destroys.
-#define HEAPPROF_COUNT_FUNCTION "__heapprof_count_v1_"
+#define HEAPPROF_COUNT_FUNCTION "__heapprof_count_v2_"
 
 namespace heapprof::shadow {
 
@@ -47,7 +54,16 @@ using Counter = uint16_t;
 
 constexpr unsigned GranuleShift = 4;
 constexpr uint64_t GranuleSize = uint64_t{1} << GranuleShift;
-constexpr uint64_t CounterRange = uint64_t{1} << (8 * sizeof(Counter));
+
+/// The bits below this one hold the count.
+constexpr Counter Armed = 0x8000;
+
+/// An update adds less than this, and leaves larger counts to the add function.
+/// The limit lets the updates that meet an unarmed counter together, a thread's
+/// and its signal handler's, stay clear of the top bit.
+constexpr uint64_t InlineLimit = Armed / 2;
+/// The same for locked updates, of which many threads may make one at once.
+constexpr uint64_t AtomicInlineLimit = 128;
 
 /// What a block operation on \p Bytes bytes counts for each of its operands.
 constexpr uint64_t blockAccesses(uint64_t Bytes) {

@@ -1,10 +1,13 @@
 enable_language(ASM)
 
 # The runtime lives inside malloc, in programs that may be written in C. It is
-# always optimized, so that nothing of the C++ library is left to link.
+# always optimized, so that nothing of the C++ library is left to link. Its loops
+# must not become calls of libc, which would clobber the upper halves of the
+# vector registers behind instrumented code's back.
 add_library(heapprof-freestanding INTERFACE)
 target_compile_options(heapprof-freestanding INTERFACE
   $<$<COMPILE_LANGUAGE:CXX>:-O2 -fvisibility=hidden -fno-stack-protector
+    -fno-builtin-memset -fno-builtin-memcpy -fno-builtin-memmove
     -fno-sanitize=all -fno-lto -U_FORTIFY_SOURCE
     -U_GLIBCXX_ASSERTIONS>)
 
@@ -44,6 +47,7 @@ set(core
   shadow/Spills.cpp
   shadow/Stripes.cpp
   support/Arena.cpp
+  support/CardTable.cpp
   tracking/Contexts.cpp
   tracking/Detail.cpp
   tracking/Pools.cpp
@@ -60,7 +64,6 @@ set(core
 heapprof_add_runtime(heapprof-rt-core OBJECT ${core}
   platform/CountFunctions.S
   platform/EntryPoints.S
-  shadow/Carries.cpp
   shadow/Shadow.cpp)
 
 set(interceptors

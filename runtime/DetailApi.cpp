@@ -31,22 +31,22 @@ static void count(detail::Plane Which, uintptr_t Begin, size_t Bytes,
 }
 
 // NOLINTBEGIN(*-identifier-naming)
-DETAIL_FUNCTION(countRead, HEAPPROF_READ_FUNCTION, read_v1, uintptr_t Begin,
+DETAIL_FUNCTION(countRead, HEAPPROF_READ_FUNCTION, read_v2, uintptr_t Begin,
                 size_t Bytes, size_t LaneBytes, uint64_t Times) {
   count(detail::Plane::Read, Begin, Bytes, LaneBytes, Times);
 }
 
-DETAIL_FUNCTION(countWrite, HEAPPROF_WRITE_FUNCTION, write_v1, uintptr_t Begin,
+DETAIL_FUNCTION(countWrite, HEAPPROF_WRITE_FUNCTION, write_v2, uintptr_t Begin,
                 size_t Bytes, size_t LaneBytes, uint64_t Times) {
   count(detail::Plane::Write, Begin, Bytes, LaneBytes, Times);
 }
 
-DETAIL_FUNCTION(countLanes, HEAPPROF_LANES_FUNCTION, lanes_v1,
+DETAIL_FUNCTION(countLanes, HEAPPROF_LANES_FUNCTION, lanes_v2,
                 uintptr_t Address, uint64_t Count) {
   Spills::addAccesses(Address, Count);
 }
 
-DETAIL_FUNCTION(announceType, HEAPPROF_TYPE_FUNCTION, type_v1,
+DETAIL_FUNCTION(announceType, HEAPPROF_TYPE_FUNCTION, type_v2,
                 uintptr_t Address, const detail::Type *Shape) {
   if (const ThreadScope Own; Own)
     Detail::announceType(*Own, Address, *Shape);

@@ -107,12 +107,14 @@ using StartFunction = void(int, char **, char **);
 
 #ifdef HEAPPROF_PRELOAD
 
-/// An instrumented executable exports this.
+/// An instrumented executable exports one of these, by its version.
 extern "C" [[gnu::weak, gnu::visibility("default")]] void
-ownRuntime() asm("__heapprof_runtime_carry_v1");
+ownRuntime() asm("__heapprof_runtime_arm_v2");
+extern "C" [[gnu::weak, gnu::visibility("default")]] void
+olderOwnRuntime() asm("__heapprof_runtime_carry_v1");
 
 static void startPreloaded(int Count, char **Arguments, char **Environment) {
-  if (&ownRuntime != nullptr)
+  if (&ownRuntime != nullptr || &olderOwnRuntime != nullptr)
     return;
   if (&sanitizerOwns != nullptr) {
     platform::rememberStandardError();

@@ -1,19 +1,19 @@
 //===- ShadowUpdate.cpp - The code that updates a counter -----------------===//
 //
 // An update is inline assembly. That makes the addition a single instruction,
-// which a signal handler cannot come between, and hides the rare carry from the
+// which a signal handler cannot come between, and hides the rare call from the
 // optimizer and the register allocator:
 //
 //         lea   8(%rdi), %rax
 //         shr   $4, %rax
 //         addw  $3, %gs:(%rax,%rax)
-//         jc    carry
+//         jns   arm
 //     done:
 //
 // The stub goes into a subsection. It is thus out of the way, after all the
 // code of the function's section, yet is kept or discarded with that section.
 //
-//     carry:
+//     arm:
 //         push  %rax
 //         call  <the runtime>
 //         jmp   done
@@ -40,19 +40,19 @@ static_assert(sizeof(shadow::Counter) == 2, "the assembly says addw");
 /// A 16-bit immediate stalls the decoder, so a larger count takes a register.
 constexpr uint64_t MaxImmediate = INT8_MAX;
 
-/// An upper bound on \p Count that saturates at CounterRange.
+/// An upper bound on \p Count that saturates at InlineLimit.
 static uint64_t upperBound(const Value *Count,
                            SmallDenseMap<const Value *, uint64_t> &Bounds) {
   constexpr unsigned MaxValues = 256;
   if (const auto *Known = dyn_cast<ConstantInt>(Count))
-    return Known->getLimitedValue(shadow::CounterRange);
+    return Known->getLimitedValue(shadow::InlineLimit);
   // A value that depends on itself finds this entry.
-  const auto [Entry, IsNew] = Bounds.try_emplace(Count, shadow::CounterRange);
+  const auto [Entry, IsNew] = Bounds.try_emplace(Count, shadow::InlineLimit);
   const auto *I = dyn_cast<Instruction>(Count);
   if (!IsNew || !I || Bounds.size() > MaxValues)
     return Entry->second;
 
-  uint64_t Bound = shadow::CounterRange;
+  uint64_t Bound = shadow::InlineLimit;
   if (isa<PHINode>(I)) {
     Bound = 0;
     for (const Value *Incoming : I->operands())
@@ -61,20 +61,24 @@ static uint64_t upperBound(const Value *Count,
     Bound = upperBound(I->getOperand(0), Bounds) +
             upperBound(I->getOperand(1), Bounds);
   }
-  return Bounds[Count] = std::min(Bound, shadow::CounterRange);
+  return Bounds[Count] = std::min(Bound, shadow::InlineLimit);
 }
 
 /// A stub that passes the granule and \p Count, if any, to the runtime.
-static std::string stub(StringRef Label, StringRef Count) {
-  // Being hidden, the entry point cannot be left for the loader to find.
-  const StringRef Callee =
-      Count.empty() ? HEAPPROF_CARRY_FUNCTION : HEAPPROF_ADD_FUNCTION;
+static std::string stub(StringRef Label, StringRef Callee,
+                        StringRef Count = "") {
   std::string Text = (Label + ":\npushq $0\n").str();
   if (!Count.empty())
     Text += ("pushq " + Count + "\n").str();
+  // Being hidden, the entry point cannot be left for the loader to find.
   return Text + (".hidden " + Callee + "\ncall " + Callee +
                  "\njmp .Lheapprof_done${:uid}\n")
                     .str();
+}
+
+static uint64_t inlineLimit(UpdateMode Mode) {
+  return Mode == UpdateMode::Atomic ? shadow::AtomicInlineLimit
+                                    : shadow::InlineLimit;
 }
 
 /// Operand 0 is a scratch register, 1 the count and 2 the address.
@@ -87,17 +91,17 @@ static std::string assembly(bool AddressInMemory, bool CountMayBeWide,
     OS << "leaq $2, $0\n";
   OS << "shrq $$" << shadow::GranuleShift << ", $0\n";
   if (CountMayBeWide)
-    OS << "cmpq $$" << shadow::CounterRange << ", $1\n"
+    OS << "cmpq $$" << inlineLimit(Mode) << ", $1\n"
        << "jae .Lheapprof_wide${:uid}\n";
   OS << (Atomic ? "lock " : "") << "addw "
      << (CountInRegister ? "${1:w}" : "$1") << ", %gs:($0,$0)\n"
-     << "jc .Lheapprof_carry${:uid}\n"
+     << "jns .Lheapprof_arm${:uid}\n"
      << ".Lheapprof_done${:uid}:\n"
      << ".subsection 1\n"
-     << stub(".Lheapprof_carry${:uid}",
-             Atomic ? "$$" + std::to_string(shadow::CounterRange) : "");
+     << stub(".Lheapprof_arm${:uid}",
+             Atomic ? HEAPPROF_ARM_ATOMIC_FUNCTION : HEAPPROF_ARM_FUNCTION);
   if (CountMayBeWide)
-    OS << stub(".Lheapprof_wide${:uid}", "$1");
+    OS << stub(".Lheapprof_wide${:uid}", HEAPPROF_ADD_FUNCTION, "$1");
   OS << ".previous";
   return Text;
 }
@@ -129,10 +133,10 @@ void emitShadowUpdate(Instruction *Before, Value *Address, Value *Count,
       Address->getType(), {Count->getType(), Address->getType()}, false);
   CallInst *Update = Builder.CreateCall(
       InlineAsm::get(Signature,
-                     AsCall ? callAssembly(AddressInMemory, Bound)
-                            : assembly(AddressInMemory,
-                                       Bound >= shadow::CounterRange,
-                                       CountInRegister, Mode),
+                     AsCall
+                         ? callAssembly(AddressInMemory, Bound)
+                         : assembly(AddressInMemory, Bound >= inlineLimit(Mode),
+                                    CountInRegister, Mode),
                      Constraints, /*hasSideEffects=*/true),
       {Count, Address});
   if (AddressInMemory)

@@ -7,10 +7,10 @@
 //         jz        done
 //         movdqu    (%entry, %base, 2), %xmm0
 //         paddb     steps(%rip), %xmm0
-//         movdqu    %xmm0, (%entry, %base, 2)
 //         pmovmskb  %xmm0, %eax
-//         test      %eax, %eax
-//         jnz       spill
+//         inc       %ax
+//         jnz       runtime
+//         movdqu    %xmm0, (%entry, %base, 2)
 //     done:
 //
 // Several words share one test. Fewer bytes take a general register, or none.
@@ -18,7 +18,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "instrumentation-pass/detail/CellUpdate.h"
-#include "llvm/ADT/SetVector.h"
+#include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/InlineAsm.h"
@@ -34,7 +34,7 @@ namespace heapprof {
 using detail::Cell;
 using detail::Plane;
 
-static_assert(sizeof(Cell) == 2 && detail::SpillFrom == 0x80,
+static_assert(sizeof(Cell) == 2 && detail::Armed == 0x80,
               "the assembly tests the top bit of each byte");
 
 constexpr unsigned GSAddressSpace = 256;
@@ -55,21 +55,24 @@ Value *emitLookup(IRBuilderBase &Builder, Plane Which, Value *Base) {
       /*isVolatile=*/true, "heapprof.entry");
 }
 
-static StringRef bytesOf(ArrayRef<Cell> Cells) {
-  return {reinterpret_cast<const char *>(Cells.data()),
-          Cells.size() * sizeof(Cell)};
+template <typename T> static StringRef bytesOf(ArrayRef<T> Values) {
+  return {reinterpret_cast<const char *>(Values.data()),
+          Values.size() * sizeof(T)};
 }
 
 /// A module has one copy of each constant.
-static Constant *constantInMemory(Module &M, StringRef Bytes) {
-  const std::string Name = "heapprof.steps." + toHex(Bytes);
+static Constant *constantInMemory(Module &M, StringRef Kind, StringRef Bytes,
+                                  Align Alignment) {
+  const std::string Name = ("heapprof." + Kind + "." + toHex(Bytes)).str();
   Constant *Contents =
       ConstantDataArray::getString(M.getContext(), Bytes, /*AddNull=*/false);
   return M.getOrInsertGlobal(Name, Contents->getType(), [&] {
     auto *Global =
         new GlobalVariable(M, Contents->getType(), /*isConstant=*/true,
                            GlobalValue::PrivateLinkage, Contents, Name);
-    Global->setAlignment(Align(Bytes.size()));
+    Global->setAlignment(Alignment);
+    // The stubs reach it by a 32-bit offset, as they do the runtime.
+    Global->setCodeModel(CodeModel::Small);
     Global->setUnnamedAddr(GlobalValue::UnnamedAddr::Global);
     return Global;
   });
@@ -85,7 +88,7 @@ struct Piece {
 
 /// Writes the statement for some pieces. Its operands are the scratch
 /// registers, of which a general one comes first, the entry, the base and the
-/// constants.
+/// constants, each with its constraint.
 class Assembler {
 public:
   Assembler(Function &F, Plane Which, ArrayRef<Piece> Pieces, bool HasAVX);
@@ -95,18 +98,22 @@ public:
 private:
   void addInRegister(const Piece &Some);
   void addInVectors(const Piece &Some);
-  void spillIf(StringRef Condition, const Piece &Some);
+  void finish(StringRef IfUnarmed, const Piece &Some,
+              function_ref<void()> Store);
 
   std::string entry() const { return "$" + utostr(Scratch.size()); }
   std::string base() const { return "$" + utostr(Scratch.size() + 1); }
   std::string cellAt(int64_t Offset) const {
     return formatv("{0}({1},{2},2)", 2 * Offset, entry(), base());
   }
+  unsigned operandFor(Value *Global, StringRef Constraint) {
+    const auto *Entry = Constants.insert({Global, Constraint}).first;
+    return Scratch.size() + 2 + (Entry - Constants.begin());
+  }
   std::string constant(StringRef Bytes) {
-    Value *Wanted = constantInMemory(*F.getParent(), Bytes);
-    Constants.insert(Wanted);
-    return "$" + utostr(Scratch.size() + 2 +
-                        (find(Constants, Wanted) - Constants.begin()));
+    return "$" + utostr(operandFor(constantInMemory(*F.getParent(), "steps",
+                                                    Bytes, Align(Bytes.size())),
+                                   "*m"));
   }
   void line(const Twine &Text) { Usual += (Text + "\n").str(); }
 
@@ -114,18 +121,13 @@ private:
   Plane Which;
   bool HasAVX;
   SmallVector<Type *, 3> Scratch;
-  SmallSetVector<Value *, 4> Constants;
+  SmallMapVector<Value *, StringRef, 4> Constants;
   std::string Usual;
   std::string Rare;
-  unsigned NumSpills = 0;
+  unsigned NumStubs = 0;
 };
 
 } // namespace
-
-static bool isSingleCount(const Piece &Some) {
-  return Some.Cells.size() == 1 &&
-         (Some.Cells.front().Others == 0 || Some.Cells.front().Starts == 0);
-}
 
 Assembler::Assembler(Function &F, Plane Which, ArrayRef<Piece> Pieces,
                      bool HasAVX)
@@ -134,9 +136,9 @@ Assembler::Assembler(Function &F, Plane Which, ArrayRef<Piece> Pieces,
   size_t NumVectors = 0;
   for (const Piece &Some : Pieces)
     NumVectors = std::max(NumVectors, Some.Cells.size() / CellsPerVector);
-  if (!all_of(Pieces, isSingleCount))
-    Scratch.push_back(Word);
-  Scratch.append(std::min<size_t>(NumVectors, 2),
+  Scratch.push_back(Word);
+  // One more register combines several sums for their test.
+  Scratch.append(NumVectors + (NumVectors > 1 ? 1 : 0),
                  FixedVectorType::get(Word, 2));
 
   line("testq " + entry() + ", " + entry());
@@ -150,51 +152,64 @@ Assembler::Assembler(Function &F, Plane Which, ArrayRef<Piece> Pieces,
   line(".Lheapprof_skip${:uid}:");
 }
 
-void Assembler::spillIf(StringRef Condition, const Piece &Some) {
-  const std::string Name = "${:uid}_" + utostr(++NumSpills);
-  line("j" + Condition + " .Lheapprof_spill" + Name);
+/// Stores the sums, or else has the runtime make the addition.
+void Assembler::finish(StringRef IfUnarmed, const Piece &Some,
+                       function_ref<void()> Store) {
+  const std::string Name = "${:uid}_" + utostr(++NumStubs);
+  line("j" + IfUnarmed + " .Lheapprof_runtime" + Name);
+  Store();
   line(".Lheapprof_done" + Name + ":");
 
+  const detail::Update Header = {Which,
+                                 static_cast<uint8_t>(Some.Cells.size())};
+  Constant *Update = constantInMemory(
+      *F.getParent(), "update",
+      (bytesOf(ArrayRef(Header)) + bytesOf(ArrayRef(Some.Cells))).str(),
+      Align(sizeof(Cell)));
   raw_string_ostream Out(Rare);
-  Out << ".Lheapprof_spill" << Name << ":\npushq " << base() << "\n";
+  Out << ".Lheapprof_runtime" << Name << ":\npushq " << base() << "\n";
   if (Some.Offset != 0)
     Out << "addq $$" << Some.Offset << ", (%rsp)\n";
-  Out << "pushq $$" << (2 * Some.Cells.size()) + static_cast<size_t>(Which)
-      << "\ncall " HEAPPROF_SPILL_FUNCTION "\njmp .Lheapprof_done" << Name
+  Out << "leaq ${" << operandFor(Update, "^Ws") << ":P}(%rip), $0\npushq $0\n"
+      << "call " HEAPPROF_UPDATE_FUNCTION "\njmp .Lheapprof_done" << Name
       << "\n";
 }
 
 void Assembler::addInRegister(const Piece &Some) {
-  if (isSingleCount(Some)) {
-    const auto [Others, Starts] = Some.Cells.front();
-    line("addb $$" + Twine(Others + Starts) + ", " + (Starts != 0 ? "1+" : "") +
-         cellAt(Some.Offset));
-    spillIf("s", Some);
+  const Cell First = Some.Cells.front();
+  if (Some.Cells.size() == 1 && (First.Others == 0 || First.Starts == 0)) {
+    const std::string Count =
+        (First.Starts != 0 ? "1+" : "") + cellAt(Some.Offset);
+    line("movzbl " + Count + ", ${0:k}");
+    line("addb $$" + Twine(First.Others + First.Starts) + ", ${0:b}");
+    finish("ns", Some, [&] { line("movb ${0:b}, " + Count); });
     return;
   }
 
+  // A test can only look for bits that are set, so the register gets the
+  // complement of the sums: ~Steps - Counts.
   const std::string Counts = cellAt(Some.Offset);
-  std::string Step = "$$0x";
+  std::string NotSteps = "$$0x";
   for (const Cell Each : reverse(Some.Cells))
-    Step += toHex({Each.Starts, Each.Others});
-  if (Some.Cells.size() == 1) {
-    // A 16-bit immediate would stall the decoder.
-    line("movzwl " + Counts + ", ${0:k}");
-    line("addl " + Step + ", ${0:k}");
-    line("movw ${0:w}, " + Counts);
-    line("testl $$0x8080, ${0:k}");
-  } else if (Some.Cells.size() == 2) {
-    line("movl " + Counts + ", ${0:k}");
-    line("addl " + Step + ", ${0:k}");
-    line("movl ${0:k}, " + Counts);
-    line("testl $$0x80808080, ${0:k}");
-  } else {
-    line("movabsq " + Step + ", $0");
-    line("addq " + Counts + ", $0");
-    line("movq $0, " + Counts);
+    NotSteps += toHex({static_cast<uint8_t>(~Each.Starts),
+                       static_cast<uint8_t>(~Each.Others)});
+  StringRef Register = "$0";
+  if (Some.Cells.size() == 4) {
+    line("movabsq " + NotSteps + ", $0");
+    line("subq " + Counts + ", $0");
     line("testq $0, " + constant(std::string(8, '\x80')));
+  } else {
+    // A 16-bit immediate would stall the decoder.
+    const bool IsOneCell = Some.Cells.size() == 1;
+    Register = IsOneCell ? "${0:w}" : "${0:k}";
+    line("movl " + NotSteps + ", ${0:k}");
+    line("sub " + Counts + ", " + Register);
+    line(Twine("testl $$0x8080") + (IsOneCell ? "" : "8080") + ", ${0:k}");
   }
-  spillIf("nz", Some);
+  finish("nz", Some, [&] {
+    line("notq $0");
+    line("mov " + Register + ", " + Counts);
+  });
 }
 
 void Assembler::addInVectors(const Piece &Some) {
@@ -205,20 +220,29 @@ void Assembler::addInVectors(const Piece &Some) {
   const auto Combine = [&](StringRef Opcode, StringRef From, StringRef To) {
     Move(Opcode, HasAVX ? (From + ", " + To).str() : From.str(), To);
   };
+  const auto Sum = [](size_t Index) { return "$" + utostr(1 + Index); };
+  const auto Counts = [&](size_t Index) {
+    return cellAt(Some.Offset + static_cast<int64_t>(Index * CellsPerVector));
+  };
 
-  const ArrayRef<Cell> Cells = Some.Cells;
-  for (size_t Done = 0; Done < Cells.size(); Done += CellsPerVector) {
-    const StringRef Sum = Done == 0 ? "$1" : "$2";
-    const std::string Counts = cellAt(Some.Offset + static_cast<int64_t>(Done));
-    Move("movdqu", Counts, Sum);
-    Combine("paddb", constant(bytesOf(Cells.slice(Done, CellsPerVector))), Sum);
-    Move("movdqu", Sum, Counts);
-    if (Done != 0)
-      Combine("por", Sum, "$1");
+  const size_t NumVectors = Some.Cells.size() / CellsPerVector;
+  for (const size_t Index : seq(NumVectors)) {
+    const ArrayRef<Cell> Added =
+        ArrayRef(Some.Cells).slice(Index * CellsPerVector, CellsPerVector);
+    Move("movdqu", Counts(Index), Sum(Index));
+    Combine("paddb", constant(bytesOf(Added)), Sum(Index));
   }
-  Move("pmovmskb", "$1", "${0:k}");
-  line("testl ${0:k}, ${0:k}");
-  spillIf("nz", Some);
+  const std::string All = Sum(NumVectors > 1 ? NumVectors : 0);
+  if (NumVectors > 1)
+    Move("movdqa", Sum(0), All);
+  for (const size_t Index : seq<size_t>(1, NumVectors))
+    Combine("pand", Sum(Index), All);
+  Move("pmovmskb", All, "${0:k}");
+  line("incw ${0:w}");
+  finish("nz", Some, [&] {
+    for (const size_t Index : seq(NumVectors))
+      Move("movdqu", Sum(Index), Counts(Index));
+  });
 }
 
 void Assembler::emit(IRBuilderBase &Builder, Value *Entry, Value *Base) const {
@@ -227,12 +251,12 @@ void Assembler::emit(IRBuilderBase &Builder, Value *Entry, Value *Base) const {
     Constraints += Register->isVectorTy() ? "=&x," : "=&r,";
   Constraints += "r,r,";
   SmallVector<Value *> Operands{Entry, Base};
-  for (Value *Each : Constants) {
-    Constraints += "*m,";
-    Operands.push_back(Each);
+  for (const auto &[Global, Constraint] : Constants) {
+    Constraints += (Constraint + ",").str();
+    Operands.push_back(Global);
   }
 
-  Type *Result = Scratch.empty() ? Builder.getVoidTy() : Scratch.front();
+  Type *Result = Scratch.front();
   if (Scratch.size() > 1)
     Result = StructType::get(F.getContext(), Scratch);
   auto *Signature = FunctionType::get(
@@ -241,14 +265,15 @@ void Assembler::emit(IRBuilderBase &Builder, Value *Entry, Value *Base) const {
   CallInst *Update = Builder.CreateCall(
       InlineAsm::get(
           Signature,
-          Usual + ".subsection 1\n.hidden " HEAPPROF_SPILL_FUNCTION "\n" +
+          Usual + ".subsection 1\n.hidden " HEAPPROF_UPDATE_FUNCTION "\n" +
               Rare + ".previous",
           Constraints + "~{flags}", /*hasSideEffects=*/true),
       Operands);
-  for (const unsigned N : seq(2U, Update->arg_size()))
-    Update->addParamAttr(N,
-                         Attribute::get(F.getContext(), Attribute::ElementType,
-                                        Builder.getInt8Ty()));
+  for (const auto &[Index, Each] : enumerate(Constants))
+    if (Each.second == "*m")
+      Update->addParamAttr(2 + Index, Attribute::get(F.getContext(),
+                                                     Attribute::ElementType,
+                                                     Builder.getInt8Ty()));
   Update->setDoesNotThrow();
   // The stub pushes below the stack pointer.
   F.addFnAttr(Attribute::NoRedZone);

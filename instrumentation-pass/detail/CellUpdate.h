@@ -10,10 +10,6 @@
 
 namespace heapprof {
 
-/// The most that one addition may add to a count. That leaves room for a signal
-/// handler to add as much again before the test.
-constexpr unsigned MaxStep = detail::SpillFrom / 2;
-
 /// What to add to the cells of some bytes, by their offset from a pointer.
 using Steps = std::map<int64_t, detail::Cell>;
 

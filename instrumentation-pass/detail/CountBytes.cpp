@@ -179,7 +179,7 @@ Storage storageInDetail(const Module &M) {
 
 void requireDetailRuntime(Module &M) {
   // Each is in another member of its archive.
-  M.appendModuleInlineAsm(".globl " HEAPPROF_SPILL_FUNCTION
+  M.appendModuleInlineAsm(".globl " HEAPPROF_UPDATE_FUNCTION
                           ", " HEAPPROF_READ_FUNCTION);
 }
 

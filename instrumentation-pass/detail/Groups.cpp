@@ -53,7 +53,7 @@ static bool tryToJoin(Steps &Sums, int64_t Offset, ArrayRef<Cell> Cells) {
     const Cell Step = Cells[At - Offset];
     if (std::cmp_greater(
             std::max(Sum.Others + Step.Others, Sum.Starts + Step.Starts),
-            MaxStep))
+            detail::MaxStep))
       return false;
   }
   for (const Cell Step : Cells) {

@@ -7,7 +7,6 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <emmintrin.h>
 #include <sched.h>
 #include <sys/rseq.h>
 
@@ -34,80 +33,19 @@ inline uint64_t wordOfStripe(int64_t Offset) {
   return *reinterpret_cast<const volatile __seg_gs uint64_t *>(Offset);
 }
 
-/// Adds to a counter of the calling thread's stripe. True if it wrapped.
-template <bool Atomic> bool addToStripe(uintptr_t Granule, shadow::Counter N) {
-  bool Wrapped;
-  if constexpr (Atomic) // NOLINT(bugprone-branch-clone): see the prefix.
-    asm volatile("lock addw %2, %%gs:(%1,%1)"
-                 : "=@ccc"(Wrapped)
-                 : "r"(Granule), "r"(N));
-  else
-    asm volatile("addw %2, %%gs:(%1,%1)"
-                 : "=@ccc"(Wrapped)
-                 : "r"(Granule), "r"(N));
-  return Wrapped;
-}
-
-/// Eight neighbouring counters.
-class CounterGroup {
-public:
-  static constexpr size_t Size = 8;
-
-  explicit CounterGroup(const shadow::Counter *First)
-      : Lanes(_mm_loadu_si128(reinterpret_cast<const __m128i *>(First))) {}
-
-  /// Takes all but the first \p Count, at most Size, to be zero.
-  CounterGroup(const shadow::Counter *First, size_t Count)
-      : CounterGroup(First) {
-    static constexpr shadow::Counter Masks[2 * Size] = {
-        0xffff, 0xffff, 0xffff, 0xffff, 0xffff, 0xffff, 0xffff, 0xffff};
-    Lanes = _mm_and_si128(Lanes, CounterGroup(Masks + Size - Count).Lanes);
-  }
-
-  void operator|=(CounterGroup Other) {
-    Lanes = _mm_or_si128(Lanes, Other.Lanes);
-  }
-
-  bool isZero() const {
-    return _mm_movemask_epi8(_mm_cmpeq_epi8(Lanes, __m128i{})) == 0xffff;
-  }
-
-private:
-  friend class CounterSum;
-  __m128i Lanes;
+struct UpdateOutcome {
+  bool IsArmed;
+  bool Overflowed;
 };
 
-/// Zeroes at least one counter by overlapping stores, and without a call.
-inline void zeroCounters(shadow::Counter *First, size_t Count) {
-  constexpr size_t Half = CounterGroup::Size / 2;
-  if (Count < Half) {
-    First[0] = First[Count / 2] = First[Count - 1] = 0;
-    return;
-  }
-  for (size_t Index = 0; Index + Half < Count; Index += Half) {
-    __builtin_memset(First + Index, 0, Half * sizeof *First);
-    asm volatile(""); // The loop would become a call of memset.
-  }
-  __builtin_memset(First + Count - Half, 0, Half * sizeof *First);
+/// Updates a counter of the calling thread's stripe, as instrumented code does.
+inline UpdateOutcome addToStripe(uintptr_t Granule, shadow::Counter N) {
+  UpdateOutcome Outcome;
+  asm volatile("addw %3, %%gs:(%2,%2)"
+               : "=@ccs"(Outcome.IsArmed), "=@ccc"(Outcome.Overflowed)
+               : "r"(Granule), "r"(N));
+  return Outcome;
 }
-
-class CounterSum {
-public:
-  void operator+=(CounterGroup Group) {
-    // Summing bytes cannot overflow. The high ones are 255 times short in it.
-    Bytes += _mm_sad_epu8(Group.Lanes, __m128i{});
-    HighBytes += _mm_sad_epu8(_mm_srli_epi16(Group.Lanes, 8), __m128i{});
-  }
-
-  uint64_t total() const {
-    const __m128i Sum = Bytes + _mm_slli_epi64(HighBytes, 8) - HighBytes;
-    return Sum[0] + Sum[1];
-  }
-
-private:
-  __m128i Bytes = {};
-  __m128i HighBytes = {};
-};
 
 /// Makes a fresh page writable in one fault, where a read and then a write take
 /// two. Changes nothing, even if another thread is writing.
@@ -124,17 +62,14 @@ inline uint64_t addInOneStep(uint64_t &Word, uint64_t Step) {
   return Old + Step;
 }
 
-/// Returns the word as it was.
-inline uint64_t clearInOneStep(uint64_t &Word, uint64_t Bits) {
-  uint64_t Old = Word;
-  for (;;) {
-    bool Done;
-    asm volatile("cmpxchgq %3, %1"
-                 : "=@ccz"(Done), "+m"(Word), "+a"(Old)
-                 : "r"(Old & ~Bits));
-    if (Done)
-      return Old;
-  }
+/// On failure, updates \p Expected.
+inline bool exchangeInOneStep(uint64_t &Word, uint64_t &Expected,
+                              uint64_t New) {
+  bool Succeeded;
+  asm volatile("cmpxchgq %3, %1"
+               : "=@ccz"(Succeeded), "+m"(Word), "+a"(Expected)
+               : "r"(New));
+  return Succeeded;
 }
 
 /// Two words that can be replaced in one atomic step.

@@ -3,6 +3,6 @@
 #include "runtime/platform/Macros.inc"
 
   .text
-  ENTRY_POINT __heapprof_spill_v1, __heapprof_runtime_spill_v1, heapprofSpill, 2
+  ENTRY_POINT __heapprof_update_v2, __heapprof_runtime_update_v2, heapprofUpdate, 2
 
   .section .note.GNU-stack, "", @progbits

@@ -3,10 +3,10 @@
 #include "runtime/platform/Macros.inc"
 
   .text
-.irp name, spill, read, write, lanes, type
-  THUNK __heapprof_\name\()_v1, __heapprof_runtime_\name\()_v1
+.irp name, update, read, write, lanes, type
+  THUNK __heapprof_\name\()_v2, __heapprof_runtime_\name\()_v2
 .endr
 
-  REQUIRE __heapprof_runtime_spill_v1, "-fheap-profile=detail", "without that mode"
+  REQUIRE __heapprof_runtime_update_v2, "-fheap-profile=detail", "without that mode"
 
   .section .note.GNU-stack, "", @progbits

@@ -9,7 +9,8 @@
 #include "runtime/platform/Macros.inc"
 
   .text
-  ENTRY_POINT __heapprof_carry_v1, __heapprof_runtime_carry_v1, heapprofCarry, 1
-  ENTRY_POINT __heapprof_add_v1, __heapprof_runtime_add_v1, heapprofAdd, 2
+  ENTRY_POINT __heapprof_arm_v2, __heapprof_runtime_arm_v2, heapprofArm, 1
+  ENTRY_POINT __heapprof_arm_atomic_v2, __heapprof_runtime_arm_atomic_v2, heapprofArmAtomic, 1
+  ENTRY_POINT __heapprof_add_v2, __heapprof_runtime_add_v2, heapprofAdd, 2
 
   .section .note.GNU-stack, "", @progbits

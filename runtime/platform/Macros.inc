@@ -2,7 +2,8 @@
 
 #include <sys/syscall.h>
 
-// `local` is for the executable's code and `exported` for the thunks.
+// `local` is for the executable's code and `exported` for the thunks. A handler of
+// one argument is given the carry flag as its second.
 .macro ENTRY_POINT local, exported, handler, arguments
   .globl \local, \exported
   .hidden \local
@@ -20,14 +21,19 @@
   .irp register, rax, rcx, rdx, rsi, rdi, r8, r9, r10, r11
     push %\register
   .endr
+  mov 8+8*\arguments(%rbp), %rdi
+  .if \arguments == 1
+    setc %sil
+    movzbl %sil, %esi
+  .else
+    mov 16(%rbp), %rsi
+  .endif
   and $-16, %rsp
   sub $256, %rsp
   .irp n, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15
     movaps %xmm\n, 16*\n(%rsp)
   .endr
 
-  mov 8+8*\arguments(%rbp), %rdi
-  mov 16(%rbp), %rsi
   call \handler
 
   .irp n, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15

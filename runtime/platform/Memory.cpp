@@ -2,7 +2,6 @@
 
 #include "runtime/platform/Memory.h"
 
-#include "runtime/platform/File.h"
 #include "runtime/platform/Process.h"
 #include "runtime/platform/Syscall.h"
 
@@ -16,22 +15,59 @@ namespace heapprof::platform {
 /// Only a hint: if the place is taken, the kernel picks another.
 static std::atomic<uintptr_t> NextMapping;
 
-void keepMappingsApart() {
-  // The kernel works down from the top.
-  NextMapping = uintptr_t{8} << 40;
+constexpr uintptr_t TiB = uintptr_t{1} << 40;
+
+/// Returns the address, or a negated errno value.
+static long mapAt(uintptr_t Address, size_t Size, int Flags = 0) {
+  const long Result =
+      systemCall(SYS_mmap, Address, Size, PROT_READ | PROT_WRITE,
+                 MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | Flags, -1, 0);
+  // Most of the runtime's tables are sparse.
+  if (Result >= 0)
+    systemCall(SYS_madvise, Result, Size, MADV_NOHUGEPAGE);
+  return Result;
 }
 
 void *mapPages(size_t Size) {
-  const uintptr_t Hint =
-      NextMapping == 0 ? 0 : NextMapping.fetch_add(alignUp(Size, PageSize));
-  const long Result =
-      systemCall(SYS_mmap, Hint, Size, PROT_READ | PROT_WRITE,
-                 MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-  if (Result < 0)
+  const long Result = mapAt(
+      NextMapping == 0 ? 0 : NextMapping.fetch_add(alignUp(Size, PageSize)),
+      Size);
+  return Result < 0 ? nullptr : reinterpret_cast<void *>(Result);
+}
+
+/// The kernel would put a huge mapping wherever it first fits. With an
+/// unlimited stack size, that is just above the break.
+void *mapApart(size_t Size) {
+  constexpr uintptr_t Step = TiB / 4;
+  const long Probe = mapAt(0, PageSize);
+  if (Probe < 0)
     return nullptr;
-  // Most of the runtime's tables are sparse.
-  systemCall(SYS_madvise, Result, Size, MADV_NOHUGEPAGE);
-  return reinterpret_cast<void *>(Result);
+  unmapPages(reinterpret_cast<void *>(Probe), PageSize);
+  const uintptr_t Growing[] = {static_cast<uintptr_t>(Probe),
+                               static_cast<uintptr_t>(systemCall(SYS_brk, 0))};
+
+  // The main stack is at the top, and some runtimes want the lowest addresses.
+  for (uintptr_t End = (uintptr_t{1} << AddressBits) - TiB; End >= Size + TiB;
+       End -= Step) {
+    const uintptr_t Begin = alignDown(End - Size, Step);
+    if (std::ranges::any_of(Growing, [&](uintptr_t Address) {
+          return AddressRange{Begin - TiB, Begin + Size + TiB}.contains(
+              Address);
+        }))
+      continue;
+    const long Result = mapAt(Begin, Size, MAP_FIXED_NOREPLACE);
+    if (Result != -EEXIST)
+      return Result < 0 ? nullptr : reinterpret_cast<void *>(Result);
+  }
+  return nullptr;
+}
+
+void keepMappingsApart() {
+  constexpr size_t Room = TiB / 2;
+  if (void *Place = mapApart(Room)) {
+    unmapPages(Place, Room);
+    NextMapping = reinterpret_cast<uintptr_t>(Place);
+  }
 }
 
 void unmapPages(void *Begin, size_t Size) {
@@ -49,29 +85,6 @@ void releasePages(void *Begin, size_t Size) {
 void excludeFromCopies(void *Begin, size_t Size) {
   systemCall(SYS_madvise, Begin, Size, MADV_WIPEONFORK);
   systemCall(SYS_madvise, Begin, Size, MADV_DONTDUMP);
-}
-
-// mincore would be simpler, but it takes a swapped page for an untouched one.
-void forEachTouchedRun(uintptr_t Begin, uintptr_t End,
-                       void (*Visit)(uintptr_t, uintptr_t, void *),
-                       void *Data) {
-  constexpr uint64_t PresentOrSwapped = uint64_t{3} << 62;
-  constexpr size_t BatchSize = 256;
-
-  const File PageMap = File::openToRead("/proc/thread-self/pagemap");
-  while (Begin < End) {
-    uint64_t Entries[BatchSize];
-    const size_t Count = std::min(BatchSize, (End - Begin) / PageSize);
-    const size_t Bytes = Count * sizeof(uint64_t);
-    if (PageMap.readAt(Begin / PageSize * sizeof(uint64_t), Entries, Bytes) !=
-        Bytes) {
-      Visit(Begin, End, Data);
-      return;
-    }
-    for (size_t I = 0; I < Count; ++I, Begin += PageSize)
-      if ((Entries[I] & PresentOrSwapped) != 0)
-        Visit(Begin, Begin + PageSize, Data);
-  }
 }
 
 bool isReadable(uintptr_t Address) {

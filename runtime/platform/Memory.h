@@ -21,6 +21,9 @@ constexpr uintptr_t alignUp(uintptr_t Value, uintptr_t Alignment) {
 
 /// Maps zeros, of which only the pages written take memory. Null on failure.
 void *mapPages(size_t Size);
+/// The same for terabytes. It leaves the program's break, its stack and its
+/// other mappings room to grow.
+void *mapApart(size_t Size);
 /// From now on, mapPages stays away from where the program's mappings go.
 void keepMappingsApart();
 void unmapPages(void *Begin, size_t Size);
@@ -29,13 +32,6 @@ void releasePages(void *Begin, size_t Size);
 /// Spares fork and core dumps the work of copying these pages, where the kernel
 /// can. A child must still release them to be sure that they hold zeros.
 void excludeFromCopies(void *Begin, size_t Size);
-
-/// Calls \p Visit on runs of pages that together cover every page in the range
-/// that may hold something other than zeros.
-void forEachTouchedRun(uintptr_t Begin, uintptr_t End,
-                       void (*Visit)(uintptr_t Begin, uintptr_t End,
-                                     void *Data),
-                       void *Data);
 
 /// Whether the aligned word at \p Address can be read. Makes a system call.
 bool isReadable(uintptr_t Address);

@@ -8,10 +8,11 @@
 #include "runtime/platform/Macros.inc"
 
   .text
-  THUNK __heapprof_carry_v1, __heapprof_runtime_carry_v1
-  THUNK __heapprof_add_v1, __heapprof_runtime_add_v1
+.irp name, arm, arm_atomic, add
+  THUNK __heapprof_\name\()_v2, __heapprof_runtime_\name\()_v2
+.endr
 
-  REQUIRE __heapprof_runtime_carry_v1, "-fheap-profile", "without the runtime"
+  REQUIRE __heapprof_runtime_arm_v2, "-fheap-profile", "without the runtime"
 
   // See LoadedModule::isInstrumented.
   .section .note.heapprof, "a", @note
@@ -19,6 +20,6 @@
   .long 9, 4, 1
   .asciz "heapprof"
   .balign 4
-  .long 1
+  .long 2 // The version of the ABI.
 
   .section .note.GNU-stack, "", @progbits

@@ -39,6 +39,18 @@ inline Vector firstLanes(std::integral auto Count) {
   return vectorAt(&Masks[2 * VectorSize] - Count);
 }
 
+/// Sets from 1 to 8 numbers by overlapping stores, and writes no others.
+inline void fillLanes(uint16_t *First, size_t Count, uint16_t Value) {
+  constexpr size_t Half = VectorSize / 2;
+  if (Count < Half) {
+    First[0] = First[Count / 2] = First[Count - 1] = Value;
+    return;
+  }
+  const uint64_t Four = Value * 0x0001000100010001U;
+  __builtin_memcpy(First, &Four, sizeof Four);
+  __builtin_memcpy(First + Count - Half, &Four, sizeof Four);
+}
+
 /// All ones in each lane that is 0.
 inline Vector zeroLanes(Vector Lanes) {
   return Vector(_mm_cmpeq_epi16(__m128i(Lanes), __m128i{}));
@@ -48,9 +60,9 @@ inline bool isZero(Vector Lanes) {
   return _mm_movemask_epi8(__m128i(zeroLanes(Lanes))) == 0xffff;
 }
 
-/// Whether any of the 16 bytes has its top bit set.
-inline bool hasTopBit(Vector Lanes) {
-  return _mm_movemask_epi8(__m128i(Lanes)) != 0;
+/// Whether all 16 bytes have their top bit set.
+inline bool allHaveTopBit(Vector Lanes) {
+  return _mm_movemask_epi8(__m128i(Lanes)) == 0xffff;
 }
 
 /// The first or the second four lanes, as a word.

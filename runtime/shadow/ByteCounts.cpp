@@ -56,11 +56,13 @@ void ByteCounts::clear(uintptr_t Begin, size_t Size) {
     Marks::clear(First);
   };
   Planes::prepare(Begin, Size);
-  forEachMarkedPart(Begin, alignUp(Begin + Size, GranuleSize), ClearPart);
+  const uintptr_t End = alignUp(Begin + Size, GranuleSize);
+  forEachMarkedPart(Begin, End, ClearPart);
+  Marks::forgetCards({Begin, End});
 }
 
 void ByteCounts::wipe(uintptr_t Begin, size_t Size) {
-  Planes::zero(Begin, Size);
+  Planes::clear(Begin, Size);
   forEachMarkedPart(Begin, Begin + Size, Spills::clear);
 }
 

@@ -31,11 +31,16 @@ public:
                                                   detail::Plane Which);
   static void countRepeatedly(detail::Plane Which, uintptr_t Begin,
                               size_t Bytes, size_t LaneBytes, uint64_t Times);
-  /// See HEAPPROF_SPILL_FUNCTION.
-  static void spill(detail::Plane Which, uintptr_t Begin, size_t Bytes);
+  /// See HEAPPROF_UPDATE_FUNCTION.
+  static void update(uintptr_t Begin, const detail::Update &What);
 
-  /// Prepares for a heap object. For a large one, that gives memory back.
+  /// Prepares for a heap object.
   static void clear(uintptr_t Begin, size_t Size);
+  /// Gives back the memory that a large heap object's counts take.
+  static void release(uintptr_t Begin, size_t Size) {
+    if (Size >= Planes::releaseFrom())
+      Planes::release({Begin, Begin + Size});
+  }
   /// Prepares for a pool object. What the range has counted stays with its
   /// arena.
   static void park(uintptr_t Begin, size_t Size);
@@ -71,7 +76,7 @@ private:
 
   static bool suitsSpan(size_t Bytes);
 
-  template <auto CountAny, auto Spill>
+  template <auto CountAny, auto AddToQuads>
   static void countWith(detail::Plane Which, uintptr_t Begin, size_t Bytes,
                         size_t LaneBytes);
   static void countAny(detail::Plane Which, uintptr_t Begin, size_t Bytes,

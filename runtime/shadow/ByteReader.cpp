@@ -31,6 +31,17 @@ static uint64_t accessesIn(uintptr_t Begin, uintptr_t End) {
   return Sum;
 }
 
+ByteReader::Cards ByteReader::cardsAhead(uintptr_t End) const {
+  uintptr_t Stop = Planes::cards().next({Next, End});
+  if (Stop != Next)
+    return {Stop, /*AreInUse=*/false};
+  End = std::min(End, Next + MaxRunSize);
+  do
+    Stop = platform::alignUp(Stop + 1, CardTable::CardSize);
+  while (Stop < End && Planes::cards().at(Stop) != 0);
+  return {std::min(Stop, End), /*AreInUse=*/true};
+}
+
 void ByteReader::crossBorder() {
   // The objects may touch or overlap.
   for (auto &Each = Pools.Upcoming;

@@ -26,23 +26,23 @@ public:
     platform::Vector Starts;
   };
 
+  static constexpr size_t MaxRunSize = size_t{256} << 10;
+
   /// Bytes of which none has spilled, and which the same spans have used.
   struct Run {
     uintptr_t Begin;
-    /// From 1 to Planes::LargeSize.
+    /// Not 0, and at most MaxRunSize if it has cells.
     size_t Size;
     /// How many spans that is, by detail::Plane.
     uint64_t Spans[2];
-    /// Their cells are a pool object's.
-    bool AreLent;
+    /// False if their cells are all 0, or are a pool object's.
+    bool HasCells;
 
-    /// Calls \p Visit with the offset of each Word in turn, or else of none
-    /// because all are 0.
+    /// Calls \p Visit with the offset of each Word in turn, if it has cells.
     template <typename Visitor>
     [[gnu::always_inline]] void forEachWord(Visitor Visit) const {
       using platform::VectorSize;
-      if (AreLent ||
-          (Size == Planes::LargeSize && !Planes::mayBeTouched(Begin, Size)))
+      if (!HasCells)
         return;
       const Cell *Cells = Planes::cellOf(Begin);
       const size_t NumPlanes = Planes::size();
@@ -74,10 +74,15 @@ public:
   [[gnu::always_inline]] void read(size_t Size, RunVisitor VisitRun,
                                    WideVisitor VisitWide) {
     using shadow::GranuleSize;
-    for (const uintptr_t End = Next + Size; Next != End;) {
+    const uintptr_t End = Next + Size;
+    // A small object is taken to be in use throughout.
+    Cards Ahead = {Size <= CardTable::CardSize ? End : Next, true};
+    while (Next != End) {
+      if (Next == Ahead.End) [[unlikely]]
+        Ahead = cardsAhead(End);
       if (Next == Border) [[unlikely]]
         crossBorder();
-      const uintptr_t Limit = std::min({End, Border, Next + Planes::LargeSize});
+      const uintptr_t Limit = std::min(Ahead.End, Border);
       uintptr_t Stop = Marks::next(Next, Limit);
       if (Stop == Next) [[unlikely]] {
         Stop = std::min(Limit, platform::alignUp(Next + 1, GranuleSize));
@@ -88,7 +93,10 @@ public:
         }
         Stop = Marks::next(Stop, Limit);
       }
-      VisitRun(Run{Next, Stop - Next, {spansIn(0), spansIn(1)}, IsLent});
+      VisitRun(Run{Next,
+                   Stop - Next,
+                   {spansIn(0), spansIn(1)},
+                   Ahead.AreInUse && !IsLent});
       Next = Stop;
     }
   }
@@ -100,9 +108,16 @@ public:
   Loan loans() const { return Lent; }
 
 private:
+  /// Bytes from Next on, whose cards are all marked or all unmarked.
+  struct Cards {
+    uintptr_t End;
+    bool AreInUse;
+  };
+
   [[gnu::always_inline]] static Word
   readWord(const Cell *Cells, size_t NumPlanes, platform::Vector Mask) {
     using platform::vectorAt;
+    Mask &= CountBits;
     platform::Vector Whole[2];
     platform::Vector Starts[2];
     for (size_t Plane = 0; Plane < 2; ++Plane) {
@@ -122,6 +137,7 @@ private:
             Starts[0] + Starts[1]};
   }
 
+  Cards cardsAhead(uintptr_t End) const;
   void crossBorder();
 
   /// Takes in the granule's edges and loans. Fills \p Counts, unless a Run will

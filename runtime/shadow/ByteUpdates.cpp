@@ -9,6 +9,8 @@
 #include "runtime/shadow/Spans.h"
 #include "runtime/shadow/Spills.h"
 
+#include <utility>
+
 namespace heapprof::rt {
 
 using detail::Plane;
@@ -66,23 +68,50 @@ static void forEachQuad(uintptr_t Begin, uintptr_t End, Vector Steps,
   });
 }
 
-/// Rewrites the other cells of the words at both ends. Returns whether to
-/// spill.
-[[gnu::always_inline]] static inline bool
+/// Adds to words for as long as they stay armed, and returns how far it got.
+/// It rewrites the other cells of the words at both ends.
+[[gnu::always_inline]] static inline uintptr_t
 addToWords(uintptr_t Entry, uintptr_t Begin, uintptr_t End, Vector Steps) {
-  Vector Sums = {};
-  forEachWord(Begin, End, Steps, [&](uintptr_t Word, Vector Some) {
-    Sums |= platform::vectorAt(cellAt(Entry, Word)) += Some;
-  });
-  return platform::hasTopBit(Sums);
+  const auto TryToAdd = [&](uintptr_t Word, Vector Some) {
+    const Vector Sums = platform::vectorAt(cellAt(Entry, Word)) + Some;
+    if (!platform::allHaveTopBit(Sums)) [[unlikely]]
+      return false;
+    platform::vectorAt(cellAt(Entry, Word)) = Sums;
+    return true;
+  };
+  uintptr_t Word = alignDown(Begin, VectorSize);
+  Vector Next = Steps & ~platform::firstLanes(Begin - Word);
+#pragma clang loop unroll(disable)
+  for (; End - Word > VectorSize; Word += VectorSize, Next = Steps)
+    if (!TryToAdd(Word, Next))
+      return std::max(Word, Begin);
+  return TryToAdd(Word, Next & platform::firstLanes(End - Word))
+             ? End
+             : std::max(Word, Begin);
 }
 
-static void addAtomically(Plane Which, uintptr_t Entry, uintptr_t Begin,
-                          uintptr_t End, Vector Steps) {
+/// Takes cells in any state, and changes no others unless it may not race.
+[[gnu::noinline]] static void addToQuads(Plane Which, uintptr_t Begin,
+                                         uintptr_t End, Vector Steps,
+                                         bool MayRace) {
+  bool Spilled = false;
   forEachQuad(Begin, End, Steps, [&](uintptr_t Address, uint64_t Four) {
-    if (isFull(addToQuad(cellAt(Entry, Address), Four, /*Atomically=*/true)))
-      Spills::take(Which, Address, QuadSize, /*Atomically=*/true);
+    Spilled |= Spills::addToQuad(Which, Address, Four, MayRace);
   });
+  if (Spilled && !MayRace)
+    Spills::takeHalfFull(Which, {Begin, End});
+}
+
+/// For whole words, or for a range beside which no other thread writes.
+[[gnu::always_inline]] static inline void
+addQuickly(Plane Which, uintptr_t Entry, uintptr_t Begin, uintptr_t End,
+           Vector Steps, bool MayRace) {
+  while ((Begin = addToWords(Entry, Begin, End, Steps)) != End) [[unlikely]] {
+    const uintptr_t Stop = std::min(End, alignUp(Begin + 1, 4 * VectorSize));
+    addToQuads(Which, Begin, Stop, Steps, MayRace);
+    if ((Begin = Stop) == End)
+      return;
+  }
 }
 
 /// For when other threads may write the cells beside the range.
@@ -92,15 +121,14 @@ static void addAtomically(Plane Which, uintptr_t Entry, uintptr_t Begin,
   const uintptr_t From = alignUp(Begin, VectorSize);
   const uintptr_t To = alignDown(End, VectorSize);
   if (From >= To || Stripes::ownIsShared()) {
-    addAtomically(Which, Entry, Begin, End, Steps);
+    addToQuads(Which, Begin, End, Steps, /*MayRace=*/true);
     return;
   }
-  if (addToWords(Entry, From, To, Steps))
-    Spills::take(Which, From, To - From, /*Atomically=*/true);
+  addQuickly(Which, Entry, From, To, Steps, /*MayRace=*/true);
   if (Begin != From)
-    addAtomically(Which, Entry, Begin, From, Steps);
+    addToQuads(Which, Begin, From, Steps, /*MayRace=*/true);
   if (To != End)
-    addAtomically(Which, Entry, To, End, Steps);
+    addToQuads(Which, To, End, Steps, /*MayRace=*/true);
 }
 
 [[gnu::always_inline]] static inline void add(Plane Which, uintptr_t Entry,
@@ -108,8 +136,8 @@ static void addAtomically(Plane Which, uintptr_t Entry, uintptr_t Begin,
                                               Vector Steps, bool MayRace) {
   if (MayRace) [[unlikely]]
     addWithCare(Which, Entry, Begin, End, Steps);
-  else if (addToWords(Entry, Begin, End, Steps)) [[unlikely]]
-    Spills::take(Which, Begin, End - Begin, /*Atomically=*/false);
+  else
+    addQuickly(Which, Entry, Begin, End, Steps, /*MayRace=*/false);
 }
 
 [[gnu::noinline]] static void countEachLane(Plane Which, uintptr_t Begin,
@@ -132,29 +160,28 @@ addToGranule(Plane Which, uintptr_t Entry, uintptr_t Begin, uintptr_t End,
     return;
   }
   const uintptr_t Granule = alignDown(Begin, GranuleSize);
-  Vector Sums = {};
-  for (size_t Half = 0; Half < GranuleSize; Half += VectorSize) {
+  const auto SumsAt = [&](uintptr_t Word) {
     const auto Upto = [&](uintptr_t Address) {
-      return platform::firstLanes(
-          static_cast<ptrdiff_t>(Address - Granule - Half));
+      return platform::firstLanes(static_cast<ptrdiff_t>(Address - Word));
     };
-    Sums |= platform::vectorAt(cellAt(Entry, Granule + Half)) +=
-        Steps & Upto(End) & ~Upto(Begin);
+    return platform::vectorAt(cellAt(Entry, Word)) +
+           (Steps & Upto(End) & ~Upto(Begin));
+  };
+  const Vector Low = SumsAt(Granule);
+  const Vector High = SumsAt(Granule + VectorSize);
+  if (!platform::allHaveTopBit(Low & High)) [[unlikely]] {
+    addToQuads(Which, Begin, End, Steps, /*MayRace=*/false);
+    return;
   }
-  if (platform::hasTopBit(Sums)) [[unlikely]]
-    Spills::take(Which, Granule, GranuleSize, /*Atomically=*/false);
+  platform::vectorAt(cellAt(Entry, Granule)) = Low;
+  platform::vectorAt(cellAt(Entry, Granule + VectorSize)) = High;
 }
 
 static void addRepeatedly(Plane Which, uintptr_t Entry, uintptr_t Begin,
                           uintptr_t End, Vector Steps, uint64_t Times,
                           bool MayRace) {
-  // Several threads' large steps could overflow a count together.
-  const uint64_t Most = Stripes::ownIsShared() ? 8 : Spills::Unit;
-  for (uint64_t Left = Times % Spills::Unit; Left != 0;) {
-    const auto Some = static_cast<uint16_t>(std::min(Left, Most));
-    add(Which, Entry, Begin, End, Steps * Some, MayRace);
-    Left -= Some;
-  }
+  if (const auto Few = static_cast<uint16_t>(Times % Spills::Unit))
+    add(Which, Entry, Begin, End, Steps * Few, MayRace);
   if (Times >= Spills::Unit)
     forEachQuad(Begin, End, Steps, [&](uintptr_t Address, uint64_t Four) {
       Spills::add(Which, Address, Four, Times / Spills::Unit, MayRace);
@@ -207,7 +234,7 @@ bool ByteCounts::suitsSpan(size_t Bytes) {
 }
 
 /// Does what is most common by itself, and leaves the rest to its arguments.
-template <auto CountAny, auto Spill>
+template <auto CountAny, auto AddToQuads>
 [[gnu::always_inline]] inline void
 ByteCounts::countWith(Plane Which, uintptr_t Begin, size_t Bytes,
                       size_t LaneBytes) {
@@ -215,15 +242,18 @@ ByteCounts::countWith(Plane Which, uintptr_t Begin, size_t Bytes,
     CountAny(Which, Begin, Bytes, LaneBytes);
     return;
   }
-  if (const uintptr_t Entry = Planes::ownEntryFor(Which, Begin);
-      Entry != 0 &&
-      addToWords(Entry, Begin, Begin + Bytes, stepsOf(Begin, LaneBytes)))
-    Spill(Which, Begin, Bytes);
+  const uintptr_t Entry = Planes::ownEntryFor(Which, Begin);
+  if (Entry == 0)
+    return;
+  const uintptr_t End = Begin + Bytes;
+  const Vector Steps = stepsOf(Begin, LaneBytes);
+  if (const uintptr_t Rest = addToWords(Entry, Begin, End, Steps); Rest != End)
+    AddToQuads(Which, Rest, End, Steps, /*MayRace=*/false);
 }
 
 void ByteCounts::count(Plane Which, uintptr_t Begin, size_t Bytes,
                        size_t LaneBytes) {
-  countWith<countAny, spill>(Which, Begin, Bytes, LaneBytes);
+  countWith<countAny, addToQuads>(Which, Begin, Bytes, LaneBytes);
 }
 
 /// Saves its caller's registers, so that the caller's usual path need not.
@@ -235,8 +265,9 @@ rarely(Arguments... Values) {
 
 void ByteCounts::countBlock(uintptr_t Begin, size_t Bytes, Plane Which) {
   countWith<rarely<countAny, Plane, uintptr_t, size_t, size_t>,
-            rarely<spill, Plane, uintptr_t, size_t>>(Which, Begin, Bytes,
-                                                     /*LaneBytes=*/8);
+            rarely<addToQuads, Plane, uintptr_t, uintptr_t, Vector, bool>>(
+      Which, Begin, Bytes,
+      /*LaneBytes=*/8);
 }
 
 void ByteCounts::countRepeatedly(Plane Which, uintptr_t Begin, size_t Bytes,
@@ -257,13 +288,26 @@ void ByteCounts::countRepeatedly(Plane Which, uintptr_t Begin, size_t Bytes,
     AddPart(Begin, Begin + Bytes);
 }
 
-void ByteCounts::spill(Plane Which, uintptr_t Begin, size_t Bytes) {
-  Spills::take(Which, Begin, Bytes, mayRace());
+void ByteCounts::update(uintptr_t Begin, const detail::Update &What) {
+  const auto *Steps = reinterpret_cast<const Cell *>(&What + 1);
+  const bool MayRace = mayRace();
+  bool Spilled = false;
+  uint64_t Four = 0;
+  for (size_t Index = 0; Index < What.NumCells; ++Index) {
+    const size_t Lane = (Begin + Index) % QuadSize;
+    Four |= uint64_t{Steps[Index]} << (Lane * 8 * sizeof(Cell));
+    if (Lane == QuadSize - 1 || Index + 1 == What.NumCells)
+      Spilled |= Spills::addToQuad(What.Which, Begin + Index - Lane,
+                                   std::exchange(Four, 0), MayRace);
+  }
+  if (Spilled && !MayRace)
+    Spills::takeHalfFull(What.Which, {Begin, Begin + What.NumCells});
 }
 
 // The handler behind platform/DetailEntryPoints.S.
-extern "C" void heapprofSpill(uintptr_t Begin, uint64_t Extent) {
-  ByteCounts::spill(static_cast<Plane>(Extent % 2), Begin, Extent / 2);
+extern "C" void heapprofUpdate(uintptr_t Begin, const detail::Update *What) {
+  Stripes::notePlainUpdate();
+  ByteCounts::update(Begin, *What);
 }
 
 } // namespace heapprof::rt

@@ -9,7 +9,7 @@
 #define HEAPPROF_RUNTIME_SHADOW_MARKS_H
 
 #include "format/Shadow.h"
-#include "runtime/support/AddressMap.h"
+#include "runtime/support/CardTable.h"
 
 #include <algorithm>
 #include <atomic>
@@ -28,33 +28,44 @@ public:
     Lent = 16,
   };
 
-  static void start() { Map.start(); }
-  static void clearAll() { Map.clear(); }
+  static void start() {
+    Map.start();
+    Cards.start();
+  }
+  static void clearAll() {
+    Map.clear();
+    Cards.clear();
+  }
 
   static void set(uintptr_t Address, Kind Which) {
     std::atomic_ref Mark(Map.findOrCreate(Address).at(Address));
-    if ((Mark.load(std::memory_order_relaxed) & Which) == 0) [[unlikely]]
+    if ((Mark.load(std::memory_order_relaxed) & Which) == 0) [[unlikely]] {
+      Cards.mark(Address, 1);
       Mark.fetch_or(Which, std::memory_order_release);
+    }
   }
 
   /// The first address of the range that is in a marked granule, or else \p
   /// End.
   [[gnu::always_inline]] static uintptr_t next(uintptr_t Begin, uintptr_t End) {
-    using shadow::GranuleSize;
-    for (uintptr_t Next = platform::alignDown(Begin, GranuleSize);
-         Next < End;) {
-      const uintptr_t Stop = platform::alignUp(Next + 1, RegionSize);
-      if (Leaf *Data = Map.find(Next))
-        for (; Next < std::min(End, Stop); Next += 8 * GranuleSize) {
-          uint64_t Eight;
-          __builtin_memcpy(&Eight, &Data->at(Next), sizeof Eight);
-          if (Eight != 0)
-            return std::clamp(
-                Next + (std::countr_zero(Eight) / 8 * GranuleSize), Begin, End);
-        }
-      Next = Stop;
+    for (uintptr_t Stop; (Begin = Cards.next({Begin, End})) != End;
+         Begin = Stop) {
+      Stop = std::min(End, platform::alignUp(Begin + 1, CardTable::CardSize));
+      if (const uintptr_t Found = nextOnCard(Begin, Stop); Found != Stop)
+        return Found;
     }
     return End;
+  }
+
+  /// All granules of \p Range have been cleared.
+  static void forgetCards(AddressRange Range) {
+    if (Range.End - Range.Begin < 2 * CardTable::CardSize)
+      return;
+    Cards.forEachMarked(Range, [](AddressRange Part, unsigned Marks) {
+      if (Part.End - Part.Begin == CardTable::CardSize)
+        Cards.unmark(Part.Begin, Marks);
+    });
+    Cards.tidy(Range);
   }
 
   // These are for an address that `next` has found.
@@ -80,7 +91,22 @@ private:
     }
   };
 
+  static uintptr_t nextOnCard(uintptr_t Begin, uintptr_t End) {
+    using shadow::GranuleSize;
+    Leaf &Data = *Map.find(Begin);
+    for (uintptr_t Next = platform::alignDown(Begin, GranuleSize); Next < End;
+         Next += 8 * GranuleSize) {
+      uint64_t Eight;
+      __builtin_memcpy(&Eight, &Data.at(Next), sizeof Eight);
+      if (Eight != 0)
+        return std::clamp(Next + (std::countr_zero(Eight) / 8 * GranuleSize),
+                          Begin, End);
+    }
+    return End;
+  }
+
   static inline AddressMap<Leaf> Map;
+  static inline CardTable Cards;
 };
 
 } // namespace heapprof::rt

@@ -10,7 +10,6 @@
 
 namespace heapprof::rt {
 
-using platform::alignDown;
 using platform::alignUp;
 using platform::PageSize;
 using platform::Vector;
@@ -24,6 +23,8 @@ constexpr size_t AreaSize =
 constexpr size_t SmallSize = size_t{8} << 10;
 
 static Cell *Area;
+/// Of the stripes that there was room for.
+static size_t PlanesInUse;
 
 static Lock SlotLock;
 static constinit Slots Assigned;
@@ -34,19 +35,24 @@ void Planes::start() {
   // With this bit set in the planes' address, no table's entry comes out as 0.
   constexpr uintptr_t Offset = uintptr_t{1} << 20;
   const auto Pages =
-      reinterpret_cast<uintptr_t>(platform::mapPages(AreaSize + Offset));
-  if (Pages == 0 || !Stripes::reserveAll(NumStripes))
-    die("cannot reserve 96 TiB of address space for detail mode; run with "
-        "`ulimit -v unlimited`, and a finite `ulimit -s`");
+      reinterpret_cast<uintptr_t>(platform::mapApart(AreaSize + Offset));
+  if (Pages == 0)
+    die("cannot reserve 32 TiB of address space for detail mode; run with "
+        "`ulimit -v unlimited`, or use plain -fheap-profile");
+  PlanesInUse = size_t{2} * Stripes::reserveAll(NumStripes);
   Area =
       reinterpret_cast<Cell *>((Pages & Offset) != 0 ? Pages : Pages + Offset);
   platform::excludeFromCopies(Area, AreaSize);
   // Sparse tables would push the program's own mappings into ever new regions.
   platform::keepMappingsApart();
+  Cells.Cards.start();
   Active = true;
 }
 
-void Planes::restartAfterFork() { platform::releasePages(Area, AreaSize); }
+void Planes::restartAfterFork() {
+  platform::releasePages(Area, AreaSize);
+  Cells.Cards.clear();
+}
 
 constexpr ptrdiff_t TopRegion = detail::NumRegions - 1;
 
@@ -77,10 +83,11 @@ static uint64_t &tableEntry(size_t Plane, ptrdiff_t Region) {
   const uintptr_t Entry = reinterpret_cast<uintptr_t>(Area) +
                           ((*Slot - Low) * CellsPerSlot * sizeof(Cell));
   for (ptrdiff_t Region = Low; Region <= High; ++Region) {
-    for (size_t Plane = 0; Plane < NumPlanes; ++Plane)
-      tableEntry(Plane, Region) = Entry + (Plane * Distance * sizeof(Cell));
+    // Whoever finds an entry in a table goes on to look here.
     if (Region >= 0 && Region <= TopRegion)
-      Entries[Region].store(Entry, std::memory_order_release);
+      Entries[Region] = Entry;
+    for (size_t Plane = 0; Plane < PlanesInUse; ++Plane)
+      tableEntry(Plane, Region) = Entry + (Plane * Distance * sizeof(Cell));
   }
   for (ptrdiff_t Region = First; Region <= Last; ++Region)
     Covered[Region].store(true, std::memory_order_release);
@@ -93,86 +100,33 @@ void Planes::cover(uintptr_t Begin, size_t Size) {
     coverRegions(First, Last);
 }
 
-void Planes::zeroIfDirty(Cell *Next, Cell *End) {
-  for (; Next + VectorSize <= End; Next += VectorSize)
-    if (!platform::isZero(vectorAt(Next)))
-      vectorAt(Next) = Vector{};
-  if (!platform::isZero(vectorAt(Next) & platform::firstLanes(End - Next)))
-    for (size_t Index = 0; Index < VectorSize; ++Index)
-      *std::min(Next + Index, End - 1) = 0;
-}
-
-void Planes::zero(uintptr_t Begin, size_t Size) {
-  for (size_t Plane = 0; Plane < size(); ++Plane) {
-    Cell *First = cellOf(Begin) + (Plane * Distance);
-    Cell *const End = First + Size;
-    if (Size >= LargeSize) {
-      const uintptr_t From =
-          alignUp(reinterpret_cast<uintptr_t>(First), PageSize);
-      const uintptr_t To =
-          alignDown(reinterpret_cast<uintptr_t>(End), PageSize);
-      zeroIfDirty(First, reinterpret_cast<Cell *>(From));
-      platform::releasePages(reinterpret_cast<void *>(From), To - From);
-      First = reinterpret_cast<Cell *>(To);
-    }
-    zeroIfDirty(First, End);
-  }
-}
-
-static bool areZero(const Cell *Reads, size_t Count) {
-  Vector Any = {};
-#pragma clang loop unroll(disable)
-  for (size_t Index = 0; Index < Count; Index += VectorSize)
-    Any |= vectorAt(Reads + Index) | vectorAt(Reads + Planes::Distance + Index);
-  return platform::isZero(Any);
+void Planes::clear(uintptr_t Begin, size_t Size) {
+  Cells.clear({Begin, Begin + Size}, [](AddressRange, unsigned) {});
 }
 
 void Planes::prepare(uintptr_t Begin, size_t Size) {
   cover(Begin, Size);
+  const uintptr_t End = alignUp(Begin + Size, VectorSize);
   if (Size > SmallSize || Begin % VectorSize != 0) [[unlikely]] {
-    zero(Begin, alignUp(Begin + Size, VectorSize) - Begin);
+    clear(Begin, End - Begin);
     return;
   }
-  Cell *Reads = cellOf(Begin);
-  const unsigned Own = Stripes::own();
-  for (unsigned Stripe = 0, End = Stripes::size(); Stripe != End;
-       ++Stripe, Reads += 2 * Distance) {
-    // Unlike looking first, writing does not wait for the cache.
-    if (Stripe != Own && areZero(Reads, Size))
-      continue;
-    for (size_t Index = 0; Index < Size; Index += VectorSize) {
-      vectorAt(Reads + Index) = vectorAt(Reads + Distance + Index) = Vector{};
-      asm volatile(""); // The loop would become calls of memset.
+  const size_t OwnReads = own(detail::Plane::Read);
+  const unsigned OwnPlanes = 3U << OwnReads;
+  for (uintptr_t Stop; Begin != End; Begin = Stop) {
+    Stop = std::min(End, alignUp(Begin + 1, CardTable::CardSize));
+    const unsigned Marks = Cells.Cards.at(Begin);
+    if (Marks != OwnPlanes) {
+      Cells.clearPart({Begin, Stop}, Marks & ~OwnPlanes, /*MayDisarm=*/false);
+      armCard(detail::Plane::Read, Begin);
+      armCard(detail::Plane::Write, Begin);
     }
+    // Unlike looking first, writing does not wait for the cache.
+    Cell *Reads = Layout::at(OwnReads, Begin);
+    for (size_t Index = 0; Index < Stop - Begin; Index += VectorSize)
+      vectorAt(Reads + Index) = vectorAt(Reads + Distance + Index) =
+          Vector{} | ArmedCell;
   }
-}
-
-static bool anyIsSet(const Cell *Next, const Cell *End) {
-  Cell Any = 0;
-  for (; Next != End; ++Next)
-    Any |= *Next;
-  return Any != 0;
-}
-
-bool Planes::mayBeTouched(uintptr_t Begin, size_t Size) {
-  bool Any = false;
-  for (size_t Plane = 0; Plane < size() && !Any; ++Plane) {
-    const Cell *First = cellOf(Begin) + (Plane * Distance);
-    const Cell *End = First + Size;
-    const uintptr_t From =
-        alignUp(reinterpret_cast<uintptr_t>(First), PageSize);
-    const uintptr_t To = alignDown(reinterpret_cast<uintptr_t>(End), PageSize);
-    // To the kernel, reading a neighbour has touched the page they share.
-    Any = anyIsSet(First, reinterpret_cast<Cell *>(From)) ||
-          anyIsSet(reinterpret_cast<Cell *>(To), End);
-    platform::forEachTouchedRun(
-        From, To,
-        [](uintptr_t, uintptr_t, void *Found) {
-          *static_cast<bool *>(Found) = true;
-        },
-        &Any);
-  }
-  return Any;
 }
 
 } // namespace heapprof::rt

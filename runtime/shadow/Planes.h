@@ -12,6 +12,7 @@
 #include "runtime/Flavor.h"
 #include "runtime/platform/Cpu.h"
 #include "runtime/platform/Vector.h"
+#include "runtime/shadow/Arming.h"
 #include "runtime/shadow/Slots.h"
 #include "runtime/shadow/Stripes.h"
 
@@ -22,6 +23,10 @@ namespace heapprof::rt {
 
 /// A cell as one number, with Starts as its high half.
 using Cell = uint16_t;
+
+/// The bits that arm both counts of a cell.
+constexpr Cell ArmedCell = detail::Armed * 0x0101;
+constexpr Cell CountBits = ~ArmedCell & UINT16_MAX;
 
 inline Cell *cellAt(uintptr_t Entry, uintptr_t Address) {
   return reinterpret_cast<Cell *>(Entry + (sizeof(Cell) * Address));
@@ -37,9 +42,6 @@ public:
   /// From an address's cell to that in the next plane, by stripe and then by
   /// detail::Plane.
   static constexpr size_t Distance = (Slots::Size * CellsPerSlot) + Stagger;
-
-  /// From here on, asking the kernel beats looking at every cell.
-  static constexpr size_t LargeSize = size_t{256} << 10;
 
   /// Whether the program was linked with -fheap-profile=detail.
   static bool areActive() { return !IsPreloaded && Active; }
@@ -76,15 +78,20 @@ public:
 
   /// Gives a range cells, if it has none.
   static void cover(uintptr_t Begin, size_t Size);
-  /// Covers and zeroes a heap object's cells, and those up to the next word.
+  /// Covers and clears a heap object's cells, and those up to the next word.
   static void prepare(uintptr_t Begin, size_t Size);
-  /// Zeroes these cells alone. For a large range, that gives memory back.
-  static void zero(uintptr_t Begin, size_t Size);
-  /// Leaves clean cells unwritten. Writing would make their page real, or take
-  /// their line from another thread.
-  static void zeroIfDirty(Cell *Next, Cell *End);
-  /// False only if all cells of a large range are 0. Makes system calls.
-  static bool mayBeTouched(uintptr_t Begin, size_t Size);
+  /// Clears these cells alone.
+  static void clear(uintptr_t Begin, size_t Size);
+  /// Gives back the memory that a large object's cells take.
+  static void release(AddressRange Range) { Cells.release(Range); }
+  static constexpr size_t releaseFrom() { return decltype(Cells)::ReleaseFrom; }
+
+  /// See Arming::armCard. This is for the calling thread's stripe.
+  static void armCard(detail::Plane Which, uintptr_t Address) {
+    Cells.armCard(own(Which), Address, Stripes::ownIsShared());
+  }
+  /// The cards on which any plane has cells in use.
+  static const CardTable &cards() { return Cells.Cards; }
 
   /// Fetches the cells of a small object. Of other threads' it takes only the
   /// first, as they may be using the lines after that.
@@ -102,6 +109,16 @@ public:
   }
 
 private:
+  struct Layout {
+    static constexpr unsigned NumTables = 2 * NumStripes;
+    static constexpr size_t BytesPerCounter = 1;
+    static constexpr uint16_t Armed = ArmedCell;
+
+    static Cell *at(unsigned Plane, uintptr_t Address) {
+      return cellOf(Address) + (Plane * Distance);
+    }
+  };
+
   static size_t indexOf(uintptr_t Address) {
     return (Address >> detail::RegionShift) % detail::NumRegions;
   }
@@ -112,6 +129,7 @@ private:
   static void coverRegions(ptrdiff_t First, ptrdiff_t Last);
 
   static inline bool Active = false;
+  static inline Arming<Layout> Cells;
   /// A copy of the first plane's table.
   static inline std::atomic<uint64_t> Entries[detail::NumRegions];
 };

@@ -2,112 +2,130 @@
 
 #include "runtime/shadow/Shadow.h"
 
-#include "runtime/platform/Memory.h"
+#include "runtime/support/HashMap.h"
 
 namespace heapprof::rt {
 
-using platform::CounterGroup;
-using platform::CounterSum;
-using shadow::Counter;
+using platform::VectorSize;
+using shadow::Armed;
+using shadow::GranuleShift;
+using shadow::GranuleSize;
 
-static Counter *counterAt(uintptr_t Address) {
-  return reinterpret_cast<Counter *>(Address);
+std::span<std::atomic<uint64_t>> Shadow::carriesOf(AddressRange OnOneCard) {
+  const auto [Begin, End] = OnOneCard;
+  return {&Carries.findOrCreate(Begin).Counts[Begin % RegionSize / GranuleSize],
+          (End - Begin) / GranuleSize};
 }
 
-namespace {
-/// The whole pages within a run of counters.
-struct InnerPages {
-  uintptr_t Begin;
-  uintptr_t End;
-
-  InnerPages(const Counter *First, const Counter *Last)
-      : Begin(platform::alignUp(reinterpret_cast<uintptr_t>(First),
-                                platform::PageSize)),
-        End(platform::alignDown(reinterpret_cast<uintptr_t>(Last),
-                                platform::PageSize)) {}
-};
-} // namespace
-
-static void addUp(const Counter *Next, const Counter *End, CounterSum &Total) {
-  CounterSum Sum = Total;
-  for (; Next + CounterGroup::Size < End; Next += CounterGroup::Size)
-    Sum += CounterGroup(Next);
-  Sum += CounterGroup(Next, End - Next);
-  Total = Sum;
+void Shadow::carry(uintptr_t Granule, uint64_t Count) {
+  Counters.Cards.mark(Granule << GranuleShift, HasCarries);
+  carriesOf(Granules{Granule, 1}.addresses())
+      .front()
+      .fetch_add(Count, std::memory_order_relaxed);
 }
 
-/// Leaves clean counters unwritten, so that untouched pages take no memory.
-static void clearIfDirty(Counter *Next, Counter *End) {
-  constexpr size_t Width = CounterGroup::Size;
-  for (; Next + (4 * Width) <= End; Next += 4 * Width) {
-    CounterGroup Line(Next);
-    for (size_t Part = 1; Part < 4; ++Part)
-      Line |= CounterGroup(Next + (Part * Width));
-    if (!Line.isZero())
-      __builtin_memset(Next, 0, 4 * Width * sizeof(Counter));
-  }
-  for (; Next + Width <= End; Next += Width)
-    if (!CounterGroup(Next).isZero())
-      __builtin_memset(Next, 0, Width * sizeof(Counter));
-  if (!CounterGroup(Next, End - Next).isZero())
-    for (size_t Index = 0; Index < Width; ++Index)
-      *std::min(Next + Index, End - 1) = 0;
+/// Returns the counter as it was.
+shadow::Counter Shadow::setArmed(uintptr_t Granule) {
+  const uintptr_t Address = Granule << GranuleShift;
+  Counters.armCard(Stripes::own(), Address, Stripes::ownIsShared());
+  return std::atomic_ref(*Layout::at(Stripes::own(), Address))
+      .fetch_or(Armed, std::memory_order_relaxed);
 }
 
-void Shadow::carry(uintptr_t Granule) {
-  Carries::add(Granule, shadow::CounterRange);
+void Shadow::arm(uintptr_t Granule, bool Overflowed) {
+  setArmed(Granule);
+  if (Overflowed)
+    carry(Granule, Armed);
 }
 
-void Shadow::countAnyBlock(uintptr_t Address, size_t Bytes) {
-  const uintptr_t Granule = Address >> shadow::GranuleShift;
-  const uint64_t Count = shadow::blockAccesses(Bytes);
+/// Threads that race on a counter can see one overflow several times, which
+/// would invent counts. But data that changes hands can overflow at any
+/// interval, so a carry is dropped only on proof of a race:
+///
+/// - another thread is still handling an overflow of the same counter; or
+/// - a stale store has put the counter back to just before its overflow.
+void Shadow::armAfterRacyOverflow(uintptr_t Granule) {
+  constexpr shadow::Counter NearlyFull = UINT16_MAX - 1024;
+  constexpr unsigned ThreadBits = 64 - (platform::AddressBits - GranuleShift);
+  // An entry is the granule above a hash of the thread, which tells a thread's
+  // own signal handler from a rival.
+  static std::atomic<uint64_t> Handling[Stripes::MaxStripes][64];
+  static thread_local char Identity;
+
+  std::atomic<uint64_t> &Entry =
+      Handling[Stripes::own()][mix(0, Granule) % std::size(Handling[0])];
+  const uint64_t Own =
+      (Granule << ThreadBits) |
+      (mix(0, reinterpret_cast<uintptr_t>(&Identity)) >> (64 - ThreadBits));
+  const uint64_t Other = Entry.exchange(Own);
+  const bool HasRival = Other != Own && Other >> ThreadBits == Granule;
+  if (setArmed(Granule) < NearlyFull && !HasRival)
+    carry(Granule, Armed);
+  Entry.store(0, std::memory_order_release);
+}
+
+void Shadow::add(uintptr_t Granule, uint64_t Count) {
   if (Count == 0)
     return;
-  if (Count >= shadow::CounterRange)
-    Carries::add(Granule, Count);
-  else if (Stripes::ownIsShared()
-               ? platform::addToStripe<true>(Granule, Count)
-               : platform::addToStripe<false>(Granule, Count))
-    carry(Granule);
+  const uintptr_t Address = Granule << GranuleShift;
+  Counters.armCard(Stripes::own(), Address, Stripes::ownIsShared());
+  const std::atomic_ref Counter(*Layout::at(Stripes::own(), Address));
+  shadow::Counter Old = Counter.load(std::memory_order_relaxed);
+  while (!Counter.compare_exchange_weak(Old, (Old + Count) | Armed,
+                                        std::memory_order_relaxed)) {
+  }
+  if (const uint64_t Sum = (Old % Armed) + Count; Sum >= Armed)
+    carry(Granule, platform::alignDown(Sum, Armed));
 }
 
 uint64_t Shadow::sumAny(Granules Range) {
-  CounterSum Sum;
-  for (unsigned Index = 0; Index < Stripes::size(); ++Index) {
-    const Counter *First = Stripes::counters(Index) + Range.First;
-    const Counter *End = First + Range.Count;
-    if (Range.Count < ManyGranules) {
-      addUp(First, End, Sum);
-      continue;
+  uint64_t Total = 0;
+  const auto AddPart = [&](AddressRange Part, unsigned Marks) {
+    if ((Marks & HasCarries) != 0)
+      for (const std::atomic<uint64_t> &Count : carriesOf(Part))
+        Total += Count.load(std::memory_order_relaxed);
+    platform::Sums Sum = {};
+    for (Marks &= ~HasCarries; Marks != 0; Marks &= Marks - 1) {
+      const uint16_t *Next = Layout::at(std::countr_zero(Marks), Part.Begin);
+      size_t Left = (Part.End - Part.Begin) / GranuleSize;
+      for (; Left > VectorSize; Left -= VectorSize, Next += VectorSize)
+        Sum += sumFirst(Next, VectorSize);
+      Sum += sumFirst(Next, Left);
     }
-    const InnerPages Pages(First, End);
-    addUp(First, counterAt(Pages.Begin), Sum);
-    addUp(counterAt(Pages.End), End, Sum);
-    platform::forEachTouchedRun(
-        Pages.Begin, Pages.End,
-        [](uintptr_t RunBegin, uintptr_t RunEnd, void *Total) {
-          addUp(counterAt(RunBegin), counterAt(RunEnd),
-                *static_cast<CounterSum *>(Total));
-        },
-        &Sum);
-  }
-  return Sum.total() + Carries::sum(Range);
+    Total += platform::total(Sum);
+  };
+  Counters.Cards.forEachMarked(Range.addresses(), AddPart);
+  return Total;
 }
 
 void Shadow::clearAny(Granules Range) {
-  for (unsigned Index = 0; Index < Stripes::size(); ++Index) {
-    Counter *First = Stripes::counters(Index) + Range.First;
-    Counter *End = First + Range.Count;
-    if (Range.Count < ManyGranules) {
-      clearIfDirty(First, End);
-      continue;
-    }
-    const InnerPages Pages(First, End);
-    clearIfDirty(First, counterAt(Pages.Begin));
-    clearIfDirty(counterAt(Pages.End), End);
-    platform::releasePages(counterAt(Pages.Begin), Pages.End - Pages.Begin);
-  }
-  Carries::clear(Range);
+  Counters.clear(Range.addresses(), [](AddressRange Part, unsigned Marks) {
+    if ((Marks & HasCarries) == 0)
+      return;
+    for (std::atomic<uint64_t> &Count : carriesOf(Part))
+      if (Count.load(std::memory_order_relaxed) != 0)
+        Count.store(0, std::memory_order_relaxed);
+    if (Part.End - Part.Begin == CardTable::CardSize)
+      Counters.Cards.unmark(Part.Begin, HasCarries);
+  });
+}
+
+// The handlers behind platform/EntryPoints.S.
+
+extern "C" void heapprofArm(uintptr_t Granule, bool Overflowed) {
+  Stripes::notePlainUpdate();
+  if (Overflowed && Stripes::ownIsShared())
+    Shadow::armAfterRacyOverflow(Granule);
+  else
+    Shadow::arm(Granule, Overflowed);
+}
+
+extern "C" void heapprofArmAtomic(uintptr_t Granule, bool Overflowed) {
+  Shadow::arm(Granule, Overflowed);
+}
+
+extern "C" void heapprofAdd(uintptr_t Granule, uint64_t Count) {
+  Shadow::add(Granule, Count);
 }
 
 } // namespace heapprof::rt

@@ -4,9 +4,14 @@
 
 #include "runtime/shadow/Marks.h"
 
+#include <span>
+
 namespace heapprof::rt {
 
-using detail::SpillFrom;
+constexpr uint64_t EachCount = 0x0101010101010101U;
+/// The top bits of a quad. Second digits are not armed, but full at that bit.
+constexpr uint64_t TopBits = detail::Armed * EachCount;
+constexpr uint64_t UnitBits = Spills::Unit * EachCount;
 
 namespace {
 struct Leaf {
@@ -32,14 +37,17 @@ static Cell *secondDigitOf(size_t Plane, uintptr_t Address) {
               .ByPlane[Plane][Address % RegionSize];
 }
 
-constexpr uint64_t UnitBits = (0x100 - Spills::Unit) * 0x0101010101010101U;
-
-/// Takes \p Bits out of a quad, and returns those that were set.
-static uint64_t takeBits(Cell *First, uint64_t Bits, bool Atomically) {
-  auto &Counts = *reinterpret_cast<uint64_t *>(First);
-  return Bits &
-         (Atomically ? __atomic_fetch_and(&Counts, ~Bits, __ATOMIC_RELAXED)
-                     : platform::clearInOneStep(Counts, Bits));
+/// Replaces a quad by what \p Change makes of it, and returns it as it was. A
+/// signal handler cannot come between, nor can a thread if \p Atomically.
+template <typename Function>
+static uint64_t changeQuad(Cell *First, bool Atomically, Function Change) {
+  auto &Quad = *reinterpret_cast<uint64_t *>(First);
+  uint64_t Old = __atomic_load_n(&Quad, __ATOMIC_RELAXED);
+  while (!(Atomically ? std::atomic_ref(Quad).compare_exchange_weak(
+                            Old, Change(Old), std::memory_order_relaxed)
+                      : platform::exchangeInOneStep(Quad, Old, Change(Old)))) {
+  }
+  return Old;
 }
 
 [[gnu::noinline]] static void addThirdDigits(detail::Plane Which,
@@ -58,26 +66,39 @@ static uint64_t takeBits(Cell *First, uint64_t Bits, bool Atomically) {
   Marks::set(Address, Marks::SpilledTwice);
 }
 
+/// \p Steps are below detail::Armed. The caller marks the granule.
 [[gnu::always_inline]] static inline void
-addSecondDigits(detail::Plane Which, uintptr_t Address, Cell *Digits,
-                uint64_t Steps, bool Atomically) {
-  if (isFull(addToQuad(Digits, Steps, Atomically))) [[unlikely]]
-    addThirdDigits(Which, Address,
-                   takeBits(Digits, SpillBits, Atomically) / SpillFrom,
-                   uint64_t{SpillFrom} * Spills::Unit);
+addToSecondDigits(detail::Plane Which, uintptr_t Address, Cell *Digits,
+                  uint64_t Steps, bool Atomically) {
+  const uint64_t Old = changeQuad(Digits, Atomically, [&](uint64_t Quad) {
+    return (Quad + Steps) & ~TopBits;
+  });
+  if (const uint64_t Full = (Old + Steps) & TopBits) [[unlikely]]
+    addThirdDigits(Which, Address, Full / detail::Armed,
+                   uint64_t{detail::Armed} * Spills::Unit);
 }
 
-static void takeFullCounts(detail::Plane Which, uintptr_t Entry,
-                           uintptr_t Begin, uintptr_t End) {
-  for (Begin = platform::alignDown(Begin, QuadSize); Begin < End;
-       Begin += QuadSize)
-    if (Cell *First = cellAt(Entry, Begin); isFull(__atomic_load_n(
-            reinterpret_cast<uint64_t *>(First), __ATOMIC_RELAXED))) {
-      const uint64_t Full = takeBits(First, SpillBits, /*Atomically=*/true);
-      addSecondDigits(Which, Begin, secondDigitOf(Planes::own(Which), Begin),
-                      Full / Spills::Unit, /*Atomically=*/true);
-      Marks::set(Begin, Marks::Spilled);
-    }
+static void addSecondDigits(detail::Plane Which, uintptr_t Address,
+                            uint64_t Steps, bool Atomically) {
+  addToSecondDigits(Which, Address, secondDigitOf(Planes::own(Which), Address),
+                    Steps, Atomically);
+  Marks::set(Address, Marks::Spilled);
+}
+
+bool Spills::addToQuad(detail::Plane Which, uintptr_t Address, uint64_t Steps,
+                       bool Atomically) {
+  const uintptr_t Entry = Planes::ownEntryFor(Which, Address);
+  if (Entry == 0 || Address >> platform::AddressBits != 0)
+    return false;
+  Planes::armCard(Which, Address);
+  const auto Sums = [&](uint64_t Quad) { return (Quad & ~TopBits) + Steps; };
+  const uint64_t Full =
+      TopBits &
+      Sums(changeQuad(cellAt(Entry, Address), Atomically,
+                      [&](uint64_t Quad) { return Sums(Quad) | TopBits; }));
+  if (Full != 0)
+    addSecondDigits(Which, Address, Full / Unit, Atomically);
+  return Full != 0;
 }
 
 static void takeFromGranule(detail::Plane Which, Cell *Cells,
@@ -92,42 +113,33 @@ static void takeFromGranule(detail::Plane Which, Cell *Cells,
   Cell *Digits = secondDigitOf(Planes::own(Which), Address);
   Marks::set(Address, Marks::Spilled);
   for (size_t Index = 0; Index < shadow::GranuleSize; Index += QuadSize) {
-    const uint64_t Taken =
-        takeBits(Cells + Index, UnitBits, /*Atomically=*/false);
-    addSecondDigits(Which, Address + Index, Digits + Index,
-                    Taken / Spills::Unit,
-                    /*Atomically=*/false);
+    const uint64_t Old =
+        changeQuad(Cells + Index, /*Atomically=*/false,
+                   [](uint64_t Quad) { return Quad & ~UnitBits; });
+    addToSecondDigits(Which, Address + Index, Digits + Index,
+                      (Old & UnitBits) / Spills::Unit, /*Atomically=*/false);
   }
 }
 
-void Spills::take(detail::Plane Which, uintptr_t Begin, size_t Size,
-                  bool Atomically) {
-  const uintptr_t Entry = Planes::ownEntryFor(Which, Begin);
-  if (Entry == 0)
+void Spills::takeHalfFull(detail::Plane Which, AddressRange Range) {
+  const uintptr_t Entry = Planes::ownEntryFor(Which, Range.Begin);
+  if (Entry == 0 || HandlerDepth != 0)
     return;
-  if (Atomically || HandlerDepth != 0) {
-    takeFullCounts(Which, Entry, Begin, Begin + Size);
-    return;
-  }
   // Another thread might be clearing the cells of the next object.
   const size_t Reach = Stripes::size() == 1
                            ? platform::CacheLineSize / sizeof(Cell)
                            : shadow::GranuleSize;
-  for (uintptr_t Address = platform::alignDown(Begin, Reach),
-                 End = platform::alignUp(Begin + Size, Reach);
+  for (uintptr_t Address = platform::alignDown(Range.Begin, Reach),
+                 End = platform::alignUp(Range.End, Reach);
        Address != End; Address += shadow::GranuleSize)
     takeFromGranule(Which, cellAt(Entry, Address), Address);
 }
 
 void Spills::add(detail::Plane Which, uintptr_t Address, uint64_t Steps,
                  uint64_t Units, bool Atomically) {
-  // Several threads' large steps could overflow a digit together.
-  const uint64_t Few = Atomically ? 0 : Units % SpillFrom;
-  if (Few != 0) {
-    addSecondDigits(Which, Address, secondDigitOf(Planes::own(Which), Address),
-                    Steps * Few, Atomically);
-    Marks::set(Address, Marks::Spilled);
-  }
+  const uint64_t Few = Units % detail::Armed;
+  if (Few != 0)
+    addSecondDigits(Which, Address, Steps * Few, Atomically);
   if (Units != Few)
     addThirdDigits(Which, Address, Steps, (Units - Few) * Unit);
 }
@@ -151,10 +163,11 @@ void Spills::addTo(WideCount *Sums, uintptr_t Begin, size_t Size,
 
 void Spills::clear(uintptr_t Begin, size_t Size, unsigned Kinds) {
   if ((Kinds & Marks::Spilled) != 0)
-    for (size_t Plane = 0; Plane < Planes::size(); ++Plane) {
-      Cell *First = secondDigitOf(Plane, Begin);
-      Planes::zeroIfDirty(First, First + Size);
-    }
+    for (size_t Plane = 0; Plane < Planes::size(); ++Plane)
+      // Writing a clean digit would make its page real.
+      for (Cell &Digit : std::span(secondDigitOf(Plane, Begin), Size))
+        if (Digit != 0)
+          Digit = 0;
   if ((Kinds & Marks::SpilledTwice) != 0)
     ThirdDigits.clear(Begin, Size);
 }

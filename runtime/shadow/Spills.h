@@ -18,33 +18,24 @@ namespace heapprof::rt {
 /// address.
 constexpr size_t QuadSize = sizeof(uint64_t) / sizeof(Cell);
 
-constexpr uint64_t SpillBits = detail::SpillFrom * 0x0101010101010101U;
-
-inline bool isFull(uint64_t Counts) { return (Counts & SpillBits) != 0; }
-
-/// Returns the sum.
-inline uint64_t addToQuad(Cell *First, uint64_t Steps, bool Atomically) {
-  auto &Counts = *reinterpret_cast<uint64_t *>(First);
-  return Atomically ? __atomic_add_fetch(&Counts, Steps, __ATOMIC_RELAXED)
-                    : platform::addInOneStep(Counts, Steps);
-}
-
 class Spills {
 public:
-  /// With less than SpillFrom, a spill can take along the counts beside it that
-  /// would soon be due. Each spill tends to miss the cache.
-  static constexpr unsigned Unit = detail::SpillFrom / 2;
+  /// Being half of what a count holds, it lets a spill take along the counts
+  /// beside it that would soon be due. Each spill tends to miss the cache.
+  static constexpr unsigned Unit = detail::Armed / 2;
 
   static void start();
   static void clearAll();
 
   // These are for the calling thread's stripe.
 
-  /// Brings each count of a range below SpillFrom. If not \p Atomically, it
-  /// takes the range to be in a heap object, and spills the cells around it
-  /// too.
-  static void take(detail::Plane Which, uintptr_t Begin, size_t Size,
-                   bool Atomically);
+  /// Adds \p Steps, of at most detail::MaxStep each, to a quad in any state.
+  /// Returns whether a count was spilled.
+  static bool addToQuad(detail::Plane Which, uintptr_t Address, uint64_t Steps,
+                        bool Atomically);
+  /// Spills the counts in and around a range that are half full. The range must
+  /// be in a heap object, whose cells no other thread writes.
+  static void takeHalfFull(detail::Plane Which, AddressRange Range);
   /// Adds \p Units to each count of a quad for which \p Steps has a 1.
   static void add(detail::Plane Which, uintptr_t Address, uint64_t Steps,
                   uint64_t Units, bool Atomically);
@@ -76,8 +67,9 @@ private:
 inline void addCells(WideCount *Sums, const Cell *Cells, size_t Size,
                      size_t Plane, uint64_t Weight) {
   for (size_t Index = 0; Index < Size; ++Index) {
-    const uint64_t Starts = Cells[Index] >> 8;
-    Sums[Index].Uses[Plane % 2] += (Starts + (Cells[Index] & 0xff)) * Weight;
+    const Cell Counts = Cells[Index] & CountBits;
+    const uint64_t Starts = Counts >> 8;
+    Sums[Index].Uses[Plane % 2] += (Starts + (Counts & 0xff)) * Weight;
     Sums[Index].Starts += Starts * Weight;
   }
 }

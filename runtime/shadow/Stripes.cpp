@@ -2,34 +2,32 @@
 
 #include "runtime/shadow/Stripes.h"
 
-#include "format/Detail.h"
-#include "runtime/platform/Cpu.h"
-#include "runtime/platform/File.h"
 #include "runtime/platform/Memory.h"
-#include "runtime/platform/Process.h"
+#include "runtime/support/Diagnostics.h"
 
 namespace heapprof::rt {
 
-/// The extra page lets a CounterGroup be loaded from any counter.
+/// The extra page lets a vector be loaded from any counter.
 static constexpr size_t StripeSize =
     (sizeof(shadow::Counter)
      << (platform::AddressBits - shadow::GranuleShift)) +
     platform::PageSize;
 
-/// Below its counters, a stripe has the tables of detail mode, and below those
-/// a margin for stray lookups.
+/// Below its counters, a stripe has the tables of detail mode and its index,
+/// and below those a margin for stray lookups.
 static constexpr size_t TablesSize =
-    platform::alignUp(2 * detail::TableSize, platform::PageSize);
+    platform::alignUp((2 * detail::TableSize) + 8, platform::PageSize);
 static constexpr size_t CountersOffset = detail::MaxLookup + TablesSize;
 
 /// Returns whether the stripe is now mapped, whichever thread mapped it.
 bool Stripes::reserve(unsigned Index) {
   auto *Pages = counters(Index) ? nullptr
-                                : static_cast<char *>(platform::mapPages(
+                                : static_cast<char *>(platform::mapApart(
                                       CountersOffset + StripeSize));
   if (!Pages)
     return counters(Index) != nullptr;
   auto *New = reinterpret_cast<shadow::Counter *>(Pages + CountersOffset);
+  *reinterpret_cast<uint64_t *>(Pages + CountersOffset + IndexOffset) = Index;
   platform::excludeFromCopies(Pages, detail::MaxLookup);
   platform::excludeFromCopies(New, StripeSize);
   if (shadow::Counter *None = nullptr;
@@ -38,33 +36,32 @@ bool Stripes::reserve(unsigned Index) {
   return true;
 }
 
-bool Stripes::reserveAll(unsigned Count) {
-  Limit = Count;
+unsigned Stripes::reserveAll(unsigned Count) {
   NeedCare = true;
-  for (unsigned Index = 0; Index < Count; ++Index)
-    if (!reserve(Index))
-      return false;
-  return true;
+  for (Limit = 0; Limit < Count && reserve(Limit);)
+    ++Limit;
+  return Limit;
 }
 
 bool Stripes::tryToAdd(unsigned Index) {
-  if (!reserve(Index))
+  if (!reserve(Index)) {
+    Limit = Index;
     return false;
+  }
   NumStripes.compare_exchange_strong(Index, Index + 1);
   return true;
 }
 
 void Stripes::start() {
-  if (tryToAdd(0) && platform::setThreadStripe(counters(0))) {
-    Users[0] = 1;
-    return;
-  }
-  static constexpr char Message[] =
-      "heapprof: error: cannot reserve 16 TiB of address space for the access "
-      "counters; run with `ulimit -v unlimited`, `ulimit -d unlimited` and "
-      "vm.overcommit_memory set to 0 or 1\n";
-  platform::writeToStandardError(Message, sizeof Message - 1);
-  platform::exitNow(1);
+  if (!tryToAdd(0))
+    die("cannot reserve 16 TiB of address space for the access counters; run "
+        "with `ulimit -v unlimited`, `ulimit -d unlimited` and "
+        "vm.overcommit_memory set to 0 or 1");
+  if (!platform::setThreadStripe(counters(0)))
+    die("the kernel or a sandbox refuses arch_prctl(ARCH_SET_GS), which "
+        "counting accesses needs; allow it, or use `profdata-heap record` on a "
+        "plain build");
+  Users[0] = 1;
 }
 
 void Stripes::join() {
@@ -77,17 +74,20 @@ void Stripes::join() {
     unsigned Others = Users[Best];
     if (Others != 0 && Size < Limit && tryToAdd(Size))
       continue;
-    if (Users[Best].compare_exchange_strong(Others, Others + 1)) {
-      if (Others != 0)
-        NeedCare = true;
-      Own = Best;
-      platform::setThreadStripe(counters(Best));
-      return;
+    if (!Users[Best].compare_exchange_strong(Others, Others + 1))
+      continue;
+    // In a sandbox, the thread may have to stay on its creator's stripe.
+    if (!platform::setThreadStripe(counters(Best))) {
+      --Users[Best];
+      Others = Users[own()]++;
     }
+    if (Others > Phantoms)
+      NeedCare = WasShared = true;
+    return;
   }
 }
 
-void Stripes::leave() { --Users[Own]; }
+void Stripes::leave() { --Users[own()]; }
 
 void Stripes::addPhantoms() {
   // One would not do for a thread that has left, and still counts.
@@ -98,9 +98,10 @@ void Stripes::addPhantoms() {
 }
 
 void Stripes::restartAfterFork() {
+  WasShared = false;
   for (unsigned Index = 0; Index < size(); ++Index) {
     platform::releasePages(counters(Index), StripeSize);
-    Users[Index] = Phantoms + (Index == Own ? 1 : 0);
+    Users[Index] = Phantoms + (Index == own() ? 1 : 0);
   }
 }
 

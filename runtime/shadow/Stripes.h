@@ -11,7 +11,9 @@
 #ifndef HEAPPROF_RUNTIME_SHADOW_STRIPES_H
 #define HEAPPROF_RUNTIME_SHADOW_STRIPES_H
 
+#include "format/Detail.h"
 #include "format/Shadow.h"
+#include "runtime/platform/Cpu.h"
 
 #include <atomic>
 
@@ -25,8 +27,8 @@ public:
   /// thread-local storage and no libc.
   static void start();
 
-  /// Maps the first \p Count stripes now, and allows no others.
-  static bool reserveAll(unsigned Count);
+  /// Maps up to \p Count stripes now, and allows no others. Returns how many.
+  static unsigned reserveAll(unsigned Count);
 
   /// Moves a new thread from its creator's stripe to the least used one.
   static void join();
@@ -43,11 +45,20 @@ public:
   /// Whether two threads have ever had the same stripe, or detail mode is on.
   static bool needCare() { return NeedCare.load(std::memory_order_relaxed); }
 
-  /// The index of the calling thread's stripe.
-  static unsigned own() { return Own; }
+  /// The index of the stripe that the calling thread counts in. Each stripe
+  /// holds its own, so this is right for a thread that has not joined one too.
+  static unsigned own() { return platform::wordOfStripe(IndexOffset); }
   static bool ownIsShared() {
-    return Users[Own].load(std::memory_order_relaxed) > 1;
+    return Users[own()].load(std::memory_order_relaxed) > 1;
   }
+
+  /// Some code has made an update that is not atomic.
+  static void notePlainUpdate() {
+    if (!HadPlainUpdates.load(std::memory_order_relaxed))
+      HadPlainUpdates = true;
+  }
+  /// Whether two threads may have raced to update a counter.
+  static bool mayHaveRaced() { return WasShared && HadPlainUpdates; }
 
   /// A thread that finds its stripe unshared may be joined in mid-update. This
   /// makes ownIsShared true for good.
@@ -57,18 +68,22 @@ public:
   }
 
 private:
+  /// From a stripe's counters to its index, which is below its detail tables.
+  static constexpr int64_t IndexOffset = (-2 * detail::TableSize) - 8;
+
   static void addPhantoms();
   static bool reserve(unsigned Index);
   static bool tryToAdd(unsigned Index);
 
-  static inline unsigned Limit = MaxStripes;
+  static inline std::atomic<unsigned> Limit = MaxStripes;
   static inline std::atomic<unsigned> NumStripes;
   static inline std::atomic<shadow::Counter *> Counters[MaxStripes];
   static inline std::atomic<unsigned> Users[MaxStripes];
   /// How many of each stripe's Users are no threads.
   static inline std::atomic<unsigned> Phantoms;
   static inline std::atomic<bool> NeedCare;
-  static inline thread_local unsigned Own = 0;
+  static inline std::atomic<bool> WasShared;
+  static inline std::atomic<bool> HadPlainUpdates;
 };
 
 } // namespace heapprof::rt

@@ -42,11 +42,8 @@ public:
   }
 
   void clear(uintptr_t Begin, size_t Size) {
-    for (WideCount *Next = &at(Begin), *End = Next + Size; Next != End;
-         ++Next) {
+    for (WideCount *Next = &at(Begin), *End = Next + Size; Next != End; ++Next)
       *Next = {};
-      asm volatile(""); // The loop would become a call of memset.
-    }
   }
 
 private:

@@ -9,10 +9,10 @@
 
 namespace heapprof::rt {
 
-/// Prints one line, in one write so that processes do not mix their lines.
+/// Prints one line, in one write so that processes do not mix their lines. It
+/// needs no libc, so it works while the loader is still relocating.
 template <typename... Ts> [[gnu::cold]] void say(const Ts &...Parts) {
-  Text<1024> Line;
-  Line.append("heapprof: ", Parts..., '\n');
+  const Text<1024> Line("heapprof: ", Parts..., '\n');
   const std::string_view Bytes = Line;
   const platform::SignalMask Mask = platform::blockAllSignals();
   platform::writeToStandardError(Bytes.data(), Bytes.size());

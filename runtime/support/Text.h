@@ -12,6 +12,13 @@ namespace heapprof::rt {
 /// A null-terminated string of fewer than Capacity bytes.
 template <size_t Capacity> class Text {
 public:
+  constexpr Text() : Data() {}
+  /// Leaves the rest of the buffer alone, and so makes no call of memset, which
+  /// may not have been relocated yet.
+  template <typename... Ts> explicit Text(const Ts &...Parts) {
+    assign(Parts...);
+  }
+
   template <typename... Ts> Text &assign(const Ts &...Parts) {
     Size = 0;
     Data[0] = '\0';
@@ -59,7 +66,7 @@ private:
       add(static_cast<char>('0' + (Number / Power % 10)));
   }
 
-  char Data[Capacity] = {};
+  char Data[Capacity];
   size_t Size = 0;
   bool Cut = false;
 };

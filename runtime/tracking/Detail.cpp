@@ -29,7 +29,7 @@ void Detail::began(Thread &Own, uintptr_t Address, size_t Size, Site &Here,
   } else {
     ByteCounts::clear(Address, Size);
     // Only code without detail uses these.
-    Shadow::clear(Granules::covering(Address, Size), /*SoonUsed=*/false);
+    Shadow::clear(Granules::covering(Address, Size));
   }
   Own.Untyped = {Address, Size, &Here};
 }
@@ -104,8 +104,8 @@ uint64_t Detail::ended(Thread &Own, const Object &Dead, uint64_t PlainAccesses,
   ByteReader Reader(Dead.Address, Which);
   const uint64_t Accesses =
       add(Dead, Reader, PlainAccesses, usageOf(Own, Dead, Which), Own.Memory);
-  if (Which == Usage::Kind::Heap && Dead.Size >= Planes::LargeSize)
-    ByteCounts::clear(Dead.Address, Dead.Size);
+  if (Which == Usage::Kind::Heap)
+    ByteCounts::release(Dead.Address, Dead.Size);
   return Accesses;
 }
 
@@ -114,9 +114,8 @@ void Detail::reallocated(Thread &Own, const Object &Old, uintptr_t New,
   Own.ReallocatingUse.Totals.Reallocated = New != 0;
   usageOf(Own, Old, Usage::Kind::Heap).add(Own.ReallocatingUse, Own.Memory);
   // Another thread might have the old addresses by now, and need their counts.
-  if (Old.Size >= Planes::LargeSize &&
-      (New != Old.Address || Size < Old.Size) && platform::isSingleThreaded())
-    ByteCounts::clear(Old.Address, Old.Size);
+  if ((New != Old.Address || Size < Old.Size) && platform::isSingleThreaded())
+    ByteCounts::release(Old.Address, Old.Size);
 }
 
 void Detail::returnToArena(const Object &Dead, uint64_t Accesses) {

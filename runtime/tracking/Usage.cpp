@@ -12,6 +12,9 @@ using Form = detail::Type::Shape;
 using platform::Vector;
 using platform::VectorSize;
 
+/// The period of an object that is no array.
+constexpr size_t NoPeriod = SIZE_MAX;
+
 static uint32_t numOffsetsOf(const detail::Type *Shape) {
   if (!Shape)
     return detail::MaxUntypedOffsets;
@@ -35,16 +38,24 @@ static uint32_t periodOf(uint32_t ElementSize) {
 /// Adds up one part of an object.
 class Usage::Adder {
 public:
-  Adder(Usage &Sum, uintptr_t Origin, size_t NumOffsets, size_t Period)
-      : Sum(Sum), Origin(Origin), NumOffsets(NumOffsets), Period(Period) {}
+  Adder(Usage &Sum, AddressRange Part, size_t NumOffsets, size_t Period,
+        Arena &Memory)
+      : Sum(Sum), Origin(Part.Begin),
+        NumOffsets(std::min(NumOffsets, Part.End - Part.Begin)), Period(Period),
+        Memory(Memory) {}
 
   [[gnu::always_inline]] void add(const ByteReader::Run &Some) {
+    const bool HasSpans = (Some.Spans[0] | Some.Spans[1]) != 0;
+    if (!Some.HasCells && !HasSpans)
+      return;
+    reserveFrom(Some.Begin);
     platform::Sums Uses[2] = {};
     platform::Sums Starts = {};
     // These count down, since a lane that is true is -1.
     Vector EverRead = {};
     Vector Touched = {};
-    Sum.makeRoomInRecent((Some.Size / VectorSize) + 1);
+    if (Some.HasCells)
+      Sum.makeRoomInRecent((Some.Size / VectorSize) + 1);
     uint32_t *const Recent[] = {Sum.Recent, Sum.Recent + Sum.Capacity};
     Some.forEachWord(
         [&, Offset = offsetOf(Some.Begin), NumOffsets = NumOffsets,
@@ -62,10 +73,10 @@ public:
               Offset -= Offset >= Period ? Period : 0;
             });
 
-    static_assert(Planes::LargeSize / VectorSize <= -INT16_MIN);
+    static_assert(ByteReader::MaxRunSize / VectorSize <= -INT16_MIN);
     uint64_t NumRead = -platform::total(platform::sumPairs(EverRead));
     uint64_t NumTouched = -platform::total(platform::sumPairs(Touched));
-    if ((Some.Spans[0] | Some.Spans[1]) != 0) [[unlikely]] {
+    if (HasSpans) [[unlikely]] {
       addSpans(Some);
       NumTouched = Some.Size;
       NumRead = Some.Spans[0] != 0 ? Some.Size : NumRead;
@@ -79,6 +90,7 @@ public:
 
   [[gnu::noinline]] void add(uintptr_t Begin, const WideCount *Counts,
                              size_t Size) {
+    reserveFrom(Begin);
     raw::ByteTotals Totals = Sum.Totals;
     uint64_t Starts = 0;
     for (size_t Index = 0, Offset = offsetOf(Begin); Index < Size; ++Index) {
@@ -101,6 +113,12 @@ private:
   size_t offsetOf(uintptr_t Address) const {
     return Address - Origin < Period ? Address - Origin
                                      : (Address - Origin) % Period;
+  }
+
+  /// Makes room for the offsets, unless none is counted from \p Address on.
+  void reserveFrom(uintptr_t Address) {
+    if (Period != NoPeriod || Address - Origin < NumOffsets)
+      Sum.reserve(NumOffsets + VectorSize, Memory);
   }
 
   void addAt(size_t Offset, uint64_t Reads, uint64_t Writes) {
@@ -132,6 +150,7 @@ private:
   /// No more than Period.
   size_t NumOffsets;
   size_t Period;
+  Arena &Memory;
   uint64_t Accesses = 0;
 };
 
@@ -172,8 +191,8 @@ void Usage::makeRoomInRecent(uint32_t Words) {
 [[gnu::always_inline]] inline uint64_t
 Usage::addPart(ByteReader &Reader, size_t Size, uint32_t NumOffsets,
                size_t Period, Arena &Memory) {
-  reserve(std::min<size_t>(NumOffsets, Size) + VectorSize, Memory);
-  Adder Part(*this, Reader.position(), NumOffsets, Period);
+  Adder Part(*this, {Reader.position(), Reader.position() + Size}, NumOffsets,
+             Period, Memory);
   Reader.read(
       Size,
       [&](const ByteReader::Run &Some)
@@ -186,15 +205,14 @@ Usage::addPart(ByteReader &Reader, size_t Size, uint32_t NumOffsets,
 
 uint64_t Usage::addObject(ByteReader &Reader, size_t Size,
                           const detail::Type *Shape, Arena &Memory) {
-  constexpr size_t Never = SIZE_MAX;
   uint64_t Accesses = 0;
   if (Shape && Shape->Prefix != 0) [[unlikely]] {
     const size_t Prefix = std::min<size_t>(Shape->Prefix, Size);
-    Accesses = addPart(Reader, Prefix, /*NumOffsets=*/0, Never, Memory);
+    Accesses = addPart(Reader, Prefix, /*NumOffsets=*/0, NoPeriod, Memory);
     Size -= Prefix;
   }
   uint32_t NumOffsets = numOffsetsOf(Shape);
-  size_t Period = Never;
+  size_t Period = NoPeriod;
   if (Shape && Shape->Form == Form::Array && NumOffsets != 0)
     Period = NumOffsets = periodOf(Shape->Size);
   Accesses += addPart(Reader, Size, NumOffsets, Period, Memory);

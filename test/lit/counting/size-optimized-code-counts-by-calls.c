@@ -4,7 +4,7 @@
 // RUN: %check-profile %s *.heapraw
 
 // CHECK-LABEL: useHere:
-// CHECK:       callq __heapprof_count_v1_2
+// CHECK:       callq __heapprof_count_v2_2
 // CHECK-NOT:   addw
 // CHECK:       retq
 

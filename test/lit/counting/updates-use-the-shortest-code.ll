@@ -4,18 +4,17 @@
 ; CHECK-LABEL: small:
 ; CHECK:       shrq $4, [[G:%r..]]
 ; CHECK-NEXT:  addw $1, %gs:([[G]],[[G]])
-; CHECK-NEXT:  jb [[CARRY:.*]]
+; CHECK-NEXT:  jns [[ARM:.*]]
 ; CHECK-NEXT:  [[DONE:.*]]:
 ; CHECK-NEXT:  .{{subsection|text}} 1
-; CHECK:       [[CARRY]]:
+; CHECK:       [[ARM]]:
 ; CHECK-NEXT:  pushq [[G]]
-; CHECK-NEXT:  .hidden __heapprof_carry_v1
-; CHECK-NEXT:  callq __heapprof_carry_v1
+; CHECK-NEXT:  .hidden __heapprof_arm_v2
+; CHECK-NEXT:  callq __heapprof_arm_v2
 ; CHECK-NEXT:  jmp [[DONE]]
 ; ATOMIC-LABEL: small:
 ; ATOMIC:       lock addw $1, %gs:
-; ATOMIC:       pushq $65536
-; ATOMIC:       callq __heapprof_add_v1
+; ATOMIC:       callq __heapprof_arm_atomic_v2
 define void @small(ptr %p) {
   store i32 0, ptr %p
   ret void
@@ -30,10 +29,12 @@ define void @no_16_bit_immediate(ptr %p) {
 }
 
 ; CHECK-LABEL: unbounded:
-; CHECK:       cmpq $65536, [[N:%r..]]
+; CHECK:       cmpq $16384, [[N:%r..]]
 ; CHECK-NEXT:  jae
 ; CHECK:       pushq [[N]]
-; CHECK:       callq __heapprof_add_v1
+; CHECK:       callq __heapprof_add_v2
+; ATOMIC-LABEL: unbounded:
+; ATOMIC:       cmpq $128,
 define void @unbounded(ptr %p, i64 %n) {
   call void @llvm.memset.inline(ptr %p, i8 0, i64 %n, i1 false)
   ret void

@@ -7,8 +7,8 @@ declare void @unknown()
 ; CHECK: {{^}}loop:
 ; CHECK-NOT: br
 ; CHECK: br i1 %c, label %loop
-; CHECK: call void @__heapprof_read_v1(ptr %a, i64 800, i64 4, i64 1)
-; CHECK: call void @__heapprof_write_v1(ptr %k, i64 2, i64 2, i64 100)
+; CHECK: call void @__heapprof_read_v2(ptr %a, i64 800, i64 4, i64 1)
+; CHECK: call void @__heapprof_write_v2(ptr %k, i64 2, i64 2, i64 100)
 define void @unrolled(ptr %a, ptr %k) {
   br label %loop
 loop:
@@ -33,7 +33,7 @@ exit:
 ; CHECK: asm sideeffect
 ; CHECK: br i1 %heapprof.short, label %{{[0-9]+}}, label %[[LONG:[0-9]+]]
 ; CHECK: {{^}}[[LONG]]:
-; CHECK: call void @__heapprof_read_v1(ptr %a,
+; CHECK: call void @__heapprof_read_v2(ptr %a,
 define void @any_length(ptr %a, i64 %n) {
   br label %loop
 loop:
@@ -81,10 +81,10 @@ exit:
 ; The rows of one object may be joined, but not those of several.
 ; CHECK-LABEL: @rows(
 ; CHECK: store { ptr, i64, i64 } zeroinitializer, ptr %heapprof.held
-; CHECK: call void @__heapprof_read_v1(ptr %{{[0-9]+}}, i64 %{{[0-9]+}}, i64 4, i64 %
-; CHECK: call void @__heapprof_write_v1(ptr %other, i64 400, i64 4, i64 1)
+; CHECK: call void @__heapprof_read_v2(ptr %{{[0-9]+}}, i64 %{{[0-9]+}}, i64 4, i64 %
+; CHECK: call void @__heapprof_write_v2(ptr %other, i64 400, i64 4, i64 1)
 ; CHECK: br i1 %more, label %outer
-; CHECK: call void @__heapprof_read_v1(ptr %{{[0-9]+}}, i64 %{{[0-9]+}}, i64 4, i64 %
+; CHECK: call void @__heapprof_read_v2(ptr %{{[0-9]+}}, i64 %{{[0-9]+}}, i64 4, i64 %
 @others = global [50 x ptr] zeroinitializer
 define void @rows(ptr %a) {
   br label %outer

@@ -21,7 +21,7 @@ static long residentBytes(void) {
 }
 
 int main(void) {
-  // Its counts would fill 262,144 pages. They are read 256 KiB at a time.
+  // Its counts would fill 262,144 pages.
   char *Sparse = keep(malloc(256 * MiB)); // EXPECT: detail.bytes_touched == 4
   touch(Sparse, 1);
   touch(Sparse + 100 * MiB, 1);
@@ -29,7 +29,7 @@ int main(void) {
   touch(Sparse + 120 * MiB - 1, 1);
   const long Faults = pageFaults();
   free(Sparse);
-  REQUIRE(pageFaults() - Faults < 10000);
+  REQUIRE(pageFaults() - Faults < 100);
 
   char *Dense = keep(malloc(16 * MiB)); // EXPECT: detail.bytes_touched == 16 << 10
   for (long Offset = 0; Offset < 16 * MiB; Offset += KiB)

@@ -33,7 +33,7 @@ int elided(int Key) {
 
 // CHECK-LABEL: @zeroed(
 // CHECK: [[P:%.*]] = {{.*}}call {{.*}}@calloc(
-// CHECK: call void @__heapprof_type_v1(ptr [[P]], ptr [[NODE]])
+// CHECK: call void @__heapprof_type_v2(ptr [[P]], ptr [[NODE]])
 // CHECK-NOT: call
 // CHECK: ret ptr
 struct Node *zeroed(void) {
@@ -43,7 +43,7 @@ struct Node *zeroed(void) {
 }
 
 // CHECK-LABEL: @once(
-// CHECK: call void @__heapprof_type_v1(ptr %{{.*}}, ptr [[NODE]])
+// CHECK: call void @__heapprof_type_v2(ptr %{{.*}}, ptr [[NODE]])
 // CHECK-NOT: call
 // CHECK: ret ptr
 struct Node *once(void) { return malloc(sizeof(struct Node)); }
