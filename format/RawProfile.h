@@ -45,6 +45,7 @@ enum class SectionKind : uint32_t { // NOLINT(performance-enum-size)
   Timeline,  ///< Level, in order of time. Optional.
   Usages,    ///< Usage: one for each context, or none at all.
   Stretches, ///< Stretch: those of each usage in turn.
+  Caveats,   ///< Caveat. Optional.
 };
 
 struct SectionHeader {
@@ -160,6 +161,14 @@ struct Context {
   /// of those.
   uint64_t Growths;
   uint64_t GrownFromBytes;
+};
+
+/// A reason why the run's figures are incomplete or may be off.
+struct Caveat {
+  /// A name for scripts, such as "shared_counters".
+  String Kind;
+  /// A sentence for people, without its capital and its full stop.
+  String Message;
 };
 
 /// From TimeNs into the run up to the next level, at most Bytes were live. Each

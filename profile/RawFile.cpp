@@ -77,6 +77,8 @@ static bool addSection(RawFile &File, const raw::SectionHeader &Header,
     return setSection(File.Stretches, Bytes, Header.ElementSize);
   case raw::SectionKind::Timeline:
     return setSection(File.Timeline, Bytes, Header.ElementSize);
+  case raw::SectionKind::Caveats:
+    return setSection(File.Caveats, Bytes, Header.ElementSize);
   case raw::SectionKind::Buckets:
     return setSection(File.Buckets, Bytes, Header.ElementSize);
   }

@@ -54,6 +54,7 @@ struct RawFile {
   RawSection<raw::Level> Timeline;
   RawSection<raw::Usage> Usages;
   RawSection<raw::Stretch> Stretches;
+  RawSection<raw::Caveat> Caveats;
   /// By the bytes of raw::Usage::Type.
   llvm::StringMap<std::shared_ptr<const ObjectType>> Types;
 

@@ -26,6 +26,7 @@ endfunction()
 set(core
   Api.cpp
   Options.cpp
+  output/Caveats.cpp
   output/OutputPath.cpp
   output/RawWriter.cpp
   output/Run.cpp
@@ -48,12 +49,15 @@ set(core
   shadow/Stripes.cpp
   support/Arena.cpp
   support/CardTable.cpp
+  tracking/Census.cpp
   tracking/Contexts.cpp
   tracking/Detail.cpp
+  tracking/ObjectTable.cpp
   tracking/Pools.cpp
   tracking/Sampler.cpp
   tracking/Sites.cpp
   tracking/StackMemo.cpp
+  tracking/Tally.cpp
   tracking/Thread.cpp
   tracking/Timeline.cpp
   tracking/Tracker.cpp

@@ -91,8 +91,7 @@ static void startWithLibc(int, char **, char **Environment) {
   if (allocatorIsGlibc())
     Tracker::allowLateFiling();
   warnOfUnseenAllocations();
-  pthread_atfork(run::beforeFork, run::afterForkInParent,
-                 run::afterForkInChild);
+  pthread_atfork(nullptr, nullptr, run::afterForkInChild);
 #ifndef HEAPPROF_STATIC
   // With no DSO handle, unloading the executable's own objects does not run it.
   __cxa_atexit([](void *) { run::dump(run::Occasion::Exit); }, nullptr,

@@ -16,9 +16,23 @@
 
 namespace heapprof::rt {
 
+using platform::Clock;
+
 static thread_local bool IsDumpThread = false;
 
+/// The process that the thread runs in.
+static std::atomic<uint32_t> RunsIn;
+static std::atomic<uint32_t> IsRequested;
+
 bool isDumpThread() { return IsDumpThread; }
+
+bool requestDumpFromThread() {
+  if (RunsIn != platform::processId())
+    return false;
+  IsRequested = 1;
+  platform::wake(IsRequested);
+  return true;
+}
 
 static void *runDumpThread(void *) {
   // A process lives as long as any thread does, so this must end with the last
@@ -31,15 +45,19 @@ static void *runDumpThread(void *) {
     platform::unblockSignals(platform::maskOf(TheOptions.DumpSignal));
 
   const uint64_t Interval = TheOptions.DumpIntervalMs;
-  for (uint64_t Waited = 0; Thread::anyInUse();) {
-    const uint64_t Nap = Interval != 0
-                             ? std::min(Interval - Waited, LongestNapMs)
-                             : LongestNapMs;
-    platform::sleepMicroseconds(static_cast<long>(Nap) * 1000);
-    Waited += Nap;
-    if (Waited == Interval) {
+  for (Clock::Ticks LastDump = Clock::now(); Thread::anyInUse();) {
+    const uint64_t Waited =
+        Clock::toNanoseconds(Clock::now() - LastDump) / 1000000;
+    if (IsRequested.exchange(0) != 0) {
+      run::dump(run::Occasion::Signal);
+    } else if (Interval != 0 && Waited >= Interval) {
       run::dump(run::Occasion::Interval);
-      Waited = 0;
+      LastDump = Clock::now();
+    } else {
+      const uint64_t Nap = Interval != 0
+                               ? std::min(Interval - Waited, LongestNapMs)
+                               : LongestNapMs;
+      platform::waitWhile(IsRequested, 0, static_cast<long>(Nap) * 1000);
     }
   }
   return nullptr;
@@ -59,11 +77,14 @@ void startDumpThread() {
   sigfillset(&All);
   pthread_sigmask(SIG_SETMASK, &All, &Old);
   pthread_t Handle;
-  if (const int Error = createOwnThread(Handle, runDumpThread))
+  IsRequested = 0;
+  if (const int Error = createOwnThread(Handle, runDumpThread)) {
     say("warning: cannot start the thread for dumps: ",
         platform::describeError(Error));
-  else
+  } else {
     pthread_detach(Handle);
+    RunsIn = StartedIn;
+  }
   pthread_sigmask(SIG_SETMASK, &Old, nullptr);
   errno = SavedErrno;
 }

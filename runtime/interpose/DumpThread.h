@@ -16,6 +16,10 @@ void startDumpThread();
 
 bool isDumpThread();
 
+/// Has the thread take a dump soon. Returns false if this process has none.
+/// Safe in a signal handler.
+bool requestDumpFromThread();
+
 } // namespace heapprof::rt
 
 #endif // HEAPPROF_RUNTIME_INTERPOSE_DUMPTHREAD_H

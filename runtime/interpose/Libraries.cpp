@@ -6,17 +6,19 @@
 //===----------------------------------------------------------------------===//
 
 #include "runtime/interpose/Interceptor.h"
-#include "runtime/tracking/Contexts.h"
+#include "runtime/output/Run.h"
+#include "runtime/tracking/KnownStacks.h"
 #include "runtime/tracking/World.h"
 
 namespace heapprof::rt {
 
 INTERCEPTOR(int, dlclose, void *Handle) {
+  run::resolveModulePaths();
   const int Result = NEXT(dlclose)(Handle);
-  // Being in an Update keeps a fork from copying the tree while it is locked.
   if (const ThreadScope Own; Own) {
     const World::Update Guard(*Own);
     Contexts::forgetAddresses();
+    KnownStacks::forget();
   }
   return Result;
 }

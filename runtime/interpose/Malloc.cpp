@@ -59,7 +59,7 @@ DECLARE_LIBC(const char *, gnu_get_libc_version);
     return Size;
   return std::max(
       platform::alignUp(Size != 0 ? Size : Alignment, shadow::GranuleSize),
-      ObjectTable::Spacing);
+      ObjectTable::CellSpan);
 }
 
 [[gnu::always_inline]] static inline void *mallocFor(size_t Size,

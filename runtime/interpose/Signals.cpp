@@ -49,7 +49,12 @@ static bool putOff(int Signal, siginfo_t *Info, void *Context) {
 
 INTERCEPTOR_CODE static void onDumpSignal(int Signal, siginfo_t *Info,
                                           void *Context) {
-  if (!putOff(Signal, Info, Context))
+  // A program that signals itself may expect the profile straight afterwards.
+  const bool IsFromItself =
+      Info->si_code <= 0 &&
+      static_cast<uint32_t>(Info->si_pid) == platform::processId();
+  if ((IsFromItself || !requestDumpFromThread()) &&
+      !putOff(Signal, Info, Context))
     run::dump(run::Occasion::Request);
 }
 

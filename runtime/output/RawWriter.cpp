@@ -2,6 +2,7 @@
 
 #include "runtime/output/RawWriter.h"
 
+#include "runtime/output/Caveats.h"
 #include "runtime/tracking/Contexts.h"
 #include "runtime/tracking/Detail.h"
 
@@ -114,7 +115,7 @@ static raw::Context toRaw(Contexts::Context Stack,
   return {
       .Leaf = Stack.Leaf,
       .Flags = Stack.Flags |
-               (Sum.AllocatingThreads > 1 ? raw::Context::ManyThreads : 0),
+               (Sum.AllocatingSites > 1 ? raw::Context::ManyThreads : 0),
       .NumSizeBuckets = countBuckets(Sum.All.Sizes),
       .NumLifetimeBuckets = countBuckets(Sum.All.Lifetimes),
       .Allocations = Total.Objects,
@@ -137,7 +138,8 @@ static raw::Context toRaw(Contexts::Context Stack,
 }
 
 static void putSections(Sink &Out, raw::Run Run, std::string_view Program,
-                        std::string_view Host, const Snapshot &Figures) {
+                        std::string_view Host, const Snapshot &Figures,
+                        std::span<const Caveat> Notes) {
   // Strings are stored in the order in which they are referred to.
   uint32_t StringsSize = 0;
   const auto Refer = [&](std::string_view String) {
@@ -164,6 +166,10 @@ static void putSections(Sink &Out, raw::Run Run, std::string_view Program,
       std::ranges::for_each(Each.Path, Put);
       std::ranges::for_each(Each.BuildId, Put);
     });
+    for (const Caveat &Each : Notes) {
+      std::ranges::for_each(Each.Kind, Put);
+      std::ranges::for_each(Each.Message, Put);
+    }
     ForEachContext([&](auto, const auto &Sum) {
       std::ranges::for_each(Detail::bytesOf(Sum.Type), Put);
     });
@@ -173,6 +179,12 @@ static void putSections(Sink &Out, raw::Run Run, std::string_view Program,
     ForEachModule([&](const Contexts::Module &Each) {
       Put({Refer(Each.Path), Refer(Each.BuildId), Each.Flags});
     });
+  });
+  const uint32_t FirstCaveat = StringsSize;
+  Out.putSection<raw::Caveat>(SectionKind::Caveats, [&](auto Put) {
+    StringsSize = FirstCaveat;
+    for (const Caveat &Each : Notes)
+      Put({Refer(Each.Kind), Refer(Each.Message)});
   });
   Out.putSection<raw::Node>(SectionKind::Nodes, [&](auto Put) {
     for (uint32_t Index = 0; Index < Figures.NumNodes; ++Index)
@@ -189,7 +201,7 @@ static void putSections(Sink &Out, raw::Run Run, std::string_view Program,
     });
   });
   Out.putSection<raw::Level>(SectionKind::Timeline, [&](auto Put) {
-    forEachLevel(*Figures.History, Run.DurationNs, Put);
+    forEachLevel(Figures.History, Run.DurationNs, Put);
   });
   if (!Detail::isActive())
     return;
@@ -211,16 +223,16 @@ static void putSections(Sink &Out, raw::Run Run, std::string_view Program,
 
 int writeRawProfile(const platform::File &Out, raw::Run Run,
                     std::string_view Program, std::string_view Host,
-                    const Snapshot &Figures) {
+                    const Snapshot &Figures, std::span<const Caveat> Notes) {
   // A dry run gives the header, as the output may be a pipe.
   Sink Measure(nullptr);
-  putSections(Measure, Run, Program, Host, Figures);
+  putSections(Measure, Run, Program, Host, Figures, Notes);
 
   Sink File(&Out);
   File.put(raw::FileHeader{raw::Magic, raw::Version, Measure.NumSections,
                            sizeof(raw::FileHeader) + Measure.Size +
                                sizeof(raw::Trailer)});
-  putSections(File, Run, Program, Host, Figures);
+  putSections(File, Run, Program, Host, Figures, Notes);
   return File.finish();
 }
 

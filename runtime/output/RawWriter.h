@@ -4,6 +4,7 @@
 #define HEAPPROF_RUNTIME_OUTPUT_RAWWRITER_H
 
 #include "format/RawProfile.h"
+#include "runtime/output/Caveats.h"
 #include "runtime/output/Snapshot.h"
 #include "runtime/platform/File.h"
 
@@ -15,7 +16,7 @@ namespace heapprof::rt {
 /// and \p Host. Not reentrant.
 int writeRawProfile(const platform::File &Out, raw::Run Run,
                     std::string_view Program, std::string_view Host,
-                    const Snapshot &Figures);
+                    const Snapshot &Figures, std::span<const Caveat> Notes);
 
 /// Whether the file at \p Path is a dump of \p Run.
 bool isDumpOf(const raw::Run &Run, const char *Path);

@@ -13,7 +13,6 @@
 #include "runtime/tracking/World.h"
 
 #include <cerrno>
-#include <tuple>
 
 namespace heapprof::rt::run {
 
@@ -33,6 +32,29 @@ static bool UserChoseDestination;
 static bool Ended;
 /// The errno value of the last dump of the run, if there was one.
 static std::optional<int> LastOutcome;
+
+namespace {
+/// Holds RunLock. The holder takes no signals, so a handler never waits for its
+/// own thread.
+class [[nodiscard]] RunGuard {
+public:
+  explicit RunGuard(long Microseconds = platform::Forever)
+      : Holds(RunLock.lockWithin(Microseconds)) {}
+  RunGuard(const RunGuard &) = delete;
+  RunGuard &operator=(const RunGuard &) = delete;
+  ~RunGuard() {
+    if (Holds)
+      RunLock.unlock();
+    platform::restoreSignalsAfterWriting(Mask);
+  }
+
+  explicit operator bool() const { return Holds; }
+
+private:
+  platform::SignalMask Mask = platform::blockAllSignals();
+  bool Holds;
+};
+} // namespace
 
 static void begin() {
   Current = {};
@@ -71,12 +93,19 @@ static void chooseDestination(const char *Path, const PathFields &Fields) {
     appendExpanded(Destination, DefaultPattern, Fields);
 }
 
-static void createFolders(std::string_view Path) {
+/// Returns 0, or the errno value for the first folder that is still missing.
+static int createFolders(std::string_view Path) {
   static PathText Folder;
   Folder.assign();
-  for (const char Character : folderOf(Path))
-    if (Folder.append(Character); Character == '/')
-      platform::createFolder(Folder.cString());
+  for (const char Character : folderOf(Path)) {
+    if (Folder.append(Character); Character != '/')
+      continue;
+    if (const int Error = platform::createFolder(Folder.cString());
+        Error != 0 && Error != EEXIST &&
+        platform::kindOfFile(Folder.cString()) == FileKind::Missing)
+      return Error;
+  }
+  return 0;
 }
 
 /// Renames a finished file to Destination, or to the first numbered name after
@@ -103,8 +132,8 @@ static int save(const Snapshot &Figures, const PathFields &Fields) {
   const auto WriteTo = [&](File Out) {
     int Error = Out.openError();
     if (Error == 0)
-      Error =
-          writeRawProfile(Out, Current, Fields.Program, Fields.Host, Figures);
+      Error = writeRawProfile(Out, Current, Fields.Program, Fields.Host,
+                              Figures, Caveats::forDump(Figures.isExact()));
     return Error != 0 ? Error : Out.close();
   };
 
@@ -123,8 +152,9 @@ static int save(const Snapshot &Figures, const PathFields &Fields) {
     return ENAMETOOLONG;
   int Error = WriteTo(File::createNew(Temporary.cString()));
   if (Error == ENOENT) {
-    createFolders(Temporary);
-    Error = WriteTo(File::createNew(Temporary.cString()));
+    Error = createFolders(Temporary);
+    if (Error == 0)
+      Error = WriteTo(File::createNew(Temporary.cString()));
   }
   if (Error == 0)
     Error = publish(Temporary.cString());
@@ -149,7 +179,10 @@ static int writeDump(Occasion Why, const char *Path) {
   const PathFields Fields = {fileNameOf(Contexts::Modules[0].Path), Host,
                              Current.Pid, TheOptions.Rank};
   chooseDestination(Path, Fields);
-  const int Error = save(Figures, Fields);
+  const int Error = platform::callWithDescriptors([&] {
+    Contexts::resolvePaths();
+    return save(Figures, Fields);
+  });
   const bool IsNews = Why != Occasion::Interval || LastOutcome != Error;
   if (IsNews && Error != 0)
     say("error: cannot write the profile ", Destination, ": ",
@@ -163,46 +196,51 @@ bool dump(Occasion Why, const char *Path) {
   // A child that no fork handler saw, as after vfork, has its parent's figures.
   if (platform::processId() != Current.Pid)
     return false;
-  const LockGuard Guard(RunLock);
+  // A program that is to die or be replaced does not wait for ever.
+  const RunGuard Guard(Why == Occasion::End || Why == Occasion::Precaution
+                           ? File::StallMicroseconds
+                           : platform::Forever);
+  if (!Guard) {
+    say("error: cannot write the profile, as an earlier dump does not end");
+    return false;
+  }
   if (Ended && Why != Occasion::Request)
     return false;
 
-  static std::pair<Occasion, const char *> Arguments;
-  Arguments = {Why, Path};
-  platform::callInIsolation(
-      [] { LastOutcome = std::apply(writeDump, Arguments); });
+  LastOutcome = writeDump(Why, Path);
   // If this failed, another ending may yet succeed.
   Ended |= LastOutcome == 0 && (Why == Occasion::End || Why == Occasion::Exit);
   return LastOutcome == 0;
 }
 
 void carryOn() {
-  const LockGuard Guard(RunLock);
+  const RunGuard Guard;
   Ended = false;
 }
 
 void reset() {
-  const LockGuard Guard(RunLock);
+  const RunGuard Guard;
   World::stop();
   Tracker::reset();
   begin();
   World::resume();
 }
 
-void beforeFork() {
-  RunLock.lock();
-  World::stop();
-}
-
-void afterForkInParent() {
-  World::resume();
-  RunLock.unlock();
+void resolveModulePaths() {
+  if (!Contexts::hasRelativePaths())
+    return;
+  if (const RunGuard Guard(File::StallMicroseconds); Guard)
+    platform::callWithDescriptors([] {
+      Contexts::resolvePaths();
+      return 0;
+    });
 }
 
 void afterForkInChild() {
+  RunLock.breakAfterFork();
+  const RunGuard Guard;
   Tracker::restartAfterFork();
   begin();
-  afterForkInParent();
 }
 
 } // namespace heapprof::rt::run

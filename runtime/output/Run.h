@@ -16,6 +16,7 @@ void start();
 
 enum class Occasion : uint8_t {
   Request,    ///< The program or its user asked.
+  Signal,     ///< The user asked, and the program has not waited for it.
   Interval,   ///< It is time for the next of a series.
   Precaution, ///< The process may be about to end unseen.
   End,        ///< It is about to end, or to be replaced.
@@ -35,9 +36,10 @@ void carryOn();
 /// Forgets all figures and live objects, and begins a new run.
 void reset();
 
-/// Handlers for pthread_atfork. The child begins a run of its own.
-void beforeFork();
-void afterForkInParent();
+/// For before a library is unloaded, whose path cannot be found afterwards.
+void resolveModulePaths();
+
+/// The handler for pthread_atfork. The child begins a run of its own.
 void afterForkInChild();
 
 } // namespace heapprof::rt::run

@@ -24,17 +24,16 @@ static uint64_t nanosecondsOf(const timespec &Time) {
 }
 
 /// Keeps the tightest of a few tries, since any one may be interrupted.
-static Reading readBothClocks() {
+template <typename Reader> static Reading readBothClocks(Reader Nanoseconds) {
   Reading Best = {};
   Clock::Ticks BestSpread = ~Clock::Ticks{0};
   for (int Try = 0; Try < 4; ++Try) {
-    timespec Time = {};
     const Clock::Ticks Before = Clock::now();
-    systemCall(SYS_clock_gettime, CLOCK_MONOTONIC, &Time);
+    const uint64_t Time = Nanoseconds();
     const Clock::Ticks Spread = Clock::now() - Before;
     if (Spread < BestSpread) {
       BestSpread = Spread;
-      Best = {Before + (Spread / 2), nanosecondsOf(Time)};
+      Best = {Before + (Spread / 2), Time};
     }
   }
   return Best;
@@ -53,7 +52,12 @@ static bool hasInvariantCounter() {
 void Clock::start() {
   UsesCounter = hasInvariantCounter();
   if (UsesCounter) {
-    Origin = readBothClocks();
+    // It is too early to call libc, which would spare the system call.
+    Origin = readBothClocks([] {
+      timespec Time = {};
+      systemCall(SYS_clock_gettime, CLOCK_MONOTONIC, &Time);
+      return nanosecondsOf(Time);
+    });
     return;
   }
   Rate = uint64_t{1} << RateShift;
@@ -68,7 +72,7 @@ Clock::Ticks Clock::askTheKernel() {
 
 // Threads may race here. Whichever stores last has a good measurement.
 void Clock::calibrate() {
-  const Reading Now = readBothClocks();
+  const Reading Now = readBothClocks(askTheKernel);
   if (Now.Ticks <= Origin.Ticks)
     return;
   const Ticks Span = Now.Ticks - Origin.Ticks;

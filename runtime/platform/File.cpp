@@ -8,6 +8,7 @@
 #include <cstring>
 #include <fcntl.h>
 #include <optional>
+#include <poll.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -25,6 +26,12 @@ static long openFile(const char *Path, int Flags) {
 static int writeAll(int Descriptor, const char *Data, size_t Size) {
   while (Size != 0) {
     const long Written = restartingCall(SYS_write, Descriptor, Data, Size);
+    if (pollfd Wanted = {Descriptor, POLLOUT, 0}; Written == -EAGAIN) {
+      timespec Left = {File::StallMicroseconds / 1000000, 0};
+      if (restartingCall(SYS_ppoll, &Wanted, 1, &Left, nullptr) <= 0)
+        return ETIMEDOUT;
+      continue;
+    }
     if (Written < 0)
       return errorOf(Written);
     Data += Written;
@@ -39,10 +46,7 @@ File File::openToRead(const char *Path) {
 
 File File::openToWrite(const char *Path) {
   // Fail rather than wait if a pipe has no reader.
-  const long Descriptor = openFile(Path, O_WRONLY | O_NONBLOCK);
-  if (Descriptor >= 0)
-    systemCall(SYS_fcntl, Descriptor, F_SETFL, 0);
-  return File(Descriptor);
+  return File(openFile(Path, O_WRONLY | O_NONBLOCK));
 }
 
 File File::createNew(const char *Path) {
@@ -96,7 +100,9 @@ int renameUnlessTaken(const char *From, const char *To) {
 
 void removeFile(const char *Path) { restartingCall(SYS_unlink, Path); }
 
-void createFolder(const char *Path) { restartingCall(SYS_mkdir, Path, 0777); }
+int createFolder(const char *Path) {
+  return errorOf(restartingCall(SYS_mkdir, Path, 0777));
+}
 
 bool currentFolder(char *Buffer, size_t Size) {
   return systemCall(SYS_getcwd, Buffer, Size) > 0 && Buffer[0] == '/';
@@ -113,9 +119,8 @@ static struct stat standardError() {
 void rememberStandardError() { FirstStandardError = standardError(); }
 
 void writeToStandardError(const char *Data, size_t Size) {
-  // A daemon that closes its descriptors opens its next file or socket as
-  // number
-  // 2. A log is opened for appending.
+  // A daemon that closes its descriptors may have opened a file or a socket
+  // with that number. A log is opened for appending.
   const struct stat Now = standardError();
   if (!FirstStandardError ||
       (Now.st_dev == FirstStandardError->st_dev &&

@@ -16,6 +16,9 @@ namespace heapprof::platform {
 /// open between two of its calls, so the program is free to close them all.
 class File {
 public:
+  /// A write to a pipe or a device fails if it makes no progress for this long.
+  static constexpr long StallMicroseconds = 30000000;
+
   static File openToRead(const char *Path);
   /// Opens an existing device or pipe.
   static File openToWrite(const char *Path);
@@ -47,7 +50,7 @@ int renameReplacing(const char *From, const char *To);
 /// Fails with EEXIST if anything is at \p To.
 int renameUnlessTaken(const char *From, const char *To);
 void removeFile(const char *Path);
-void createFolder(const char *Path);
+int createFolder(const char *Path);
 /// Returns false if the folder has no name that fits.
 bool currentFolder(char *Buffer, size_t Size);
 

@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <linux/futex.h>
 #include <linux/membarrier.h>
 #include <sys/mman.h>
 
@@ -88,10 +89,11 @@ void excludeFromCopies(void *Begin, size_t Size) {
 }
 
 bool isReadable(uintptr_t Address) {
-  // The kernel copies the mask in before it rejects the operation.
-  constexpr int NoSuchOperation = -1;
-  return Address >= PageSize && systemCall(SYS_rt_sigprocmask, NoSuchOperation,
-                                           Address, nullptr, 8) == -EINVAL;
+  // The kernel reads the word to compare it, and then wakes and moves nobody.
+  // Allocators use futex themselves, so a sandbox lets malloc call it.
+  const long Result = systemCall(SYS_futex, Address, FUTEX_CMP_REQUEUE_PRIVATE,
+                                 0, 0, Address, 0);
+  return Result == 0 || Result == -EAGAIN;
 }
 
 void fenceAllThreads() {

@@ -108,8 +108,7 @@ bool LoadedModule::isInstrumented() const {
          (*this == executable() || !note("heapprof", 1).empty());
 }
 
-/// Asks the kernel which file is mapped from \p Begin on.
-static std::string_view mappedFile(uintptr_t Begin, char *Buffer, size_t Size) {
+std::string_view fileMappedAt(uintptr_t Begin, char *Buffer, size_t Size) {
   const File Maps = File::openToRead("/proc/thread-self/maps");
   for (uint64_t Offset = 0;;) {
     std::string_view Lines(Buffer, Maps.readAt(Offset, Buffer, Size));
@@ -134,15 +133,8 @@ static std::string_view mappedFile(uintptr_t Begin, char *Buffer, size_t Size) {
   }
 }
 
-std::string_view LoadedModule::path(char *Buffer, size_t Size) const {
-  if (name().starts_with('/'))
-    return name();
-  // A relative name is of no use if the program has changed folder since.
-  if (const std::string_view Path = mappedFile(Begin, Buffer, Size);
-      !Path.empty())
-    return Path;
-  return name().empty() ? reinterpret_cast<const char *>(getauxval(AT_EXECFN))
-                        : name();
+std::string_view executedName() {
+  return reinterpret_cast<const char *>(getauxval(AT_EXECFN));
 }
 
 } // namespace heapprof::platform

@@ -15,6 +15,11 @@
 namespace heapprof::platform {
 
 bool isDynamicallyLinked();
+/// The path that was given to `exec`.
+std::string_view executedName();
+/// The absolute path of the file that is mapped from \p Begin on, or nothing.
+/// It opens a file in /proc. \p Buffer should hold two paths.
+std::string_view fileMappedAt(uintptr_t Begin, char *Buffer, size_t Size);
 
 /// Valid until the module is unloaded.
 class LoadedModule {
@@ -40,9 +45,8 @@ public:
   bool isInstrumented() const;
   /// The name that the module was loaded by, which is empty for the executable.
   std::string_view name() const;
-  /// The file's absolute path where it can be found. It may use \p Buffer,
-  /// which should hold two paths.
-  std::string_view path(char *Buffer, size_t Size) const;
+  /// Where its file is mapped from the start.
+  uintptr_t begin() const { return Begin; }
 
 private:
   std::string_view note(std::string_view Owner, uint32_t Type) const;

@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <csignal>
 #include <ctime>
+#include <linux/futex.h>
 #include <pthread.h>
 #include <sched.h>
 #include <sys/auxv.h>
@@ -48,10 +49,23 @@ void exitNow(int Status) {
     systemCall(SYS_exit_group, Status);
 }
 
-void sleepMicroseconds(long Microseconds) {
+bool waitWhile(const std::atomic<uint32_t> &Word, uint32_t Value,
+               long Microseconds) {
   constexpr long PerSecond = 1000000;
-  timespec Left = {Microseconds / PerSecond, Microseconds % PerSecond * 1000};
-  restartingCall(SYS_nanosleep, &Left, &Left);
+  const timespec Limit = {Microseconds / PerSecond,
+                          Microseconds % PerSecond * 1000};
+  return systemCall(SYS_futex, &Word, FUTEX_WAIT_PRIVATE, Value,
+                    Microseconds == Forever ? nullptr : &Limit) != -ETIMEDOUT;
+}
+
+void wake(const std::atomic<uint32_t> &Word, int MaxThreads) {
+  systemCall(SYS_futex, &Word, FUTEX_WAKE_PRIVATE, MaxThreads);
+}
+
+// Unlike nanosleep, futex is a call that every sandbox with threads allows.
+void sleepMicroseconds(long Microseconds) {
+  const std::atomic<uint32_t> Never = 0;
+  waitWhile(Never, 0, Microseconds);
 }
 
 AddressRange currentStack(size_t Size) {
@@ -95,20 +109,35 @@ void unblockSignals(SignalMask Signals) {
              sizeof Signals);
 }
 
-void callInIsolation(void (*Function)()) {
+static std::atomic<bool> InSandbox;
+
+void noteSandbox() { InSandbox = true; }
+
+int callWithDescriptors(int (*Function)(void *), void *Argument) {
+  if (isSingleThreaded() || InSandbox)
+    if (const int Error = Function(Argument); Error != EMFILE || InSandbox)
+      return Error;
+
   alignas(16) static char Stack[size_t{128} << 10];
-  const auto Run = [](void *Argument) {
+  struct Call {
+    int (*Function)(void *);
+    void *Argument;
+    int Error;
+  } Pending = {Function, Argument, 0};
+  const auto Run = [](void *Data) {
     // This frees a descriptor even if the program is at its limit.
     systemCall(SYS_close, STDIN_FILENO);
-    reinterpret_cast<void (*)()>(Argument)();
+    auto &What = *static_cast<Call *>(Data);
+    What.Error = What.Function(What.Argument);
     return 0;
   };
   const int SavedErrno = errno;
   if (clone(Run, Stack + sizeof Stack,
             CLONE_VM | CLONE_FS | CLONE_SIGHAND | CLONE_THREAD | CLONE_VFORK,
-            reinterpret_cast<void *>(Function)) < 0)
-    Function();
+            &Pending) < 0)
+    Pending.Error = Function(Argument);
   errno = SavedErrno;
+  return Pending.Error;
 }
 
 } // namespace heapprof::platform

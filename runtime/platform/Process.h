@@ -3,6 +3,7 @@
 #ifndef HEAPPROF_RUNTIME_PLATFORM_PROCESS_H
 #define HEAPPROF_RUNTIME_PLATFORM_PROCESS_H
 
+#include <atomic>
 #include <cstddef>
 #include <cstdint>
 #include <sys/single_threaded.h>
@@ -19,6 +20,13 @@ bool isPrivileged();
 
 /// Turns false before a second thread starts.
 inline bool isSingleThreaded() { return __libc_single_threaded != 0; }
+
+constexpr long Forever = -1;
+/// Sleeps while \p Word holds \p Value, until it is woken. It may also return
+/// for no reason. Returns false if the time has run out.
+bool waitWhile(const std::atomic<uint32_t> &Word, uint32_t Value,
+               long Microseconds = Forever);
+void wake(const std::atomic<uint32_t> &Word, int MaxThreads = INT32_MAX);
 void sleepMicroseconds(long Microseconds);
 
 struct AddressRange {
@@ -46,11 +54,21 @@ void restoreSignals(SignalMask Mask);
 void restoreSignalsAfterWriting(SignalMask Mask);
 void unblockSignals(SignalMask Signals);
 
-/// Calls \p Function on a stack and with a descriptor table of its own, so that
-/// it needs neither to spare and cannot disturb the program's. It shares the
-/// caller's thread-local storage, and the caller waits. Signals must be
-/// blocked. Not reentrant.
-void callInIsolation(void (*Function)());
+/// The program has installed a seccomp filter, which may kill it for a `clone`.
+void noteSandbox();
+
+/// Calls \p Function, which opens files and returns an errno value. If that
+/// could disturb another thread, or no descriptor is free, it runs on a
+/// momentary thread with a descriptor table of its own, unless a sandbox may
+/// forbid one. It shares the caller's thread-local storage, and the caller
+/// waits. Signals must be blocked. Not reentrant.
+int callWithDescriptors(int (*Function)(void *), void *Argument);
+
+template <typename Callable> int callWithDescriptors(Callable Function) {
+  return callWithDescriptors(
+      [](void *Argument) { return (*static_cast<Callable *>(Argument))(); },
+      &Function);
+}
 
 } // namespace heapprof::platform
 

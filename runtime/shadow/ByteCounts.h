@@ -47,6 +47,12 @@ public:
   /// Zeroes what a pool object has counted.
   static void wipe(uintptr_t Begin, size_t Size);
 
+  /// False only if nothing in \p Range has been counted.
+  static bool isUsed(AddressRange Range) {
+    return Planes::cards().next(Range) != Range.End ||
+           Marks::next(Range.Begin, Range.End) != Range.End;
+  }
+
   /// For an object that is about to begin or end.
   static void prefetch(uintptr_t Address) {
     Planes::prefetch(Address);

@@ -58,15 +58,7 @@ public:
   }
 
   /// All granules of \p Range have been cleared.
-  static void forgetCards(AddressRange Range) {
-    if (Range.End - Range.Begin < 2 * CardTable::CardSize)
-      return;
-    Cards.forEachMarked(Range, [](AddressRange Part, unsigned Marks) {
-      if (Part.End - Part.Begin == CardTable::CardSize)
-        Cards.unmark(Part.Begin, Marks);
-    });
-    Cards.tidy(Range);
-  }
+  static void forgetCards(AddressRange Range) { Cards.unmarkWithin(Range); }
 
   // These are for an address that `next` has found.
 

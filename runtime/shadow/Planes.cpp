@@ -50,6 +50,8 @@ void Planes::start() {
 }
 
 void Planes::restartAfterFork() {
+  // A region that was left half covered is simply covered again.
+  SlotLock.breakAfterFork();
   platform::releasePages(Area, AreaSize);
   Cells.Cards.clear();
 }

@@ -90,6 +90,12 @@ public:
   /// The same after an update that may have raced with another.
   static void armAfterRacyOverflow(uintptr_t Granule);
 
+  /// False only if nothing in \p Range has been counted, in any mode.
+  static bool isUsed(AddressRange Range) {
+    return !IsPreloaded && (Counters.Cards.next(Range) != Range.End ||
+                            (Planes::areActive() && ByteCounts::isUsed(Range)));
+  }
+
   static void prefetch(uintptr_t Address) {
     if (!IsPreloaded)
       __builtin_prefetch(Layout::at(Stripes::own(), Address));

@@ -45,6 +45,16 @@ uintptr_t CardTable::search(AddressRange Range) const {
   return Range.End;
 }
 
+void CardTable::unmarkWithin(AddressRange Range) {
+  if (Range.End - Range.Begin < CardSize)
+    return;
+  forEachMarked(Range, [&](AddressRange Part, unsigned Marks) {
+    if (Part.End - Part.Begin == CardSize)
+      unmark(Part.Begin, Marks);
+  });
+  tidy(Range);
+}
+
 void CardTable::tidy(AddressRange Range) {
   const uintptr_t End = alignDown(Range.End, DeckSize);
   for (uintptr_t Deck = alignUp(Range.Begin, DeckSize);

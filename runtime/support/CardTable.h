@@ -60,13 +60,15 @@ public:
     }
   }
 
-  // These two are for memory that no other thread may mark meanwhile.
+  // These are for memory that no other thread may mark meanwhile.
 
   /// The card must be marked.
   void unmark(uintptr_t Address, unsigned Marks) {
     Map.find(Address)->card(Address).store(at(Address) & ~Marks,
                                            std::memory_order_relaxed);
   }
+  /// Unmarks the cards that lie wholly in \p Range.
+  void unmarkWithin(AddressRange Range);
   /// Lets later searches skip the decks in \p Range that have no marks left.
   void tidy(AddressRange Range);
 

@@ -1,4 +1,8 @@
 //===- Lock.h - A lock for the rare paths -----------------------*- C++ -*-===//
+//
+// docs/design.md has the order in which locks are taken.
+//
+//===----------------------------------------------------------------------===//
 
 #ifndef HEAPPROF_RUNTIME_SUPPORT_LOCK_H
 #define HEAPPROF_RUNTIME_SUPPORT_LOCK_H
@@ -9,52 +13,52 @@
 
 namespace heapprof::rt {
 
-/// For use within a ThreadScope, where signal handlers cannot enter the
-/// runtime.
-class SpinLock {
-public:
-  void lock() {
-    for (unsigned Tries = 0; Held.exchange(true, std::memory_order_acquire);
-         ++Tries)
-      if (Tries > 100)
-        platform::sleepMicroseconds(1);
-  }
-  void unlock() { Held.store(false, std::memory_order_release); }
-
-private:
-  std::atomic<bool> Held = false;
-};
-
-/// The holder takes no signals, so a handler can never wait for its own thread.
-/// Taking it costs system calls.
+/// Its waiters sleep. All zeros is an open lock. The holder must not take a
+/// signal whose handler could want the lock, as within a ThreadScope.
 class Lock {
 public:
-  void lock() {
-    const platform::SignalMask Mask = platform::blockAllSignals();
-    Inner.lock();
-    HoldersMask = Mask;
+  void lock() { lockWithin(platform::Forever); }
+
+  /// Fails if one holder keeps the lock for that long.
+  bool lockWithin(long Microseconds) {
+    for (unsigned Tries = 0; Tries < SpinsBeforeSleep; ++Tries)
+      if (uint32_t Seen = State.load(std::memory_order_relaxed);
+          Seen == Open &&
+          State.compare_exchange_weak(Seen, Held, std::memory_order_acquire))
+        return true;
+    while (State.exchange(Awaited, std::memory_order_acquire) != Open)
+      if (!platform::waitWhile(State, Awaited, Microseconds))
+        return false;
+    return true;
   }
 
   void unlock() {
-    const platform::SignalMask Mask = HoldersMask;
-    Inner.unlock();
-    platform::restoreSignals(Mask);
+    if (State.exchange(Open, std::memory_order_release) == Awaited)
+      platform::wake(State, 1);
   }
 
+  /// Opens the lock in a forked child. Returns true if a thread of the parent
+  /// held it, and so may have left what it guards half changed.
+  bool breakAfterFork() { return State.exchange(Open) != Open; }
+
 private:
-  SpinLock Inner;
-  platform::SignalMask HoldersMask = 0;
+  static constexpr uint32_t Open = 0;
+  static constexpr uint32_t Held = 1;
+  static constexpr uint32_t Awaited = 2;
+  static constexpr unsigned SpinsBeforeSleep = 1000;
+
+  std::atomic<uint32_t> State = Open;
 };
 
-template <typename LockT> class [[nodiscard]] LockGuard {
+class [[nodiscard]] LockGuard {
 public:
-  explicit LockGuard(LockT &Guarded) : Guarded(Guarded) { Guarded.lock(); }
+  explicit LockGuard(Lock &Guarded) : Guarded(Guarded) { Guarded.lock(); }
   LockGuard(const LockGuard &) = delete;
   LockGuard &operator=(const LockGuard &) = delete;
   ~LockGuard() { Guarded.unlock(); }
 
 private:
-  LockT &Guarded;
+  Lock &Guarded;
 };
 
 } // namespace heapprof::rt

@@ -33,7 +33,7 @@ struct NodeKey : raw::Node {
 };
 } // namespace
 
-static SpinLock TreeLock;
+static Lock TreeLock;
 static Arena Strings;
 /// From a loaded module's identity to its index plus one.
 static HashMap<NumberKey, uint32_t> LoadedModules;
@@ -48,8 +48,8 @@ static struct {
 } LastStack[256];
 static size_t LastDepth = 0;
 
-static std::string_view save(std::string_view String) {
-  char *Copy = Strings.allocate<char>(String.size());
+static std::string_view save(Arena &Memory, std::string_view String) {
+  char *Copy = Memory.allocate<char>(String.size());
   std::copy(String.begin(), String.end(), Copy);
   return {Copy, String.size()};
 }
@@ -58,17 +58,24 @@ static uint32_t internModule(const LoadedModule &Loaded) {
   if (const uint32_t Known = LoadedModules.lookup({Loaded.identity()}))
     return Known - 1;
 
-  static char Buffer[2 * MaxPathSize];
-  const std::string_view Path = Loaded.path(Buffer, sizeof Buffer);
+  const std::string_view Name = Loaded.name();
   const std::string_view BuildId = Loaded.buildId();
   auto &Modules = Contexts::Modules;
   uint32_t Index = 0;
+  // Without a build ID, this tells apart two files of one relative name.
+  const uintptr_t UnwindIndex =
+      reinterpret_cast<uintptr_t>(Loaded.unwindIndex()) - Loaded.bias();
   while (Index < Modules.size() &&
-         (Modules[Index].Path != Path || Modules[Index].BuildId != BuildId))
+         (Modules[Index].Name != Name || Modules[Index].BuildId != BuildId ||
+          (BuildId.empty() && Loaded.unwindIndex() &&
+           Modules[Index].UnwindIndex != UnwindIndex)))
     ++Index;
-  if (Index == Modules.size() && Index != raw::Node::NoModule)
-    Modules.append({save(Path), save(BuildId),
-                    Loaded.isInstrumented() ? raw::Module::Instrumented : 0});
+  if (Index == Modules.size() && Index != raw::Node::NoModule) {
+    const std::string_view Saved = save(Strings, Name);
+    Modules.append({Saved, Saved, save(Strings, BuildId),
+                    Loaded.isInstrumented() ? raw::Module::Instrumented : 0,
+                    Name.starts_with('/') ? 0 : Loaded.begin(), UnwindIndex});
+  }
   LoadedModules.insert({Loaded.identity()}, Index + 1);
   return Index;
 }
@@ -100,6 +107,8 @@ static void addFirstEntries() {
 void Contexts::start() {
   const LockGuard Guard(TreeLock);
   addFirstEntries();
+  Modules[0].Path = platform::executedName();
+  resolvePaths();
 }
 
 ContextId Contexts::intern(std::span<const uintptr_t> ReturnAddresses,
@@ -142,10 +151,48 @@ ContextId Contexts::intern(std::span<const uintptr_t> ReturnAddresses,
   return Id;
 }
 
+void Contexts::restartAfterFork() {
+  if (!TreeLock.breakAfterFork())
+    return;
+  // The tables are whole, but their indices may not be. Without those a stack
+  // is entered again, and the reader folds the two.
+  Strings = {};
+  LoadedModules = {};
+  NodeIds = {};
+  ContextIds = {};
+  LastDepth = 0;
+}
+
+bool Contexts::hasRelativePaths() {
+  for (uint32_t Index = 0; Index < Modules.size(); ++Index)
+    if (Modules[Index].Unresolved != 0)
+      return true;
+  return false;
+}
+
+void Contexts::resolvePaths() {
+  static Arena Paths;
+  static char Buffer[2 * MaxPathSize];
+  for (uint32_t Index = 0; Index < Modules.size(); ++Index) {
+    Module &Each = Modules[Index];
+    if (Each.Unresolved == 0)
+      continue;
+    if (const std::string_view Path =
+            platform::fileMappedAt(Each.Unresolved, Buffer, sizeof Buffer);
+        !Path.empty()) {
+      Each.Path = save(Paths, Path);
+      Each.Unresolved = 0;
+    }
+  }
+}
+
 void Contexts::forgetAddresses() {
   const LockGuard Guard(TreeLock);
   LoadedModules.clear();
   LastDepth = 0;
+  for (uint32_t Index = 0; Index < Modules.size(); ++Index)
+    if (!LoadedModule::containing(Modules[Index].Unresolved))
+      Modules[Index].Unresolved = 0;
   platform::Unwinder::forgetRules();
   // Stack hashes start from this, so it must not resemble an address.
   Generation = mix(generation(), 1);

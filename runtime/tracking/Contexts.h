@@ -2,7 +2,7 @@
 //
 // The stacks form one tree, in terms of modules and offsets, so they stay right
 // when a library is unloaded. A thread comes here the first time it meets a
-// stack. Entries never change, and can be read without the lock.
+// stack. Entries can be read without the lock.
 //
 //===----------------------------------------------------------------------===//
 
@@ -27,14 +27,21 @@ public:
   static constexpr ContextId Overflow = 0;
 
   struct Module {
+    /// What it was loaded by.
+    std::string_view Name;
     std::string_view Path;
     std::string_view BuildId;
     uint64_t Flags;
+    /// While Path is relative, an address within the module.
+    uintptr_t Unresolved;
+    uintptr_t UnwindIndex;
   };
 
   struct Context {
     uint32_t Leaf;
     uint32_t Flags;
+    /// Left to Sites, which changes it atomically.
+    uint32_t LastSite = 0;
   };
 
   /// \p ReturnAddresses begins with the innermost. \p Flags are raw::Context's.
@@ -43,6 +50,13 @@ public:
 
   /// Must be called before the tables below are read.
   static void start();
+
+  static void restartAfterFork();
+
+  /// Replaces relative paths in Modules, as far as those are still loaded. That
+  /// may open a file, which an allocation must not. Not reentrant.
+  static void resolvePaths();
+  static bool hasRelativePaths();
 
   /// To be called after code is unloaded.
   static void forgetAddresses();

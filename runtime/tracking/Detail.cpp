@@ -3,6 +3,7 @@
 #include "runtime/tracking/Detail.h"
 
 #include "runtime/shadow/Shadow.h"
+#include "runtime/tracking/Census.h"
 #include "runtime/tracking/Pools.h"
 #include "runtime/tracking/Tracker.h"
 #include "runtime/tracking/World.h"
@@ -70,18 +71,23 @@ static uint64_t bytesLentTo(const Object &Carved) {
   return Sites::isInherited(Carved.Site) ? 0 : Carved.Size;
 }
 
+template <auto Find>
 static ByteReader::PoolObject firstPoolObjectIn(platform::AddressRange Range) {
-  const std::optional<Object> Found = Pools::firstIn(Range);
+  const std::optional<Object> Found = Find(Range);
   if (!Found)
     return {{Range.End, Range.End}};
   return {{Found->Address, Found->Address + Found->Size}, bytesLentTo(*Found)};
 }
 
 uint64_t Detail::read(const Object &Live, uint64_t PlainAccesses,
-                      Usage::Kind Which, Usage &Sum, Arena &Memory) {
+                      Usage::Kind Which, Usage &Sum, Arena &Memory,
+                      PoolState State) {
   ByteReader Reader(Live.Address, Which);
   if (Pools::areInUse())
-    Reader.leaveOut(firstPoolObjectIn, Tracker::extentOf(Live));
+    Reader.leaveOut(State == PoolState::Frozen
+                        ? firstPoolObjectIn<Pools::firstFrozenIn>
+                        : firstPoolObjectIn<Pools::firstIn>,
+                    Tracker::extentOf(Live));
   return add(Live, Reader, PlainAccesses, Sum, Memory);
 }
 
@@ -91,19 +97,20 @@ static Usage &usageAt(Site &Here, Arena &Memory) {
   return *Here.Bytewise;
 }
 
-/// The thread's sum for the context of an object.
-static Usage &usageOf(Thread &Own, const Object &Any, Usage::Kind Which) {
+/// The thread's site for the context of an object.
+static Site &siteOf(Thread &Own, const Object &Any, Usage::Kind Which) {
   SiteCache &Cache = Which == Usage::Kind::Pool ? Own.PoolSites : Own.OwnSites;
   Site &Home = Sites::get(Any.Site);
-  return usageAt(Home.Owner == &Cache ? Home : Cache.forContext(Home.Context),
-                 Own.Memory);
+  return Home.Owner == &Cache ? Home : Cache.forContext(Home.Context);
 }
 
 uint64_t Detail::ended(Thread &Own, const Object &Dead, uint64_t PlainAccesses,
                        Usage::Kind Which) {
   ByteReader Reader(Dead.Address, Which);
+  Site &Here = siteOf(Own, Dead, Which);
+  const SiteUpdate Guard(Here);
   const uint64_t Accesses =
-      add(Dead, Reader, PlainAccesses, usageOf(Own, Dead, Which), Own.Memory);
+      add(Dead, Reader, PlainAccesses, usageAt(Here, Own.Memory), Own.Memory);
   if (Which == Usage::Kind::Heap)
     ByteCounts::release(Dead.Address, Dead.Size);
   return Accesses;
@@ -112,7 +119,9 @@ uint64_t Detail::ended(Thread &Own, const Object &Dead, uint64_t PlainAccesses,
 void Detail::reallocated(Thread &Own, const Object &Old, uintptr_t New,
                          size_t Size) {
   Own.ReallocatingUse.Totals.Reallocated = New != 0;
-  usageOf(Own, Old, Usage::Kind::Heap).add(Own.ReallocatingUse, Own.Memory);
+  Site &Here = siteOf(Own, Old, Usage::Kind::Heap);
+  const SiteUpdate Guard(Here);
+  usageAt(Here, Own.Memory).add(Own.ReallocatingUse, Own.Memory);
   // Another thread might have the old addresses by now, and need their counts.
   if ((New != Old.Address || Size < Old.Size) && platform::isSingleThreaded())
     ByteCounts::release(Old.Address, Old.Size);
@@ -124,12 +133,19 @@ void Detail::returnToArena(const Object &Dead, uint64_t Accesses) {
 }
 
 uint64_t Detail::endedAroundOthers(Thread &Own, const Object &Dead) {
-  const uint64_t Accesses =
-      read(Dead, /*PlainAccesses=*/0, Usage::Kind::Pool,
-           usageOf(Own, Dead, Usage::Kind::Pool), Own.Memory);
+  // Reading takes the locks of pool objects, which come before that of a site.
+  Own.Scratch.clear();
+  const uint64_t Accesses = read(Dead, /*PlainAccesses=*/0, Usage::Kind::Pool,
+                                 Own.Scratch, Own.Memory);
+  {
+    Site &Here = siteOf(Own, Dead, Usage::Kind::Pool);
+    const SiteUpdate Guard(Here);
+    usageAt(Here, Own.Memory).add(Own.Scratch, Own.Memory);
+  }
   const uintptr_t End = Dead.Address + Dead.Size;
   for (uintptr_t Gap = Dead.Address, From = Gap; Gap < End;) {
-    const ByteReader::PoolObject Kept = firstPoolObjectIn({From, End});
+    const ByteReader::PoolObject Kept =
+        firstPoolObjectIn<Pools::firstIn>({From, End});
     if (Gap < Kept.Begin)
       ByteCounts::wipe(Gap, Kept.Begin - Gap);
     Gap = std::max(Gap, Kept.End);
@@ -149,16 +165,21 @@ static bool fits(const detail::Type &Shape, uint64_t Size) {
   return Shape.Form == Header ? Size >= Shape.Size : Size == Shape.Size;
 }
 
-bool Detail::awaitsType(const Object &Live) {
-  const detail::Type *Shape = typeOf(Sites::get(Live.Site).Context);
-  bool IsNewest = false;
-  if (Shape && fits(*Shape, Live.Size))
-    Thread::forEach([&](const Thread &Each) {
-      IsNewest |= Each.Untyped.Address == Live.Address &&
-                  Each.Untyped.Home == &Sites::get(Live.Site) &&
-                  Each.isInUse() && &Each != Thread::attached();
-    });
-  return IsNewest;
+bool Detail::mayAnnounceType(const Thread &Other, Arena &Scratch) {
+  const auto [Address, Size, Home] = Other.Untyped;
+  if (!Home || !Other.isInUse() || &Other == Thread::attached())
+    return false;
+  const bool IsPool =
+      (Contexts::All[Home->Context].Flags & raw::Context::Pool) != 0;
+  const std::optional<Object> Live =
+      IsPool ? Pools::firstFrozenIn({Address, Address + 1})
+             : Tracker::objects().find(Address);
+  const detail::Type *Shape = typeOf(Home->Context);
+  Usage Unused = {};
+  return Live && Live->Site == Home->Id && Shape && fits(*Shape, Size) &&
+         read(*Live, IsPool ? 0 : Tracker::accessesOf(*Live),
+              IsPool ? Usage::Kind::Pool : Usage::Kind::Heap, Unused, Scratch,
+              PoolState::Frozen) == 0;
 }
 
 /// Whether \p Shape is, or now becomes, the type of the context.
@@ -182,6 +203,7 @@ void Detail::announceType(Thread &Own, uintptr_t Address,
   if (!Here || Own.Untyped.Address != Address || !fits(Shape, Own.Untyped.Size))
     return;
   Own.Untyped = {};
+  const SiteUpdate SiteGuard(*Here);
   if (Here->Announced != &Shape && !adopt(Here->Context, Shape, Own.Memory))
     return;
   Here->Announced = &Shape;

@@ -30,16 +30,21 @@ public:
   static void returnToArena(const Object &Dead, uint64_t Accesses);
   /// Ends and returns a pool object within which others live on.
   static uint64_t endedAroundOthers(Thread &Own, const Object &Dead);
+  /// A census reads pool objects without their locks, since nobody changes them
+  /// meanwhile, and a thread that has crashed may hold one.
+  enum class PoolState : bool { Changing, Frozen };
   /// Adds an object to any sum, without the live pool objects within it, and
   /// changes nothing else.
   static uint64_t read(const Object &Live, uint64_t PlainAccesses,
-                       Usage::Kind Which, Usage &Sum, Arena &Memory);
+                       Usage::Kind Which, Usage &Sum, Arena &Memory,
+                       PoolState State = PoolState::Changing);
 
   /// See HEAPPROF_TYPE_FUNCTION.
   static void announceType(Thread &Own, uintptr_t Address,
                            const detail::Type &Shape);
-  /// Whether another thread may be about to announce the context's type for it.
-  static bool awaitsType(const Object &Live);
+  /// Whether another thread, which is stopped, may be about to announce the
+  /// type of its newest object, and has not used that yet.
+  static bool mayAnnounceType(const Thread &Other, Arena &Scratch);
   /// The first type that was announced in the context, or null. Objects of any
   /// other type count as untyped.
   static const detail::Type *typeOf(ContextId Id);

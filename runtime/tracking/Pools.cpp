@@ -3,6 +3,7 @@
 #include "runtime/tracking/Pools.h"
 
 #include "runtime/support/Lock.h"
+#include "runtime/tracking/Census.h"
 #include "runtime/tracking/Detail.h"
 #include "runtime/tracking/Tracker.h"
 #include "runtime/tracking/World.h"
@@ -34,22 +35,22 @@ static void retire(Thread &Own, const Object &Dead, uint64_t Accesses,
                    Clock::Ticks Now) {
   Site *Here = Own.PoolSites.noteEnd(Dead);
   if (!Here) {
-    Own.PoolSites.forContext(Sites::get(Dead.Site).Context)
-        .Ended.Total.Accesses += Accesses;
+    addInheritedAccesses(Own.PoolSites, Dead, Accesses);
     return;
   }
+  const SiteUpdate Guard(*Here);
   Here->Ended.add({Dead.Size, Accesses, Clock::toNanoseconds(Dead.ageAt(Now))},
                   Own.Memory);
-  Here->Ended.Total.Temporary +=
-      Here->Id == Dead.Site && Dead.Address == Own.LastFromPool;
+  Here->Ended.Total.Temporary += Dead.identity() == Own.LastFromPool;
   Here->Ended.Total.Migrated += !Dead.wasBornOn(platform::currentCpu());
 }
 
-/// Holds the lock of one line's list.
+/// Holds the lock of one line's list. The list is whole after each store, in
+/// case another thread forks.
 class Pools::Line {
 public:
   Line(Leaf &Data, uintptr_t Address)
-      : First(headOf(Data, Address)),
+      : First(Data.headOf(Address)),
         Own(Shards[(Address >> 16) % std::size(Shards)]) {
     Own.Guard.lock();
   }
@@ -57,41 +58,24 @@ public:
   Line &operator=(const Line &) = delete;
   ~Line() { Own.Guard.unlock(); }
 
-  static std::atomic<Record *> &headOf(Leaf &Data, uintptr_t Address) {
-    return Data.Lines[Address % RegionSize / LineSize];
-  }
-
   void add(const Object &New) {
-    Record *Fresh = Own.Spare ? std::exchange(Own.Spare, Own.Spare->Next)
+    Record *Fresh = Own.Spare ? std::exchange(Own.Spare, Own.Spare->Next.load())
                               : Own.Memory.allocate<Record>();
-    *Fresh = {New, First.load(std::memory_order_relaxed)};
-    First.store(Fresh, std::memory_order_relaxed);
-  }
-
-  static bool isEmpty(Leaf &Data, uintptr_t Address) {
-    return !headOf(Data, Address).load(std::memory_order_relaxed);
-  }
-
-  std::optional<Object> firstIn(platform::AddressRange Range) const {
-    std::optional<Object> Found;
-    for (const Record *Each = First.load(std::memory_order_relaxed); Each;
-         Each = Each->Next)
-      if (Range.contains(Each->Live.Address)) {
-        Found = Each->Live;
-        Range.End = Each->Live.Address;
-      }
-    return Found;
+    Fresh->Live = New;
+    Fresh->Next.store(First, std::memory_order_relaxed);
+    First.store(Fresh, std::memory_order_release);
   }
 
   template <typename Predicate> void removeIf(Predicate Goes) {
-    Record *Head = First.load(std::memory_order_relaxed);
-    for (Record **Link = &Head; Record *Each = *Link;) {
-      if (Goes(Each->Live))
-        *Link = std::exchange(Each->Next, std::exchange(Own.Spare, Each));
-      else
+    for (std::atomic<Record *> *Link = &First; Record *Each = *Link;) {
+      if (!Goes(Each->Live)) {
         Link = &Each->Next;
+        continue;
+      }
+      Link->store(Each->Next, std::memory_order_release);
+      Each->Next.store(std::exchange(Own.Spare, Each),
+                       std::memory_order_release);
     }
-    First.store(Head, std::memory_order_relaxed);
   }
 
   void end(Thread &Ender, const Ending &What) {
@@ -111,9 +95,17 @@ public:
     }
   }
 
+  static void restartAfterFork() {
+    for (Shard &Each : Shards)
+      if (Each.Guard.breakAfterFork()) {
+        Each.Spare = nullptr;
+        Each.Memory = {};
+      }
+  }
+
 private:
   struct alignas(platform::CacheLineSize) Shard {
-    SpinLock Guard;
+    Lock Guard;
     Record *Spare;
     Arena Memory;
   };
@@ -126,35 +118,73 @@ private:
 
 constinit Pools::Line::Shard Pools::Line::Shards[] = {};
 
+static Lock StartLock;
+
 void Pools::start() {
-  static SpinLock StartLock;
   const LockGuard Guard(StartLock);
-  if (!areInUse())
-    Map.start();
+  if (areInUse())
+    return;
+  Map.start();
+  Cards.start();
   InUse = true;
+}
+
+void Pools::restartAfterFork() {
+  StartLock.breakAfterFork();
+  Line::restartAfterFork();
 }
 
 /// An object within another must end first, or that one would take its counts.
 /// It begins further up, and comes earlier in a list.
 void Pools::end(Thread &Own, const Ending &What) {
-  for (uintptr_t End = What.Range.End; End > What.Range.Begin;) {
-    const uintptr_t Last = End - 1;
-    Leaf *Data = Map.find(Last);
-    if (Data && !Line::isEmpty(*Data, Last))
-      Line(*Data, Last).end(Own, What);
-    End = platform::alignDown(Last, Data ? LineSize : RegionSize);
-  }
+  const auto EndFrom = [&](const auto &Self, AddressRange Part) -> void {
+    Part.Begin = Cards.next(Part);
+    if (Part.Begin == Part.End)
+      return;
+    const uintptr_t Last = platform::alignDown(Part.End - 1, LineSize);
+    if (Part.Begin < Last) {
+      const uintptr_t Middle = platform::alignUp(
+          Part.Begin + ((Last - Part.Begin + 1) / 2), LineSize);
+      Self(Self, {Middle, Part.End});
+      Self(Self, {Part.Begin, Middle});
+    } else if (Leaf &Data = *Map.find(Last); Data.headOf(Last)) {
+      Census::beforeChangingPools();
+      Line(Data, Last).end(Own, What);
+    }
+  };
+  if (What.Range.Begin < What.Range.End)
+    EndFrom(EndFrom, What.Range);
 }
 
-std::optional<Object> Pools::firstIn(platform::AddressRange Range) {
-  for (uintptr_t Next = Range.Begin; Next < Range.End;) {
-    Leaf *Data = Map.find(Next);
-    if (Data && !Line::isEmpty(*Data, Next))
-      if (const auto Found = Line(*Data, Next).firstIn(Range))
-        return Found;
-    Next = platform::alignUp(Next + 1, Data ? LineSize : RegionSize);
-  }
-  return std::nullopt;
+std::optional<Object> Pools::firstInLine(uintptr_t Address,
+                                         AddressRange Range) {
+  std::optional<Object> Found;
+  for (const Record *Each = Map.find(Address)->headOf(Address); Each;
+       Each = Each->Next)
+    if (Range.contains(Each->Live.Address)) {
+      Found = Each->Live;
+      Range.End = Each->Live.Address;
+    }
+  return Found;
+}
+
+std::optional<Object> Pools::firstIn(AddressRange Range) {
+  std::optional<Object> Found;
+  if (Range.Begin < Range.End)
+    forEachLineIn(Range, [&](uintptr_t Address) {
+      const Line Locked(*Map.find(Address), Address);
+      return !(Found = firstInLine(Address, Range));
+    });
+  return Found;
+}
+
+std::optional<Object> Pools::firstFrozenIn(AddressRange Range) {
+  std::optional<Object> Found;
+  if (Range.Begin < Range.End)
+    forEachLineIn(Range, [&](uintptr_t Address) {
+      return !(Found = firstInLine(Address, Range));
+    });
+  return Found;
 }
 
 /// Ends those objects that hold others which stay, and so keep their counts.
@@ -181,6 +211,7 @@ void Pools::allocated(Thread &Own, void *Begin, size_t Size,
   const World::Update Guard(Own);
   if (!areInUse()) [[unlikely]]
     start();
+  Census::beforeChangingPools();
   const auto Address = reinterpret_cast<uintptr_t>(Begin);
   Site &Here = Own.PoolSites.forStack(Caller, Own.Stack);
   const Clock::Ticks Now = Clock::now();
@@ -195,16 +226,21 @@ void Pools::allocated(Thread &Own, void *Begin, size_t Size,
   // The overflow context is part of the heap's totals.
   if (Here.Context == Contexts::Overflow)
     return;
-  Here.noteBirth();
+  {
+    const SiteUpdate SiteGuard(Here);
+    Here.noteBirth();
+  }
   if (Detail::isActive())
     Detail::began(Own, Address, Size, Here, Usage::Kind::Pool);
-  Own.LastFromPool = Address;
-  Objects.add({.Address = Address,
-               .Size = Size,
-               .Born = Now,
-               .Site = Here.Id,
-               .Cpu = platform::currentCpu(),
-               .UsesSlack = false});
+  const Object New = {.Address = Address,
+                      .Size = Size,
+                      .Born = Now,
+                      .Site = Here.Id,
+                      .Cpu = platform::currentCpu(),
+                      .UsesSlack = false};
+  Own.LastFromPool = New.identity();
+  Cards.mark(Address, 1);
+  Objects.add(New);
 }
 
 void Pools::freed(Thread &Own, void *Begin) {
@@ -213,10 +249,11 @@ void Pools::freed(Thread &Own, void *Begin) {
   Leaf *Data = areInUse() ? Map.find(Address) : nullptr;
   if (!Data)
     return;
+  Census::beforeChangingPools();
   Ending What = {{Address, Address + 1}, Clock::now()};
   {
     Line Objects(*Data, Address);
-    const std::optional<Object> Dead = Objects.firstIn(What.Range);
+    const std::optional<Object> Dead = firstInLine(Address, What.Range);
     if (!Dead)
       return;
     What.Range = coveredBy(Address, Dead->Size);
@@ -229,7 +266,10 @@ void Pools::freed(Thread &Own, void *Begin) {
 }
 
 void Pools::endWithin(Thread &Own, const Object &Block, Clock::Ticks Now) {
-  end(Own, {{Block.Address, Block.Address + Tracker::extentOf(Block)}, Now});
+  const AddressRange Range = {Block.Address,
+                              Block.Address + Tracker::extentOf(Block)};
+  end(Own, {Range, Now});
+  Cards.unmarkWithin(Range);
 }
 
 void Pools::endAfterRealloc(Thread &Own, const Object &Block,
@@ -242,6 +282,7 @@ void Pools::endAfterRealloc(Thread &Own, const Object &Block,
 
 void Pools::reset() {
   Map.clear();
+  Cards.clear();
   Line::forgetRecords();
 }
 

@@ -11,7 +11,7 @@
 #define HEAPPROF_RUNTIME_TRACKING_POOLS_H
 
 #include "runtime/platform/Unwinder.h"
-#include "runtime/support/AddressMap.h"
+#include "runtime/support/CardTable.h"
 #include "runtime/tracking/Thread.h"
 
 #include <atomic>
@@ -27,6 +27,8 @@ public:
   static bool areInUse() { return InUse.load(std::memory_order_acquire); }
   /// The live object that begins first in \p Range.
   static std::optional<Object> firstIn(platform::AddressRange Range);
+  /// The same while no thread changes any pool object. It takes no lock.
+  static std::optional<Object> firstFrozenIn(platform::AddressRange Range);
 
   // These end the objects within a heap block. Only within a World::Update.
 
@@ -38,30 +40,51 @@ public:
   static void endAfterRealloc(Thread &Own, const Object &Block,
                               platform::Clock::Ticks Since);
 
-  // The rest need the world to be stopped.
-
+  /// No thread may change any pool object meanwhile.
   template <typename Visitor> static void forEachLiveObject(Visitor Visit) {
-    Map.forEachLeaf([&](const Leaf &Data, uintptr_t) {
-      for (const std::atomic<Record *> &First : Data.Lines)
-        for (const Record *Each = First; Each; Each = Each->Next)
+    Map.forEachLeaf([&](Leaf &Data, uintptr_t Region) {
+      forEachLineIn({Region, Region + RegionSize}, [&](uintptr_t Address) {
+        for (const Record *Each = Data.headOf(Address); Each; Each = Each->Next)
           Visit(Each->Live);
+        return true;
+      });
     });
   }
+
+  /// The world must be stopped.
   static void reset();
+  static void restartAfterFork();
 
 private:
   static constexpr size_t LineSize = 256;
 
   struct Record {
     Object Live;
-    Record *Next;
+    std::atomic<Record *> Next;
   };
   struct Leaf {
     std::atomic<Record *> Lines[RegionSize / LineSize];
+
+    std::atomic<Record *> &headOf(uintptr_t Address) {
+      return Lines[Address % RegionSize / LineSize];
+    }
   };
   class Line;
 
   struct Ending;
+
+  /// Calls \p Visit with an address in each line of \p Range that has objects,
+  /// for as long as it returns true.
+  template <typename Visitor>
+  static void forEachLineIn(AddressRange Range, Visitor Visit) {
+    for (; (Range.Begin = Cards.next(Range)) != Range.End;
+         Range.Begin =
+             std::min(Range.End, platform::alignUp(Range.Begin + 1, LineSize)))
+      if (Map.find(Range.Begin)->headOf(Range.Begin) && !Visit(Range.Begin))
+        return;
+  }
+  static std::optional<Object> firstInLine(uintptr_t Address,
+                                           AddressRange Range);
 
   static void start();
   static void end(Thread &Own, const Ending &What);
@@ -69,6 +92,8 @@ private:
 
   static inline std::atomic<bool> InUse;
   static inline AddressMap<Leaf> Map;
+  /// Marks the cards on which an object may begin.
+  static inline CardTable Cards;
 };
 
 } // namespace heapprof::rt

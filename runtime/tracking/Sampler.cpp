@@ -36,6 +36,13 @@ static double oddsOfAPoint(double X) {
   return Odds;
 }
 
+void Sampler::start(uint64_t Bytes) {
+  uint64_t Bits[2];
+  platform::fillWithRandomBits(Bits);
+  Seed = Bits[0] ^ Bits[1];
+  Interval = Bytes;
+}
+
 void Sampler::draw() {
   Random += 0x9e3779b97f4a7c15;
   BytesLeft = BytesDrawn = static_cast<uint64_t>(
@@ -47,9 +54,7 @@ bool Sampler::drawAndDecide(size_t Size) {
     draw();
     return false;
   }
-  uint64_t Seed[2];
-  platform::fillWithRandomBits(Seed);
-  Random = Seed[0] ^ Seed[1];
+  Random = mix(Seed, platform::Clock::now()) | 1;
   draw();
   return skips(Size);
 }

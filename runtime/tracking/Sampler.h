@@ -11,7 +11,8 @@
 #ifndef HEAPPROF_RUNTIME_TRACKING_SAMPLER_H
 #define HEAPPROF_RUNTIME_TRACKING_SAMPLER_H
 
-#include "runtime/tracking/ObjectTable.h"
+#include "runtime/platform/Memory.h"
+#include "runtime/tracking/Object.h"
 
 #include <atomic>
 #include <cstddef>
@@ -22,7 +23,7 @@ namespace heapprof::rt {
 class Sampler {
 public:
   /// No object may be live.
-  static void start(uint64_t Bytes) { Interval = Bytes; }
+  static void start(uint64_t Bytes);
   static bool isActive() { return Interval != 0; }
 
   /// Decides on a new object of the calling thread's. Each counts one byte
@@ -65,6 +66,7 @@ private:
   static inline thread_local uint64_t Random = 0;
 
   static inline uint64_t Interval = 0;
+  static inline uint64_t Seed = 0;
   static inline std::atomic<uint32_t> LiveSamples[size_t{1} << 16];
 };
 

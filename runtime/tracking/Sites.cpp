@@ -3,7 +3,6 @@
 #include "runtime/tracking/Sites.h"
 
 #include "runtime/support/Diagnostics.h"
-#include "runtime/support/Lock.h"
 
 namespace heapprof::rt {
 
@@ -19,37 +18,67 @@ void Site::clear() {
     Bytewise->clear();
 }
 
-Site *Sites::create(const SiteCache &Owner, ContextId Context) {
-  constexpr size_t KeptForOverflow = size_t{1} << 18;
-  static SpinLock AppendLock;
-  const LockGuard Guard(AppendLock);
+static Lock AppendLock;
 
-  if (Context != Contexts::Overflow && All.size() >= MaxSites - KeptForOverflow)
-    return nullptr;
+static std::atomic_ref<uint32_t> lastSiteOf(ContextId Context) {
+  return std::atomic_ref(Contexts::All[Context].LastSite);
+}
+
+void Sites::restartAfterFork() {
+  AppendLock.breakAfterFork();
+  FirstOwn = std::max(All.size(), 1U);
+}
+
+Site *Sites::sharedSiteOf(ContextId Context) {
+  const uint32_t Id = lastSiteOf(Context).load(std::memory_order_acquire);
+  return !isInherited(Id) && All[Id].isShared() ? &All[Id] : nullptr;
+}
+
+Site &Sites::create(const SiteCache *Owner, ContextId Context) {
   if (All.size() == MaxSites)
-    die("more than ", KeptForOverflow, " threads are allocating at once");
+    die("the tables are full of what this process's ancestors left in them");
   if (All.size() == 0)
     All.appendWith([](Site &, uint32_t) {});
-  return &All[All.appendWith([&](Site &New, uint32_t Id) {
-    New.Owner = &Owner;
+  return All[All.appendWith([&](Site &New, uint32_t Id) {
+    New.Owner = Owner;
     New.Id = Id;
     New.Context = Context;
   })];
 }
 
-Site &SiteCache::forContext(ContextId Context) {
-  for (;; Context = Contexts::Overflow) {
-    if (Site *Known = ByContext.lookup({Context}))
-      return *Known;
-    if (Site *New = Sites::create(*this, Context)) {
-      ByContext.insert({Context}, New);
-      return *New;
-    }
-  }
+Site &Sites::choose(const SiteCache &Owner, ContextId Context) {
+  constexpr uint32_t SharedUsesPerNewSite = 64;
+  constexpr size_t KeptForOverflow = 1024;
+  // The other half is enough for a shared site in every context.
+  const bool MayHaveOwn = All.size() < (MaxSites / 2) - KeptForOverflow;
+  Site *Shared = sharedSiteOf(Context);
+  if (Shared && (!MayHaveOwn || ++Shared->Uses % SharedUsesPerNewSite != 0))
+    return *Shared;
+  if (All.size() >= MaxSites - KeptForOverflow && Context != Contexts::Overflow)
+    return choose(Owner, Contexts::Overflow);
+
+  const LockGuard Guard(AppendLock);
+  if (Shared)
+    return create(&Owner, Context);
+  if (Site *MadeMeanwhile = sharedSiteOf(Context))
+    return *MadeMeanwhile;
+  const bool IsFirst = isInherited(lastSiteOf(Context));
+  Site &New = create(IsFirst && MayHaveOwn ? &Owner : nullptr, Context);
+  lastSiteOf(Context).store(New.Id, std::memory_order_release);
+  return New;
 }
 
-Site &SiteCache::forAddresses(std::span<const uintptr_t> Addresses,
-                              uint32_t Flags) {
+Site &SiteCache::forContext(ContextId Context) {
+  if (Site *Known = ByContext.lookup({Context}))
+    return *Known;
+  Site &Chosen = Sites::choose(*this, Context);
+  if (!Chosen.isShared())
+    ByContext.insert({Context}, &Chosen);
+  return Chosen;
+}
+
+ContextId SiteCache::contextOf(std::span<const uintptr_t> Addresses,
+                               uint32_t Flags) {
   uintptr_t *const Folded = Scratch + FrameLimit::Max;
   uintptr_t *End = Folded;
   uint64_t Hash = mix(Generation, Flags + 1);
@@ -60,7 +89,7 @@ Site &SiteCache::forAddresses(std::span<const uintptr_t> Addresses,
     }
   }
   if (Folded + Addresses.size() == End)
-    return forContext(Contexts::intern(Addresses, Flags));
+    return Contexts::intern(Addresses, Flags);
 
   Recursion *Family = ByFoldedStack.lookup({Hash});
   if (!Family) {
@@ -69,16 +98,29 @@ Site &SiteCache::forAddresses(std::span<const uintptr_t> Addresses,
   }
   if (Family->NumStacks < Recursion::MaxExactStacks) {
     ++Family->NumStacks;
-    return forContext(Contexts::intern(Addresses, Flags));
+    return Contexts::intern(Addresses, Flags);
   }
-  if (!Family->Folded)
-    Family->Folded = &forContext(
-        Contexts::intern({Folded, End}, Flags | raw::Context::Folded));
-  return *Family->Folded;
+  if (Family->Folded == Contexts::Overflow)
+    Family->Folded =
+        Contexts::intern({Folded, End}, Flags | raw::Context::Folded);
+  return Family->Folded;
+}
+
+ContextId SiteCache::contextOf(platform::Frame Caller,
+                               platform::AddressRange Stack) {
+  if (!Scratch)
+    Scratch = static_cast<uintptr_t *>(
+        mapOrDie(2 * FrameLimit::Max * sizeof(uintptr_t)));
+  size_t Depth = 0;
+  const bool Complete =
+      platform::Unwinder::walk(Caller, Stack, TheOptions.MaxFrames,
+                               [&](uintptr_t Pc) { Scratch[Depth++] = Pc; });
+  return contextOf({Scratch, Depth},
+                   CommonFlags | (Complete ? 0 : raw::Context::Truncated));
 }
 
 Site &SiteCache::walk(platform::Frame Caller, platform::AddressRange Stack) {
-  uint64_t Hash = Contexts::generation();
+  uint64_t Hash = mix(Contexts::generation(), CommonFlags);
   const bool Complete =
       platform::Unwinder::walk(Caller, Stack, TheOptions.MaxFrames,
                                [&](uintptr_t Pc) { Hash = mix(Hash, Pc); });
@@ -102,20 +144,18 @@ Site &SiteCache::forNewStack(platform::Frame Caller,
     Generation = Contexts::generation();
   }
 
-  if (!Scratch)
-    Scratch = static_cast<uintptr_t *>(
-        mapOrDie(2 * FrameLimit::Max * sizeof(uintptr_t)));
-  size_t Depth = 0;
-  const bool Complete =
-      platform::Unwinder::walk(Caller, Stack, TheOptions.MaxFrames,
-                               [&](uintptr_t Pc) { Scratch[Depth++] = Pc; });
-  Site &Found = forAddresses(
-      {Scratch, Depth}, CommonFlags | (Complete ? 0 : raw::Context::Truncated));
-
+  const std::optional<ContextId> Known = KnownStacks::find(Key);
+  const ContextId Context = Known ? *Known : contextOf(Caller, Stack);
   // Endlessly many stacks can lead to a folded context, or to the overflow one.
-  const bool IsShared = (Contexts::All[Found.Context].Flags &
-                         (raw::Context::Folded | raw::Context::Overflow)) != 0;
-  if (!IsShared || ByStack.size() < ByContext.size() + SpareStacks)
+  const bool HasManyStacks =
+      (Contexts::All[Context].Flags &
+       (raw::Context::Folded | raw::Context::Overflow)) != 0;
+  if (!Known && !HasManyStacks)
+    KnownStacks::add(Key, Context);
+
+  Site &Found = forContext(Context);
+  if (!Found.isShared() &&
+      (!HasManyStacks || ByStack.size() < ByContext.size() + SpareStacks))
     ByStack.insert(Key, &Found);
   return Found;
 }

@@ -4,6 +4,10 @@
 // when it ends, at the site of the thread that ends it, so no thread writes
 // another's figures. A dump adds up the sites of each context.
 //
+// A site for every thread in every context would take too much memory. So only
+// the first thread in a context gets one at once. The others use a *shared*
+// site, under a lock, and get their own if they keep coming back.
+//
 //===----------------------------------------------------------------------===//
 
 #ifndef HEAPPROF_RUNTIME_TRACKING_SITES_H
@@ -13,10 +17,12 @@
 #include "runtime/platform/Cpu.h"
 #include "runtime/platform/Unwinder.h"
 #include "runtime/support/HashMap.h"
+#include "runtime/support/Lock.h"
 #include "runtime/support/StableArray.h"
 #include "runtime/tracking/Contexts.h"
 #include "runtime/tracking/Figures.h"
-#include "runtime/tracking/ObjectTable.h"
+#include "runtime/tracking/KnownStacks.h"
+#include "runtime/tracking/Object.h"
 #include "runtime/tracking/Peak.h"
 #include "runtime/tracking/StackMemo.h"
 #include "runtime/tracking/Usage.h"
@@ -30,10 +36,16 @@ class SiteCache;
 
 struct Site {
   // Other threads use this cache line, and no other.
+  /// Null if the site is shared.
   const SiteCache *Owner;
   uint32_t Id;
   ContextId Context;
   std::atomic<uint64_t> FreedElsewhere;
+  /// See Census.h.
+  std::atomic<uint32_t> Claim;
+  /// These two are for a shared site.
+  Lock Guard;
+  std::atomic<uint32_t> Uses;
 
   alignas(platform::CacheLineSize) uint64_t Allocated;
   uint64_t FreedHere;
@@ -47,6 +59,8 @@ struct Site {
   Usage *Bytewise;
   /// A type that is known to equal the context's.
   const detail::Type *Announced;
+
+  bool isShared() const { return Owner == nullptr; }
 
   void noteBirth() {
     Overlaps +=
@@ -64,7 +78,9 @@ public:
 
   /// Whether a site was made before this process was forked.
   static bool isInherited(uint32_t Id) { return Id < FirstOwn; }
-  static void restartAfterFork() { FirstOwn = std::max(All.size(), 1U); }
+  static void restartAfterFork();
+  /// Later sites will have this ID or a higher one.
+  static uint32_t nextId() { return All.size(); }
 
   /// Visits the sites that are not inherited.
   template <typename Visitor> static void forEach(Visitor Visit) {
@@ -72,11 +88,15 @@ public:
       Visit(All[Id]);
   }
 
-  /// Returns null if there is room only for the threads' overflow sites.
-  static Site *create(const SiteCache &Owner, ContextId Context);
+  /// For a thread without a site in the context. It gets a new one of its own,
+  /// or else the shared one.
+  static Site &choose(const SiteCache &Owner, ContextId Context);
 
 private:
   static constexpr size_t MaxSites = size_t{1} << Object::SiteBits;
+
+  static Site *sharedSiteOf(ContextId Context);
+  static Site &create(const SiteCache *Owner, ContextId Context);
 
   /// Site 0 is not used.
   static inline StableArray<Site, MaxSites> All;
@@ -116,15 +136,6 @@ public:
   void changeStack() { Recent.forget(); }
 
 private:
-  /// A 64-bit hash of the return addresses. The odds that any two of a million
-  /// stacks share one are 1 in 30 million.
-  struct StackKey {
-    uint64_t Hash;
-
-    uint64_t hash() const { return Hash; }
-    bool operator==(const StackKey &) const = default;
-  };
-
   /// The stacks that are alike once each return address is kept only where it
   /// first appears. A tree of depth N is built on 2^N of them.
   struct Recursion {
@@ -132,13 +143,15 @@ private:
     static constexpr unsigned MaxExactStacks = 64;
 
     unsigned NumStacks;
-    Site *Folded;
+    /// Contexts::Overflow until it is needed.
+    ContextId Folded;
   };
 
   Site &walk(platform::Frame Caller, platform::AddressRange Stack);
   Site &forNewStack(platform::Frame Caller, platform::AddressRange Stack,
                     StackKey Key);
-  Site &forAddresses(std::span<const uintptr_t> Addresses, uint32_t Flags);
+  ContextId contextOf(platform::Frame Caller, platform::AddressRange Stack);
+  ContextId contextOf(std::span<const uintptr_t> Addresses, uint32_t Flags);
 
   /// That of the entries that are keyed by a stack.
   uint64_t Generation = 0;

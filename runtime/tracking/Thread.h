@@ -33,7 +33,8 @@ public:
   std::atomic<bool> Updating = false;
   SiteCache OwnSites;
   platform::AddressRange Stack;
-  uintptr_t LastAllocated = 0;
+  /// The Object::identity of the newest object.
+  uint64_t LastAllocated = 0;
   /// See Peak.h.
   int64_t UnpublishedBytes = 0;
   Timeline History;
@@ -48,7 +49,7 @@ public:
   platform::Clock::Ticks ReallocatingSince = 0;
 
   SiteCache PoolSites{raw::Context::Pool};
-  uintptr_t LastFromPool = 0;
+  uint64_t LastFromPool = 0;
 
   // For detail mode.
   /// The newest object, until its type is announced.
@@ -59,6 +60,7 @@ public:
   } Untyped = {};
   /// That of Reallocating.
   Usage ReallocatingUse = {};
+  Usage Scratch = {};
 
   /// What a thread that is being created is to run.
   struct {

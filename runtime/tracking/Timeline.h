@@ -86,8 +86,13 @@ public:
       All.raise(End - 1, Highest);
   }
 
-  /// Only while the world is stopped.
-  static Series &shared() { return Shared; }
+  // These are only for while the world is stopped.
+  static const Series &shared() { return Shared; }
+  static void restartShared(Ticks Now) {
+    Shared.restart(Now);
+    // A thread of a forked child's parent may have been at work on it.
+    Busy = false;
+  }
 
 private:
   void advance(Ticks Now, int64_t Level);

@@ -4,6 +4,7 @@
 
 #include "runtime/platform/Clock.h"
 #include "runtime/shadow/Shadow.h"
+#include "runtime/tracking/Census.h"
 #include "runtime/tracking/Detail.h"
 #include "runtime/tracking/Pools.h"
 #include "runtime/tracking/World.h"
@@ -42,18 +43,16 @@ changeLiveBytes(Thread &Own, Site &Here, int64_t Bytes, Clock::Ticks Now) {
                                                    Clock::Ticks Now) {
   Site *Here = Own.OwnSites.noteEnd(Dead);
   if (!Here) [[unlikely]] {
-    if (Accesses != 0)
-      Own.OwnSites.forContext(Sites::get(Dead.Site).Context)
-          .Ended.Total.Accesses += Accesses * Weight;
+    addInheritedAccesses(Own.OwnSites, Dead, Accesses * Weight);
     return;
   }
+  const SiteUpdate Guard(*Here);
   changeLiveBytes(Own, *Here, -static_cast<int64_t>(Dead.Size * Weight), Now);
   Here->Ended.add(
       {Dead.Size, Accesses, Clock::toNanoseconds(Dead.ageAt(Now)), Weight},
       Own.Memory);
-  const bool Temporary =
-      Dead.Address == Own.LastAllocated && Here->Id == Dead.Site;
-  Here->Ended.Total.Temporary += Temporary ? Weight : 0;
+  Here->Ended.Total.Temporary +=
+      Dead.identity() == Own.LastAllocated ? Weight : 0;
   Here->Ended.Total.Migrated +=
       Dead.wasBornOn(platform::currentCpu()) ? 0 : Weight;
 }
@@ -92,15 +91,14 @@ retire(Thread &Own, const Object &Dead, uint64_t Accesses, Clock::Ticks Now) {
              : Counted;
 }
 
-[[gnu::always_inline]] inline void Tracker::file(Thread &Own) {
+[[gnu::always_inline]] void Tracker::file(Thread &Own) {
   if (!Own.Unfiled)
     return;
   const Object &New = *Own.Unfiled;
   const ObjectTable::Slot Slot = Own.UnfiledSlot;
   // Whatever was there has lost its counts to the new object.
   if (Slot.isTaken()) [[unlikely]]
-    if (const std::optional<Object> Stale = Objects.takeOccupant(New.Address))
-      retire(Own, *Stale, /*Accesses=*/0, New.Born);
+    retire(Own, Slot.takeOccupant(New.Address), /*Accesses=*/0, New.Born);
   Slot.fill(New);
   Own.Unfiled.reset();
 }
@@ -112,10 +110,25 @@ void Tracker::stopLateFiling(Thread &Own) {
   file(Own);
 }
 
+void Tracker::showToCensus(uintptr_t Address) {
+  if (const std::optional<Object> Live = Objects.find(Address))
+    Census::beforeChanging(Objects.pageFor(Address, Live->Size));
+}
+
+/// The slot may be changed.
+[[gnu::always_inline]] inline ObjectTable::Slot
+Tracker::slotFor(uintptr_t Address, size_t Size) {
+  if (Census::isInProgress()) [[unlikely]]
+    Census::beforeChanging(Objects.pageFor(Address, Size));
+  return Objects.slotFor(Address, Size);
+}
+
 [[gnu::always_inline]] inline std::optional<Object>
 Tracker::take(Thread &Own, uintptr_t Address) {
   if (Own.Unfiled && Own.Unfiled->Address == Address)
     return std::exchange(Own.Unfiled, {});
+  if (Census::isInProgress()) [[unlikely]]
+    showToCensus(Address);
   return Objects.take(Address);
 }
 
@@ -123,7 +136,7 @@ Tracker::take(Thread &Own, uintptr_t Address) {
 Tracker::begin(Thread &Own, void *Block, size_t Size,
                const platform::Frame &Caller) {
   const auto Address = reinterpret_cast<uintptr_t>(Block);
-  const ObjectTable::Slot Slot = Objects.slotFor(Address);
+  const ObjectTable::Slot Slot = slotFor(Address, Size);
   Slot.prefetch();
   Shadow::prefetch(Address);
   if (Detail::isActive()) [[unlikely]]
@@ -133,9 +146,7 @@ Tracker::begin(Thread &Own, void *Block, size_t Size,
   file(Own);
   const bool Late = FilesLate && platform::isSingleThreaded();
   if (!Late && Slot.isTaken()) [[unlikely]]
-    retireStaleObject(Own, Address);
-  Here.noteBirth();
-  Own.LastAllocated = Address;
+    retireStaleObject(Own, Slot.takeOccupant(Address));
   if (Detail::isActive()) [[unlikely]]
     Detail::began(Own, Address, Size, Here, Usage::Kind::Heap);
   else
@@ -147,7 +158,12 @@ Tracker::begin(Thread &Own, void *Block, size_t Size,
                       .Cpu = platform::currentCpu(),
                       .UsesSlack = false};
   const uint64_t Bytes = Sampler::isActive() ? admitSample(New) : Size;
-  changeLiveBytes(Own, Here, static_cast<int64_t>(Bytes), New.Born);
+  Own.LastAllocated = New.identity();
+  {
+    const SiteUpdate Guard(Here);
+    Here.noteBirth();
+    changeLiveBytes(Own, Here, static_cast<int64_t>(Bytes), New.Born);
+  }
   if (Late) {
     Own.Unfiled = New;
     Own.UnfiledSlot = Slot;
@@ -163,15 +179,12 @@ void Tracker::allocated(Thread &Own, void *Block, size_t Size,
   begin(Own, Block, Size, Caller);
 }
 
-/// The object was freed behind the runtime's back, as by jemalloc's `dallocx`.
-void Tracker::retireStaleObject(Thread &Own, uintptr_t Address) {
-  std::optional<Object> Stale = Objects.takeOccupant(Address);
-  if (!Stale)
-    return;
+/// The object was freed behind the runtime's back.
+void Tracker::retireStaleObject(Thread &Own, Object Stale) {
   // The block is no longer there to be asked for its size.
-  Stale->UsesSlack = false;
+  Stale.UsesSlack = false;
   const Clock::Ticks Now = Clock::now();
-  retire(Own, *Stale, endContents(Own, *Stale, accessesOf(*Stale), Now), Now);
+  retire(Own, Stale, endContents(Own, Stale, accessesOf(Stale), Now), Now);
 }
 
 void Tracker::freeing(Thread &Own, void *Block) {
@@ -227,6 +240,7 @@ void Tracker::reallocated(Thread &Own, void *New, size_t Size,
     return;
   Site &Here = begin(Own, New, Size, Caller);
   if (Old && Old->Record.Size < Size) {
+    const SiteUpdate Guard(Here);
     ++Here.Growths;
     Here.GrownFromBytes += Old->Record.Size;
   }
@@ -236,7 +250,7 @@ void Tracker::reallocationFailed(Thread &Own) {
   const World::Update Guard(Own);
   if (const std::optional<EndingObject> Old =
           std::exchange(Own.Reallocating, {}))
-    Objects.slotFor(Old->Record.Address).fill(Old->Record);
+    slotFor(Old->Record.Address, Old->Record.Size).fill(Old->Record);
 }
 
 void Tracker::slackRevealed(Thread &Own, void *Block,
@@ -259,7 +273,7 @@ void Tracker::slackRevealed(Thread &Own, void *Block,
   else if (SlackEnd == End)
     return;
   Live->UsesSlack = true;
-  Objects.slotFor(Address).fill(*Live);
+  slotFor(Address, Live->Size).fill(*Live);
 }
 
 void Tracker::reset() {
@@ -277,12 +291,21 @@ void Tracker::reset() {
 
 void Tracker::restartTimeline(Clock::Ticks Now) {
   Thread::forEach([](Thread &Each) { Each.History = {}; });
-  Timeline::shared().restart(Now);
+  Timeline::restartShared(Now);
 }
 
+/// The parent's other threads were not stopped, as they might have held locks
+/// that `fork` needs. So each part mends what those may have left half done.
 void Tracker::restartAfterFork() {
+  World::resume();
+  Census::abandonAfterFork();
+  Contexts::restartAfterFork();
+  KnownStacks::restartAfterFork();
+  Pools::restartAfterFork();
+  // Only a process with a single thread has an object that is not filed.
   if (Thread *Own = Thread::attached())
     file(*Own);
+  Objects.restartAfterFork();
   Shadow::restartAfterFork();
   if (Detail::isActive())
     ByteCounts::restartAfterFork();

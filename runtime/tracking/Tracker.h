@@ -26,6 +26,8 @@ class Tracker {
 public:
   static void start() { Objects.start(); }
 
+  /// See ObjectTable::allowDenseObjects.
+  static void allowDenseObjects() { Objects.allowDenseObjects(); }
   /// Only for an allocator whose blocks cannot be freed without our knowledge.
   static void allowLateFiling() { FilesLate = true; }
   /// To be called before another thread can look at the table.
@@ -58,17 +60,14 @@ public:
   /// How many bytes of its block the program may use.
   static size_t extentOf(const Object &Live);
 
+  static uint64_t accessesOf(const Object &Live);
+  /// It lacks the objects that a thread is Reallocating, or has not filed.
+  static const ObjectTable &objects() { return Objects; }
+
   // The rest need the world to be stopped.
 
-  /// Passes over those that a thread is Reallocating.
-  template <typename Visitor> static void forEachLiveObject(Visitor Visit) {
-    Objects.forEach([&](const Object &Live) { Visit(Live, accessesOf(Live)); });
-    Thread::forEach([&](const Thread &Other) {
-      if (Other.Unfiled)
-        Visit(*Other.Unfiled, accessesOf(*Other.Unfiled));
-    });
-  }
-
+  /// Puts a thread's newest object into the table.
+  static void file(Thread &Own);
   /// Forgets all figures and live objects.
   static void reset();
   static void restartTimeline(platform::Clock::Ticks Now);
@@ -76,12 +75,12 @@ public:
   static void restartAfterFork();
 
 private:
-  static uint64_t accessesOf(const Object &Live);
-  [[gnu::cold]] static void retireStaleObject(Thread &Own, uintptr_t Address);
+  [[gnu::cold]] static void retireStaleObject(Thread &Own, Object Stale);
+  [[gnu::cold]] static void showToCensus(uintptr_t Address);
 
   static Site &begin(Thread &Own, void *Block, size_t Size,
                      const platform::Frame &Caller);
-  static void file(Thread &Own);
+  static ObjectTable::Slot slotFor(uintptr_t Address, size_t Size);
   static std::optional<Object> take(Thread &Own, uintptr_t Address);
 
   static inline ObjectTable Objects;

@@ -1,4 +1,4 @@
-//===- World.cpp - Holds the runtime still for a dump ---------------------===//
+//===- World.cpp - Holds the runtime still for a moment -------------------===//
 
 #include "runtime/tracking/World.h"
 
@@ -6,17 +6,20 @@
 
 namespace heapprof::rt {
 
-static constexpr long PollMicroseconds = 50;
-
-/// Fork handlers may allocate while their thread has the world stopped.
-static thread_local bool IsStopper = false;
-
-void World::stop() {
-  IsStopper = true;
-  Stopped = true;
+bool World::stop() {
+  // A thread that ends an Update tells nobody, so the one stopper has to poll.
+  constexpr long PollMicroseconds = 100;
+  // A thread that was stuck the last time probably still is.
+  static bool GaveUp = false;
+  const platform::Clock::Ticks Start = platform::Clock::now();
+  const auto HasTime = [&] {
+    return platform::Clock::toNanoseconds(platform::Clock::now() - Start) /
+               1000 <
+           PatienceMicroseconds / (GaveUp ? 50 : 1);
+  };
+  bool AllStopped = true;
   bool Fenced = false;
-  // A thread may never finish, if a signal handler has parked it.
-  long PollsLeft = 5000000 / PollMicroseconds;
+  Stopped = 1;
   Thread::forEach([&](const Thread &Other) {
     // Whoever claims a Thread from now on will see Stopped.
     if (&Other == Thread::attached() || !Other.isInUse())
@@ -24,20 +27,29 @@ void World::stop() {
     if (!Fenced)
       platform::fenceAllThreads();
     Fenced = true;
-    while (Other.Updating.load(std::memory_order_acquire) && PollsLeft-- > 0)
+    bool IsBusy = false;
+    while ((IsBusy = Other.Updating.load(std::memory_order_acquire)) &&
+           HasTime())
       platform::sleepMicroseconds(PollMicroseconds);
+    AllStopped &= !IsBusy;
   });
+  GaveUp = !AllStopped;
+  return AllStopped;
 }
 
 void World::resume() {
-  IsStopper = false;
-  Stopped.store(false, std::memory_order_release);
+  Stopped = 0;
+  if (!platform::isSingleThreaded())
+    platform::wake(Stopped);
 }
 
 void World::waitUntilResumed(Thread &Own) {
-  while (Stopped && !IsStopper) {
+  // The stopper is gone if this is the child of a fork that ran no handlers.
+  while (Stopped != 0) {
     Own.Updating = false;
-    platform::sleepMicroseconds(PollMicroseconds);
+    while (Stopped != 0)
+      if (!platform::waitWhile(Stopped, 1, 4 * PatienceMicroseconds))
+        resume();
     Own.Updating = true;
   }
 }

@@ -1,4 +1,4 @@
-//===- World.h - Holds the runtime still for a dump -------------*- C++ -*-===//
+//===- World.h - Holds the runtime still for a moment -----------*- C++ -*-===//
 //
 // Threads change the runtime's tables only within an Update, which costs them
 // two plain stores and a load. The thread that stops the world pays for the
@@ -22,12 +22,15 @@ namespace heapprof::rt {
 
 class World {
 public:
+  /// How long anyone waits for a thread that may never go on.
+  static constexpr long PatienceMicroseconds = 5000000;
+
   class [[nodiscard]] Update {
   public:
     [[gnu::always_inline]] explicit Update(Thread &Own) : Own(Own) {
       Own.Updating.store(true, std::memory_order_relaxed);
       std::atomic_signal_fence(std::memory_order_seq_cst);
-      if (Stopped.load(std::memory_order_acquire)) [[unlikely]]
+      if (Stopped.load(std::memory_order_acquire) != 0) [[unlikely]]
         waitUntilResumed(Own);
     }
     Update(const Update &) = delete;
@@ -38,15 +41,17 @@ public:
     Thread &Own;
   };
 
-  /// Waits for the Updates of other threads, and holds back new ones. Only one
-  /// thread at a time may do this.
-  static void stop();
+  /// Waits for the Updates of other threads, and holds back new ones. Returns
+  /// false if it gave up on one, as when a signal handler has parked a thread.
+  /// Only one thread at a time may do this. Until it resumes the world, it must
+  /// take no signal and no lock, and must not call libc's allocator.
+  static bool stop();
   static void resume();
 
 private:
   static void waitUntilResumed(Thread &Own);
 
-  static inline std::atomic<bool> Stopped;
+  static inline std::atomic<uint32_t> Stopped;
 };
 
 } // namespace heapprof::rt

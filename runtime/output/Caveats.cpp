@@ -1,0 +1,62 @@
+//===- Caveats.cpp - Why figures are incomplete ---------------------------===//
+
+#include "runtime/output/Caveats.h"
+
+#include "runtime/Flavor.h"
+#include "runtime/shadow/Stripes.h"
+#include "runtime/support/Arena.h"
+#include "runtime/support/Diagnostics.h"
+
+#include <atomic>
+#include <new>
+
+namespace heapprof::rt {
+
+namespace {
+struct Entry {
+  Caveat Value;
+  const Entry *Older;
+};
+} // namespace
+
+constexpr size_t MaxCaveats = 32;
+
+static std::atomic<const Entry *> Newest;
+
+void Caveats::add(std::string_view Kind, const Message &New) {
+  size_t Count = 0;
+  for (const Entry *Each = Newest; Each; Each = Each->Older)
+    if (Each->Value.Message == New || ++Count == MaxCaveats)
+      return;
+  say("warning: ", New);
+
+  struct Storage {
+    Message Copy;
+    Entry Link;
+  };
+  auto *Kept = new (mapOrDie(sizeof(Storage))) Storage{New, {}};
+  Kept->Link = {{Kind, Kept->Copy}, Newest};
+  while (!Newest.compare_exchange_weak(Kept->Link.Older, &Kept->Link)) {
+  }
+}
+
+std::span<const Caveat> Caveats::forDump(bool CensusIsExact) {
+  static Caveat All[MaxCaveats + 2];
+  size_t Count = 0;
+  for (const Entry *Each = Newest; Each && Count < MaxCaveats;
+       Each = Each->Older)
+    All[Count++] = Each->Value;
+  if (!IsPreloaded && Stripes::mayHaveRaced())
+    All[Count++] = {
+        "shared_counters",
+        "some threads shared counters, so accesses may be missing where "
+        "several threads used the same data at once; build with "
+        "-fheap-profile-update=atomic to count those exactly"};
+  if (!CensusIsExact)
+    All[Count++] = {"stuck_thread",
+                    "a thread stayed within malloc or free throughout a dump, "
+                    "so a few objects may be missing or counted twice"};
+  return {All, Count};
+}
+
+} // namespace heapprof::rt

@@ -1,0 +1,45 @@
+//===- ObjectTable.cpp - The live objects ---------------------------------===//
+
+#include "runtime/tracking/ObjectTable.h"
+
+#include <span>
+#include <utility>
+
+namespace heapprof::rt {
+
+void ObjectTable::allowDenseObjects() {
+  if (DenseBelow != 0)
+    return;
+  for (AddressMap<Leaf> &Map : std::span(Maps).subspan(1))
+    Map.start();
+  DenseBelow = CellSpan - MinAlignment + 1;
+}
+
+void ObjectTable::clear() {
+  for (AddressMap<Leaf> &Map : Maps)
+    Map.clear();
+}
+
+void ObjectTable::restartAfterFork() {
+  for (const AddressMap<Leaf> &Map : Maps)
+    Map.forEachLeaf([](Leaf &Data, uintptr_t) {
+      for (size_t Index = 0; Index < PagesPerLeaf; ++Index)
+        if (Data.Reach[Index] != 0)
+          Data.OldReach[Index] = std::max(Data.OldReach[Index],
+                                          std::exchange(Data.Reach[Index], 0));
+    });
+}
+
+void ObjectTable::Page::extendReach(size_t Size) const {
+  const std::atomic_ref Reach(Data.Reach[Index]);
+  uint8_t Old = Reach.load(std::memory_order_relaxed);
+  while (Old < reachOf(Size) &&
+         !Reach.compare_exchange_weak(Old, reachOf(Size))) {
+  }
+  if (Old != 0)
+    return;
+  platform::touch(Data.Cells[Index * CellsPerPage].Owner);
+  platform::touch(Data.Cells[((Index + 1) * CellsPerPage) - 1].Owner);
+}
+
+} // namespace heapprof::rt
