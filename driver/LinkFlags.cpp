@@ -67,14 +67,17 @@ static Arguments runtimeArguments(const Request &Req, const LinkJob &Link,
   // GNU ld does not go back to a library for what the runtime needs from it.
   if (!Link.ExplicitCXXLibrary.empty())
     addLibrary(LinkerArgs, "--as-needed", Link.ExplicitCXXLibrary);
-  if (IsStatic)
+  if (IsStatic) {
+    LinkerArgs.push_back(Install.library("libheapprof_rt_static_extensions.a"));
+    // With malloc wrapped, nothing before the runtime asks for the allocator's.
+    if (!Link.AllocatorLibrary.empty())
+      LinkerArgs.push_back(Link.AllocatorLibrary);
     return LinkerArgs;
+  }
 
   // With the runtime defining malloc, --as-needed would drop the allocator.
   if (!Link.AllocatorLibrary.empty())
     addLibrary(LinkerArgs, "--no-as-needed", Link.AllocatorLibrary);
-  if (StringRef(Link.AllocatorLibrary).contains("jemalloc"))
-    AddRuntime("libheapprof_rt_jemalloc.a");
   LinkerArgs.push_back("--dynamic-list=" +
                        Install.library("heapprof_rt.exports"));
   return LinkerArgs;

@@ -48,6 +48,8 @@
 
 namespace heapprof::shadow {
 
+constexpr uint32_t Version = 2;
+
 constexpr uint64_t MaxCalledCount = 8;
 
 using Counter = uint16_t;

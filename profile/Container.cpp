@@ -87,6 +87,8 @@ Expected<std::string> heapprof::unpackContainer(StringRef File) {
   std::string Payload(Size, '\0');
   size_t Result =
       ZSTD_decompress(Payload.data(), Size, Frames.data(), FrameSize);
+  if (ZSTD_getErrorCode(Result) == ZSTD_error_memory_allocation)
+    report_bad_alloc_error("zstd");
   if (ZSTD_isError(Result))
     return makeCorruptError(ZSTD_getErrorName(Result));
   return Payload;

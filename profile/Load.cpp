@@ -15,6 +15,7 @@
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/ScopeExit.h"
 #include "llvm/Support/FileSystem.h"
+#include "llvm/Support/SaveAndRestore.h"
 #include <deque>
 #include <fstream>
 #include <future>
@@ -80,6 +81,10 @@ static std::optional<raw::Run> peekAtRun(const std::string &Path) {
                  Head.Run);
 }
 
+static thread_local StringRef BeingLoaded;
+
+StringRef heapprof::fileBeingLoaded() { return BeingLoaded; }
+
 static Error inFile(StringRef Path, Error E) {
   return E ? createFileError(Path, std::move(E)) : Error::success();
 }
@@ -111,6 +116,7 @@ struct Input {
   }
 
   Error read() {
+    const SaveAndRestore<StringRef> Loading(BeingLoaded, Path);
     if (!Buffer && !Foreign)
       if (Error E = open())
         return inFile(Path, std::move(E));
@@ -258,8 +264,10 @@ Error Loader::readEach(MutableArrayRef<Input> Inputs, StringRef Activity,
     Error Unread = Reads.front().get();
     Reads.pop_front();
     Input Current = std::move(In);
-    if (Error E = Unread ? reject(Current.Path, std::move(Unread))
-                         : Add(std::move(Current)))
+    const std::string Path = Current.Path;
+    const SaveAndRestore<StringRef> Loading(BeingLoaded, Path);
+    if (Error E =
+            Unread ? reject(Path, std::move(Unread)) : Add(std::move(Current)))
       return E;
   }
   return Error::success();

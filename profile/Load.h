@@ -38,6 +38,10 @@ loadProfiles(llvm::ArrayRef<std::string> Paths, Symbolizer &Symbols,
              BadInputHandler OnBadInput = nullptr,
              ProgressHandler OnProgress = nullptr);
 
+/// The file that the calling thread is loading, if any. It is for a message
+/// when memory has run out.
+llvm::StringRef fileBeingLoaded();
+
 } // namespace heapprof
 
 #endif // HEAPPROF_PROFILE_LOAD_H

@@ -312,6 +312,11 @@ Expected<std::string> heapprof::encodeMergedFile(const Profile &P,
   writeUsages(Message, P);
   Message.mutable_instrumented_modules()->Add(P.InstrumentedModules.begin(),
                                               P.InstrumentedModules.end());
+  for (const Caveat &Each : P.Caveats) {
+    proto::Caveat &Added = *Message.add_caveats();
+    Added.set_kind(Each.Kind);
+    Added.set_message(Each.Message);
+  }
   writeThresholds(*Message.mutable_thresholds(), P.Limits);
   hints::writePlan(*Message.mutable_hint_plan(), Hints);
   std::string Payload;
@@ -386,6 +391,8 @@ Expected<Profile> heapprof::decodeMergedFile(StringRef Data) {
   if (any_of(P.InstrumentedModules,
              [&](StringId Name) { return Name >= P.Strings.size(); }))
     return makeCorruptError("invalid list of modules");
+  for (const proto::Caveat &Each : Message.caveats())
+    P.Caveats.insert({Each.kind(), Each.message()});
   P.Limits = readThresholds(Message.thresholds());
   if (errorToBool(P.Limits.validate()) || !Message.has_thresholds())
     return makeCorruptError("invalid thresholds");

@@ -19,6 +19,7 @@
 #include <compare>
 #include <cstdint>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -146,6 +147,14 @@ struct Run {
 Totals addUp(llvm::ArrayRef<Run> Runs, llvm::ArrayRef<Context> Contexts,
              llvm::ArrayRef<Context> Pools = {});
 
+/// A reason why some figures are incomplete or may be off; see raw::Caveat.
+struct Caveat {
+  std::string Kind;
+  std::string Message;
+
+  std::strong_ordering operator<=>(const Caveat &) const = default;
+};
+
 struct Profile {
   std::vector<std::string> Strings = {std::string()};
   std::vector<Frame> Frames;
@@ -158,6 +167,8 @@ struct Profile {
   std::vector<Run> Runs;
   /// The modules that were linked with -fheap-profile in some run, ascending.
   std::vector<StringId> InstrumentedModules;
+  /// Those that any run gave. View::caveats has all.
+  std::set<Caveat> Caveats;
   Thresholds Limits;
 
   llvm::StringRef string(StringId Id) const { return Strings[Id]; }

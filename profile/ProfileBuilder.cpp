@@ -114,6 +114,8 @@ Error ProfileBuilder::addProfile(Profile Other) {
   for (StringId Name : Other.InstrumentedModules)
     addInstrumentedModule(Strings[Name]);
 
+  Sum.Caveats.merge(Other.Caveats);
+
   std::vector<FrameId> Frames;
   for (Frame &F : Other.Frames) {
     renumber(F, Strings);

@@ -54,6 +54,7 @@ public:
   FrameId addFrame(const Frame &F);
   NodeId addNode(const Node &N);
   void addInstrumentedModule(StringId Name);
+  void addCaveat(Caveat New) { Sum.Caveats.insert(std::move(New)); }
 
   /// Adds the contexts of some runs that were not added before. Their IDs are
   /// this builder's, and their BytesAtPeak those of the highest of \p Runs.

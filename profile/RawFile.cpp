@@ -118,6 +118,9 @@ static Error checkReferences(const RawFile &File) {
   for (size_t I = 0, E = File.Modules.size(); I != E; ++I)
     if (!InRange(File.Modules[I].Path) || !InRange(File.Modules[I].BuildId))
       return makeCorruptError("a string is out of range");
+  for (size_t I = 0, E = File.Caveats.size(); I != E; ++I)
+    if (!InRange(File.Caveats[I].Kind) || !InRange(File.Caveats[I].Message))
+      return makeCorruptError("a string is out of range");
 
   const size_t NumModules = File.Modules.size();
   if (NumModules > raw::Node::NoModule)
@@ -240,6 +243,9 @@ static Error checkExpansion(const RawFile &File, uint64_t FileSize) {
   for (size_t I = 0, E = File.Modules.size(); I != E; ++I)
     NameBytes +=
         uint64_t{File.Modules[I].Path.Size} + File.Modules[I].BuildId.Size;
+  for (size_t I = 0, E = File.Caveats.size(); I != E; ++I)
+    NameBytes +=
+        uint64_t{File.Caveats[I].Kind.Size} + File.Caveats[I].Message.Size;
   if (Error E = checkSize("its names come to", NameBytes, MaxNameBytes))
     return E;
 

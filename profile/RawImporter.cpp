@@ -230,6 +230,9 @@ Error RawImporter::add(const RawFile &File,
   if (!Pool.Contexts.empty() && any_of(Heap.Contexts, hasPlainAccesses))
     for (Context &C : Pool.Contexts)
       C.Stats.Detail->MayLackAccesses = true;
+  for (size_t I = 0, E = File.Caveats.size(); I != E; ++I)
+    Builder.addCaveat({File.string(File.Caveats[I].Kind).str(),
+                       File.string(File.Caveats[I].Message).str()});
   R.Sum = addUp(R, Heap.Contexts, Pool.Contexts);
   if (Error E = Builder.addRuns(R, Heap.Contexts))
     return E;

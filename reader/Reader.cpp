@@ -325,6 +325,12 @@ Totals Profile::totals() const {
   return Access::make<Totals>(Row{Shared.get(), AllRuns});
 }
 bool Profile::isEstimated() const { return Shared->V.profile().isEstimated(); }
+std::vector<Caveat> Profile::caveats() const {
+  std::vector<Caveat> All;
+  for (const core::Caveat &Each : Shared->V.caveats())
+    All.push_back({Each.Kind, Each.Message});
+  return All;
+}
 std::vector<Process> Profile::processes() const {
   return allRows<Process>(*Shared, Shared->V.profile().Runs.size());
 }

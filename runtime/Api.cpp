@@ -5,6 +5,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "runtime/interpose/Interceptor.h"
 #include "runtime/output/Run.h"
 #include "runtime/tracking/Pools.h"
 
@@ -39,4 +40,10 @@ void __heapprof_pool_free(void *Begin) {
 heapprof_pool_free(void *Begin);
 }
 #pragma GCC visibility pop
+
+LIST_STAND_IN(__heapprof_dump, __heapprof_dump, __heapprof_dump);
+LIST_STAND_IN(__heapprof_reset, __heapprof_reset, __heapprof_reset);
+LIST_STAND_IN(__heapprof_pool_alloc, __heapprof_pool_alloc,
+              __heapprof_pool_alloc);
+LIST_STAND_IN(__heapprof_pool_free, __heapprof_pool_free, __heapprof_pool_free);
 // NOLINTEND(*-reserved-identifier,*-identifier-naming)

@@ -79,24 +79,45 @@ set(interceptors
   interpose/Signals.cpp
   interpose/Threads.cpp)
 
+set(extensions
+  interpose/extensions/Jemalloc.cpp
+  interpose/extensions/Mimalloc.cpp
+  interpose/extensions/SizedFree.cpp
+  interpose/extensions/Tcmalloc.cpp)
+
+set(dynamic ${extensions}
+  interpose/Bindings.cpp
+  interpose/extensions/OperatorNew.cpp
+  platform/DynamicSymbols.cpp)
+
 set(linked ${interceptors}
   interpose/Io.cpp
   interpose/Memory.cpp
   interpose/Strings.cpp
   $<TARGET_OBJECTS:heapprof-rt-core>)
-heapprof_add_runtime(heapprof_rt STATIC ${linked})
+heapprof_add_runtime(heapprof_rt STATIC ${linked} ${dynamic}
+  interpose/extensions/BoundedStrings.cpp)
+
+include(CheckSymbolExists)
+check_symbol_exists(strlcpy string.h HEAPPROF_LIBC_HAS_STRLCPY)
 heapprof_add_runtime(heapprof_rt_static STATIC ${linked})
-target_compile_definitions(heapprof_rt_static PRIVATE HEAPPROF_STATIC)
+heapprof_add_runtime(heapprof_rt_static_extensions STATIC ${extensions}
+  $<$<BOOL:${HEAPPROF_LIBC_HAS_STRLCPY}>:interpose/extensions/BoundedStrings.cpp>)
+foreach(target heapprof_rt_static heapprof_rt_static_extensions)
+  target_compile_definitions(${target} PRIVATE HEAPPROF_STATIC)
+endforeach()
 
 # A response file for static links, with a --wrap for each interceptor.
 set(wraps ${PROJECT_BINARY_DIR}/${HEAPPROF_LIB_DIR}/heapprof_rt_static.wraps)
-add_custom_command(TARGET heapprof_rt_static POST_BUILD
+add_custom_command(OUTPUT ${wraps}
   COMMAND ${LLVM_TOOLS_BINARY_DIR}/llvm-nm -j --defined-only
-          $<TARGET_FILE:heapprof_rt_static> | sed -n s/^__wrap_/-Wl,--wrap=/p > ${wraps}
-  BYPRODUCTS ${wraps})
+          $<TARGET_FILE:heapprof_rt_static>
+          $<TARGET_FILE:heapprof_rt_static_extensions>
+          | sed -n s/^__wrap_/-Wl,--wrap=/p > ${wraps}
+  DEPENDS heapprof_rt_static heapprof_rt_static_extensions)
+add_custom_target(heapprof-static-wraps ALL DEPENDS ${wraps})
 install(FILES ${wraps} DESTINATION ${HEAPPROF_LIB_DIR})
 
-heapprof_add_runtime(heapprof_rt_jemalloc STATIC interpose/Jemalloc.cpp)
 heapprof_add_runtime(heapprof_rt_cxx STATIC interpose/NewDelete.cpp)
 target_compile_options(heapprof_rt_cxx PRIVATE -fexceptions -frtti)
 heapprof_add_runtime(heapprof_rt_shared STATIC
@@ -107,7 +128,8 @@ heapprof_add_runtime(heapprof_rt_detail STATIC
   DetailApi.cpp platform/DetailEntryPoints.S)
 heapprof_add_runtime(heapprof_rt_shared_detail STATIC platform/DetailThunks.S)
 
-add_library(heapprof_preload SHARED ${core} ${interceptors} interpose/Preload.cpp)
+add_library(heapprof_preload SHARED
+  ${core} ${interceptors} ${dynamic} interpose/Preload.cpp)
 target_link_libraries(heapprof_preload PRIVATE heapprof-freestanding)
 target_compile_definitions(heapprof_preload PRIVATE HEAPPROF_PRELOAD)
 target_compile_options(heapprof_preload PRIVATE

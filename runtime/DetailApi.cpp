@@ -6,6 +6,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "runtime/interpose/Interceptor.h"
 #include "runtime/shadow/Spills.h"
 #include "runtime/tracking/Detail.h"
 
@@ -16,7 +17,10 @@ namespace heapprof::rt {
   extern "C"                                                                   \
       [[gnu::alias(Symbol), gnu::visibility("default")]] void Name##Exported(  \
           __VA_ARGS__) asm("__heapprof_runtime_" #Exported);                   \
+  LIST_STAND_IN(__heapprof_runtime_##Exported, Name, Name);                    \
   void Name(__VA_ARGS__)
+
+LIST_ENTRY_POINT(__heapprof_runtime_update_v2);
 
 static void count(detail::Plane Which, uintptr_t Begin, size_t Bytes,
                   size_t LaneBytes, uint64_t Times) {

@@ -17,12 +17,15 @@
 //===----------------------------------------------------------------------===//
 
 #include "runtime/Options.h"
+#include "runtime/interpose/Bindings.h"
 #include "runtime/interpose/Counting.h"
 #include "runtime/interpose/DumpThread.h"
 #include "runtime/interpose/Interceptor.h"
 #include "runtime/interpose/Malloc.h"
 #include "runtime/interpose/Signals.h"
+#include "runtime/output/Caveats.h"
 #include "runtime/output/Run.h"
+#include "runtime/platform/Modules.h"
 #include "runtime/shadow/Shadow.h"
 #include "runtime/support/Diagnostics.h"
 #include "runtime/tracking/Detail.h"
@@ -48,14 +51,6 @@ namespace heapprof::rt {
     [] { run::dump(run::Occasion::Exit); };
 #endif
 
-#ifndef HEAPPROF_PRELOAD
-void warnOfUnseenAllocations() {
-  if (!interposesMalloc())
-    say("warning: the executable defines malloc itself, so its allocations "
-        "cannot be tracked; link the allocator as a shared library");
-}
-#endif
-
 /// Only a program that was linked for detail mode has this.
 extern "C" [[gnu::weak, gnu::visibility("hidden")]] void
 detailMarker() asm(HEAPPROF_TYPE_FUNCTION);
@@ -66,6 +61,18 @@ static void startTables() {
     Detail::start();
   Tracker::start();
   platform::Clock::start();
+}
+
+static void warnOfRawExit() {
+  const auto Executable = platform::LoadedModule::executable();
+  if (!Executable || !Executable->hasGoRuntime())
+    return;
+  Caveats::warn(
+      "unseen_exit", "a Go program exits by a raw system call, so ",
+      TheOptions.DumpIntervalMs != 0
+          ? "its profile ends at the last periodic dump"
+          : "it writes no profile at its end; set "
+            "HEAPPROF_OPTIONS=dump_interval_ms=1000 for periodic ones");
 }
 
 static void startWithLibc(int, char **, char **Environment) {
@@ -88,14 +95,22 @@ static void startWithLibc(int, char **, char **Environment) {
     Sampler::start(TheOptions.SampleBytes);
   }
   run::start();
-  if (allocatorIsGlibc())
-    Tracker::allowLateFiling();
-  warnOfUnseenAllocations();
+  if (!allocatorIsGlibc())
+    Tracker::allowDenseObjects();
+#ifndef HEAPPROF_STATIC
+  bindStandIns();
+#endif
+  Tracker::allowLateFiling();
+  warnOfRawExit();
   pthread_atfork(nullptr, nullptr, run::afterForkInChild);
 #ifndef HEAPPROF_STATIC
   // With no DSO handle, unloading the executable's own objects does not run it.
-  __cxa_atexit([](void *) { run::dump(run::Occasion::Exit); }, nullptr,
-               nullptr);
+  __cxa_atexit(
+      [](void *) {
+        warnOfLateAllocators();
+        run::dump(run::Occasion::Exit);
+      },
+      nullptr, nullptr);
 #endif
   __cxa_at_quick_exit([](void *) { run::dump(run::Occasion::End); }, nullptr);
   startSignals();
@@ -106,14 +121,14 @@ using StartFunction = void(int, char **, char **);
 
 #ifdef HEAPPROF_PRELOAD
 
-/// An instrumented executable exports one of these, by its version.
-extern "C" [[gnu::weak, gnu::visibility("default")]] void
-ownRuntime() asm("__heapprof_runtime_arm_v2");
+/// An executable that an earlier release instrumented has this, and no note.
 extern "C" [[gnu::weak, gnu::visibility("default")]] void
 olderOwnRuntime() asm("__heapprof_runtime_carry_v1");
 
 static void startPreloaded(int Count, char **Arguments, char **Environment) {
-  if (&ownRuntime != nullptr || &olderOwnRuntime != nullptr)
+  if (const auto Executable = platform::LoadedModule::executable();
+      (Executable && Executable->instrumentationVersion() != 0) ||
+      &olderOwnRuntime != nullptr)
     return;
   if (&sanitizerOwns != nullptr) {
     platform::rememberStandardError();
@@ -129,6 +144,10 @@ static void startPreloaded(int Count, char **Arguments, char **Environment) {
   gnu::used]] static StartFunction *const StartEntry = startPreloaded;
 
 #else
+
+LIST_ENTRY_POINT(__heapprof_runtime_arm_v2);
+LIST_ENTRY_POINT(__heapprof_runtime_arm_atomic_v2);
+LIST_ENTRY_POINT(__heapprof_runtime_add_v2);
 
 /// Being an ifunc's resolver is what makes this run during relocation.
 extern "C" [[gnu::used]] StartFunction *heapprofStartTables() {

@@ -12,6 +12,7 @@ from pathlib import Path
 
 from . import ROOT, BenchError, hint_report, overhead_report
 from .builder import Builder
+from .growth import Growth
 from .measure import CLOCKS, Subject, code_bytes, measure
 from .probes import Probes
 from .scaling import Scaling
@@ -55,6 +56,11 @@ def parse_arguments() -> argparse.Namespace:
     subjects.add_argument(
         "--tools", action="store_true", help="measure merge and show on large inputs"
     )
+    subjects.add_argument(
+        "--growth",
+        action="store_true",
+        help="measure large blocks, dumps, forks and many threads at two sizes",
+    )
     parser.add_argument(
         "--clock",
         choices=list(CLOCKS),
@@ -90,6 +96,9 @@ def run(args: argparse.Namespace) -> None:
 
     folder = args.folder.resolve()
     builder = Builder(folder, (args.prefix or ROOT / "build").resolve())
+    if args.growth:
+        print(Growth(builder, args.rounds).report())
+        return
     if args.probes or args.tools:
         settings = (builder, args.rounds, CLOCKS[args.clock])
         suite: Probes | Scaling = (

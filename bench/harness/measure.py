@@ -17,6 +17,8 @@ from .variants import BASELINE, Variant
 
 # What a workload may print on stderr once its start-up is over.
 STEADY_MEMORY = re.compile(r"steady resident KiB: (\d+)")
+# What it may print there if it times a part of itself.
+OWN_TIME = re.compile(r"own seconds: ([\d.]+)")
 
 
 @dataclass(frozen=True)
@@ -33,6 +35,7 @@ class Sample:
     # Of the largest process, where a launcher starts several.
     peak_kib: int
     steady_kib: int | None
+    own_seconds: float | None
 
 
 # By workload, then by variant, in the order of the rounds.
@@ -65,7 +68,9 @@ def run_timed(
     seconds = clock() - start
     steady = STEADY_MEMORY.search(run.stderr)
     steady_kib = int(steady[1]) if steady else None
-    return Sample(seconds, int(peak.read_text()), steady_kib), run
+    own = OWN_TIME.search(run.stderr)
+    own_seconds = float(own[1]) if own else None
+    return Sample(seconds, int(peak.read_text()), steady_kib, own_seconds), run
 
 
 def time_command(command: Sequence[str], clock: Clock) -> Sample:

@@ -35,7 +35,7 @@
 
 // NOLINTBEGIN(modernize-macro-to-enum): They are for #if.
 #define HEAPPROF_READER_VERSION_MAJOR 1
-#define HEAPPROF_READER_VERSION_MINOR 1
+#define HEAPPROF_READER_VERSION_MINOR 2
 // NOLINTEND(modernize-macro-to-enum)
 
 namespace heapprof::reader {
@@ -241,12 +241,21 @@ private:
   detail::Row At;
 };
 
+/// A reason why some figures are incomplete or may be off. Since 1.2.
+struct Caveat {
+  /// As in the JSON report.
+  std::string_view Kind;
+  std::string_view Message;
+};
+
 /// Copies are cheap, and share their data.
 class Profile {
 public:
   Totals totals() const;
   /// Some figures were scaled up from samples.
   bool isEstimated() const;
+  /// Those besides isEstimated(). Since 1.2.
+  std::vector<Caveat> caveats() const;
   std::vector<Process> processes() const;
   /// In an order that does not depend on that of the inputs.
   std::vector<Context> contexts() const;

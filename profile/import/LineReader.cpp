@@ -6,6 +6,7 @@
 #include <cstring>
 #include <vector>
 #include <zstd.h>
+#include <zstd_errors.h>
 #define ZLIB_CONST
 #include <zlib.h>
 
@@ -66,6 +67,8 @@ Expected<size_t> Unpacker::decodeZstd(MutableArrayRef<char> Out) {
   ZSTD_inBuffer From{Packed.data(), Packed.size(), 0};
   ZSTD_outBuffer To{Out.data(), Out.size(), 0};
   const size_t Result = ZSTD_decompressStream(Zstd, &To, &From);
+  if (ZSTD_getErrorCode(Result) == ZSTD_error_memory_allocation)
+    report_bad_alloc_error("zstd");
   if (ZSTD_isError(Result))
     return makeCorruptError(Twine("zstd: ") + ZSTD_getErrorName(Result));
   Packed = Packed.drop_front(From.pos);

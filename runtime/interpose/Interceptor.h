@@ -6,9 +6,13 @@
 // program would have had otherwise: libc's, or that of its allocator. The
 // interceptor is weak, so it gives way to one in the executable itself.
 //
+// An EXTENSION stands in for a function that only some libraries have. Programs
+// test for those by weak references, so the runtime must not define them. It
+// takes their place at start-up instead, if they exist; see Bindings.h.
+//
 // A static executable has no next definition to look up. This folder is built a
 // second time for those, with HEAPPROF_STATIC, and the linker's --wrap makes
-// the connections.
+// the connections. An extension is then linked only if the program uses it.
 //
 //===----------------------------------------------------------------------===//
 
@@ -43,6 +47,24 @@ private:
   const char *Name;
 };
 
+/// An entry in the list of all the functions that the runtime stands in for.
+struct StandIn {
+  const char *Name;
+  /// Returns our function.
+  const void *(*Ours)();
+  /// What the name means within our own module. It differs from our function if
+  /// the executable has its own. Null for an extension.
+  const void *(*Linked)();
+
+  // The rest are for extensions.
+
+  /// Only a library that also defines this name is meant.
+  const char *Alongside = Name;
+  /// The library's function, and that which Alongside names.
+  void *Next = nullptr;
+  void *Sibling = nullptr;
+};
+
 } // namespace heapprof::rt
 
 /// Frames of code in this section are left out of stacks.
@@ -62,6 +84,10 @@ private:
 #define DECLARE_LIBC(Result, Name, ...)                                        \
   extern "C" Result next_##Name(__VA_ARGS__) asm(#Name)
 #define NEXT(Name) (&next_##Name)
+#define LIST_STAND_IN(Name, Function, Symbol) static_assert(true)
+
+#define EXTENSION(Result, Name, ...) INTERCEPTOR(Result, Name, __VA_ARGS__)
+#define ORIGINAL(Name) NEXT(Name)
 
 #else
 
@@ -74,14 +100,41 @@ private:
 #define DECLARE_LIBC DECLARE_NEXT
 #define NEXT(Name) reinterpret_cast<Type_##Name *>(Next_##Name.address())
 
+#define IN_LIST_OF_STAND_INS                                                   \
+  [[gnu::section("heapprof_stand_ins"), gnu::used, gnu::retain]] alignas(      \
+      ::heapprof::rt::StandIn) static constinit ::heapprof::rt::StandIn
+#define ADDRESS_GETTER(Function)                                               \
+  [] { return reinterpret_cast<const void *>(&Function); }
+#define LIST_STAND_IN(Name, Function, Symbol)                                  \
+  IN_LIST_OF_STAND_INS StandIn_##Name = {#Name, ADDRESS_GETTER(Function),      \
+                                         ADDRESS_GETTER(Symbol)}
+
+#define EXTENSION_ALONGSIDE(Other, Result, Name, ...)                          \
+  INTERCEPTOR_CODE static Result heapprof_##Name(__VA_ARGS__);                 \
+  IN_LIST_OF_STAND_INS StandIn_##Name = {                                      \
+      #Name, ADDRESS_GETTER(heapprof_##Name), nullptr, #Other};                \
+  Result heapprof_##Name(__VA_ARGS__)
+#define EXTENSION(Result, Name, ...)                                           \
+  EXTENSION_ALONGSIDE(Name, Result, Name, __VA_ARGS__)
+/// The function that an extension stands in for, or null.
+#define ORIGINAL(Name)                                                         \
+  reinterpret_cast<decltype(&heapprof_##Name)>(StandIn_##Name.Next)
+
 #endif
+
+/// For a function of the runtime's own that libraries call.
+#define LIST_ENTRY_POINT(Name)                                                 \
+  extern "C" void entry_##Name() asm(#Name);                                   \
+  LIST_STAND_IN(Name, entry_##Name, entry_##Name)
 
 /// For a function that is written in terms of others.
 #define REPLACEMENT(Result, Name, ...)                                         \
   extern "C" [[gnu::weak, gnu::visibility("default"),                          \
                gnu::alias("heapprof_" #Name)]] Result                          \
       exported_##Name(__VA_ARGS__) asm(INTERCEPTOR_SYMBOL(Name));              \
-  extern "C" INTERCEPTOR_CODE Result heapprof_##Name(__VA_ARGS__)
+  extern "C" INTERCEPTOR_CODE Result heapprof_##Name(__VA_ARGS__);             \
+  LIST_STAND_IN(Name, heapprof_##Name, exported_##Name);                       \
+  Result heapprof_##Name(__VA_ARGS__)
 
 #define INTERCEPTOR(Result, Name, ...)                                         \
   DECLARE_NEXT(Result, Name, __VA_ARGS__);                                     \

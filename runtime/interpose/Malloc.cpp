@@ -40,8 +40,11 @@ DECLARE_LIBC(const char *, gnu_get_libc_version);
 
 [[gnu::cold, clang::preserve_most]] static bool findGlibc() {
   using platform::LoadedModule;
-  return LoadedModule::containing(underlyingMalloc()) ==
-         LoadedModule::containing(Next_gnu_get_libc_version.address());
+  if (LoadedModule::containing(underlyingMalloc()) ==
+      LoadedModule::containing(Next_gnu_get_libc_version.address()))
+    return true;
+  Tracker::allowDenseObjects();
+  return false;
 }
 
 [[gnu::always_inline]] bool allocatorIsGlibc() {
@@ -53,13 +56,9 @@ DECLARE_LIBC(const char *, gnu_get_libc_version);
 }
 #endif
 
-[[gnu::always_inline]] size_t padded(size_t Size, size_t Alignment) {
+[[gnu::always_inline]] static inline size_t padded(size_t Size) {
   // glibc's headers keep its blocks far enough apart.
-  if (allocatorIsGlibc() || Size > PTRDIFF_MAX) [[likely]]
-    return Size;
-  return std::max(
-      platform::alignUp(Size != 0 ? Size : Alignment, shadow::GranuleSize),
-      ObjectTable::CellSpan);
+  return IsPreloaded || allocatorIsGlibc() ? Size : inGranules(Size);
 }
 
 [[gnu::always_inline]] static inline void *mallocFor(size_t Size,
@@ -106,7 +105,7 @@ TRACKING_PATH void freeTracked(void *Block) {
 
 REPLACEMENT(void *, malloc, size_t Size) {
   if (IsPreloaded && Sampler::surelySkips(Size))
-    return NEXT(malloc)(padded(Size));
+    return NEXT(malloc)(Size);
   return mallocForCaller(Size);
 }
 
@@ -130,7 +129,7 @@ INTERCEPTOR(void *, calloc, size_t Count, size_t Size) {
 REPLACEMENT(void *, realloc, void *Old, size_t Size) {
   if (IsPreloaded && Size != 0 && (!Old || !Tracker::mayKnow(Old)) &&
       Sampler::surelySkips(Size))
-    return NEXT(realloc)(Old, padded(Size));
+    return NEXT(realloc)(Old, Size);
   return reallocForCaller(Old, Size);
 }
 
@@ -169,7 +168,9 @@ void *trackedAlignedAlloc(size_t Alignment, size_t Size, const Frame &Caller) {
 
 INTERCEPTOR(void *, aligned_alloc, size_t Alignment, size_t Size) {
   return track(Size, Frame::ofCaller(), [=] {
-    return NEXT(aligned_alloc)(Alignment, padded(Size, Alignment));
+    // Some allocators want the size to be a multiple of the alignment.
+    return NEXT(aligned_alloc)(
+        Alignment, padded(Size != 0 || padded(0) == 0 ? Size : Alignment));
   });
 }
 
@@ -196,6 +197,14 @@ INTERCEPTOR(size_t, malloc_usable_size, void *Block) {
   if (!IsPreloaded && Block && Own)
     Tracker::slackRevealed(*Own, Block, NEXT(malloc_usable_size));
   return NEXT(malloc_usable_size)(Block);
+}
+
+void noteUsableSize(void *Block, const void *Asked) {
+  // Only the allocator behind malloc can be asked again when the block ends.
+  using platform::LoadedModule;
+  if (!IsPreloaded && LoadedModule::containing(Asked) ==
+                          LoadedModule::containing(underlyingMalloc()))
+    heapprof_malloc_usable_size(Block);
 }
 
 } // namespace heapprof::rt

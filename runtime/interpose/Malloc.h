@@ -3,17 +3,24 @@
 #ifndef HEAPPROF_RUNTIME_INTERPOSE_MALLOC_H
 #define HEAPPROF_RUNTIME_INTERPOSE_MALLOC_H
 
+#include "runtime/Flavor.h"
 #include "runtime/interpose/Interceptor.h"
 #include "runtime/platform/Unwinder.h"
 #include "runtime/tracking/Tracker.h"
 
+#include <algorithm>
 #include <cstddef>
 
 namespace heapprof::rt {
 
-/// What to ask for so that a block shares neither a granule nor a cell of the
-/// object table.
-size_t padded(size_t Size, size_t Alignment = 0);
+/// What to ask an allocator for, so that a block shares no granule with
+/// another. Of the sizes that the usual ones give out, that changes only 8
+/// bytes to 16.
+inline size_t inGranules(size_t Size) {
+  if (IsPreloaded || Size > PTRDIFF_MAX)
+    return Size;
+  return platform::alignUp(std::max<size_t>(Size, 1), shadow::GranuleSize);
+}
 
 template <typename Allocator>
 [[gnu::always_inline]] inline void *
@@ -73,10 +80,12 @@ bool allocatorIsGlibc();
 /// False if the executable defines `malloc` itself.
 bool interposesMalloc();
 
-void warnOfUnseenAllocations();
+/// The program has learnt the usable size of a block from \p Asked, which is a
+/// function of its allocator.
+void noteUsableSize(void *Block, const void *Asked);
 
-/// The interceptor of malloc_usable_size.
-extern "C" size_t heapprof_malloc_usable_size(void *Block);
+/// The interceptor of `free`.
+extern "C" void heapprof_free(void *Block);
 
 } // namespace heapprof::rt
 

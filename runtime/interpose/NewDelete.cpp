@@ -12,6 +12,7 @@
 #include "runtime/interpose/Malloc.h"
 #include "runtime/platform/Modules.h"
 
+#include <bit>
 #include <cstdlib>
 #include <dlfcn.h>
 #include <new>
@@ -120,6 +121,9 @@ OPERATOR void *operator new(size_t Size) {
 OPERATOR void *operator new(size_t Size, align_val_t Alignment) {
   if (auto *Replacement = LibraryAlignedNew.get())
     return Replacement(Size, Alignment);
+  // As in libstdc++, no new-handler can mend this.
+  if (!std::has_single_bit(static_cast<size_t>(Alignment)))
+    throw std::bad_alloc();
   const Frame Caller = Frame::ofCaller();
   return allocateOrThrow([&] {
     return rt::trackedAlignedAlloc(static_cast<size_t>(Alignment), Size,

@@ -1,4 +1,4 @@
-//===- Process.cpp - Calls that end or copy the process -------------------===//
+//===- Process.cpp - Calls that end, copy or confine the process ----------===//
 //
 // exit, quick_exit and fork itself need no interceptor: they run handlers.
 //
@@ -9,10 +9,13 @@
 #include "runtime/output/Run.h"
 #include "runtime/platform/File.h"
 #include "runtime/support/Diagnostics.h"
+#include "runtime/tracking/Sites.h"
 
 #include <cerrno>
 #include <cstdarg>
 #include <sys/mman.h>
+#include <sys/prctl.h>
+#include <sys/syscall.h>
 #include <sys/types.h>
 
 namespace heapprof::rt {
@@ -23,6 +26,23 @@ INTERCEPTOR(void, _exit, int Status) {
 }
 
 REPLACEMENT(void, _Exit, int Status) { heapprof__exit(Status); }
+
+INTERCEPTOR(int, prctl, int Option, long A, long B, long C, long D) {
+  if (Option == PR_SET_SECCOMP)
+    platform::noteSandbox();
+  return NEXT(prctl)(Option, A, B, C, D);
+}
+
+INTERCEPTOR(long, syscall, long Number, long A, long B, long C, long D, long E,
+            long F) {
+  if (Number == SYS_seccomp ||
+      (Number == SYS_prctl && static_cast<int>(A) == PR_SET_SECCOMP))
+    platform::noteSandbox();
+  // This is how a forked child leaves when it is to do nothing at all.
+  if (Number == SYS_exit_group && Sites::anyAreOwn())
+    run::dump(run::Occasion::End);
+  return NEXT(syscall)(Number, A, B, C, D, E, F);
+}
 
 using Strings = char *const *;
 

@@ -5,6 +5,8 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "runtime/interpose/Strings.h"
+
 #include "runtime/interpose/Counting.h"
 #include "runtime/shadow/ByteCounts.h"
 
@@ -14,8 +16,6 @@
 #include <cstdint>
 
 namespace heapprof::rt {
-
-constexpr size_t NoLimit = SIZE_MAX;
 
 INTERCEPTOR(size_t, strlen, const char *String) {
   const size_t Length = LIBC(strlen)(String);
@@ -35,12 +35,11 @@ INTERCEPTOR(size_t, wcslen, const wchar_t *String) {
   return Length;
 }
 
-static size_t lengthOf(const char *String, size_t Limit = NoLimit) {
+size_t lengthOf(const char *String, size_t Limit) {
   return Limit == NoLimit ? LIBC(strlen)(String) : LIBC(strnlen)(String, Limit);
 }
 
-/// Counts a string that is read to its end, and returns its length.
-static size_t countWhole(const char *String, size_t Limit = NoLimit) {
+size_t countWhole(const char *String, size_t Limit) {
   const size_t Length = lengthOf(String, Limit);
   countBlock(Read, String, std::min(Length + 1, Limit));
   return Length;
@@ -59,9 +58,7 @@ static void countPaddedCopy(char *To, const char *From, size_t Size) {
   countBlock(Write, To, Size);
 }
 
-static void countAppend(char *To, const char *From, size_t Limit = NoLimit) {
-  const size_t Old = lengthOf(To);
-  const size_t New = countWhole(From, Limit) + 1;
+void countAppended(char *To, size_t Old, size_t New) {
   if (!Planes::areActive()) {
     countBlock(Write, To, Old + New);
   } else if (InLibcScope::mayCount()) {
@@ -73,6 +70,10 @@ static void countAppend(char *To, const char *From, size_t Limit = NoLimit) {
     ByteCounts::count(Write, Begin + Old, Rest, /*LaneBytes=*/0);
     ByteCounts::count(Write, Begin + Old + Rest, New - Rest, /*LaneBytes=*/8);
   }
+}
+
+static void countAppend(char *To, const char *From, size_t Limit = NoLimit) {
+  countAppended(To, lengthOf(To), countWhole(From, Limit) + 1);
 }
 
 /// Also defines the `_chk` form, which takes the room at To.

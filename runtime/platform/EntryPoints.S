@@ -13,4 +13,6 @@
   ENTRY_POINT __heapprof_arm_atomic_v2, __heapprof_runtime_arm_atomic_v2, heapprofArmAtomic, 1
   ENTRY_POINT __heapprof_add_v2, __heapprof_runtime_add_v2, heapprofAdd, 2
 
+  VERSION_NOTE
+
   .section .note.GNU-stack, "", @progbits

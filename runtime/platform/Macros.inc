@@ -60,6 +60,16 @@
   .size \local, . - \local
 .endm
 
+// See LoadedModule::instrumentationVersion.
+.macro VERSION_NOTE
+  .section .note.heapprof, "a", @note
+  .balign 4
+  .long 9, 4, 1
+  .asciz "heapprof"
+  .balign 4
+  .long 2
+.endm
+
 // Ends the program, before any constructor of the library, unless the executable
 // defines `exported`.
 .macro REQUIRE exported, flag, lack

@@ -2,7 +2,6 @@
 
 #include "runtime/platform/Modules.h"
 
-#include "runtime/Flavor.h"
 #include "runtime/platform/File.h"
 #include "runtime/platform/Memory.h"
 
@@ -79,19 +78,36 @@ static std::string_view findNote(const Elf64_Phdr &Notes, uintptr_t Bias,
   return {};
 }
 
-std::string_view LoadedModule::note(std::string_view Owner,
-                                    uint32_t Type) const {
+std::span<const Elf64_Phdr> LoadedModule::segments() const {
+  if (name().empty())
+    return executablesSegments();
   const auto *Bytes = reinterpret_cast<const char *>(Begin);
   const auto &Header = *reinterpret_cast<const Elf64_Ehdr *>(Begin);
   if (!isReadable(Begin) || std::string_view(Bytes, SELFMAG) != ELFMAG)
     return {};
   // A tool such as patchelf may have moved the program headers out of reach.
   const uintptr_t Table = Begin + Header.e_phoff;
-  if (!isReadable(Table) ||
-      !isReadable(Table + (Header.e_phnum * sizeof(Elf64_Phdr)) - 8))
+  const uintptr_t End = Table + (Header.e_phnum * sizeof(Elf64_Phdr));
+  if (End > Begin + PageSize && (!isReadable(Table) || !isReadable(End - 8)))
     return {};
-  for (const Elf64_Phdr &Segment :
-       std::span(reinterpret_cast<const Elf64_Phdr *>(Table), Header.e_phnum))
+  return {reinterpret_cast<const Elf64_Phdr *>(Table), Header.e_phnum};
+}
+
+const Elf64_Dyn *LoadedModule::dynamicSection() const {
+  return static_cast<const link_map *>(LinkMap)->l_ld;
+}
+
+std::optional<LoadedModule> LoadedModule::next() const {
+  for (const link_map *Map = static_cast<const link_map *>(LinkMap)->l_next;
+       Map; Map = Map->l_next)
+    if (const auto Found = containing(Map->l_ld))
+      return Found;
+  return std::nullopt;
+}
+
+std::string_view LoadedModule::note(std::string_view Owner,
+                                    uint32_t Type) const {
+  for (const Elf64_Phdr &Segment : segments())
     if (Segment.p_type == PT_NOTE && isReadable(bias() + Segment.p_vaddr))
       if (const auto Value = findNote(Segment, bias(), Owner, Type);
           !Value.empty())
@@ -103,9 +119,14 @@ std::string_view LoadedModule::buildId() const {
   return note("GNU", NT_GNU_BUILD_ID);
 }
 
-bool LoadedModule::isInstrumented() const {
-  return !rt::IsPreloaded &&
-         (*this == executable() || !note("heapprof", 1).empty());
+uint32_t LoadedModule::instrumentationVersion() const {
+  const std::string_view Value = note("heapprof", 1);
+  return Value.empty() ? 0 : static_cast<uint8_t>(Value.front());
+}
+
+bool LoadedModule::hasGoRuntime() const {
+  constexpr uint32_t GoBuildId = 4;
+  return !note({"Go\0", 3}, GoBuildId).empty();
 }
 
 std::string_view fileMappedAt(uintptr_t Begin, char *Buffer, size_t Size) {

@@ -9,7 +9,9 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <elf.h>
 #include <optional>
+#include <span>
 #include <string_view>
 
 namespace heapprof::platform {
@@ -30,6 +32,13 @@ public:
   }
   static std::optional<LoadedModule> executable();
 
+  /// Visits the modules in the order in which the loader searches them. No
+  /// other thread may load or unload one meanwhile.
+  template <typename Visitor> static void forEach(Visitor Visit) {
+    for (auto Each = executable(); Each; Each = Each->next())
+      Visit(*Each);
+  }
+
   bool operator==(const LoadedModule &Other) const {
     return LinkMap == Other.LinkMap;
   }
@@ -41,14 +50,20 @@ public:
   /// The .eh_frame_hdr section, or null.
   const uint8_t *unwindIndex() const { return UnwindIndex; }
   std::string_view buildId() const;
-  /// Whether it was linked with -fheap-profile.
-  bool isInstrumented() const;
+  /// The version of the ABI, if it was linked with -fheap-profile, or else 0.
+  uint32_t instrumentationVersion() const;
+  bool hasGoRuntime() const;
+  /// Empty if they are not in memory.
+  std::span<const Elf64_Phdr> segments() const;
+  /// Null in a static executable.
+  const Elf64_Dyn *dynamicSection() const;
   /// The name that the module was loaded by, which is empty for the executable.
   std::string_view name() const;
   /// Where its file is mapped from the start.
   uintptr_t begin() const { return Begin; }
 
 private:
+  std::optional<LoadedModule> next() const;
   std::string_view note(std::string_view Owner, uint32_t Type) const;
 
   const void *LinkMap = nullptr;

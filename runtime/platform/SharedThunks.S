@@ -12,14 +12,8 @@
   THUNK __heapprof_\name\()_v2, __heapprof_runtime_\name\()_v2
 .endr
 
-  REQUIRE __heapprof_runtime_arm_v2, "-fheap-profile", "without the runtime"
+  REQUIRE __heapprof_runtime_arm_v2, "-fheap-profile", "that lacks the runtime, or hides its symbols"
 
-  // See LoadedModule::isInstrumented.
-  .section .note.heapprof, "a", @note
-  .balign 4
-  .long 9, 4, 1
-  .asciz "heapprof"
-  .balign 4
-  .long 2 // The version of the ABI.
+  VERSION_NOTE
 
   .section .note.GNU-stack, "", @progbits

@@ -2,6 +2,7 @@
 
 #include "runtime/tracking/Contexts.h"
 
+#include "runtime/Flavor.h"
 #include "runtime/platform/Modules.h"
 #include "runtime/platform/Unwinder.h"
 #include "runtime/support/HashMap.h"
@@ -73,7 +74,9 @@ static uint32_t internModule(const LoadedModule &Loaded) {
   if (Index == Modules.size() && Index != raw::Node::NoModule) {
     const std::string_view Saved = save(Strings, Name);
     Modules.append({Saved, Saved, save(Strings, BuildId),
-                    Loaded.isInstrumented() ? raw::Module::Instrumented : 0,
+                    !IsPreloaded && Loaded.instrumentationVersion() != 0
+                        ? raw::Module::Instrumented
+                        : 0,
                     Name.starts_with('/') ? 0 : Loaded.begin(), UnwindIndex});
   }
   LoadedModules.insert({Loaded.identity()}, Index + 1);

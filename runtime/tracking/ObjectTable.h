@@ -43,6 +43,7 @@ public:
   /// For an allocator whose blocks may begin less than CellSpan apart. To be
   /// called before there is a second thread.
   void allowDenseObjects();
+  bool allowsDenseObjects() const { return DenseBelow != 0; }
   void clear();
   /// All objects become inherited ones; see Page::isInherited.
   void restartAfterFork();

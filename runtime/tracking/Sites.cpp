@@ -27,6 +27,7 @@ static std::atomic_ref<uint32_t> lastSiteOf(ContextId Context) {
 void Sites::restartAfterFork() {
   AppendLock.breakAfterFork();
   FirstOwn = std::max(All.size(), 1U);
+  IsForked = true;
 }
 
 Site *Sites::sharedSiteOf(ContextId Context) {

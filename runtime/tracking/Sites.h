@@ -78,6 +78,8 @@ public:
 
   /// Whether a site was made before this process was forked.
   static bool isInherited(uint32_t Id) { return Id < FirstOwn; }
+  /// Whether this process has anything to report that is not its parent's.
+  static bool anyAreOwn() { return !IsForked || All.size() > FirstOwn; }
   static void restartAfterFork();
   /// Later sites will have this ID or a higher one.
   static uint32_t nextId() { return All.size(); }
@@ -101,6 +103,7 @@ private:
   /// Site 0 is not used.
   static inline StableArray<Site, MaxSites> All;
   static inline uint32_t FirstOwn = 1;
+  static inline bool IsForked = false;
 };
 
 /// Finds one thread's sites.

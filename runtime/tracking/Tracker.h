@@ -28,8 +28,9 @@ public:
 
   /// See ObjectTable::allowDenseObjects.
   static void allowDenseObjects() { Objects.allowDenseObjects(); }
-  /// Only for an allocator whose blocks cannot be freed without our knowledge.
-  static void allowLateFiling() { FilesLate = true; }
+  /// Has no effect with an allocator other than glibc's, whose blocks might be
+  /// freed without our knowledge.
+  static void allowLateFiling() { FilesLate = !Objects.allowsDenseObjects(); }
   /// To be called before another thread can look at the table.
   static void stopLateFiling(Thread &Own);
 

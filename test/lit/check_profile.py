@@ -8,7 +8,8 @@ An expectation is a list of Python expressions over the keys of the JSON report.
 EXPECT is about the one context whose stack runs through its line or, if it
 stands alone, through the next line of code. EXPECT-EACH is about each of one or
 more such contexts, and EXPECT-ALL about the list of them, `contexts`. TOTALS is
-about the totals, and also sees `contexts` and `processes`. In a context,
+about the totals, and also sees `contexts`, `processes` and the `kinds` of the
+caveats. In a context,
 `functions` and `modules` list the stack, innermost first.
 """
 
@@ -78,6 +79,7 @@ def main():
         ["profdata-heap", "show", "--format=json", *args.profiles]
     )
     report = json.loads(output, object_hook=lambda keys: SimpleNamespace(**keys))
+    report.kinds = [caveat.kind for caveat in report.caveats]
     for context in report.contexts:
         context.functions = [frame.function for frame in context.stack]
         context.modules = [frame.module for frame in context.stack]

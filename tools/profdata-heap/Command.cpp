@@ -7,9 +7,31 @@
 #include "llvm/Support/ConvertUTF.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/Signals.h"
 
 using namespace llvm;
 using namespace heapprof;
+
+/// What the last InputOptions::load was given.
+static std::string LastInputs;
+
+[[noreturn]] static void exitOutOfMemory() {
+  // Nothing here may allocate, and other threads may still be running.
+  errs() << ToolName << ": error: ";
+  if (const StringRef File = fileBeingLoaded(); !File.empty())
+    errs() << "'" << File << "': ";
+  else
+    errs() << LastInputs;
+  errs() << "out of memory\n";
+  sys::RunInterruptHandlers();
+  std::_Exit(ExitBadUsageOrInput);
+}
+
+void heapprof::exitWhenOutOfMemory() {
+  std::set_new_handler(exitOutOfMemory);
+  install_bad_alloc_error_handler(
+      [](void *, const char *, bool) { exitOutOfMemory(); });
+}
 
 static cl::OptionCategory &thresholdCategory() {
   static cl::OptionCategory Category("Thresholds of the classes");
@@ -87,6 +109,8 @@ Expected<Profile> InputOptions::load(ArrayRef<std::string> Arguments,
   }
   if (Paths.empty())
     return createStringError("no input: name a profile, or a folder of them");
+  LastInputs =
+      "'" + Paths.front() + (Paths.size() > 1 ? "' and others: " : "': ");
   for (const std::string &Dir : BinaryDirs)
     if (Error E = checkFolder(BinaryDirs, Dir))
       return E;
@@ -168,6 +192,11 @@ Expected<View> ViewOptions::load(ArrayRef<std::string> Paths) const {
   if (!P)
     return P.takeError();
   return View::create(std::move(*P), *Wanted);
+}
+
+void heapprof::warnOfCaveats(const View &V) {
+  for (const Caveat &Each : V.caveats())
+    printWarning(Each.Message);
 }
 
 CostOption::CostOption(StringRef Name, StringRef Help, cl::SubCommand &Sub)

@@ -45,6 +45,12 @@ std::unique_ptr<Command> createCheckCommand();
 std::unique_ptr<Command> createExportCommand();
 std::unique_ptr<Command> createRecordCommand();
 
+constexpr int ExitBrokenBudget = 1;
+constexpr int ExitBadUsageOrInput = 2;
+
+/// From now on, running out of memory names the input and exits.
+void exitWhenOutOfMemory();
+
 /// The options of any command that reads profiles.
 class InputOptions {
 public:
@@ -79,6 +85,9 @@ private:
   llvm::cl::list<std::string> SuppressionFiles;
   llvm::cl::opt<bool> Pools;
 };
+
+/// For a format that has no place for them.
+void warnOfCaveats(const View &V);
 
 /// The positional arguments of a command that merges all of them.
 struct InputPaths final : llvm::cl::list<std::string> {

@@ -110,6 +110,7 @@ Error ExportCommand::run() {
     return E;
   if (V->profile().isEstimated() && !F->MarksEstimates)
     printWarning("the figures are estimated from samples");
+  warnOfCaveats(*V);
   return write(*F, *V, By);
 }
 

@@ -28,14 +28,16 @@ struct Format {
   StringLiteral Description;
   void (*Write)(raw_ostream &, const View &, const ReportOptions &);
   bool HasGroups;
+  bool ShowsCaveats;
 };
 
 constexpr Format Formats[] = {
-    {"text", "for people (default)", writeTextReport, true},
-    {"json", "for programs", writeJsonReport, true},
-    {"csv", "for spreadsheets", writeCsvReport, true},
-    {"html", "one page for a browser", writeHtmlReport, false},
-    {"flamegraph", "an SVG image of the --sort cost", writeFlameGraph, false},
+    {"text", "for people (default)", writeTextReport, true, true},
+    {"json", "for programs", writeJsonReport, true, true},
+    {"csv", "for spreadsheets", writeCsvReport, true, false},
+    {"html", "one page for a browser", writeHtmlReport, false, true},
+    {"flamegraph", "an SVG image of the --sort cost", writeFlameGraph, false,
+     false},
 };
 
 class ShowCommand final : public Command {
@@ -191,6 +193,8 @@ Error ShowCommand::run() {
     Options.MaxFindings = MaxFindings;
   if (MinPercent.getNumOccurrences() != 0)
     Options.MinPercent = MinPercent;
+  if (!OutputFormat.getValue()->ShowsCaveats)
+    warnOfCaveats(*V);
   return writeOutput(Output, [&](raw_ostream &OS) {
     OutputFormat.getValue()->Write(OS, *V, Options);
   });

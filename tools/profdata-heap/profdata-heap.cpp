@@ -10,9 +10,6 @@
 using namespace llvm;
 using namespace heapprof;
 
-constexpr int ExitBrokenBudget = 1;
-constexpr int ExitBadUsageOrInput = 2;
-
 constexpr StringRef GeneralExamples = R"(
 EXAMPLES:
   heap-clang -O2 -fheap-profile app.c -o app && ./app
@@ -56,6 +53,7 @@ static int fail(const Twine &Message) {
 }
 
 int main(int Argc, char **Argv) {
+  exitWhenOutOfMemory();
   removeLlvmOptions();
   cl::SetVersionPrinter([](raw_ostream &OS) {
     OS << ToolName << " " HEAPPROF_VERSION " (LLVM " LLVM_VERSION_STRING ")\n";

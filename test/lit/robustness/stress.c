@@ -1,9 +1,12 @@
 // 64 threads allocate, and free each other's objects, while the process forks and
-// dumps. scripts/stress runs this at full size.
-// RUN: %scratch
-// RUN: heap-clang -O2 -fheap-profile -fheap-profile-update=atomic %s -o app
-// RUN: env HEAPPROF_OPTIONS=quiet:dump_interval_ms=20 ./app 640000
-// RUN: %check-profile %s *.heapraw
+// dumps. Each also has a hot buffer of its own, grows a block, takes large scratch
+// blocks, and allocates while it holds a stream's lock. scripts/stress runs this at
+// full size.
+// RUN: %scratch && export HEAPPROF_OPTIONS=quiet:dump_interval_ms=20:output=out/
+// RUN: for mode in -fheap-profile=detail "" -fheap-profile-update=atomic; do rm -rf out; \
+// RUN:   heap-clang -O2 -fheap-profile $mode %s -o app && ./app 640000 && \
+// RUN:   %check-profile %s out || exit 1; done
+// RUN: %check-profile %s out --prefix=ATOMIC
 
 #include "../Inputs/support.h"
 #include <heapprof/heapprof.h>
@@ -18,8 +21,21 @@ static void *Shared;
 static atomic_int Running = NumThreads;
 static long PerThread;
 
+/// Runs once for each thousand of a thread's allocations.
+static NOINLINE void *doRareWork(void *Grown, long Round) {
+  flockfile(stdin);
+  free(touch(malloc(1 << 20), 7)); // EXPECT: accesses.min == accesses.max == 7
+  funlockfile(stdin);
+  fflush(NULL);
+  // EXPECT: accesses.min == accesses.max == 2, leaked_objects == 0
+  return touch(realloc(Grown, 100000 + 64 * Round), 2);
+}
+
 static void *work(void *Seed) {
   unsigned Random = (long)Seed;
+  // EXPECT: accesses.min == accesses.max == 10000 * (size.max - 1000)
+  void *Own = malloc(1000 + PerThread / 1000);
+  void *Grown = NULL;
   for (long I = 0; I < PerThread; ++I) {
     Random = Random * 1664525 + 1013904223;
     // EXPECT: size.total == allocations // 16 * sum(range(1, 17)) * 12
@@ -27,7 +43,11 @@ static void *work(void *Seed) {
     void *Block = touch(malloc(12 * (1 + I % 16)), 3);
     free(atomic_exchange(&Slots[(Random >> 8) % NumSlots], Block));
     touch(Shared, 1);
+    touch(Own, 10);
+    if (I % 1000 == 0)
+      Grown = doRareWork(Grown, I / 1000);
   }
+  free(Grown);
   --Running;
   return NULL;
 }
@@ -49,7 +69,7 @@ static void forkChild(void) {
 int main(int Argc, char **Argv) {
   const long Thousands = atol(Argv[1]) / NumThreads / 2000 * 2;
   PerThread = 1000 * Thousands;
-  Shared = malloc(Thousands); // EXPECT: accesses.total == 64000 * size.max
+  Shared = malloc(Thousands); // ATOMIC-EXPECT: accesses.total == 64000 * size.max
 
   pthread_t Threads[NumThreads];
   for (long I = 0; I < NumThreads; ++I)

@@ -38,6 +38,8 @@ int main() {
   requireBadAlloc([&] { keep(operator new[](TooMuch)); });
   requireBadAlloc([&] { keep(operator new(TooMuch, Wide)); });
   REQUIRE(!operator new(TooMuch, std::nothrow));
+  volatile size_t NoPowerOfTwo = 3;
+  REQUIRE(!keep(operator new(16, std::align_val_t(NoPowerOfTwo), std::nothrow)));
   std::set_new_handler([] { throw std::bad_alloc(); });
   REQUIRE(!operator new[](TooMuch, Wide, std::nothrow));
 

@@ -1,7 +1,11 @@
 // A program that defines malloc keeps it, and is told what that means.
 // RUN: %scratch
 // RUN: heap-clang -fheap-profile %s -o app && ./app 2>&1 | FileCheck %s
+// RUN: %check-profile %s *.heapraw
+// RUN: clang %s -o plain && profdata-heap record -o recorded.heapraw ./plain 2>&1 | FileCheck %s
+// RUN: %check-profile %s recorded.heapraw
 // CHECK: heapprof: warning: the executable defines malloc itself
+// TOTALS: kinds == ["untracked_allocator"]
 
 #include "../Inputs/support.h"
 

@@ -261,7 +261,7 @@ TEST(ComparisonReportTest, KeepsTextAsTextAndSaysWhatItLacks) {
   const Side New(After, "new");
   const Comparison Both(Base, New);
   const DiffReport Report = {Both, *findCost("bytes"), std::nullopt,
-                             listCaveats(&Base, New, {})};
+                             listNotes(&Base, New, {})};
   std::string Text;
   raw_string_ostream OS(Text);
   writeText(OS, Report);

@@ -3,6 +3,7 @@
 set(runtime ${PROJECT_SOURCE_DIR}/runtime)
 heapprof_add_unit_test(runtime-tests
   SOURCES
+    CardTableTest.cpp
     FiguresTest.cpp
     ObjectTableTest.cpp
     SlotsTest.cpp
@@ -12,4 +13,6 @@ heapprof_add_unit_test(runtime-tests
     ${runtime}/platform/Process.cpp
     ${runtime}/shadow/Slots.cpp
     ${runtime}/support/Arena.cpp
+    ${runtime}/support/CardTable.cpp
+    ${runtime}/tracking/ObjectTable.cpp
     ${runtime}/tracking/Timeline.cpp)

@@ -17,30 +17,33 @@ TEST(ObjectTable, KeepsTightlyPackedObjectsAcrossARegionBoundary) {
   std::mt19937_64 Random(1);
   ObjectTable Table;
   Table.start();
+  Table.allowDenseObjects();
   std::map<uintptr_t, Object> Model;
   for (uintptr_t Address = (5 * RegionSize) - 100000; Model.size() < 3000;) {
     const Object New = {
         Address,
-        Random() % 300,
+        Random() % (Random() % 2 == 0 ? 300 : 40),
         Random() >> (64 - Object::TimeBits),
         static_cast<uint32_t>(1 + (Random() % ((1U << Object::SiteBits) - 1))),
         static_cast<uint32_t>(Random()),
         Random() % 2 == 0};
-    ASSERT_FALSE(Table.slotFor(Address).isTaken());
-    Table.slotFor(Address).fill(New);
+    ASSERT_FALSE(Table.slotFor(Address, New.Size).isTaken());
+    Table.slotFor(Address, New.Size).fill(New);
     Model[Address] = New;
-    Address += std::max(ObjectTable::Spacing, (New.Size + 15) / 16 * 16);
+    Address += std::max<size_t>(8, (New.Size + 7) / 8 * 8);
   }
 
   size_t Visited = 0;
-  Table.forEach([&](const Object &Live) {
-    EXPECT_EQ(fieldsOf(Live), fieldsOf(Model.at(Live.Address)));
-    ++Visited;
+  Table.forEachPage([&](const ObjectTable::Page &Cells) {
+    Cells.forEachObject([&](const Object &Live) {
+      EXPECT_EQ(fieldsOf(Live), fieldsOf(Model.at(Live.Address)));
+      ++Visited;
+    });
   });
   EXPECT_EQ(Visited, Model.size());
 
   for (const auto &[Address, Expected] : Model) {
-    EXPECT_FALSE(Table.take(Address + 16));
+    EXPECT_EQ(Table.find(Address + 8).has_value(), Model.contains(Address + 8));
     EXPECT_EQ(fieldsOf(Table.take(Address).value_or(Object())),
               fieldsOf(Expected));
     EXPECT_FALSE(Table.take(Address));
@@ -51,7 +54,7 @@ TEST(ObjectTable, KeepsAHugeSizeInARegionsLastCell) {
   ObjectTable Table;
   Table.start();
   const Object Huge = {RegionSize - 16, uint64_t{1} << 45, 0, 1, 0, false};
-  Table.slotFor(Huge.Address).fill(Huge);
+  Table.slotFor(Huge.Address, Huge.Size).fill(Huge);
   EXPECT_EQ(Table.find(Huge.Address).value_or(Object()).Size, Huge.Size);
   EXPECT_FALSE(Table.find(RegionSize + 16));
 }

@@ -19,8 +19,19 @@ StringRef heapprof::toString(LeakKind Kind) {
   llvm_unreachable("invalid kind of leak");
 }
 
+static std::vector<Caveat> listCaveats(const Profile &P) {
+  std::vector<Caveat> All(P.Caveats.begin(), P.Caveats.end());
+  if (is_contained(map_range(P.Contexts, std::mem_fn(&Context::Kind)),
+                   StackKind::Overflow))
+    All.push_back({"contexts_overflowed",
+                   "there were more stacks than max_contexts, so the later "
+                   "ones share one context; the totals are exact"});
+  return All;
+}
+
 View::View(Profile Whole)
-    : P(std::make_unique<Profile>(std::move(Whole))), Frames(*P), Classes(*P) {}
+    : P(std::make_unique<Profile>(std::move(Whole))), Frames(*P), Classes(*P),
+      Caveats(listCaveats(*P)) {}
 
 Expected<View> View::create(Profile Whole, const Selection &Wanted) {
   if (Wanted.Pools)

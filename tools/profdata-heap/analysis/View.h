@@ -38,6 +38,10 @@ public:
   /// them.
   size_t numLeftOut() const { return NumLeftOut; }
 
+  /// Why the whole's figures are incomplete or may be off, apart from their
+  /// being estimates, which each report says in its own way.
+  llvm::ArrayRef<Caveat> caveats() const { return Caveats; }
+
   /// Whether the contexts are those of pool objects.
   bool isOfPools() const { return OfPools; }
   /// For a view of the heap, the same selection of the pool contexts, if there
@@ -68,6 +72,7 @@ private:
   FrameTable Frames;
   Classifier Classes;
   Totals Sum;
+  std::vector<Caveat> Caveats;
   size_t NumLeftOut = 0;
   std::vector<LeakKind> LeakKinds;
   bool OfPools = false;

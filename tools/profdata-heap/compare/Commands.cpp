@@ -136,7 +136,7 @@ Error DiffCommand::run() {
   const Comparison Both(Base, New);
   return write(DiffReport{
       Both, By, valueIf<size_t>(Top.getNumOccurrences() != 0, Top),
-      listCaveats(&Base, New, to_vector(make_pointer_range(allCosts())))});
+      listNotes(&Base, New, to_vector(make_pointer_range(allCosts())))});
 }
 
 Expected<std::vector<Budget>> CheckCommand::budgets() const {
@@ -167,8 +167,7 @@ Error CheckCommand::check(ArrayRef<Budget> Budgets, const Side *Base,
   SmallVector<const Cost *> Costs;
   for (const Budget &B : Budgets)
     Costs.push_back(B.By);
-  return write(
-      CheckReport{Base, New, *Verdicts, listCaveats(Base, New, Costs)});
+  return write(CheckReport{Base, New, *Verdicts, listNotes(Base, New, Costs)});
 }
 
 Error CheckCommand::run() {

@@ -104,46 +104,46 @@ std::vector<const Match *> Comparison::rank(const Cost &By) const {
   return Ranked;
 }
 
-static void addCaveats(const Side &S, const std::string &Name, bool OfLeaks,
-                       std::vector<std::string> &Caveats) {
+static void addNotes(const Side &S, const std::string &Name, bool OfLeaks,
+                     std::vector<std::string> &Notes) {
   const View &V = S.view();
   const Profile &P = V.profile();
   if (P.isEstimated())
-    Caveats.push_back("The figures of " + Name +
-                      " are estimates, scaled up from samples.");
+    Notes.push_back("The figures of " + Name +
+                    " are estimates, scaled up from samples.");
   if (V.numLeftOut() != 0)
-    Caveats.push_back("The selection keeps " + formatCount(P.Contexts.size()) +
-                      " of " +
-                      countOf(P.Contexts.size() + V.numLeftOut(), "context") +
-                      " of " + Name + ".");
+    Notes.push_back("The selection keeps " + formatCount(P.Contexts.size()) +
+                    " of " +
+                    countOf(P.Contexts.size() + V.numLeftOut(), "context") +
+                    " of " + Name + ".");
   else if (P.Contexts.empty())
-    Caveats.push_back("There are no allocations in " + Name + ".");
+    Notes.push_back("There are no allocations in " + Name + ".");
   if (!OfLeaks || !V.totals().LeakedBytes)
     return;
   if (!P.allExited())
-    Caveats.push_back("Live objects count as leaked, though " + Name +
-                      " was not taken at a normal exit.");
+    Notes.push_back("Live objects count as leaked, though " + Name +
+                    " was not taken at a normal exit.");
   for (auto [Kind, Why] :
        {std::pair(LeakKind::Permanent, " that system libraries keep."),
         std::pair(LeakKind::Suppressed, " of suppressed leaks.")})
     if (const LiveBlocks Blocks = V.liveBlocks(Kind); Blocks.Objects != 0)
-      Caveats.push_back("In " + Name + ", 'leaked' sets aside " +
-                        formatBytes(Blocks.Bytes) + Why);
+      Notes.push_back("In " + Name + ", 'leaked' sets aside " +
+                      formatBytes(Blocks.Bytes) + Why);
 }
 
-std::vector<std::string> compare::listCaveats(const Side *Base, const Side &New,
-                                              ArrayRef<const Cost *> Costs) {
+std::vector<std::string> compare::listNotes(const Side *Base, const Side &New,
+                                            ArrayRef<const Cost *> Costs) {
   const bool OfLeaks = is_contained(Costs, findCost("leaked"));
-  std::vector<std::string> Caveats;
+  std::vector<std::string> Notes;
   if (Base) {
     const size_t Before = Base->view().profile().Runs.size();
     const size_t After = New.view().profile().Runs.size();
     if (Before != After)
-      Caveats.push_back("The baseline has " + countOf(Before, "run") +
-                        " and the new profile has " + formatCount(After) +
-                        ". Counts are sums over the runs.");
-    addCaveats(*Base, "the baseline", OfLeaks, Caveats);
+      Notes.push_back("The baseline has " + countOf(Before, "run") +
+                      " and the new profile has " + formatCount(After) +
+                      ". Counts are sums over the runs.");
+    addNotes(*Base, "the baseline", OfLeaks, Notes);
   }
-  addCaveats(New, Base ? "the new profile" : "the profile", OfLeaks, Caveats);
-  return Caveats;
+  addNotes(New, Base ? "the new profile" : "the profile", OfLeaks, Notes);
+  return Notes;
 }

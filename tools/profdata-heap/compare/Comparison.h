@@ -107,8 +107,8 @@ private:
 
 /// What a reader must know to trust the figures for \p Costs, in sentences that
 /// are not escaped. \p Base may be null.
-std::vector<std::string> listCaveats(const Side *Base, const Side &New,
-                                     llvm::ArrayRef<const Cost *> Costs);
+std::vector<std::string> listNotes(const Side *Base, const Side &New,
+                                   llvm::ArrayRef<const Cost *> Costs);
 
 } // namespace heapprof::compare
 

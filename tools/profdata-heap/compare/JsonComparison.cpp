@@ -71,7 +71,7 @@ public:
       : J(J), Base(Base), New(New), NewFrames(New.view()),
         BaseFrames((Base ? *Base : New).view()) {}
 
-  void writeHead(ArrayRef<std::string> Caveats);
+  void writeHead(ArrayRef<std::string> Notes);
   void writeMatch(const Match &M);
 
 private:
@@ -91,6 +91,7 @@ void Writer::writeSide(const Side &S) {
   J.attribute("path", textOrNull(S.path()));
   J.attribute("runs", V.profile().Runs.size());
   J.attribute("estimated", V.profile().isEstimated());
+  writeCaveats(J, &V);
   J.attribute("contexts_left_out", V.numLeftOut());
   const bool HasLeaks = V.totals().LeakedBytes.has_value();
   for (LeakKind Kind : {LeakKind::Permanent, LeakKind::Suppressed})
@@ -101,18 +102,19 @@ void Writer::writeSide(const Side &S) {
               valueIf(S.measured(Peak), S.unattributed(Peak)));
 }
 
-void Writer::writeHead(ArrayRef<std::string> Caveats) {
+void Writer::writeHead(ArrayRef<std::string> Notes) {
   J.attribute("schema", JsonSchemaVersion);
   J.attribute("estimated", New.view().profile().isEstimated() ||
                                (Base && Base->view().profile().isEstimated()));
+  writeCaveats(J, {Base ? &Base->view() : nullptr, &New.view()});
   if (Base)
     J.attributeObject("base", [&] { writeSide(*Base); });
   else
     J.attribute("base", nullptr);
   J.attributeObject("new", [&] { writeSide(New); });
   J.attributeArray("notes", [&] {
-    for (const std::string &Caveat : Caveats)
-      J.value(textOrNull(Caveat));
+    for (const std::string &Note : Notes)
+      J.value(textOrNull(Note));
   });
 }
 
@@ -141,7 +143,7 @@ void compare::writeJson(raw_ostream &OS, const DiffReport &Report) {
   json::OStream J(OS, /*IndentSize=*/2);
   Writer Common(J, &Both.Base, Both.New);
   J.object([&] {
-    Common.writeHead(Report.Caveats);
+    Common.writeHead(Report.Notes);
     J.attributeObject("totals", [&] {
       writeCosts(J, [&](const Cost &By) { return Both.total(By); });
     });
@@ -174,7 +176,7 @@ void compare::writeJson(raw_ostream &OS, const CheckReport &Report) {
   json::OStream J(OS, /*IndentSize=*/2);
   Writer Common(J, Report.Base, Report.New);
   J.object([&] {
-    Common.writeHead(Report.Caveats);
+    Common.writeHead(Report.Notes);
     J.attribute("passed",
                 std::ranges::none_of(Report.Verdicts, &Verdict::Broken));
     J.attributeArray("budgets", [&] {

@@ -13,7 +13,7 @@ struct DiffReport {
   const Cost &SortBy;
   /// How many contexts to list. Each format has its own default.
   std::optional<size_t> Top;
-  std::vector<std::string> Caveats;
+  std::vector<std::string> Notes;
 };
 
 struct CheckReport {
@@ -21,7 +21,7 @@ struct CheckReport {
   const Side *Base;
   const Side &New;
   llvm::ArrayRef<Verdict> Verdicts;
-  std::vector<std::string> Caveats;
+  std::vector<std::string> Notes;
 };
 
 void writeText(llvm::raw_ostream &OS, const DiffReport &Report);

@@ -45,11 +45,26 @@ static std::string describeChange(const Change &C) {
          "): " + Values;
 }
 
-static void writeCaveats(Page &Out, ArrayRef<std::string> Caveats) {
-  if (!Caveats.empty())
+/// They come first, as they bear on every figure.
+static void writeCaveats(Page &Out, const Side *Base, const Side &New) {
+  std::map<Caveat, SmallVector<StringRef, 2>> Sides;
+  for (const auto &[Each, Name] : {std::pair(Base, "base"), {&New, "new"}})
+    for (const Caveat &C : Each ? Each->view().caveats() : ArrayRef<Caveat>())
+      Sides[C].push_back(Name);
+  for (const auto &[C, Names] : Sides)
+    Out.paragraph("caveat",
+                  (Base ? join(Names, " and ") + ": " : "") +
+                      escapeForTerminal(C.Message),
+                  Page::Style::Alert);
+  if (!Sides.empty())
     Out.line();
-  for (const std::string &Caveat : Caveats)
-    Out.paragraph("note", escapeForTerminal(Caveat));
+}
+
+static void writeNotes(Page &Out, ArrayRef<std::string> Notes) {
+  if (!Notes.empty())
+    Out.line();
+  for (const std::string &Note : Notes)
+    Out.paragraph("note", escapeForTerminal(Note));
 }
 
 namespace {
@@ -178,8 +193,9 @@ void compare::writeText(raw_ostream &OS, const DiffReport &Report) {
                      "Changes from " + escapeForTerminal(Both.Base.path()) +
                          " to " + escapeForTerminal(Both.New.path())));
   Out.line();
+  writeCaveats(Out, &Both.Base, Both.New);
   writeTotals(Out, Both);
-  writeCaveats(Out, Report.Caveats);
+  writeNotes(Out, Report.Notes);
   Out.line();
   Out.line(countStatuses(Both));
   const Cost &Peak = *findCost("peak");
@@ -226,10 +242,11 @@ static void writeCulprits(Page &Out, const CheckReport &Report,
 
 void compare::writeText(raw_ostream &OS, const CheckReport &Report) {
   Page Out(OS);
+  writeCaveats(Out, Report.Base, Report.New);
   for (const Verdict &V : Report.Verdicts)
     Out.line((V.Broken ? Out.paint(Page::Style::Alert, "FAIL") : "ok  ") +
              "  " + describeVerdict(V));
-  writeCaveats(Out, Report.Caveats);
+  writeNotes(Out, Report.Notes);
   for (const Verdict &V : Report.Verdicts)
     if (!V.Culprits.empty())
       writeCulprits(Out, Report, V);

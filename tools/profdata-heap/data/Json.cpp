@@ -19,6 +19,23 @@ void heapprof::writeInteger(json::OStream &J, StringRef Key,
   J.attributeEnd();
 }
 
+void heapprof::writeCaveats(json::OStream &J, ArrayRef<const View *> Views) {
+  std::set<Caveat> All;
+  for (const View *V : make_filter_range(Views, std::identity())) {
+    All.insert(V->caveats().begin(), V->caveats().end());
+    if (V->profile().isEstimated())
+      All.insert(
+          {"sampled", "the figures are estimates, scaled up from samples"});
+  }
+  J.attributeArray("caveats", [&] {
+    for (const Caveat &Each : All)
+      J.object([&] {
+        J.attribute("kind", textOrNull(Each.Kind));
+        J.attribute("message", textOrNull(Each.Message));
+      });
+  });
+}
+
 void heapprof::writeTotals(json::OStream &J, const Totals &Sum) {
   writeInteger(J, "allocations", Sum.Allocations);
   writeInteger(J, "bytes", Sum.Bytes);

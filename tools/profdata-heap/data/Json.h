@@ -23,6 +23,10 @@ void writeInteger(llvm::json::OStream &J, llvm::StringRef Key,
 /// Writes the attributes of `totals` into the current object.
 void writeTotals(llvm::json::OStream &J, const Totals &Sum);
 
+/// Writes the attribute `caveats`, with each that any of \p Views has. They may
+/// be null.
+void writeCaveats(llvm::json::OStream &J, llvm::ArrayRef<const View *> Views);
+
 /// Writes an object on a single line.
 inline void
 writeCompact(llvm::json::OStream &J,

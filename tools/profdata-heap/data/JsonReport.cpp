@@ -57,6 +57,7 @@ public:
     J.object([&] {
       J.attribute("schema", JsonSchemaVersion);
       J.attribute("estimated", P.isEstimated());
+      writeCaveats(J, &V);
       J.attributeObject("totals", [&] { writeTotals(J, V.totals()); });
       writeLeaks();
       writeDetailTotals();

@@ -133,6 +133,10 @@ static void writeReport(json::OStream &J, const View &V,
               V.pools() ? V.pools()->profile().Contexts.size() : 0);
   J.attribute("sort", Options.SortBy.Name);
   J.attribute("estimated", P.isEstimated());
+  J.attributeArray("caveats", [&] {
+    for (const Caveat &Each : V.caveats())
+      J.value(printable(Each.Message));
+  });
   J.attribute("exited", P.allExited());
   J.attribute("numContexts", P.Contexts.size());
   J.attribute("numUnselected", V.numLeftOut());

@@ -101,8 +101,34 @@ static Expected<Libraries> dynamicStrings(const object::ELF64LEFile &File,
   return Result;
 }
 
-static Expected<Libraries> inspectElf(const std::string &Path,
-                                      StringRef Image) {
+/// Whether \p Code loads the number of `exit_group` just before a `syscall`.
+static bool hasRawExit(StringRef Code) {
+  constexpr StringRef Number("\xe7\0\0\0", 4);
+  constexpr size_t MaxDistance = 24;
+  for (size_t At = 1; (At = Code.find(Number, At)) != StringRef::npos; ++At)
+    if (is_contained({'\xb8', '\xc0'}, Code[At - 1]) &&
+        Code.substr(At, MaxDistance).contains("\x0f\x05"))
+      return true;
+  return false;
+}
+
+static void warnOfRawExit(StringRef Path, StringRef Image,
+                          object::ELF64LEFile::Elf_Phdr_Range Segments) {
+  // Our own runtime has such code, and warns of Go's by itself.
+  if (any_of(Segments,
+             [&](const auto &Segment) {
+               return (Segment.p_flags & ELF::PF_X) != 0 &&
+                      hasRawExit(
+                          Image.substr(Segment.p_offset, Segment.p_filesz));
+             }) &&
+      !Image.contains(OutputVariable) && !Image.contains(".note.go.buildid"))
+    printWarning(
+        "'" + Path.str() +
+        "' can exit by a raw system call, and then writes no profile; "
+        "set HEAPPROF_OPTIONS=dump_interval_ms=1000 for periodic ones");
+}
+
+static Error inspectElf(const std::string &Path, StringRef Image) {
   const auto Refuse = [&](const Twine &Reason) {
     return createStringError("'" + Path + "' " + Reason);
   };
@@ -140,7 +166,8 @@ static Expected<Libraries> inspectElf(const std::string &Path,
                        Library.split('.').first))
         return Refuse("links " + Library +
                       ", a sanitizer that replaces malloc; build it without");
-    return Needed;
+    warnOfRawExit(Path, Image, *Segments);
+    return Error::success();
   }
 
   // The loader has no loader, and a static program with a runtime of its own
@@ -150,7 +177,7 @@ static Expected<Libraries> inspectElf(const std::string &Path,
           .value_or(Libraries());
   if (is_contained(Names, "ld-linux-x86-64.so.2") ||
       Image.contains(OutputVariable))
-    return Libraries();
+    return Error::success();
   return Refuse("is statically linked, so the profiler cannot be preloaded; "
                 "link it dynamically, or build it with -fheap-profile");
 }
@@ -177,7 +204,7 @@ static Expected<std::string> interpreterOf(StringRef Script) {
   return Words[0].str();
 }
 
-Expected<Libraries> heapprof::inspectProgram(StringRef Program) {
+Error heapprof::inspectProgram(StringRef Program) {
   std::string Path = Program.str();
   const auto Explain = [&](Error E, bool IsInterpreter) {
     if (!IsInterpreter)
@@ -193,21 +220,20 @@ Expected<Libraries> heapprof::inspectProgram(StringRef Program) {
         return createStringError("'" + Path + "' " + *Privilege);
       printWarning("cannot read '" + Path + "': " + File.getError().message() +
                    "; it leaves a profile only if it is dynamically linked");
-      return Libraries();
+      return Error::success();
     }
     const StringRef Image = (*File)->getBuffer();
     if (Image.starts_with(ELF::ElfMagic)) {
-      Expected<Libraries> Needed = inspectElf(Path, Image);
-      if (!Needed)
-        return Explain(Needed.takeError(), Depth != 0);
-      return Needed;
+      if (Error E = inspectElf(Path, Image))
+        return Explain(std::move(E), Depth != 0);
+      return Error::success();
     }
     if (!Image.starts_with("#!")) {
       if (Image.take_front(MaxScriptLine).split('\n').first.contains('\0'))
         return createStringError("'" + Path +
                                  "' is not a Linux program or a script");
       // execvp gives it to the shell.
-      return Libraries();
+      return Error::success();
     }
     Expected<std::string> Interpreter = interpreterOf(Image);
     if (!Interpreter)

@@ -6,7 +6,6 @@
 #include "llvm/ADT/StringRef.h"
 #include "llvm/Support/Error.h"
 #include <string>
-#include <vector>
 
 namespace heapprof {
 
@@ -16,11 +15,9 @@ inline constexpr llvm::StringLiteral OutputVariable = "HEAPPROF_RECORD_OUTPUT";
 /// The file that a shell would execute for the command \p Name.
 llvm::Expected<std::string> findProgram(llvm::StringRef Name);
 
-/// Returns the libraries that the file \p Program links directly, or that
-/// its interpreter does if it is a script. Fails, with the reason and a remedy,
-/// if running it would leave no profile.
-llvm::Expected<std::vector<std::string>>
-inspectProgram(llvm::StringRef Program);
+/// Fails, with the reason and a remedy, if running the file \p Program would
+/// leave no profile. Warns if it might not.
+llvm::Error inspectProgram(llvm::StringRef Program);
 
 } // namespace heapprof
 

@@ -118,22 +118,7 @@ static Expected<std::string> locateRuntime() {
   return PreloadName.str();
 }
 
-/// These allocators define an operator new that does not call malloc. Returns
-/// the libraries to load before them, so that the standard one is used.
-static std::vector<std::string> standardNew(ArrayRef<std::string> Loaded) {
-  const auto Has = [&](StringRef Prefix) {
-    return any_of(Loaded, [&](StringRef Library) {
-      return sys::path::filename(Library).starts_with(Prefix);
-    });
-  };
-  if (!Has("libjemalloc") && !Has("libtcmalloc") && !Has("libmimalloc"))
-    return {};
-  if (Has("libc++.so"))
-    return {"libc++.so.1", "libc++abi.so.1"};
-  return {"libstdc++.so.6"};
-}
-
-static Error setPreload(std::vector<std::string> Loaded) {
+static Error setPreload() {
   Expected<std::string> Runtime = locateRuntime();
   if (!Runtime)
     return Runtime.takeError();
@@ -142,12 +127,8 @@ static Error setPreload(std::vector<std::string> Loaded) {
   erase_if(Existing, [](StringRef Library) {
     return sys::path::filename(Library) == PreloadName;
   });
-  append_range(Loaded, Existing);
-
-  std::vector<std::string> Preload = {*Runtime};
-  append_range(Preload, standardNew(Loaded));
-  append_range(Preload, Existing);
-  setVariable("LD_PRELOAD", join(Preload, ":"));
+  Existing.insert(Existing.begin(), *Runtime);
+  setVariable("LD_PRELOAD", join(Existing, ":"));
   return Error::success();
 }
 
@@ -167,12 +148,11 @@ public:
     Expected<std::string> Path = findProgram(Words.front());
     if (!Path)
       return Path.takeError();
-    Expected<std::vector<std::string>> Needed = inspectProgram(*Path);
-    if (!Needed)
-      return Needed.takeError();
+    if (Error E = inspectProgram(*Path))
+      return E;
     if (Error E = setOptions())
       return E;
-    if (Error E = setPreload(std::move(*Needed)))
+    if (Error E = setPreload())
       return E;
 
     std::vector<char *> Argv;

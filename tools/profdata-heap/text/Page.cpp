@@ -37,13 +37,13 @@ static std::string elide(StringRef Name, size_t Room) {
       .str();
 }
 
-void Page::paragraph(StringRef Label, StringRef Text) {
+void Page::paragraph(StringRef Label, StringRef Text, Style OfLabel) {
   constexpr size_t Room = Width - LabelWidth;
   while (!Text.empty()) {
     size_t End = Text.size() <= Room ? Text.size() : Text.rfind(' ', Room + 1);
     if (End == StringRef::npos)
       End = std::min(Text.find(' '), Text.size());
-    row(std::exchange(Label, ""), elide(Text.take_front(End), Room));
+    row(std::exchange(Label, ""), elide(Text.take_front(End), Room), OfLabel);
     Text = Text.drop_front(End).ltrim(' ');
   }
 }

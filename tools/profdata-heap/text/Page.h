@@ -28,7 +28,8 @@ public:
   void row(llvm::StringRef Label, const llvm::Twine &Text,
            Style OfLabel = Style::Faint);
   /// Rows, broken between words.
-  void paragraph(llvm::StringRef Label, llvm::StringRef Text);
+  void paragraph(llvm::StringRef Label, llvm::StringRef Text,
+                 Style OfLabel = Style::Faint);
   /// Aligns the columns to the right, except the last. The first row is the
   /// header.
   void table(llvm::ArrayRef<std::vector<std::string>> Rows);

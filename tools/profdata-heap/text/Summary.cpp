@@ -127,6 +127,11 @@ void text::writeSummary(Page &Out, const View &V) {
     Out.line("The selection leaves out " + countOf(V.numLeftOut(), "context") +
              ".");
   Out.line();
+  for (const Caveat &Each : V.caveats())
+    Out.paragraph("caveat", escapeForTerminal(Each.Message),
+                  Page::Style::Alert);
+  if (!V.caveats().empty())
+    Out.line();
 
   Out.row("allocated", describeAllocations(V).value_or(Missing));
   std::optional<UsageSummary> InPools;

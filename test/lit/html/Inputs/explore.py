@@ -235,6 +235,13 @@ def hostile_names(page: Page) -> None:
     assert MARKUP + ": 300 B (93%)" in page.texts("title")
 
 
+def caveats(page: Page) -> None:
+    page.open("shop.html")
+    expect(page.texts("#caveats p"), [])
+    page.open("full.html")
+    assert "more stacks than max_contexts" in page.text("#caveats p")
+
+
 with browse() as tab:
     totals_and_table(tab)
     context_pane(tab)
@@ -245,3 +252,4 @@ with browse() as tab:
     struct_view(tab)
     pool_objects(tab)
     hostile_names(tab)
+    caveats(tab)

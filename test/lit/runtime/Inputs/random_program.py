@@ -1,7 +1,8 @@
 """Prints a random C++ program, annotated with the profile that it must give.
 
 The program interprets a table of steps. Each allocation site is a case of one
-switch, so it is one context with one compiled copy.
+switch, so it is one context with one compiled copy. With a second argument, that
+many threads each run all the steps on objects of their own.
 """
 
 import random
@@ -25,10 +26,11 @@ PROGRAM = """\
 #include <heapprof/heapprof.h>
 #include <malloc.h>
 #include <new>
+#include <pthread.h>
 
 struct Step {{ int Operation, Slot; size_t N, Other; }};
 static const Step Steps[] = {{{steps}}};
-static char *volatile Slots[{slots}];
+static thread_local char *volatile Slots[{slots}];
 
 __attribute__((noinline)) static void run(const Step &S) {{
   char *P = Slots[S.Slot];
@@ -48,10 +50,23 @@ __attribute__((noinline)) static void run(const Step &S) {{
   }}
 }}
 
-// TOTALS: peak_bytes == {peak}, allocations == {allocations}
-int main() {{
-  heapprof_reset();
+static pthread_barrier_t All;
+
+static void *runAll(void *) {{
+  pthread_barrier_wait(&All);
   for (const Step &S : Steps) run(S);
+  pthread_barrier_wait(&All);
+  return nullptr;
+}}
+
+// TOTALS: {totals}
+int main() {{
+  pthread_t Threads[{threads}];
+  pthread_barrier_init(&All, nullptr, {threads});
+  heapprof_reset();
+  if ({threads} == 1) return runAll(nullptr) != nullptr;
+  for (pthread_t &Each : Threads) pthread_create(&Each, nullptr, runAll, nullptr);
+  for (pthread_t Each : Threads) pthread_join(Each, nullptr);
 }}
 """
 
@@ -123,7 +138,7 @@ class Model:
             else:
                 self.steps.append((DELETE if is_new else FREE, slot, 0, 0))
 
-    def case(self, site):
+    def case(self, site, threads):
         blocks = [b for b in self.blocks if b.site == site]
         expected = {
             "allocations": len(blocks),
@@ -136,6 +151,10 @@ class Model:
         for key in "size", "accesses":
             for name, fold in ("total", sum), ("min", min), ("max", max):
                 expected[f"{key}.{name}"] = fold(getattr(b, key) for b in blocks)
+        if threads > 1:
+            del expected["lifetime_overlaps"], expected["bytes_at_peak"]
+            for key in expected:
+                expected[key] *= 1 if key.endswith((".min", ".max")) else threads
         claims = ", ".join(f"{key} == {value}" for key, value in expected.items())
         call = ALLOCATORS[site % len(ALLOCATORS)][1]
         return (
@@ -152,14 +171,16 @@ def main():
     model = Model(random.Random(int(sys.argv[1])))
     while len(model.steps) < STEPS:
         model.step()
+    threads = int(sys.argv[2]) if len(sys.argv) > 2 else 1
+    totals = f"peak_bytes == {model.peak}, allocations == {len(model.blocks)}"
     print(
         PROGRAM.format(
             steps=",".join("{%d,%d,%d,%d}" % step for step in model.steps),
             slots=SLOTS,
-            cases="\n".join(model.case(site) for site in range(SITES)),
+            cases="\n".join(model.case(site, threads) for site in range(SITES)),
             first=SITES,
-            peak=model.peak,
-            allocations=len(model.blocks),
+            threads=threads,
+            totals=totals if threads == 1 else f"peak_bytes >= {model.peak}",
         )
     )
 

@@ -103,6 +103,7 @@ import {formatBytes, formatCount, formatDuration, formatNumber} from './units.js
  * @property {number} numPoolContexts Those that a page of the heap leaves out.
  * @property {string} sort The name of a cost.
  * @property {boolean} estimated
+ * @property {string[]} caveats
  * @property {boolean} exited
  * @property {number} numContexts With those that the page leaves out.
  * @property {number} numUnselected

@@ -18,6 +18,9 @@ export function showHeading() {
   else if (duration) parts.push(`${report.exited ? 'ran for' : 'dumped after'} ${duration}`);
   byId('subtitle').textContent = parts.join(' · ');
 
+  byId('caveats').append(...report.caveats.map(message =>
+    make('p', {}, make('strong', {}, 'Caveat: '), `${message}.`)));
+
   const notes = [];
   if (report.estimated) notes.push('The figures are estimates, scaled up from samples.');
   if (report.detail?.totals.gaps) notes.push(`The detail ${report.detail.totals.gaps}.`);

@@ -1,0 +1,194 @@
+//===- Bindings.cpp - Makes sure that calls reach the runtime -------------===//
+
+#include "runtime/interpose/Bindings.h"
+
+#include "runtime/Flavor.h"
+#include "runtime/interpose/Interceptor.h"
+#include "runtime/interpose/Malloc.h"
+#include "runtime/output/Caveats.h"
+#include "runtime/platform/DynamicSymbols.h"
+#include "runtime/support/Diagnostics.h"
+#include "runtime/support/HashMap.h"
+#include "runtime/tracking/World.h"
+
+#include <algorithm>
+#include <link.h>
+#include <utility>
+
+// NOLINTBEGIN(*-reserved-identifier,*-identifier-naming)
+extern "C" heapprof::rt::StandIn __start_heapprof_stand_ins
+    [[gnu::visibility("hidden")]][];
+extern "C" heapprof::rt::StandIn __stop_heapprof_stand_ins
+    [[gnu::visibility("hidden")]][];
+// NOLINTEND(*-reserved-identifier,*-identifier-naming)
+
+namespace heapprof::rt {
+
+using platform::DynamicSymbols;
+using platform::LoadedModule;
+
+namespace {
+struct Library {
+  LoadedModule Module;
+  DynamicSymbols Symbols;
+};
+
+struct NameKey {
+  std::string_view Name;
+
+  uint64_t hash() const {
+    uint64_t Hash = 0;
+    for (const unsigned char Letter : Name)
+      Hash = (Hash * 131) + Letter;
+    return mix(0, Hash);
+  }
+  bool operator==(const NameKey &) const = default;
+};
+} // namespace
+
+/// The modules that the program started with, in the order of the loader's
+/// search. They are never unloaded.
+static std::span<const Library> Initial;
+static const Library *Own;
+/// The names whose references are to be pointed at our functions.
+static HashMap<NameKey, const void *> Rebound;
+
+static std::span<StandIn> standIns() {
+  return {__start_heapprof_stand_ins, __stop_heapprof_stand_ins};
+}
+
+static const Library *firstToDefine(std::string_view Name,
+                                    const Library *From = Initial.data()) {
+  for (; From != Initial.data() + Initial.size(); ++From)
+    if (From->Symbols.defines(Name))
+      return From;
+  return nullptr;
+}
+
+/// The library whose function an interceptor calls.
+static const Library *nextToDefine(std::string_view Name) {
+  const Library *Found = firstToDefine(Name, Own + 1);
+  return Found && Found->Symbols.defines(HEAPPROF_LOOK_PAST_PRELOAD)
+             ? firstToDefine(Name, Found + 1)
+             : Found;
+}
+
+static bool isLibc(const DynamicSymbols &Symbols) {
+  return Symbols.defines("gnu_get_libc_version");
+}
+
+static void listInitialModules() {
+  size_t Count = 0;
+  LoadedModule::forEach([&](const LoadedModule &) { ++Count; });
+  auto *First = static_cast<Library *>(mapOrDie(Count * sizeof(Library)));
+  Library *Next = First;
+  LoadedModule::forEach([&](const LoadedModule &Each) {
+    if (Each == LoadedModule::containing(&Initial))
+      Own = Next;
+    *Next++ = {Each, DynamicSymbols(Each)};
+  });
+  Initial = {First, Count};
+}
+
+/// The executable's own definition of a name wins over any of ours.
+static bool isInEffect(const StandIn &Each) {
+  return Each.Linked && Each.Linked() == Each.Ours();
+}
+
+static bool redefine(const Library *Definer, const StandIn &Each) {
+  return !Definer ||
+         Definer->Symbols.redefine(Each.Name, Each.Ours(), Each.Ours);
+}
+
+/// Returns whether a library has the function.
+static bool adoptExtension(StandIn &Each) {
+  const Library *Definer = firstToDefine(Each.Name);
+  // The executable's calls within itself are out of reach.
+  if (!Definer || Definer == Initial.data())
+    return false;
+  Each.Sibling = Definer->Symbols.addressOf(Each.Alongside);
+  if (!Each.Sibling)
+    return false;
+  Each.Next = Definer->Symbols.addressOf(Each.Name);
+  if (!isLibc(Definer->Symbols))
+    Tracker::allowDenseObjects();
+  return true;
+}
+
+static void warnOfOwnMalloc() {
+  const Library *Definer = firstToDefine("malloc");
+  if (IsPreloaded ? Definer && Definer < Own : !interposesMalloc())
+    Caveats::warn("untracked_allocator",
+                  !IsPreloaded || Definer == Initial.data()
+                      ? "the executable"
+                      : Definer->Module.name(),
+                  " defines malloc itself, so its allocations cannot be "
+                  "tracked; link the allocator as a shared library");
+}
+
+void bindStandIns() {
+  listInitialModules();
+  for (const Library &Each : Initial)
+    if (!IsPreloaded && Each.Module.instrumentationVersion() == 1)
+      die(Each.Module.name(), " was built with -fheap-profile by an earlier "
+                              "heapprof; rebuild it");
+  warnOfOwnMalloc();
+
+  // All are looked up before any is redefined.
+  for (StandIn &Each : standIns())
+    if (Each.Linked ? isInEffect(Each) && !Own->Symbols.defines(Each.Name)
+                    : adoptExtension(Each))
+      Rebound.insert({Each.Name}, Each.Ours());
+  if (Rebound.size() == 0)
+    return;
+
+  bool Succeeded = true;
+  for (const StandIn &Each : standIns())
+    if (Rebound.lookup({Each.Name}))
+      Succeeded &= redefine(firstToDefine(Each.Name), Each);
+  for (const Library &Each : Initial)
+    Succeeded &= Each.Symbols.rebind(
+        [](std::string_view Name) { return Rebound.lookup({Name}); });
+  Rebound.clear();
+  if (!Succeeded)
+    Caveats::warn("untracked_library",
+                  "the system forbids changing the loader's tables, so some "
+                  "calls by libraries or to an allocator's own functions are "
+                  "not tracked");
+}
+
+void bindStandInsDeeply(const char *Name) {
+  // Two threads must not change the protection of one page at once.
+  static Lock Changing;
+  static bool Succeeded = true;
+  static bool IsDone = false;
+  if (!Own || !Changing.lockWithin(World::PatienceMicroseconds))
+    return;
+  if (!std::exchange(IsDone, true))
+    for (const StandIn &Each : standIns())
+      if (isInEffect(Each))
+        Succeeded &= redefine(nextToDefine(Each.Name), Each);
+  Changing.unlock();
+  if (!Succeeded || !allocatorIsGlibc())
+    Caveats::warn("untracked_library", Name,
+                  " was loaded with RTLD_DEEPBIND, so its calls to libc's "
+                  "malloc and free are not tracked");
+}
+
+void warnOfLateAllocators() {
+  dl_iterate_phdr(
+      [](dl_phdr_info *Info, size_t, void *) {
+        const auto Module = LoadedModule::containing(Info->dlpi_phdr);
+        if (!Module || std::ranges::count(Initial, *Module, &Library::Module))
+          return 0;
+        const DynamicSymbols Symbols(*Module);
+        if (Symbols.defines("malloc") && !isLibc(Symbols))
+          Caveats::warn("untracked_allocator", Module->name(),
+                        " was loaded after the program had started, so calls "
+                        "to its own functions are not tracked; preload it");
+        return 0;
+      },
+      nullptr);
+}
+
+} // namespace heapprof::rt

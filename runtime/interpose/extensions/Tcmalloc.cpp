@@ -1,0 +1,19 @@
+//===- Tcmalloc.cpp - tcmalloc's own functions ----------------------------===//
+
+#include "runtime/interpose/extensions/Extensions.h"
+
+namespace heapprof::rt {
+
+ALLOCATING_EXTENSION(tc_malloc)
+ZEROING_EXTENSION(tc_calloc)
+RESIZING_EXTENSION(tc_realloc)
+FREEING_EXTENSION(tc_free)
+FREEING_EXTENSION(tc_cfree)
+FREEING_EXTENSION(tc_delete)
+FREEING_EXTENSION(tc_deletearray)
+SIZED_FREEING_EXTENSION(tc_free_sized, tc_free)
+SIZED_FREEING_EXTENSION(tc_delete_sized, tc_delete)
+SIZED_FREEING_EXTENSION(tc_deletearray_sized, tc_deletearray)
+MEASURING_EXTENSION(tc_malloc_size)
+
+} // namespace heapprof::rt
