@@ -69,9 +69,9 @@ static Arguments runtimeArguments(const Request &Req, const LinkJob &Link,
     addLibrary(LinkerArgs, "--as-needed", Link.ExplicitCXXLibrary);
   if (IsStatic) {
     LinkerArgs.push_back(Install.library("libheapprof_rt_static_extensions.a"));
-    // With malloc wrapped, nothing before the runtime asks for the allocator's.
-    if (!Link.AllocatorLibrary.empty())
-      LinkerArgs.push_back(Link.AllocatorLibrary);
+    // With malloc wrapped, nothing before the runtime asks for the allocator's,
+    // and by then the linker would be past the libraries that it needs.
+    LinkerArgs.emplace_back("--undefined=malloc");
     return LinkerArgs;
   }
 

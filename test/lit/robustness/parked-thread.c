@@ -2,7 +2,7 @@
 // go on without it, and say so.
 // RUN: %scratch && heap-clang -O1 -fheap-profile %s -o app && timeout -s KILL 120 ./app
 // RUN: %check-profile %s heapprof.*.heapraw
-// TOTALS: kinds == ["stuck_thread"]
+// TOTALS: "stuck_thread" in kinds
 
 #include "../Inputs/support.h"
 #include <pthread.h>

@@ -18,7 +18,7 @@ static NOINLINE unsigned char checksum(const unsigned char *Row, int Size) {
 int main(void) {
   // EXPECT: accesses.total == 96 * 16000 * 40 * 8, hotness == "hot"
   unsigned char *Image = calloc(Rows, Columns);
-  // EXPECT: accesses.total == 96 * 16000 * 40, hotness == "warm"
+  // EXPECT: accesses.total == 96 * 16000 * 5, hotness == "warm"
   unsigned char *Mask = calloc(Rows, Columns);
   for (int Sweep = 0; Sweep < Sweeps; ++Sweep) {
 #pragma omp parallel for schedule(dynamic)
@@ -27,7 +27,7 @@ int main(void) {
       volatile unsigned char *Sums = malloc(9);
       for (int Pass = 0; Pass < 8; ++Pass)
         Sums[Pass] = checksum(keep(Image + Row * Columns), OPAQUE(Columns));
-      Sums[8] = checksum(Mask + Row * Columns, OPAQUE(Columns));
+      Sums[8] = Sweep % 8 == 0 ? checksum(Mask + Row * Columns, OPAQUE(Columns)) : 0;
       free((void *)Sums);
     }
   }

@@ -32,7 +32,7 @@ namespace {
 TEST(Timeline, EachIntervalHoldsItsExactMaximum) {
   for (unsigned Seed = 0; Seed < 50; ++Seed) {
     std::mt19937_64 Random(Seed);
-    Timeline::shared().restart(0);
+    Timeline::restartShared(0);
     Timeline Own;
     std::vector<Change> Changes = {{0, 0}};
     for (unsigned Step = 0; Step < 1000; ++Step) {

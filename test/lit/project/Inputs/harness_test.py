@@ -16,7 +16,7 @@ from harness.workloads import DEFAULT_WORKLOADS
 
 def timed(**variants):
     return {
-        name: [Sample(time, 1024, None) for time in times]
+        name: [Sample(time, 1024, None, None) for time in times]
         for name, times in variants.items()
     }
 
