@@ -137,15 +137,21 @@ static bool namesCXXLibrary(StringRef LinkerArg) {
   return File.starts_with("libstdc++.") || File.starts_with("libc++.");
 }
 
-static bool namesSharedAllocator(StringRef LinkerArg) {
+static bool namesAllocator(StringRef LinkerArg) {
   StringRef Name = LinkerArg;
   if (Name.consume_front("-l:") || !Name.consume_front("-l")) {
     Name = sys::path::filename(Name);
-    if (!Name.consume_front("lib") || !Name.contains(".so"))
+    if (!Name.consume_front("lib"))
       return false;
   }
   return is_contained({"jemalloc", "mimalloc", "tcmalloc", "tcmalloc_minimal"},
                       Name.split('.').first);
+}
+
+static bool namesSharedAllocator(StringRef LinkerArg) {
+  return namesAllocator(LinkerArg) &&
+         (sys::path::filename(LinkerArg).contains(".so") ||
+          (LinkerArg.starts_with("-l") && !LinkerArg.starts_with("-l:")));
 }
 
 static void readLinkerChoice(LinkJob &Link, const ArgList &Args) {
@@ -165,6 +171,7 @@ static void readLinkerArgument(LinkJob &Link, StringRef Arg) {
     Link.ExplicitCXXLibrary = Arg;
   if (Arg == "-Bdynamic" || Arg == "-dy" || Arg == "--pop-state")
     Link.PrefersArchives = false;
+  Link.NamesAllocator |= namesAllocator(Arg);
   if (namesSharedAllocator(Arg) && !Link.PrefersArchives)
     Link.AllocatorLibrary = Arg;
   // -l may then mean an archive.
@@ -204,6 +211,7 @@ static LinkJob describeLink(const ArgList &Args, const Inputs &In, bool IsCXX) {
   if (const auto File = find_if(In.Files, namesSharedAllocator);
       File != In.Files.end())
     Link.AllocatorLibrary = *File;
+  Link.NamesAllocator = any_of(In.Files, namesAllocator);
 
   Link.IsLTO = Args.hasFlag(OPT_flto_EQ, OPT_fno_lto, /*Default=*/false) ||
                any_of(In.Files, isBitcodeFile);

@@ -34,6 +34,8 @@ struct LinkJob {
   std::string ExplicitCXXLibrary;
   /// The linker argument that adds an allocator's shared library, if any.
   std::string AllocatorLibrary;
+  /// Whether any argument names an allocator's library, of either kind.
+  bool NamesAllocator = false;
   /// Whether -Bstatic is in force after the user's arguments.
   bool PrefersArchives = false;
   /// -static or -static-pie, if given.

@@ -106,8 +106,12 @@ void addLinkFlags(Arguments &Args, const Request &Req, const LinkJob &Link,
   if (Req.Instrument)
     append_range(Args, forLinker(runtimeArguments(Req, Link, Install)));
   if (Req.Instrument && !Link.StaticFlag.empty() &&
-      Link.Output == LinkOutput::Executable)
+      Link.Output == LinkOutput::Executable) {
     Args.push_back("@" + Install.library("heapprof_rt_static.wraps"));
+    if (Link.NamesAllocator)
+      Args.push_back("@" +
+                     Install.library("heapprof_rt_static_allocator.wraps"));
+  }
 
   // The allocator goes first: hinted objects must reach its free, and not that
   // of another allocator on the command line.

@@ -99,18 +99,15 @@ static void startWithLibc(int, char **, char **Environment) {
     Tracker::allowDenseObjects();
 #ifndef HEAPPROF_STATIC
   bindStandIns();
+  Caveats::BeforeDump = warnOfLateModules;
 #endif
   Tracker::allowLateFiling();
   warnOfRawExit();
   pthread_atfork(nullptr, nullptr, run::afterForkInChild);
 #ifndef HEAPPROF_STATIC
   // With no DSO handle, unloading the executable's own objects does not run it.
-  __cxa_atexit(
-      [](void *) {
-        warnOfLateAllocators();
-        run::dump(run::Occasion::Exit);
-      },
-      nullptr, nullptr);
+  __cxa_atexit([](void *) { run::dump(run::Occasion::Exit); }, nullptr,
+               nullptr);
 #endif
   __cxa_at_quick_exit([](void *) { run::dump(run::Occasion::End); }, nullptr);
   startSignals();

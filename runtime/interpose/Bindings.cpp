@@ -12,7 +12,6 @@
 #include "runtime/tracking/World.h"
 
 #include <algorithm>
-#include <link.h>
 #include <utility>
 
 // NOLINTBEGIN(*-reserved-identifier,*-identifier-naming)
@@ -126,6 +125,31 @@ static void warnOfOwnMalloc() {
                   "tracked; link the allocator as a shared library");
 }
 
+static bool isMimallocOrTcmalloc(const Library *Which) {
+  return Which && (Which->Symbols.defines("mi_version") ||
+                   Which->Symbols.defines("tc_version"));
+}
+
+static const void *rebound(std::string_view Name) {
+  return Rebound.lookup({Name});
+}
+
+/// The same, with a warning if it is one of the many functions of mimalloc and
+/// tcmalloc that allocate, and that the runtime does not stand in for.
+static const void *reboundOrWarn(std::string_view Name) {
+  const auto Has = [&](std::string_view Word) {
+    return Name.find(Word) != std::string_view::npos;
+  };
+  const void *Ours = rebound(Name);
+  if (!Ours && (Name.starts_with("mi_") || Name.starts_with("tc_")) &&
+      (Has("alloc") || Has("new") || Has("dup") || Has("memalign")) &&
+      !Has("_size") && !Has("_mode") && !Has("heap_new") &&
+      isMimallocOrTcmalloc(firstToDefine(Name)))
+    Caveats::warn("untracked_allocator", "the program uses ", Name,
+                  ", whose blocks are not tracked");
+  return Ours;
+}
+
 void bindStandIns() {
   listInitialModules();
   for (const Library &Each : Initial)
@@ -148,7 +172,7 @@ void bindStandIns() {
       Succeeded &= redefine(firstToDefine(Each.Name), Each);
   for (const Library &Each : Initial)
     Succeeded &= Each.Symbols.rebind(
-        [](std::string_view Name) { return Rebound.lookup({Name}); });
+        isMimallocOrTcmalloc(&Each) ? rebound : reboundOrWarn);
   Rebound.clear();
   if (!Succeeded)
     Caveats::warn("untracked_library",
@@ -175,20 +199,44 @@ void bindStandInsDeeply(const char *Name) {
                   "malloc and free are not tracked");
 }
 
-void warnOfLateAllocators() {
-  dl_iterate_phdr(
-      [](dl_phdr_info *Info, size_t, void *) {
-        const auto Module = LoadedModule::containing(Info->dlpi_phdr);
-        if (!Module || std::ranges::count(Initial, *Module, &Library::Module))
-          return 0;
-        const DynamicSymbols Symbols(*Module);
-        if (Symbols.defines("malloc") && !isLibc(Symbols))
-          Caveats::warn("untracked_allocator", Module->name(),
-                        " was loaded after the program had started, so calls "
-                        "to its own functions are not tracked; preload it");
-        return 0;
-      },
-      nullptr);
+static void warnOfLateModule(const LoadedModule &Module) {
+  if (const DynamicSymbols Symbols(Module);
+      Symbols.defines("malloc") && !isLibc(Symbols))
+    Caveats::warn("untracked_allocator", Module.name(),
+                  " was loaded after the program had started, so calls "
+                  "to its own functions are not tracked; preload it");
+  if (!Own->Symbols.defines("malloc") &&
+      std::ranges::count(Module.segments(), PT_TLS, &Elf64_Phdr::p_type) != 0)
+    Caveats::warn(
+        "untracked_library",
+        "the link hid malloc from the loader, so the thread-local storage of ",
+        Module.name(), " is not tracked");
 }
+
+/// Keeps a library from being unloaded while warnOfLateModules looks at it. The
+/// loader's own lock will not do: a forked child can inherit it locked.
+static Lock Looking;
+static std::atomic<unsigned> NumUnloading;
+
+static void warnOfLateModules(unsigned OwnUnloads, long WaitMicroseconds) {
+  if (!Own || !Looking.lockWithin(WaitMicroseconds))
+    return;
+  size_t Index = 0;
+  if (NumUnloading == OwnUnloads && platform::loaderIsIdle())
+    LoadedModule::forEach([&](const LoadedModule &Each) {
+      if (Index++ >= Initial.size())
+        warnOfLateModule(Each);
+    });
+  Looking.unlock();
+}
+
+void warnOfLateModules() { warnOfLateModules(0, 0); }
+
+UnloadScope::UnloadScope() {
+  ++NumUnloading;
+  warnOfLateModules(1, World::PatienceMicroseconds);
+}
+
+UnloadScope::~UnloadScope() { --NumUnloading; }
 
 } // namespace heapprof::rt

@@ -26,8 +26,18 @@ void bindStandIns();
 /// To be called before a library is loaded with RTLD_DEEPBIND.
 void bindStandInsDeeply(const char *Library);
 
-/// Warns of an allocator that came with `dlopen`. Takes the loader's lock.
-void warnOfLateAllocators();
+/// Warns of what came with `dlopen` and is not tracked. It never waits, and is
+/// safe in a signal handler.
+void warnOfLateModules();
+
+/// Spans a call of `dlclose`, and first warns as warnOfLateModules does.
+class UnloadScope {
+public:
+  UnloadScope();
+  UnloadScope(const UnloadScope &) = delete;
+  UnloadScope &operator=(const UnloadScope &) = delete;
+  ~UnloadScope();
+};
 
 } // namespace heapprof::rt
 

@@ -59,7 +59,7 @@ struct StandIn {
   // The rest are for extensions.
 
   /// Only a library that also defines this name is meant.
-  const char *Alongside = Name;
+  const char *Alongside = nullptr;
   /// The library's function, and that which Alongside names.
   void *Next = nullptr;
   void *Sibling = nullptr;
@@ -86,7 +86,8 @@ struct StandIn {
 #define NEXT(Name) (&next_##Name)
 #define LIST_STAND_IN(Name, Function, Symbol) static_assert(true)
 
-#define EXTENSION(Result, Name, ...) INTERCEPTOR(Result, Name, __VA_ARGS__)
+#define EXTENSION(Other, Result, Name, ...)                                    \
+  INTERCEPTOR(Result, Name, __VA_ARGS__)
 #define ORIGINAL(Name) NEXT(Name)
 
 #else
@@ -109,13 +110,13 @@ struct StandIn {
   IN_LIST_OF_STAND_INS StandIn_##Name = {#Name, ADDRESS_GETTER(Function),      \
                                          ADDRESS_GETTER(Symbol)}
 
-#define EXTENSION_ALONGSIDE(Other, Result, Name, ...)                          \
+/// Takes over \p Name only in a library that also defines \p Other. Any library
+/// may have a `tc_delete`, and mean something else by it.
+#define EXTENSION(Other, Result, Name, ...)                                    \
   INTERCEPTOR_CODE static Result heapprof_##Name(__VA_ARGS__);                 \
   IN_LIST_OF_STAND_INS StandIn_##Name = {                                      \
       #Name, ADDRESS_GETTER(heapprof_##Name), nullptr, #Other};                \
   Result heapprof_##Name(__VA_ARGS__)
-#define EXTENSION(Result, Name, ...)                                           \
-  EXTENSION_ALONGSIDE(Name, Result, Name, __VA_ARGS__)
 /// The function that an extension stands in for, or null.
 #define ORIGINAL(Name)                                                         \
   reinterpret_cast<decltype(&heapprof_##Name)>(StandIn_##Name.Next)

@@ -34,6 +34,9 @@ INTERCEPTOR(void *, dlmopen, Lmid_t Namespace, const char *Name, int Flags) {
 
 INTERCEPTOR(int, dlclose, void *Handle) {
   run::resolveModulePaths();
+#ifndef HEAPPROF_STATIC
+  const UnloadScope Unloading;
+#endif
   const int Result = NEXT(dlclose)(Handle);
   if (const ThreadScope Own; Own) {
     const World::Update Guard(*Own);

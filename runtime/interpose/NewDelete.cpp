@@ -10,6 +10,7 @@
 
 #include "runtime/interpose/Interceptor.h"
 #include "runtime/interpose/Malloc.h"
+#include "runtime/output/Caveats.h"
 #include "runtime/platform/Modules.h"
 
 #include <bit>
@@ -81,6 +82,15 @@ static void lookUpReplacements(int, char **, char **) {
   LibraryAlignedNew.get();
   LibraryDelete.get();
   LibraryAlignedDelete.get();
+
+  // An allocator's archive has its own operator, which does not call malloc.
+  if (!platform::isDynamicallyLinked() && !rt::allocatorIsGlibc() &&
+      !rt::Contexts::isInterceptor(reinterpret_cast<uintptr_t>(
+          static_cast<void *(*)(size_t)>(operator new))))
+    rt::Caveats::warn(
+        "untracked_allocator",
+        "operator new was linked in statically along with an allocator, so its "
+        "blocks may not be tracked; link the allocator as a shared library");
 }
 [[gnu::section(".preinit_array"), gnu::used]] static const auto LookUpAtStart =
     lookUpReplacements;

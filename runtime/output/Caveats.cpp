@@ -49,7 +49,7 @@ std::span<const Caveat> Caveats::forDump(bool CensusIsExact) {
   if (!IsPreloaded && Stripes::mayHaveRaced())
     All[Count++] = {
         "shared_counters",
-        "some threads shared counters, so accesses may be missing where "
+        "some threads shared counters, so access counts may be off where "
         "several threads used the same data at once; build with "
         "-fheap-profile-update=atomic to count those exactly"};
   if (!CensusIsExact)

@@ -25,6 +25,9 @@ public:
     add(Kind, Message(Parts...));
   }
 
+  /// Looks for more to warn of, if it is set.
+  static inline void (*BeforeDump)() = nullptr;
+
   /// Those given so far, and those that follow from the state of the run. Not
   /// reentrant.
   static std::span<const Caveat> forDump(bool CensusIsExact);

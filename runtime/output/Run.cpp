@@ -165,6 +165,8 @@ static int save(const Snapshot &Figures, const PathFields &Fields) {
 
 /// Returns 0 or an errno value.
 static int writeDump(Occasion Why, const char *Path) {
+  if (Caveats::BeforeDump)
+    Caveats::BeforeDump();
   const Snapshot Figures;
   ++Current.DumpNumber;
   Current.DurationNs = Clock::toNanoseconds(Figures.Time - StartTime);

@@ -25,6 +25,18 @@ bool isDynamicallyLinked() {
                             &Elf64_Phdr::p_type) != 0;
 }
 
+bool loaderIsIdle() {
+  // The executable's _r_debug may be a copy, which the loader does not update.
+  const auto Executable = LoadedModule::executable();
+  for (const Elf64_Dyn *Entry = Executable ? Executable->dynamicSection()
+                                           : nullptr;
+       Entry && Entry->d_tag != DT_NULL; ++Entry)
+    if (Entry->d_tag == DT_DEBUG && Entry->d_un.d_ptr != 0)
+      return reinterpret_cast<const r_debug *>(Entry->d_un.d_ptr)->r_state ==
+             r_debug::RT_CONSISTENT;
+  return true;
+}
+
 /// Where the executable's file says that its header goes.
 static uintptr_t executablesHeader() {
   for (const Elf64_Phdr &Segment : executablesSegments())

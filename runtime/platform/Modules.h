@@ -17,6 +17,9 @@
 namespace heapprof::platform {
 
 bool isDynamicallyLinked();
+
+/// False while a thread is adding a module to the list, or taking one out.
+bool loaderIsIdle();
 /// The path that was given to `exec`.
 std::string_view executedName();
 /// The absolute path of the file that is mapped from \p Begin on, or nothing.

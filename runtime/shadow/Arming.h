@@ -38,17 +38,15 @@ public:
 
   /// Marks the card of \p Address, and arms its counters unless that has been
   /// done. Another thread may still be at it when this returns.
-  void armCard(unsigned Table, uintptr_t Address, bool TableIsShared) {
+  ///
+  /// The changes are atomic even in a table that one thread has to itself. A
+  /// signal handler, or a thread that has just started, may count meanwhile.
+  void armCard(unsigned Table, uintptr_t Address) {
     if (!Cards.mark(Address, 1U << Table))
       return;
     uint16_t *Next = Layout::at(Table, platform::alignDown(Address, CardSize));
-    uint16_t *const End = Next + CountersPerCard;
-    if (!TableIsShared) {
-      for (; Next != End; Next += VectorSize)
-        platform::vectorAt(Next) |= Layout::Armed;
-      return;
-    }
-    for (; Next != End; Next += sizeof(uint64_t) / sizeof *Next)
+    for (uint16_t *const End = Next + CountersPerCard; Next != End;
+         Next += sizeof(uint64_t) / sizeof *Next)
       __atomic_fetch_or(reinterpret_cast<uint64_t *>(Next),
                         Layout::Armed * 0x0001000100010001U, __ATOMIC_RELAXED);
   }

@@ -88,7 +88,7 @@ public:
 
   /// See Arming::armCard. This is for the calling thread's stripe.
   static void armCard(detail::Plane Which, uintptr_t Address) {
-    Cells.armCard(own(Which), Address, Stripes::ownIsShared());
+    Cells.armCard(own(Which), Address);
   }
   /// The cards on which any plane has cells in use.
   static const CardTable &cards() { return Cells.Cards; }

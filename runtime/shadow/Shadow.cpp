@@ -27,7 +27,7 @@ void Shadow::carry(uintptr_t Granule, uint64_t Count) {
 /// Returns the counter as it was.
 shadow::Counter Shadow::setArmed(uintptr_t Granule) {
   const uintptr_t Address = Granule << GranuleShift;
-  Counters.armCard(Stripes::own(), Address, Stripes::ownIsShared());
+  Counters.armCard(Stripes::own(), Address);
   return std::atomic_ref(*Layout::at(Stripes::own(), Address))
       .fetch_or(Armed, std::memory_order_relaxed);
 }
@@ -68,7 +68,7 @@ void Shadow::add(uintptr_t Granule, uint64_t Count) {
   if (Count == 0)
     return;
   const uintptr_t Address = Granule << GranuleShift;
-  Counters.armCard(Stripes::own(), Address, Stripes::ownIsShared());
+  Counters.armCard(Stripes::own(), Address);
   const std::atomic_ref Counter(*Layout::at(Stripes::own(), Address));
   shadow::Counter Old = Counter.load(std::memory_order_relaxed);
   while (!Counter.compare_exchange_weak(Old, (Old + Count) | Armed,

@@ -92,11 +92,11 @@ static raw::Node nodeFor(uint32_t Caller, uintptr_t ReturnAddress) {
   return {Caller, raw::Node::NoModule, Call};
 }
 
-static bool isInterceptor(uintptr_t ReturnAddress) {
+bool Contexts::isInterceptor(uintptr_t Address) {
   return platform::AddressRange{
       reinterpret_cast<uintptr_t>(&__start_heapprof_interceptors),
       reinterpret_cast<uintptr_t>(&__stop_heapprof_interceptors)}
-      .contains(ReturnAddress - 1);
+      .contains(Address);
 }
 
 static void addFirstEntries() {
@@ -129,7 +129,7 @@ ContextId Contexts::intern(std::span<const uintptr_t> ReturnAddresses,
       Leaf = LastStack[Depth].Node;
       continue;
     }
-    if (!isInterceptor(Address)) {
+    if (!isInterceptor(Address - 1)) {
       const NodeKey Key = {nodeFor(Leaf, Address)};
       Leaf = NodeIds.lookup(Key);
       if (Leaf == raw::Node::None && Full)

@@ -48,6 +48,9 @@ public:
   static ContextId intern(std::span<const uintptr_t> ReturnAddresses,
                           uint32_t Flags);
 
+  /// Whether code stands in for a library function, and is left out of stacks.
+  static bool isInterceptor(uintptr_t Address);
+
   /// Must be called before the tables below are read.
   static void start();
 

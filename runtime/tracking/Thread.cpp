@@ -7,6 +7,7 @@
 #include "runtime/shadow/Stripes.h"
 #include "runtime/tracking/World.h"
 
+#include <climits>
 #include <new>
 #include <pthread.h>
 
@@ -81,8 +82,9 @@ Thread *Thread::enterSlowly() {
 }
 
 void Thread::onThreadExit(void *) {
-  // Let the program's own key destructors have their turn first.
-  if (++ExitRounds == 1) {
+  // The program's own key destructors still count accesses, so the thread keeps
+  // its stripe until libc's last round of them.
+  if (++ExitRounds < PTHREAD_DESTRUCTOR_ITERATIONS) {
     pthread_setspecific(ExitKey, Attached);
     return;
   }

@@ -26,16 +26,9 @@ static void countBoundedAppend(char *To, const char *From, size_t Size) {
 }
 
 // Another library's might be instrumented, or call what is counted already.
-#ifdef HEAPPROF_STATIC
-#define LIBC_EXTENSION EXTENSION
-#else
-#define LIBC_EXTENSION(...)                                                    \
-  EXTENSION_ALONGSIDE(gnu_get_libc_version, __VA_ARGS__)
-#endif
-
 #define BOUNDED(Name, Count)                                                   \
-  LIBC_EXTENSION(size_t, Name, char *To, const char *From, size_t Size,        \
-                 size_t Room) {                                                \
+  EXTENSION(gnu_get_libc_version, size_t, Name, char *To, const char *From,    \
+            size_t Size, size_t Room) {                                        \
     Count(To, From, Size);                                                     \
     return uncounted(ORIGINAL(Name))(To, From, Size, Room);                    \
   }

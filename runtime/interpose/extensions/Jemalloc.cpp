@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#define ALLOCATOR nallocx
+
 namespace heapprof::rt {
 
 ALLOCATING_EXTENSION(mallocx)
@@ -12,7 +14,8 @@ FREEING_EXTENSION(dallocx)
 MEASURING_EXTENSION(sallocx)
 
 /// Resizes in place, as far as it can, and tells the program the usable size.
-EXTENSION(size_t, xallocx, void *Block, size_t Size, size_t Extra, int Flags) {
+ALLOCATOR_EXTENSION(size_t, xallocx, void *Block, size_t Size, size_t Extra,
+                    int Flags) {
   const size_t Before = ORIGINAL(sallocx)(Block, 0);
   size_t After = 0;
   trackResize(Block, platform::Frame::ofCaller(), [&] {
@@ -26,7 +29,7 @@ EXTENSION(size_t, xallocx, void *Block, size_t Size, size_t Extra, int Flags) {
 }
 
 /// See SIZED_FREEING_EXTENSION. TCMalloc has this one, but no `dallocx`.
-EXTENSION(void, sdallocx, void *Block, size_t, int Flags) {
+ALLOCATOR_EXTENSION(void, sdallocx, void *Block, size_t, int Flags) {
   if (auto *Free = ORIGINAL(dallocx))
     trackFree(Block, [=] { Free(Block, Flags); });
   else

@@ -15,7 +15,7 @@ namespace heapprof::rt {
 // new-handler or throws, outside the runtime.
 
 #define NEW(Name)                                                              \
-  EXTENSION_ALONGSIDE(malloc, void *, Name, size_t Size, size_t A) {           \
+  EXTENSION(malloc, void *, Name, size_t Size, size_t A) {                     \
     auto *Malloc =                                                             \
         reinterpret_cast<void *(*)(size_t)>(StandIn_##Name.Sibling);           \
     void *Block = track(Size, platform::Frame::ofCaller(),                     \
@@ -24,8 +24,7 @@ namespace heapprof::rt {
   }
 
 #define ALIGNED_NEW(Name)                                                      \
-  EXTENSION_ALONGSIDE(memalign, void *, Name, size_t Size, size_t Alignment,   \
-                      size_t A) {                                              \
+  EXTENSION(memalign, void *, Name, size_t Size, size_t Alignment, size_t A) { \
     auto *Memalign =                                                           \
         reinterpret_cast<void *(*)(size_t, size_t)>(StandIn_##Name.Sibling);   \
     void *Block = track(Size, platform::Frame::ofCaller(), [=] {               \
@@ -37,7 +36,7 @@ namespace heapprof::rt {
   }
 
 #define DELETE(Name)                                                           \
-  EXTENSION_ALONGSIDE(free, void, Name, void *Block) {                         \
+  EXTENSION(free, void, Name, void *Block) {                                   \
     auto *Free = reinterpret_cast<void (*)(void *)>(StandIn_##Name.Sibling);   \
     trackFree(Block, [=] { Free(Block); });                                    \
   }

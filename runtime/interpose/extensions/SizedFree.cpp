@@ -5,7 +5,9 @@
 namespace heapprof::rt {
 
 // See SIZED_FREEING_EXTENSION.
-EXTENSION(void, free_sized, void *Block) { heapprof_free(Block); }
-EXTENSION(void, free_aligned_sized, void *Block) { heapprof_free(Block); }
+EXTENSION(free_sized, void, free_sized, void *Block) { heapprof_free(Block); }
+EXTENSION(free_sized, void, free_aligned_sized, void *Block) {
+  heapprof_free(Block);
+}
 
 } // namespace heapprof::rt

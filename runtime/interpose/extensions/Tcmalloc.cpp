@@ -2,10 +2,14 @@
 
 #include "runtime/interpose/extensions/Extensions.h"
 
+#define ALLOCATOR tc_version
+
 namespace heapprof::rt {
 
 ALLOCATING_EXTENSION(tc_malloc)
 ZEROING_EXTENSION(tc_calloc)
+THROWING_EXTENSION(tc_new, tc_malloc)
+THROWING_EXTENSION(tc_newarray, tc_malloc)
 RESIZING_EXTENSION(tc_realloc)
 FREEING_EXTENSION(tc_free)
 FREEING_EXTENSION(tc_cfree)

@@ -19,7 +19,13 @@
 // RUN: %{run} LD_PRELOAD=libjemalloc.so.2 ./app libm.so.6 deep && %{check}=LIBRARY
 // LIBRARY-TOTALS: kinds == ["untracked_library"]
 // RUN: %{run} ./app libtcmalloc_minimal.so.4 usual && %{check}=ALLOCATOR
+// RUN: %{run} ./app libtcmalloc_minimal.so.4 usual _exit && %{check}=ALLOCATOR
+// RUN: %{run} ./app libtcmalloc_minimal.so.4 usual close && %{check}=ALLOCATOR
 // ALLOCATOR-TOTALS: kinds == ["untracked_allocator"]
+//
+// Only the loader's own calls stay out of reach when the link hides malloc.
+// RUN: heap-clang -fheap-profile %s ./libload.so -Wl,--exclude-libs,ALL -o hidden
+// RUN: %{run} ./hidden libstdc++.so.6 usual && %{check}=LIBRARY
 
 #define _GNU_SOURCE
 #include "../Inputs/support.h"
@@ -41,5 +47,10 @@ void *load(const char *Name, char How) {
                     : dlopen(Name, RTLD_NOW | (How == 'd' ? RTLD_DEEPBIND : 0));
 }
 #else
-int main(int Argc, char **Argv) { REQUIRE(load(Argv[1], *Argv[2])); }
+int main(int Argc, char **Argv) {
+  void *Library = load(Argv[1], *Argv[2]);
+  REQUIRE(Library);
+  if (Argc > 3)
+    *Argv[3] == 'c' ? dlclose(Library) : _Exit(0);
+}
 #endif
