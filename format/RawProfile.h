@@ -121,7 +121,7 @@ struct Range {
 ///
 /// Ranges and histograms cover the Allocations objects, freed or live, and mean
 /// nothing if there are none. That happens in a forked child, whose accesses to
-/// inherited objects are in Accesses alone.
+/// inherited objects are in Accesses alone. Metrics.def describes the sums.
 struct Context {
   /// Outer frames are missing: the stack was too deep or could not be walked.
   static constexpr uint32_t Truncated = 1;
@@ -157,8 +157,6 @@ struct Context {
 
   // An element may end here.
 
-  /// Objects that `realloc` made out of smaller ones, and the sum of the sizes
-  /// of those.
   uint64_t Growths;
   uint64_t GrownFromBytes;
 };

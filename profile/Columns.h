@@ -18,6 +18,9 @@ namespace heapprof::columns {
 
 template <typename T> using Column = google::protobuf::RepeatedField<T>;
 
+/// Whether a file may lack a column.
+enum class Presence : uint8_t { Required, Optional };
+
 class RowWriter {
 public:
   static bool isAbsent(const Column<bool> &) { return false; }

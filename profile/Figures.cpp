@@ -46,16 +46,11 @@ bool Figures::add(const Figures &Other) {
   } else {
     Accesses.reset();
   }
-  return addTo(Allocations, Other.Allocations) && addTo(Bytes, Other.Bytes) &&
-         addTo(TotalLifetimeNs, Other.TotalLifetimeNs) &&
+  for (const Metric &M : Metrics)
+    if (!addTo(this->*M.Field, Other.*M.Field))
+      return false;
+  return addTo(TotalLifetimeNs, Other.TotalLifetimeNs) &&
          addTo(TotalRunNs, Other.TotalRunNs) &&
-         addTo(Overlaps, Other.Overlaps) && addTo(Migrated, Other.Migrated) &&
-         addTo(Temporary, Other.Temporary) &&
-         addTo(LeakedObjects, Other.LeakedObjects) &&
-         addTo(LeakedBytes, Other.LeakedBytes) &&
-         addTo(BytesAtPeak, Other.BytesAtPeak) &&
-         addTo(Growths, Other.Growths) &&
-         addTo(GrownFromBytes, Other.GrownFromBytes) &&
          SizeHistogram.add(Other.SizeHistogram) &&
          LifetimeHistogram.add(Other.LifetimeHistogram) &&
          Detail.add(Other.Detail);

@@ -13,6 +13,7 @@
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/BitmaskEnum.h"
 #include "llvm/ADT/SmallVector.h"
+#include "llvm/ADT/StringRef.h"
 #include <algorithm>
 #include <cstdint>
 #include <limits>
@@ -109,28 +110,16 @@ struct Figures {
   UInt128 TotalLifetimeNs = 0;
   /// The sum, over objects, of the duration of the object's run.
   UInt128 TotalRunNs = 0;
-  uint64_t Allocations = 0;
-  uint64_t Bytes = 0;
+#define HEAPPROF_METRIC(Field, ...) uint64_t Field = 0;
+#include "format/Metrics.def"
   Range Size;
   Range LifetimeNs;
   /// Unset if any contributing run did not count accesses.
   std::optional<AccessCounts> Accesses = AccessCounts();
-  /// Allocations made while an earlier object of the same process was live.
-  uint64_t Overlaps = 0;
   /// Overlaps is only a lower bound.
   bool OverlapsMayBeMissed = false;
   /// What some contributing run lacks. Those fields mean nothing.
   Measure Unmeasured = Measure::None;
-  uint64_t Migrated = 0;
-  uint64_t Temporary = 0;
-  uint64_t LeakedObjects = 0;
-  uint64_t LeakedBytes = 0;
-  /// The share of the peak of Profile::peakRun().
-  uint64_t BytesAtPeak = 0;
-  /// Objects that `realloc` made out of smaller ones, and the sum of the sizes
-  /// of those.
-  uint64_t Growths = 0;
-  uint64_t GrownFromBytes = 0;
   Histogram SizeHistogram;
   Histogram LifetimeHistogram;
   /// Set if any contributing run was in detail mode.
@@ -168,6 +157,32 @@ struct Figures {
 
   bool operator==(const Figures &) const = default;
 };
+
+enum class Accuracy : uint8_t { Exact, Estimated, Absent };
+
+/// An entry of format/Metrics.def, which describes these members.
+struct Metric {
+  uint64_t Figures::*Field;
+  Measure Kind;
+  Accuracy Sampled;
+  Accuracy Pool;
+  llvm::StringLiteral JsonKey;
+};
+
+inline constexpr Metric Metrics[] = {
+#define HEAPPROF_METRIC(Field, Kind, Sampled, Pool, Column, Stored, JsonKey)   \
+  {&Figures::Field, Measure::Kind, Accuracy::Sampled, Accuracy::Pool, JsonKey},
+#include "format/Metrics.def"
+};
+
+/// Returns what is not measured in a sampled run, or for pool objects.
+inline Measure absentIn(Accuracy Metric::*Case) {
+  Measure Absent = Measure::None;
+  for (const Metric &M : Metrics)
+    if (M.*Case == Accuracy::Absent)
+      Absent |= M.Kind;
+  return Absent;
+}
 
 } // namespace heapprof
 

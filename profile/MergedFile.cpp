@@ -71,12 +71,21 @@ static void mapRange(auto &IO, proto::Ranges *Table, auto &R) {
   IO.map(Table->mutable_max(), R.Max);
 }
 
+static void mapMetric(auto &IO, Column<uint64_t> *Values, auto &Value,
+                      Presence Stored) {
+  if (Stored == Presence::Optional)
+    IO.mapOr(Values, Value);
+  else
+    IO.map(Values, Value);
+}
+
 static void mapRow(auto &IO, proto::Contexts &Table, auto &C) {
   auto &F = C.Stats;
   IO.map(Table.mutable_leaf(), C.Leaf);
   IO.map(Table.mutable_kind(), C.Kind);
-  IO.map(Table.mutable_allocations(), F.Allocations);
-  IO.map(Table.mutable_bytes(), F.Bytes);
+#define HEAPPROF_METRIC(Field, Kind, Sampled, Pool, Column, Stored, JsonKey)   \
+  mapMetric(IO, Table.mutable_##Column(), F.Field, Presence::Stored);
+#include "format/Metrics.def"
   mapRange(IO, Table.mutable_size(), F.Size);
   IO.map(Table.mutable_size_histogram(), F.SizeHistogram);
   IO.mapOptional(Table.mutable_accesses_measured(), F.Accesses, [&](auto &&A) {
@@ -87,16 +96,8 @@ static void mapRow(auto &IO, proto::Contexts &Table, auto &C) {
   mapRange(IO, Table.mutable_lifetime_ns(), F.LifetimeNs);
   IO.map(Table.mutable_lifetime_histogram(), F.LifetimeHistogram);
   mapWideSum(IO, Table.mutable_total_run_ns(), F.TotalRunNs);
-  IO.map(Table.mutable_overlaps(), F.Overlaps);
   IO.map(Table.mutable_overlaps_may_be_missed(), F.OverlapsMayBeMissed);
-  IO.map(Table.mutable_migrated(), F.Migrated);
-  IO.map(Table.mutable_temporary(), F.Temporary);
-  IO.map(Table.mutable_leaked_objects(), F.LeakedObjects);
-  IO.map(Table.mutable_leaked_bytes(), F.LeakedBytes);
-  IO.map(Table.mutable_bytes_at_peak(), F.BytesAtPeak);
   IO.mapOr(Table.mutable_unmeasured(), F.Unmeasured, Measure::Growth);
-  IO.mapOr(Table.mutable_growths(), F.Growths);
-  IO.mapOr(Table.mutable_grown_from_bytes(), F.GrownFromBytes);
 }
 
 /// Everything but the context and the type.

@@ -23,13 +23,13 @@ public:
   size_t size() const { return Bytes.size() / Stride; }
   T operator[](size_t Index) const {
     const char *Source = Bytes.data() + (Index * Stride);
-    if (LLVM_UNLIKELY(!isWhole()))
+    if (LLVM_UNLIKELY(Stride < sizeof(T)))
       return readShort(Source);
     T Element; // NOLINT(*-member-init)
     std::memcpy(&Element, Source, sizeof Element);
     return Element;
   }
-  bool isWhole() const { return Stride >= sizeof(T); }
+  size_t stride() const { return Stride; }
 
 private:
   /// Inlined, it would turn the usual copy into one of unknown size too.

@@ -101,10 +101,13 @@ Run RawImporter::makeRun(const RawFile &File) {
   for (auto [Index, L] : enumerate(Timeline))
     L = {File.Timeline[Index].TimeNs, File.Timeline[Index].Bytes};
   const bool Sampled = (R.Flags & raw::Run::Sampled) != 0;
-  Measure Unmeasured =
-      File.Contexts.isWhole() ? Measure::None : Measure::Growth;
-  if (Sampled)
-    Unmeasured = Measure::Growth | Measure::Overlaps;
+  Measure Unmeasured = Sampled ? absentIn(&Metric::Sampled) : Measure::None;
+  // The contexts of an older runtime end before the metrics that it lacks.
+#define HEAPPROF_METRIC(Field, Kind, ...)                                      \
+  if (File.Contexts.stride() <                                                 \
+      offsetof(raw::Context, Field) + sizeof(uint64_t))                        \
+    Unmeasured |= Measure::Kind;
+#include "format/Metrics.def"
   return {.Id = File.runId(),
           .Program = Builder.addString(File.string(R.Program)),
           .Host = Builder.addString(File.string(R.Host)),
@@ -134,8 +137,8 @@ static void setFigures(Figures &F, const raw::Context &C, const Run &R) {
   auto OverObjects = [&](raw::Range Values) {
     return C.Allocations == 0 ? Range() : Range{Values.Min, Values.Max};
   };
-  F.Allocations = C.Allocations;
-  F.Bytes = C.Bytes;
+#define HEAPPROF_METRIC(Field, ...) F.Field = C.Field;
+#include "format/Metrics.def"
   F.Size = OverObjects(C.Size);
   if (R.CountsAccesses)
     F.Accesses = {C.Accesses, OverObjects(C.ObjectAccesses)};
@@ -144,22 +147,14 @@ static void setFigures(Figures &F, const raw::Context &C, const Run &R) {
   F.TotalLifetimeNs = makeUInt128(C.LifetimeNsHigh, C.LifetimeNsLow);
   F.LifetimeNs = OverObjects(C.LifetimeNs);
   F.TotalRunNs = UInt128{C.Allocations} * R.DurationNs;
-  F.Overlaps = C.Overlaps;
   F.OverlapsMayBeMissed =
       C.Allocations > 1 && (C.Flags & raw::Context::ManyThreads);
-  F.Migrated = C.Migrated;
-  F.Temporary = C.Temporary;
-  F.LeakedObjects = C.LeakedObjects;
-  F.LeakedBytes = C.LeakedBytes;
-  F.BytesAtPeak = C.BytesAtPeak;
-  F.Growths = C.Growths;
-  F.GrownFromBytes = C.GrownFromBytes;
   F.Unmeasured = R.Unmeasured;
   if (C.Flags & raw::Context::Pool) {
     if (!F.Detail)
       F.Accesses.reset();
     F.BytesAtPeak = 0;
-    F.Unmeasured = Measure::Peak | Measure::Growth;
+    F.Unmeasured = absentIn(&Metric::Pool);
   }
 }
 

@@ -59,7 +59,7 @@ Expected<View> View::selectPools(Profile Whole, const Selection &Wanted) {
   for (Run &R : Whole.Runs) {
     R.CountsAccesses = HasAccesses;
     R.Estimated = false;
-    R.Unmeasured = Measure::Peak | Measure::Growth;
+    R.Unmeasured = absentIn(&Metric::Pool);
     R.PeakBytes = 0;
     R.Timeline.clear();
     R.Sum = {};

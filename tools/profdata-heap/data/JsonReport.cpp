@@ -243,16 +243,12 @@ void JsonWriter::writeFigures(const Figures &F, const Classifier &Classes) {
     });
   else
     J.attribute("lifetime_ns", nullptr);
-  J.attribute("lifetime_overlaps", F.ifMeasured(Measure::Overlaps, F.Overlaps));
-  J.attribute("overlapped", F.overlapped());
-  J.attribute("migrated", F.ifMeasured(Measure::Migrated, F.Migrated));
-  J.attribute("temporary", F.ifMeasured(Measure::Temporary, F.Temporary));
-  J.attribute("leaked_objects", F.ifMeasured(Measure::Leaks, F.LeakedObjects));
-  J.attribute("leaked_bytes", F.ifMeasured(Measure::Leaks, F.LeakedBytes));
-  J.attribute("bytes_at_peak", F.ifMeasured(Measure::Peak, F.BytesAtPeak));
-  J.attribute("growths", F.ifMeasured(Measure::Growth, F.Growths));
-  J.attribute("grown_from_bytes",
-              F.ifMeasured(Measure::Growth, F.GrownFromBytes));
+  for (const Metric &M : Metrics) {
+    if (!M.JsonKey.empty())
+      J.attribute(M.JsonKey, F.ifMeasured(M.Kind, F.*M.Field));
+    if (M.Field == &Figures::Overlaps)
+      J.attribute("overlapped", F.overlapped());
+  }
   J.attribute("hotness", toString(Classes.hotness(F)));
   J.attribute("longevity", toString(Classes.longevity(F)));
   J.attribute("hotness_reason", Classes.hotnessReason(F));
