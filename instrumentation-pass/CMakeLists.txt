@@ -36,6 +36,6 @@ add_library(HeapProf MODULE
   types/Receivers.cpp
   types/Sizes.cpp
   types/TypePasses.cpp)
-target_link_libraries(HeapProf PRIVATE heapprof-profile LLVM)
+target_link_libraries(HeapProf PRIVATE heapprof-plan-reader LLVM)
 set_target_properties(HeapProf PROPERTIES PREFIX "" VISIBILITY_INLINES_HIDDEN ON)
 heapprof_install_private_library(HeapProf)

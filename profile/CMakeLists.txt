@@ -14,48 +14,73 @@ add_custom_command(
 set_source_files_properties(${generated_dir}/heapdata.pb.cc
   PROPERTIES COMPILE_OPTIONS -w)
 
-# The compiler plugin links this too. Being an archive, it gives the plugin only
-# what that calls, and so not the symbolizer.
+# All that the compiler plugin needs. It names no LLVM library, since the plugin
+# uses the compiler's own.
+add_library(heapprof-plan-reader STATIC
+  io/Container.cpp
+  io/InputFile.cpp
+  io/InputLimits.cpp
+  io/Payload.cpp
+  io/StoredPlan.cpp
+  io/TextFile.cpp
+  model/Units.cpp
+  ${generated_dir}/heapdata.pb.cc)
+target_include_directories(heapprof-plan-reader SYSTEM
+  PRIVATE ${generated_dir} ${ZSTD_INCLUDE_DIR})
+target_link_libraries(heapprof-plan-reader
+  PUBLIC heapprof-llvm-headers
+  PRIVATE protobuf::libprotobuf-lite ${ZSTD_LIBRARY})
+
 add_library(heapprof-profile STATIC
-  BinaryLocator.cpp
-  Classify.cpp
-  Container.cpp
-  Debuginfod.cpp
-  DwarfReader.cpp
-  ElfFile.cpp
-  ElfSymbolizer.cpp
-  Figures.cpp
-  InputFile.cpp
-  InputLimits.cpp
-  Load.cpp
-  MergedFile.cpp
-  ObjectType.cpp
-  Profile.cpp
-  ProfileBuilder.cpp
-  RawFile.cpp
-  RawImporter.cpp
-  TextFile.cpp
-  Thresholds.cpp
-  Units.cpp
-  Usage.cpp
-  hints/CallSites.cpp
-  hints/Decisions.cpp
-  hints/Placements.cpp
-  hints/Plan.cpp
-  hints/PlanMessage.cpp
+  analysis/CallTree.cpp
+  analysis/Cost.cpp
+  analysis/Demangle.cpp
+  analysis/FrameTable.cpp
+  analysis/Groups.cpp
+  analysis/Names.cpp
+  analysis/PermanentBlocks.cpp
+  analysis/RustDemangle.cpp
+  analysis/Selection.cpp
+  analysis/StructView.cpp
+  analysis/Suppressions.cpp
+  analysis/UsageSummary.cpp
+  analysis/View.cpp
   import/DumpParser.cpp
+  import/ForeignProfile.cpp
   import/HeapDump.cpp
   import/Heaptrack.cpp
-  import/Import.cpp
   import/LineReader.cpp
+  import/Load.cpp
+  import/RawImporter.cpp
   import/RunBuilder.cpp
-  ${generated_dir}/heapdata.pb.cc)
+  io/MergedFile.cpp
+  io/RawFile.cpp
+  model/Classify.cpp
+  model/Figures.cpp
+  model/ObjectType.cpp
+  model/Profile.cpp
+  model/ProfileBuilder.cpp
+  model/Thresholds.cpp
+  model/Usage.cpp
+  plan/CallSites.cpp
+  plan/Decisions.cpp
+  plan/Placements.cpp
+  plan/Planner.cpp
+  symbolize/BinaryLocator.cpp
+  symbolize/Debuginfod.cpp
+  symbolize/DwarfReader.cpp
+  symbolize/ElfFile.cpp
+  symbolize/ElfSymbolizer.cpp)
 target_include_directories(heapprof-profile SYSTEM
   PRIVATE ${generated_dir} ${ZSTD_INCLUDE_DIR} ${ZLIB_INCLUDE_DIRS})
+# Not libLLVM.so, whose loading would add to the time, the peak memory and the
+# address space of every recorded program.
 target_link_libraries(heapprof-profile
-  PUBLIC heapprof-llvm-headers
+  PUBLIC heapprof-plan-reader
+         LLVMDebugInfoDWARF LLVMDemangle LLVMObject LLVMSupport LLVMSymbolize
   PRIVATE protobuf::libprotobuf-lite ${ZSTD_LIBRARY} ${ZLIB_LIBRARIES})
-set_target_properties(heapprof-profile PROPERTIES
+
+set_target_properties(heapprof-plan-reader heapprof-profile PROPERTIES
   CXX_VISIBILITY_PRESET hidden
   VISIBILITY_INLINES_HIDDEN ON)
 

@@ -9,7 +9,7 @@ endforeach()
 
 add_library(heapprof-reader SHARED Reader.cpp)
 target_include_directories(heapprof-reader PUBLIC ${PROJECT_SOURCE_DIR}/include)
-target_link_libraries(heapprof-reader PRIVATE heapprof-report)
+target_link_libraries(heapprof-reader PRIVATE heapprof-profile)
 target_link_options(heapprof-reader PRIVATE
   LINKER:--version-script=${exports} LINKER:--no-undefined LINKER:--as-needed)
 set_target_properties(heapprof-reader PROPERTIES

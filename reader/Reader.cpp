@@ -5,11 +5,11 @@
 //===----------------------------------------------------------------------===//
 
 #include "heapprof/reader.h"
-#include "profile/Load.h"
-#include "profile/Units.h"
-#include "tools/profdata-heap/analysis/StructView.h"
-#include "tools/profdata-heap/analysis/UsageSummary.h"
-#include "tools/profdata-heap/analysis/View.h"
+#include "profile/analysis/StructView.h"
+#include "profile/analysis/UsageSummary.h"
+#include "profile/analysis/View.h"
+#include "profile/import/Load.h"
+#include "profile/model/Units.h"
 #include "llvm/Support/FileSystem.h"
 #include <mutex>
 

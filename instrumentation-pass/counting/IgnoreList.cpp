@@ -1,7 +1,7 @@
 //===- IgnoreList.cpp - Functions that the user wants left alone ----------===//
 
 #include "instrumentation-pass/counting/IgnoreList.h"
-#include "profile/TextFile.h"
+#include "profile/io/TextFile.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Demangle/Demangle.h"
 #include "llvm/IR/DebugInfoMetadata.h"

@@ -18,7 +18,7 @@
 #ifndef HEAPPROF_INSTRUMENTATION_PASS_HINTS_ALIGNMENT_H
 #define HEAPPROF_INSTRUMENTATION_PASS_HINTS_ALIGNMENT_H
 
-#include "profile/hints/Plan.h"
+#include "profile/model/Plan.h"
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/SmallVector.h"
 #include <cstdint>

@@ -24,7 +24,7 @@
 #ifndef HEAPPROF_INSTRUMENTATION_PASS_HINTS_AUTOMATON_H
 #define HEAPPROF_INSTRUMENTATION_PASS_HINTS_AUTOMATON_H
 
-#include "profile/hints/Plan.h"
+#include "profile/model/Plan.h"
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/SmallVector.h"

@@ -2,7 +2,7 @@
 
 #include "instrumentation-pass/hints/Remarks.h"
 #include "instrumentation-pass/hints/SiteMatcher.h"
-#include "profile/hints/Plan.h"
+#include "profile/model/Plan.h"
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/DiagnosticInfo.h"

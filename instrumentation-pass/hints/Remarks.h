@@ -3,7 +3,7 @@
 #ifndef HEAPPROF_INSTRUMENTATION_PASS_HINTS_REMARKS_H
 #define HEAPPROF_INSTRUMENTATION_PASS_HINTS_REMARKS_H
 
-#include "profile/hints/Plan.h"
+#include "profile/model/Plan.h"
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/StringRef.h"
 

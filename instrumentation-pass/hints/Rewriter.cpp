@@ -3,7 +3,7 @@
 #include "instrumentation-pass/hints/Rewriter.h"
 #include "instrumentation-pass/hints/HintWord.h"
 #include "instrumentation-pass/hints/SiteMatcher.h"
-#include "profile/hints/Plan.h"
+#include "profile/model/Plan.h"
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/DepthFirstIterator.h"
 #include "llvm/IR/CFG.h"

@@ -4,7 +4,7 @@
 #define HEAPPROF_INSTRUMENTATION_PASS_HINTS_REWRITER_H
 
 #include "instrumentation-pass/hints/HintPasses.h"
-#include "profile/hints/Plan.h"
+#include "profile/model/Plan.h"
 #include <optional>
 
 namespace heapprof::hints {

@@ -2,7 +2,7 @@
 
 #include "instrumentation-pass/hints/SiteMatcher.h"
 #include "instrumentation-pass/hints/Alignment.h"
-#include "profile/KnownCode.h"
+#include "profile/model/KnownCode.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/InstIterator.h"

@@ -13,8 +13,8 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "profile/ProfileBuilder.h"
 #include "profile/import/HeapDump.h"
+#include "profile/model/ProfileBuilder.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/MD5.h"
 #include <cmath>

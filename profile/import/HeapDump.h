@@ -8,9 +8,9 @@
 #ifndef HEAPPROF_PROFILE_IMPORT_HEAPDUMP_H
 #define HEAPPROF_PROFILE_IMPORT_HEAPDUMP_H
 
-#include "profile/Profile.h"
-#include "profile/Symbolizer.h"
 #include "profile/import/LineReader.h"
+#include "profile/model/Profile.h"
+#include "profile/symbolize/Symbolizer.h"
 
 namespace heapprof {
 

@@ -3,8 +3,8 @@
 #ifndef HEAPPROF_PROFILE_IMPORT_HEAPTRACK_H
 #define HEAPPROF_PROFILE_IMPORT_HEAPTRACK_H
 
-#include "profile/Profile.h"
 #include "profile/import/LineReader.h"
+#include "profile/model/Profile.h"
 
 namespace heapprof {
 

@@ -1,8 +1,8 @@
 //===- LineReader.cpp - Stream the lines of a text profile ----------------===//
 
 #include "profile/import/LineReader.h"
-#include "profile/InputFile.h"
-#include "profile/InputLimits.h"
+#include "profile/io/InputFile.h"
+#include "profile/io/InputLimits.h"
 #include <cstring>
 #include <vector>
 #include <zstd.h>

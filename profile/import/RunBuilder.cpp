@@ -1,14 +1,11 @@
 //===- RunBuilder.cpp - Make a profile of another tool's run --------------===//
 
 #include "profile/import/RunBuilder.h"
-#include "profile/InputLimits.h"
-#include "profile/KnownCode.h"
+#include "profile/io/InputLimits.h"
+#include "profile/model/KnownCode.h"
 
 using namespace llvm;
 using namespace heapprof;
-
-/// As for a merged file, which is compressed too.
-constexpr uint64_t MaxStackRatio = 65536;
 
 bool heapprof::isAllocatorFunction(StringRef Name) {
   for (StringRef Prefix : {"_Znw", "_Zna", "operator new", "_rjem_",
@@ -58,19 +55,6 @@ uint32_t RunBuilder::contextOf(Stack S, StackKind Kind) {
   return It->second;
 }
 
-static Error checkStacks(const Profile &P, uint64_t FileSize) {
-  StackMeter Meter(P.Nodes.size());
-  for (const Node &N : drop_begin(P.Nodes)) {
-    const Frame &F = P.frame(N);
-    Meter.addNode(N.Caller, P.string(F.Function).size() +
-                                P.string(F.File).size() +
-                                P.string(F.Module).size());
-  }
-  for (const Context &C : P.Contexts)
-    Meter.addContext(C.Leaf);
-  return Meter.check(expansionLimit(FileSize, MaxStackRatio));
-}
-
 Expected<Profile> RunBuilder::finish(Run R, uint64_t FileSize) && {
   erase_if(Contexts,
            [None = noFigures()](const Context &C) { return C.Stats == None; });
@@ -80,7 +64,7 @@ Expected<Profile> RunBuilder::finish(Run R, uint64_t FileSize) && {
     return E;
   Contexts = {};
   Profile P = std::move(Builder).finish();
-  if (Error E = checkStacks(P, FileSize))
+  if (Error E = checkExpansion(P, FileSize))
     return E;
   return P;
 }

@@ -3,7 +3,7 @@
 #ifndef HEAPPROF_PROFILE_IMPORT_RUNBUILDER_H
 #define HEAPPROF_PROFILE_IMPORT_RUNBUILDER_H
 
-#include "profile/ProfileBuilder.h"
+#include "profile/model/ProfileBuilder.h"
 
 namespace heapprof {
 

@@ -1,7 +1,9 @@
 //===- Checks.cpp - What holds for any profile that was accepted ----------===//
 
 #include "test/fuzz/Checks.h"
-#include "profile/MergedFile.h"
+#include "profile/io/MergedFile.h"
+#include "profile/io/StoredPlan.h"
+#include "profile/plan/Planner.h"
 #include "tools/profdata-heap/Report.h"
 #include "tools/profdata-heap/export/Exports.h"
 #include "llvm/Support/JSON.h"
@@ -47,7 +49,7 @@ static void checkReports(const Profile &P) {
 
 void checkProfile(const Profile &P) {
   checkReports(P);
-  Expected<std::string> File = encodeMergedFile(P);
+  Expected<std::string> File = encodeMergedFile(P, hints::makePlan(P));
   if (!File) {
     require(StringRef(toString(File.takeError())).starts_with("oversized"),
             "only its size keeps a profile from being written");
@@ -57,7 +59,7 @@ void checkProfile(const Profile &P) {
   require(!errorToBool(decodeMergedFile(*File).moveInto(Decoded)) &&
               Decoded == P,
           "a merged file reads as it was written");
-  require(!errorToBool(decodeHintPlan(*File).takeError()),
+  require(!errorToBool(hints::decodeHintPlan(*File).takeError()),
           "the compiler accepts the plan");
 }
 

@@ -3,8 +3,8 @@
 #ifndef HEAPPROF_TEST_FUZZ_CHECKS_H
 #define HEAPPROF_TEST_FUZZ_CHECKS_H
 
-#include "profile/Profile.h"
-#include "profile/Symbolizer.h"
+#include "profile/model/Profile.h"
+#include "profile/symbolize/Symbolizer.h"
 #include <cstddef>
 #include <cstdint>
 

@@ -1,6 +1,6 @@
 //===- ImportFuzzer.cpp - Fuzz the readers of other profilers' files ------===//
 
-#include "profile/import/Import.h"
+#include "profile/import/ForeignProfile.h"
 #include "test/fuzz/Checks.h"
 #include "llvm/ADT/StringExtras.h"
 

@@ -4,9 +4,10 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "profile/Container.h"
-#include "profile/MergedFile.h"
-#include "profile/ProfileBuilder.h"
+#include "profile/io/Container.h"
+#include "profile/io/MergedFile.h"
+#include "profile/io/StoredPlan.h"
+#include "profile/model/ProfileBuilder.h"
 #include "test/fuzz/Checks.h"
 #include "llvm/ADT/StringExtras.h"
 
@@ -42,7 +43,7 @@ extern "C" size_t LLVMFuzzerCustomMutator(uint8_t *Data, size_t Size,
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t *Data, size_t Size) {
   const StringRef File = toStringRef(ArrayRef(Data, Size));
   hints::Plan Hints;
-  if (!errorToBool(decodeHintPlan(File).moveInto(Hints)))
+  if (!errorToBool(hints::decodeHintPlan(File).moveInto(Hints)))
     checkPlan(Hints);
 
   Profile P;

@@ -1,6 +1,6 @@
 //===- RawFuzzer.cpp - Fuzz the reader of raw profiles --------------------===//
 
-#include "profile/RawImporter.h"
+#include "profile/import/RawImporter.h"
 #include "test/fuzz/Checks.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Endian.h"

@@ -1,9 +1,6 @@
 # Everything but the command line, so that unit tests can link it.
 add_library(heapprof-report STATIC)
-# Not libLLVM.so, whose loading would add to the time, the peak memory and the
-# address space of every recorded program.
-target_link_libraries(heapprof-report PUBLIC heapprof-profile
-  LLVMDebugInfoDWARF LLVMDemangle LLVMObject LLVMSupport LLVMSymbolize)
+target_link_libraries(heapprof-report PUBLIC heapprof-profile)
 
 add_executable(profdata-heap
   Command.cpp

@@ -1,7 +1,7 @@
 //===- Command.cpp - What commands share ----------------------------------===//
 
 #include "tools/profdata-heap/Command.h"
-#include "profile/Units.h"
+#include "profile/model/Units.h"
 #include "tools/profdata-heap/Output.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/ConvertUTF.h"

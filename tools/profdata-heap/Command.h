@@ -3,9 +3,9 @@
 #ifndef HEAPPROF_TOOLS_PROFDATA_HEAP_COMMAND_H
 #define HEAPPROF_TOOLS_PROFDATA_HEAP_COMMAND_H
 
-#include "profile/Load.h"
-#include "tools/profdata-heap/analysis/Cost.h"
-#include "tools/profdata-heap/analysis/View.h"
+#include "profile/analysis/Cost.h"
+#include "profile/analysis/View.h"
+#include "profile/import/Load.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/Error.h"
 #include <deque>

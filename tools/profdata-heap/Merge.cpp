@@ -1,6 +1,7 @@
 //===- Merge.cpp - The `merge` command ------------------------------------===//
 
-#include "profile/MergedFile.h"
+#include "profile/io/MergedFile.h"
+#include "profile/plan/Planner.h"
 #include "tools/profdata-heap/Command.h"
 #include "tools/profdata-heap/Output.h"
 #include "llvm/Support/FileSystem.h"
@@ -32,7 +33,7 @@ public:
     });
     if (!P)
       return P.takeError();
-    Expected<std::string> Bytes = encodeMergedFile(*P);
+    Expected<std::string> Bytes = encodeMergedFile(*P, hints::makePlan(*P));
     if (!Bytes)
       return createFileError(Output, Bytes.takeError());
     return writeOutput(Output, [&](raw_ostream &OS) { OS << *Bytes; });

@@ -3,10 +3,10 @@
 #ifndef HEAPPROF_TOOLS_PROFDATA_HEAP_REPORT_H
 #define HEAPPROF_TOOLS_PROFDATA_HEAP_REPORT_H
 
-#include "tools/profdata-heap/analysis/CallTree.h"
-#include "tools/profdata-heap/analysis/Cost.h"
-#include "tools/profdata-heap/analysis/Groups.h"
-#include "tools/profdata-heap/analysis/View.h"
+#include "profile/analysis/CallTree.h"
+#include "profile/analysis/Cost.h"
+#include "profile/analysis/Groups.h"
+#include "profile/analysis/View.h"
 #include "llvm/Support/raw_ostream.h"
 #include <optional>
 

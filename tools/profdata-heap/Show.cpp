@@ -1,9 +1,9 @@
 //===- Show.cpp - The `show` command --------------------------------------===//
 
+#include "profile/analysis/UsageSummary.h"
 #include "tools/profdata-heap/Command.h"
 #include "tools/profdata-heap/Output.h"
 #include "tools/profdata-heap/Report.h"
-#include "tools/profdata-heap/analysis/UsageSummary.h"
 #include <cmath>
 
 using namespace llvm;

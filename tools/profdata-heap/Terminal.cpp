@@ -1,8 +1,8 @@
 //===- Terminal.cpp - Colour, progress and messages -----------------------===//
 
 #include "tools/profdata-heap/Terminal.h"
-#include "profile/Units.h"
-#include "tools/profdata-heap/analysis/Names.h"
+#include "profile/analysis/Names.h"
+#include "profile/model/Units.h"
 #include "llvm/Support/Process.h"
 #include "llvm/Support/WithColor.h"
 

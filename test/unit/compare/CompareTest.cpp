@@ -1,7 +1,7 @@
 //===- CompareTest.cpp - Tests of diff and check --------------------------===//
 
-#include "profile/ProfileBuilder.h"
-#include "profile/Units.h"
+#include "profile/model/ProfileBuilder.h"
+#include "profile/model/Units.h"
 #include "test/unit/profile/TestProfiles.h"
 #include "tools/profdata-heap/compare/Reports.h"
 #include "llvm/ADT/StringExtras.h"

@@ -1,6 +1,6 @@
 //===- RustNamesTest.cpp - Rust's functions in reports --------------------===//
 
-#include "tools/profdata-heap/analysis/Names.h"
+#include "profile/analysis/Names.h"
 #include "gtest/gtest.h"
 
 using namespace llvm;

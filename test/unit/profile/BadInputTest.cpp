@@ -1,8 +1,9 @@
 //===- BadInputTest.cpp - Files that readers refuse -----------------------===//
 
-#include "profile/Container.h"
-#include "profile/MergedFile.h"
-#include "profile/RawFile.h"
+#include "profile/io/Container.h"
+#include "profile/io/MergedFile.h"
+#include "profile/io/RawFile.h"
+#include "profile/io/StoredPlan.h"
 #include "test/unit/profile/TestProfiles.h"
 #include "tools/profdata-heap/Report.h"
 #include "tools/profdata-heap/export/Exports.h"
@@ -20,7 +21,7 @@ protected:
     Raw.add({0x10, 0x20}, 2, 8).Accesses = 9;
     Raw.add({0x30}, 3, 100);
     Good = load({save(Raw)});
-    Merged = cantFail(encodeMergedFile(Good));
+    Merged = cantFail(encodeWithPlan(Good));
   }
 
   /// Whether loading \p Input fails with a message of the file and \p Cause.
@@ -46,7 +47,7 @@ protected:
 
   /// Why the compiler refuses \p Bytes, or nothing.
   static std::string planError(StringRef Bytes) {
-    return toString(decodeHintPlan(Bytes).takeError());
+    return toString(hints::decodeHintPlan(Bytes).takeError());
   }
 
   RawWriter Raw{1};
@@ -147,7 +148,7 @@ TEST_F(BadInput, DamageBehindAValidChecksum) {
 
 TEST_F(BadInput, DecompressionBombsButNotRepetitiveProfiles) {
   Good.Strings.back().assign(size_t{4} << 20, 'x');
-  std::string Padded = cantFail(encodeMergedFile(Good));
+  std::string Padded = cantFail(encodeWithPlan(Good));
   EXPECT_EQ(cantFail(decodeMergedFile(Padded)), Good);
   size_t Padding = Padded.rfind(ContainerMagic.take_front(4));
   ASSERT_GT(Padding, 0U);
@@ -183,11 +184,11 @@ TEST_F(BadInput, OneHugeNameThatManyFramesShare) {
   Raw.add(std::vector<uint64_t>(10000, 0x40), 1, 8);
   const Profile P = load({save(Raw)});
   EXPECT_TRUE(refuses(P, "its stacks expand to"));
-  EXPECT_TRUE(contains(toString(encodeMergedFile(P).takeError()), "oversized"));
+  EXPECT_TRUE(contains(toString(encodeWithPlan(P).takeError()), "oversized"));
 
   hints::Plan Hints;
   Hints.Sites.resize(2000, {Name, "app.c", 0, 0, "", false});
-  EXPECT_TRUE(contains(planError(cantFail(encodeMergedFile(Good, Hints))),
+  EXPECT_TRUE(contains(planError(cantFail(encodeUnchecked(Good, Hints))),
                        "its call sites expand to"));
 }
 
@@ -231,7 +232,7 @@ TEST_F(BadInput, TheCompilerChecksTheContainer) {
 TEST_F(BadInput, InvalidPlans) {
   hints::Plan Hints;
   Hints.Placements.emplace_back().Path = {0};
-  EXPECT_TRUE(contains(planError(cantFail(encodeMergedFile(Good, Hints))),
+  EXPECT_TRUE(contains(planError(cantFail(encodeUnchecked(Good, Hints))),
                        "invalid plan"));
   EXPECT_TRUE(contains(planError(cantFail(packContainer(""))), "invalid plan"));
 
@@ -247,14 +248,14 @@ TEST_F(BadInput, InvalidPlans) {
 TEST_F(BadInput, AFloodOfEmptyDecisions) {
   hints::Plan Hints;
   Hints.Placements.resize(10000);
-  const std::string Bytes = cantFail(encodeMergedFile(Good, Hints));
+  const std::string Bytes = cantFail(encodeUnchecked(Good, Hints));
   EXPECT_TRUE(refuses(Bytes, "invalid plan"));
   EXPECT_TRUE(contains(planError(Bytes), "invalid plan"));
 }
 
 TEST_F(BadInput, TheCompilerSaysToMergeARawFile) {
   std::string Path = save(Raw);
-  std::string Message = toString(readHintPlan(Path).takeError());
+  std::string Message = toString(hints::readHintPlan(Path).takeError());
   EXPECT_TRUE(contains(Message, "'" + Path + "': this is a raw profile"));
   EXPECT_TRUE(contains(Message, "profdata-heap merge"));
 }

@@ -1,6 +1,6 @@
 //===- ClassifyTest.cpp - The classes' boundaries -------------------------===//
 
-#include "profile/Classify.h"
+#include "profile/model/Classify.h"
 #include "test/unit/profile/TestProfiles.h"
 
 using namespace heapprof;

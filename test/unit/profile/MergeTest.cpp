@@ -1,7 +1,7 @@
 //===- MergeTest.cpp - What merging means ---------------------------------===//
 
-#include "profile/MergedFile.h"
-#include "profile/ProfileBuilder.h"
+#include "profile/io/MergedFile.h"
+#include "profile/model/ProfileBuilder.h"
 #include "test/unit/profile/TestProfiles.h"
 
 using namespace heapprof;

@@ -1,6 +1,6 @@
 //===- PropertyTest.cpp - Seeded random merges ----------------------------===//
 
-#include "profile/MergedFile.h"
+#include "profile/io/MergedFile.h"
 #include "test/unit/profile/TestProfiles.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
@@ -94,12 +94,12 @@ protected:
 
 TEST_P(Property, AProfileSurvivesItsFile) {
   Profile P = load(Paths);
-  EXPECT_EQ(cantFail(decodeMergedFile(cantFail(encodeMergedFile(P)))), P);
+  EXPECT_EQ(cantFail(decodeMergedFile(cantFail(encodeWithPlan(P)))), P);
   EXPECT_EQ(load({save(P)}), P);
 }
 
 TEST_P(Property, OrderAndGroupingDoNotChangeAByte) {
-  const std::string Flat = cantFail(encodeMergedFile(load(Paths)));
+  const std::string Flat = cantFail(encodeWithPlan(load(Paths)));
   Profile Group;
   do {
     std::ranges::shuffle(Paths, Random);
@@ -108,7 +108,7 @@ TEST_P(Property, OrderAndGroupingDoNotChangeAByte) {
     Paths.resize(Paths.size() - Size);
     Paths.push_back(save(Group));
   } while (Paths.size() > 1);
-  EXPECT_EQ(cantFail(encodeMergedFile(Group)), Flat);
+  EXPECT_EQ(cantFail(encodeWithPlan(Group)), Flat);
 }
 
 TEST_P(Property, EachStackGetsTheSumOfItsRawContexts) {

@@ -1,9 +1,9 @@
 //===- ReportTest.cpp - What reports print --------------------------------===//
 
 #include "tools/profdata-heap/Report.h"
-#include "profile/Units.h"
+#include "profile/analysis/Names.h"
+#include "profile/model/Units.h"
 #include "test/unit/profile/TestProfiles.h"
-#include "tools/profdata-heap/analysis/Names.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/JSON.h"
 

@@ -2,7 +2,8 @@
 
 #include "test/unit/profile/TestProfiles.h"
 #include "format/Histogram.h"
-#include "profile/MergedFile.h"
+#include "profile/io/MergedFile.h"
+#include "profile/plan/Planner.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include <fstream>
@@ -121,6 +122,10 @@ std::vector<SourceFrame> FakeSymbolizer::symbolize(const ModuleId &,
   return {call("f" + std::to_string(Line), "app.c", Line)};
 }
 
+Expected<std::string> encodeWithPlan(const Profile &P) {
+  return encodeMergedFile(P, hints::makePlan(P));
+}
+
 void ProfileTest::SetUp() {
   SmallString<128> Path;
   ASSERT_FALSE(sys::fs::createUniqueDirectory("heapprof-test", Path));
@@ -139,7 +144,7 @@ std::string ProfileTest::save(StringRef Bytes, StringRef Name) {
 }
 
 std::string ProfileTest::save(const Profile &P) {
-  return save(cantFail(encodeMergedFile(P, /*Hints=*/{})));
+  return save(cantFail(encodeUnchecked(P, /*Hints=*/{})));
 }
 
 Profile ProfileTest::load(ArrayRef<std::string> Paths,

@@ -4,7 +4,7 @@
 #define HEAPPROF_TEST_UNIT_PROFILE_TESTPROFILES_H
 
 #include "format/RawProfile.h"
-#include "profile/Load.h"
+#include "profile/import/Load.h"
 #include "llvm/ADT/SmallString.h"
 #include <gtest/gtest.h>
 #include <map>
@@ -56,6 +56,9 @@ struct FakeSymbolizer final : Symbolizer {
 
 SourceFrame call(std::string Function, std::string File = "app.c",
                  uint32_t Line = 1);
+
+/// Returns the file that `merge` would write.
+llvm::Expected<std::string> encodeWithPlan(const Profile &P);
 
 /// Gives each test a folder for its files.
 class ProfileTest : public testing::Test {

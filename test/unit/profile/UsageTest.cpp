@@ -1,11 +1,11 @@
 //===- UsageTest.cpp - The figures of detail mode -------------------------===//
 
-#include "profile/Container.h"
-#include "profile/MergedFile.h"
+#include "profile/analysis/StructView.h"
+#include "profile/analysis/UsageSummary.h"
+#include "profile/io/Container.h"
+#include "profile/io/MergedFile.h"
 #include "test/unit/profile/TestProfiles.h"
 #include "tools/profdata-heap/Report.h"
-#include "tools/profdata-heap/analysis/StructView.h"
-#include "tools/profdata-heap/analysis/UsageSummary.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/JSON.h"
@@ -95,7 +95,7 @@ TEST_F(Detail, AFileHoldsEachTypeOnce) {
   const Profile P = load({save(makeRun(1, Pair)), save(Second)});
   ASSERT_EQ(P.Contexts.size(), 2U);
   const std::string Payload =
-      cantFail(unpackContainer(cantFail(encodeMergedFile(P))));
+      cantFail(unpackContainer(cantFail(encodeWithPlan(P))));
   EXPECT_EQ(StringRef(Payload).count(Pair), 1U);
 }
 
@@ -257,7 +257,7 @@ TEST_F(Detail, ASharedLayoutMayNotExpandWithoutBound) {
 
 TEST_F(Detail, AnyChangeToAMergedFileIsRefusedOrReported) {
   const std::string Payload = cantFail(
-      unpackContainer(cantFail(encodeMergedFile(merge(makeRun(1, Pair))))));
+      unpackContainer(cantFail(encodeWithPlan(merge(makeRun(1, Pair))))));
   unsigned Refused = 0;
   for (size_t I = 0; I < Payload.size(); ++I) {
     std::string Changed = Payload;

@@ -15,7 +15,7 @@
 #ifndef HEAPPROF_TOOLS_PROFDATA_HEAP_COMPARE_ALIGNMENT_H
 #define HEAPPROF_TOOLS_PROFDATA_HEAP_COMPARE_ALIGNMENT_H
 
-#include "profile/Figures.h"
+#include "profile/model/Figures.h"
 #include "llvm/ADT/StringRef.h"
 #include <vector>
 

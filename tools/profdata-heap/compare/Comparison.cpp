@@ -1,7 +1,7 @@
 //===- Comparison.cpp - The costs of two versions -------------------------===//
 
 #include "tools/profdata-heap/compare/Comparison.h"
-#include "profile/Units.h"
+#include "profile/model/Units.h"
 #include "tools/profdata-heap/text/Page.h"
 
 using namespace llvm;

@@ -1,6 +1,6 @@
 //===- JsonComparison.cpp - diff and check, for programs ------------------===//
 
-#include "profile/Units.h"
+#include "profile/model/Units.h"
 #include "tools/profdata-heap/compare/Reports.h"
 #include "tools/profdata-heap/data/Json.h"
 #include "llvm/Support/Format.h"

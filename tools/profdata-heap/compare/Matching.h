@@ -9,7 +9,7 @@
 #ifndef HEAPPROF_TOOLS_PROFDATA_HEAP_COMPARE_MATCHING_H
 #define HEAPPROF_TOOLS_PROFDATA_HEAP_COMPARE_MATCHING_H
 
-#include "tools/profdata-heap/analysis/View.h"
+#include "profile/analysis/View.h"
 
 namespace heapprof::compare {
 

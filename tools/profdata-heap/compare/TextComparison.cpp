@@ -1,7 +1,7 @@
 //===- TextComparison.cpp - diff and check, for people --------------------===//
 
-#include "profile/Units.h"
-#include "tools/profdata-heap/analysis/Names.h"
+#include "profile/analysis/Names.h"
+#include "profile/model/Units.h"
 #include "tools/profdata-heap/compare/Reports.h"
 #include "tools/profdata-heap/text/Sections.h"
 #include "tools/profdata-heap/text/Stacks.h"

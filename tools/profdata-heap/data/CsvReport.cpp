@@ -1,9 +1,9 @@
 //===- CsvReport.cpp - `show --format=csv` --------------------------------===//
 
-#include "profile/Units.h"
+#include "profile/analysis/Names.h"
+#include "profile/analysis/UsageSummary.h"
+#include "profile/model/Units.h"
 #include "tools/profdata-heap/Report.h"
-#include "tools/profdata-heap/analysis/Names.h"
-#include "tools/profdata-heap/analysis/UsageSummary.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;

@@ -1,7 +1,7 @@
 //===- Json.cpp - What all JSON outputs share -----------------------------===//
 
 #include "tools/profdata-heap/data/Json.h"
-#include "profile/Units.h"
+#include "profile/model/Units.h"
 
 using namespace llvm;
 using namespace heapprof;

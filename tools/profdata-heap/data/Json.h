@@ -3,8 +3,8 @@
 #ifndef HEAPPROF_TOOLS_PROFDATA_HEAP_DATA_JSON_H
 #define HEAPPROF_TOOLS_PROFDATA_HEAP_DATA_JSON_H
 
-#include "tools/profdata-heap/analysis/UsageSummary.h"
-#include "tools/profdata-heap/analysis/View.h"
+#include "profile/analysis/UsageSummary.h"
+#include "profile/analysis/View.h"
 #include "llvm/Support/JSON.h"
 #include <array>
 

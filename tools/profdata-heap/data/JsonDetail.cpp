@@ -1,6 +1,6 @@
 //===- JsonDetail.cpp - Detail mode's figures in JSON ---------------------===//
 
-#include "tools/profdata-heap/analysis/StructView.h"
+#include "profile/analysis/StructView.h"
 #include "tools/profdata-heap/data/Json.h"
 
 using namespace llvm;

@@ -5,8 +5,8 @@
 //===----------------------------------------------------------------------===//
 
 #include "format/Histogram.h"
+#include "profile/analysis/Names.h"
 #include "tools/profdata-heap/Report.h"
-#include "tools/profdata-heap/analysis/Names.h"
 #include "tools/profdata-heap/data/Json.h"
 #include "tools/profdata-heap/findings/Findings.h"
 #include "llvm/ADT/DenseMap.h"

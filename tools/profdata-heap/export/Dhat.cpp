@@ -10,10 +10,10 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "profile/Units.h"
-#include "tools/profdata-heap/analysis/Names.h"
-#include "tools/profdata-heap/analysis/StructView.h"
-#include "tools/profdata-heap/analysis/UsageSummary.h"
+#include "profile/analysis/Names.h"
+#include "profile/analysis/StructView.h"
+#include "profile/analysis/UsageSummary.h"
+#include "profile/model/Units.h"
 #include "tools/profdata-heap/export/Exports.h"
 #include "tools/profdata-heap/export/Samples.h"
 #include "llvm/ADT/StringMap.h"

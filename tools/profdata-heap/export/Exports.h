@@ -9,8 +9,8 @@
 #ifndef HEAPPROF_TOOLS_PROFDATA_HEAP_EXPORT_EXPORTS_H
 #define HEAPPROF_TOOLS_PROFDATA_HEAP_EXPORT_EXPORTS_H
 
-#include "tools/profdata-heap/analysis/Cost.h"
-#include "tools/profdata-heap/analysis/View.h"
+#include "profile/analysis/Cost.h"
+#include "profile/analysis/View.h"
 #include "llvm/Support/Error.h"
 #include "llvm/Support/raw_ostream.h"
 

@@ -5,7 +5,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "tools/profdata-heap/analysis/Names.h"
+#include "profile/analysis/Names.h"
 #include "tools/profdata-heap/export/Exports.h"
 #include "tools/profdata-heap/export/Samples.h"
 #include "llvm/ADT/DenseMap.h"

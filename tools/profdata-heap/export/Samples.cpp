@@ -1,7 +1,7 @@
 //===- Samples.cpp - Contexts as other tools take them --------------------===//
 
 #include "tools/profdata-heap/export/Samples.h"
-#include "profile/Units.h"
+#include "profile/model/Units.h"
 #include "llvm/Support/ErrorHandling.h"
 
 using namespace llvm;

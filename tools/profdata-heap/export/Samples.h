@@ -3,7 +3,7 @@
 #ifndef HEAPPROF_TOOLS_PROFDATA_HEAP_EXPORT_SAMPLES_H
 #define HEAPPROF_TOOLS_PROFDATA_HEAP_EXPORT_SAMPLES_H
 
-#include "tools/profdata-heap/analysis/View.h"
+#include "profile/analysis/View.h"
 #include "llvm/ADT/StringRef.h"
 #include "llvm/Support/Error.h"
 

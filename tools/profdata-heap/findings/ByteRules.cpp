@@ -6,8 +6,8 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "profile/Units.h"
-#include "tools/profdata-heap/analysis/StructView.h"
+#include "profile/analysis/StructView.h"
+#include "profile/model/Units.h"
 #include "tools/profdata-heap/findings/Rules.h"
 
 using namespace llvm;

@@ -5,9 +5,9 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "profile/Units.h"
-#include "tools/profdata-heap/analysis/StructView.h"
-#include "tools/profdata-heap/analysis/UsageSummary.h"
+#include "profile/analysis/StructView.h"
+#include "profile/analysis/UsageSummary.h"
+#include "profile/model/Units.h"
 #include "tools/profdata-heap/findings/Rules.h"
 #include "llvm/ADT/StringExtras.h"
 

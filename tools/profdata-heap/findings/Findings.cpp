@@ -7,7 +7,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "tools/profdata-heap/findings/Findings.h"
-#include "profile/Units.h"
+#include "profile/model/Units.h"
 #include "tools/profdata-heap/findings/Rules.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/Path.h"

@@ -3,7 +3,7 @@
 #ifndef HEAPPROF_TOOLS_PROFDATA_HEAP_FINDINGS_FINDINGS_H
 #define HEAPPROF_TOOLS_PROFDATA_HEAP_FINDINGS_FINDINGS_H
 
-#include "tools/profdata-heap/analysis/View.h"
+#include "profile/analysis/View.h"
 #include <string>
 #include <vector>
 

@@ -1,7 +1,7 @@
 //===- Rules.cpp - The kinds of findings ----------------------------------===//
 
 #include "tools/profdata-heap/findings/Rules.h"
-#include "profile/Units.h"
+#include "profile/model/Units.h"
 #include "llvm/ADT/STLExtras.h"
 
 using namespace llvm;

@@ -1,7 +1,7 @@
 //===- Embedding.cpp - Names and source lines for a page ------------------===//
 
 #include "tools/profdata-heap/html/Embedding.h"
-#include "tools/profdata-heap/analysis/Names.h"
+#include "profile/analysis/Names.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/SmallString.h"
 #include "llvm/Support/FileSystem.h"

@@ -3,7 +3,7 @@
 #ifndef HEAPPROF_TOOLS_PROFDATA_HEAP_HTML_EMBEDDING_H
 #define HEAPPROF_TOOLS_PROFDATA_HEAP_HTML_EMBEDDING_H
 
-#include "profile/Profile.h"
+#include "profile/model/Profile.h"
 #include "llvm/ADT/ArrayRef.h"
 #include <map>
 #include <string>

@@ -1,6 +1,6 @@
 //===- FlameGraph.cpp - A flame graph as SVG ------------------------------===//
 
-#include "profile/Units.h"
+#include "profile/model/Units.h"
 #include "tools/profdata-heap/Report.h"
 #include "tools/profdata-heap/html/Embedding.h"
 #include "tools/profdata-heap/html/PageData.h"

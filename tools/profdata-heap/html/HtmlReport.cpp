@@ -6,7 +6,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "profile/Units.h"
+#include "profile/model/Units.h"
 #include "tools/profdata-heap/Report.h"
 #include "tools/profdata-heap/data/Json.h"
 #include "tools/profdata-heap/findings/Findings.h"

@@ -1,7 +1,7 @@
 //===- PageData.cpp - The contexts and stacks of a page -------------------===//
 
 #include "tools/profdata-heap/html/PageData.h"
-#include "profile/Units.h"
+#include "profile/model/Units.h"
 #include "tools/profdata-heap/Report.h"
 #include "tools/profdata-heap/data/Json.h"
 #include "tools/profdata-heap/html/Embedding.h"

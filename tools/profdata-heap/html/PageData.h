@@ -8,7 +8,7 @@
 #ifndef HEAPPROF_TOOLS_PROFDATA_HEAP_HTML_PAGEDATA_H
 #define HEAPPROF_TOOLS_PROFDATA_HEAP_HTML_PAGEDATA_H
 
-#include "tools/profdata-heap/analysis/View.h"
+#include "profile/analysis/View.h"
 #include "llvm/Support/JSON.h"
 
 namespace heapprof::html {

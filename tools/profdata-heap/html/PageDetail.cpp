@@ -1,6 +1,6 @@
 //===- PageDetail.cpp - Detail mode's figures in a page -------------------===//
 
-#include "tools/profdata-heap/analysis/StructView.h"
+#include "profile/analysis/StructView.h"
 #include "tools/profdata-heap/data/Json.h"
 #include "tools/profdata-heap/html/Embedding.h"
 #include "tools/profdata-heap/html/PageData.h"

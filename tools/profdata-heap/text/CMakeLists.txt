@@ -5,6 +5,7 @@ target_sources(heapprof-report PRIVATE
   GroupList.cpp
   Page.cpp
   Processes.cpp
+  StackOutline.cpp
   Stacks.cpp
   Summary.cpp
   TextReport.cpp)

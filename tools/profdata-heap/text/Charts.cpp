@@ -1,7 +1,7 @@
 //===- Charts.cpp - Histograms and the timeline as text -------------------===//
 
 #include "format/Histogram.h"
-#include "profile/Units.h"
+#include "profile/model/Units.h"
 #include "tools/profdata-heap/text/Sections.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"

@@ -1,6 +1,6 @@
 //===- ContextList.cpp - The costliest contexts as text -------------------===//
 
-#include "profile/Units.h"
+#include "profile/model/Units.h"
 #include "tools/profdata-heap/text/Sections.h"
 #include "tools/profdata-heap/text/Stacks.h"
 #include "llvm/ADT/StringExtras.h"

@@ -1,8 +1,8 @@
 //===- Detail.cpp - Bytes and fields as text ------------------------------===//
 
-#include "profile/Units.h"
-#include "tools/profdata-heap/analysis/Names.h"
-#include "tools/profdata-heap/analysis/StructView.h"
+#include "profile/analysis/Names.h"
+#include "profile/analysis/StructView.h"
+#include "profile/model/Units.h"
 #include "tools/profdata-heap/text/Sections.h"
 #include "llvm/ADT/StringExtras.h"
 

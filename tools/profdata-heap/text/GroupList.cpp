@@ -1,7 +1,7 @@
 //===- GroupList.cpp - Groups and trees as text ---------------------------===//
 
-#include "profile/Units.h"
-#include "tools/profdata-heap/analysis/Names.h"
+#include "profile/analysis/Names.h"
+#include "profile/model/Units.h"
 #include "tools/profdata-heap/text/Sections.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Path.h"

@@ -1,8 +1,8 @@
 //===- Page.cpp - The look of text reports --------------------------------===//
 
 #include "tools/profdata-heap/text/Page.h"
-#include "profile/Units.h"
-#include "tools/profdata-heap/analysis/Names.h"
+#include "profile/analysis/Names.h"
+#include "profile/model/Units.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Format.h"
 #include "llvm/Support/Path.h"

@@ -3,7 +3,7 @@
 #ifndef HEAPPROF_TOOLS_PROFDATA_HEAP_TEXT_PAGE_H
 #define HEAPPROF_TOOLS_PROFDATA_HEAP_TEXT_PAGE_H
 
-#include "tools/profdata-heap/analysis/View.h"
+#include "profile/analysis/View.h"
 #include "llvm/ADT/Twine.h"
 #include "llvm/Support/raw_ostream.h"
 #include <string>

@@ -1,6 +1,6 @@
 //===- Processes.cpp - The runs of a merged profile -----------------------===//
 
-#include "profile/Units.h"
+#include "profile/model/Units.h"
 #include "tools/profdata-heap/text/Sections.h"
 #include <set>
 

@@ -3,8 +3,8 @@
 #ifndef HEAPPROF_TOOLS_PROFDATA_HEAP_TEXT_SECTIONS_H
 #define HEAPPROF_TOOLS_PROFDATA_HEAP_TEXT_SECTIONS_H
 
+#include "profile/analysis/UsageSummary.h"
 #include "tools/profdata-heap/Report.h"
-#include "tools/profdata-heap/analysis/UsageSummary.h"
 #include "tools/profdata-heap/text/Page.h"
 
 namespace heapprof::text {

@@ -1,8 +1,8 @@
 //===- Stacks.cpp - The stacks of a list of contexts ----------------------===//
 
 #include "tools/profdata-heap/text/Stacks.h"
-#include "profile/Units.h"
-#include "tools/profdata-heap/analysis/Names.h"
+#include "profile/analysis/Names.h"
+#include "profile/model/Units.h"
 
 using namespace llvm;
 using namespace heapprof;

@@ -3,8 +3,8 @@
 #ifndef HEAPPROF_TOOLS_PROFDATA_HEAP_TEXT_STACKS_H
 #define HEAPPROF_TOOLS_PROFDATA_HEAP_TEXT_STACKS_H
 
-#include "tools/profdata-heap/analysis/StackOutline.h"
 #include "tools/profdata-heap/text/Page.h"
+#include "tools/profdata-heap/text/StackOutline.h"
 #include <map>
 #include <set>
 

@@ -1,7 +1,7 @@
 //===- Summary.cpp - The totals of the text report ------------------------===//
 
-#include "profile/Units.h"
-#include "tools/profdata-heap/analysis/Names.h"
+#include "profile/analysis/Names.h"
+#include "profile/model/Units.h"
 #include "tools/profdata-heap/text/Sections.h"
 #include "llvm/ADT/StringExtras.h"
 #include <map>

@@ -1,7 +1,7 @@
 //===- TextReport.cpp - `show --format=text` ------------------------------===//
 
-#include "profile/Units.h"
-#include "tools/profdata-heap/analysis/Names.h"
+#include "profile/analysis/Names.h"
+#include "profile/model/Units.h"
 #include "tools/profdata-heap/findings/Findings.h"
 #include "tools/profdata-heap/text/Sections.h"
 

@@ -1,0 +1,64 @@
+//===- Cost.h - What contexts are ranked by ---------------------*- C++ -*-===//
+
+#ifndef HEAPPROF_PROFILE_ANALYSIS_COST_H
+#define HEAPPROF_PROFILE_ANALYSIS_COST_H
+
+#include "profile/model/Profile.h"
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/StringRef.h"
+#include "llvm/Support/Error.h"
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace heapprof {
+
+/// Holds any 64-bit count exactly, and a density as well.
+using CostValue = long double;
+
+struct Cost {
+  llvm::StringLiteral Name;
+  llvm::StringLiteral Description;
+  /// Unset where it was not measured, or is not defined.
+  std::optional<CostValue> (*Measure)(const Figures &);
+  /// For an additive cost, its field of the totals. Otherwise null.
+  std::optional<UInt128> Totals::*Total;
+  /// With its unit.
+  std::string (*Format)(CostValue);
+  /// The costs of several contexts add up to a total.
+  bool isAdditive() const { return Total != nullptr; }
+};
+
+llvm::ArrayRef<Cost> allCosts();
+/// Null if there is no such cost.
+const Cost *findCost(llvm::StringRef Name);
+
+/// Fails, saying why, if no context of \p P has a figure for \p By.
+llvm::Error checkMeasured(const Profile &P, const Cost &By);
+/// Also fails unless the cost adds up, and every run measured it. \p Use is
+/// what needs that, as in "a flame graph".
+llvm::Error checkTotal(const Profile &P, const Cost &By, llvm::StringRef Use);
+
+/// The indices of the \p Limit costliest of \p Rows, in descending order. Those
+/// without the cost come last. Ties go to more bytes, then to more allocations.
+std::vector<size_t> rankFigures(llvm::ArrayRef<const Figures *> Rows,
+                                const Cost &By, size_t Limit);
+
+/// The same for contexts, or anything else with Stats. Returns pointers.
+template <typename Range>
+auto rankRows(const Range &Rows, const Cost &By, size_t Limit) {
+  std::vector<decltype(&*Rows.begin())> All;
+  std::vector<const Figures *> Stats;
+  for (const auto &Row : Rows) {
+    All.push_back(&Row);
+    Stats.push_back(&Row.Stats);
+  }
+  decltype(All) Ranked;
+  for (size_t Index : rankFigures(Stats, By, Limit))
+    Ranked.push_back(All[Index]);
+  return Ranked;
+}
+
+} // namespace heapprof
+
+#endif // HEAPPROF_PROFILE_ANALYSIS_COST_H

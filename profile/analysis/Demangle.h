@@ -1,0 +1,16 @@
+//===- Demangle.h - Demangle names that came from a file --------*- C++ -*-===//
+
+#ifndef HEAPPROF_PROFILE_ANALYSIS_DEMANGLE_H
+#define HEAPPROF_PROFILE_ANALYSIS_DEMANGLE_H
+
+#include "llvm/ADT/StringRef.h"
+#include <string>
+
+namespace heapprof {
+
+/// A name that is not of C++ or Rust, or is too large, stays as it is.
+std::string demangleFunction(llvm::StringRef Name, bool WithParameters);
+
+} // namespace heapprof
+
+#endif // HEAPPROF_PROFILE_ANALYSIS_DEMANGLE_H

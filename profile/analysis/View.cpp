@@ -1,0 +1,132 @@
+//===- View.cpp - A profile as reports see it -----------------------------===//
+
+#include "profile/analysis/View.h"
+#include "profile/analysis/PermanentBlocks.h"
+#include "llvm/Support/ErrorHandling.h"
+
+using namespace llvm;
+using namespace heapprof;
+
+StringRef heapprof::toString(LeakKind Kind) {
+  switch (Kind) {
+  case LeakKind::Leak:
+    return "leak";
+  case LeakKind::Permanent:
+    return "permanent";
+  case LeakKind::Suppressed:
+    return "suppressed";
+  }
+  llvm_unreachable("invalid kind of leak");
+}
+
+static std::vector<Caveat> listCaveats(const Profile &P) {
+  std::vector<Caveat> All(P.Caveats.begin(), P.Caveats.end());
+  if (is_contained(map_range(P.Contexts, std::mem_fn(&Context::Kind)),
+                   StackKind::Overflow))
+    All.push_back({"contexts_overflowed",
+                   "there were more stacks than max_contexts, so the later "
+                   "ones share one context; the totals are exact"});
+  return All;
+}
+
+View::View(Profile Whole)
+    : P(std::make_unique<Profile>(std::move(Whole))), Frames(*P), Classes(*P),
+      Caveats(listCaveats(*P)) {}
+
+Expected<View> View::create(Profile Whole, const Selection &Wanted) {
+  if (Wanted.Pools)
+    return selectPools(std::move(Whole), Wanted);
+  if (Whole.PoolContexts.empty())
+    return select(std::move(Whole), Wanted);
+
+  Selection Quiet = Wanted;
+  Quiet.Warn = nullptr;
+  Expected<View> Pools = selectPools(Whole, Quiet);
+  if (!Pools)
+    return Pools;
+  Expected<View> Heap = select(std::move(Whole), Wanted);
+  if (Heap && !Pools->P->Contexts.empty())
+    Heap->Pools = std::make_unique<View>(std::move(*Pools));
+  return Heap;
+}
+
+Expected<View> View::selectPools(Profile Whole, const Selection &Wanted) {
+  Whole.Contexts = std::exchange(Whole.PoolContexts, {});
+  const bool HasAccesses =
+      !Whole.Contexts.empty() && all_of(Whole.Contexts, [](const Context &C) {
+        return C.Stats.Accesses.has_value();
+      });
+  for (Run &R : Whole.Runs) {
+    R.CountsAccesses = HasAccesses;
+    R.Estimated = false;
+    R.Unmeasured = absentIn(&Metric::Pool);
+    R.PeakBytes = 0;
+    R.Timeline.clear();
+    R.Sum = {};
+  }
+  Expected<View> V = select(std::move(Whole), Wanted);
+  if (V)
+    V->OfPools = true;
+  return V;
+}
+
+Expected<View> View::select(Profile Whole, const Selection &Wanted) {
+  View V(std::move(Whole));
+  Profile &P = *V.P;
+  const size_t NumContexts = P.Contexts.size();
+  filterContexts(P, V.Frames, Wanted);
+  V.NumLeftOut = NumContexts - P.Contexts.size();
+  if (Error E = cutWrappers(P, V.Frames, Wanted))
+    return E;
+  V.sortOutLeaks(Wanted.AcceptedLeaks);
+
+  V.Sum = P.totals();
+  if (V.NumLeftOut != 0 && V.Sum.PeakBytes) {
+    UInt128 Share = 0;
+    for (const Context &C : P.Contexts)
+      Share += C.Stats.BytesAtPeak;
+    V.Sum.PeakBytes = Share;
+  }
+  return V;
+}
+
+void View::sortOutLeaks(const Suppressions &Accepted) {
+  BitVector Suppressed(P->Nodes.size());
+  if (!Accepted.empty())
+    Suppressed = findStacks(
+        *P, Frames, [&](StringRef Name) { return Accepted.matches(Name); });
+  LeakKinds.assign(P->Contexts.size(), LeakKind::Leak);
+  for (auto [C, Kind] : zip_equal(P->Contexts, LeakKinds)) {
+    if (C.Stats.LeakedObjects == 0)
+      continue;
+    if (isPermanent(*P, Frames, C))
+      Kind = LeakKind::Permanent;
+    else if (Suppressed[C.Leaf])
+      Kind = LeakKind::Suppressed;
+  }
+}
+
+std::optional<CostValue> View::costOf(const Cost &By, const Context &C) const {
+  const std::optional<CostValue> Value = By.Measure(C.Stats);
+  const bool IsExcused =
+      By.Total == &Totals::LeakedBytes && leakKind(C) != LeakKind::Leak;
+  return Value && IsExcused ? 0 : Value;
+}
+
+CostValue View::sumOf(const Cost &By) const {
+  CostValue Total = 0;
+  for (const Context &C : P->Contexts)
+    Total += costOf(By, C).value_or(0);
+  return Total;
+}
+
+LiveBlocks View::liveBlocks(LeakKind Kind) const {
+  LiveBlocks Blocks;
+  for (const Context &C : P->Contexts) {
+    if (leakKind(C) != Kind)
+      continue;
+    Blocks.Objects += C.Stats.LeakedObjects;
+    Blocks.Bytes += C.Stats.LeakedBytes;
+  }
+  return Blocks;
+}

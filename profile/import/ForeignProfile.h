@@ -1,0 +1,22 @@
+//===- ForeignProfile.h - Read the files of other profilers -----*- C++ -*-===//
+
+#ifndef HEAPPROF_PROFILE_IMPORT_FOREIGNPROFILE_H
+#define HEAPPROF_PROFILE_IMPORT_FOREIGNPROFILE_H
+
+#include "profile/import/HeapDump.h"
+#include <variant>
+
+namespace heapprof {
+
+/// A heaptrack recording has its names, and so is a profile already.
+using Imported = std::variant<Profile, HeapDump>;
+
+/// Whether the content, once unpacked, begins like a file that can be imported.
+bool looksImportable(ByteSource Source);
+
+/// Tells the format from the content. Errors name the line, but not the file.
+llvm::Expected<Imported> importProfile(ByteSource Source);
+
+} // namespace heapprof
+
+#endif // HEAPPROF_PROFILE_IMPORT_FOREIGNPROFILE_H

@@ -1,0 +1,397 @@
+//===- Load.cpp - Read and merge any inputs -------------------------------===//
+//
+// Where a run may have several dumps, they are read twice: first to find the
+// latest, then to add that one. So only a few files are in memory at a time:
+// other threads read and check the next ones while one is added.
+//
+//===----------------------------------------------------------------------===//
+
+#include "profile/import/Load.h"
+#include "profile/import/ForeignProfile.h"
+#include "profile/import/RawImporter.h"
+#include "profile/io/InputFile.h"
+#include "profile/io/MergedFile.h"
+#include "profile/model/ProfileBuilder.h"
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/ScopeExit.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/SaveAndRestore.h"
+#include <deque>
+#include <fstream>
+#include <future>
+#include <map>
+
+using namespace llvm;
+using namespace heapprof;
+
+static bool looksLikeProfile(StringRef Path) {
+  std::optional<InputFile> File = expectedToOptional(InputFile::open(Path));
+  return File && (File->format() != FileFormat::Foreign ||
+                  looksImportable([&](auto Out) { return File->read(Out); }));
+}
+
+/// A folder may hold anything, such as the program itself. A file that is named
+/// like a profile counts whatever it holds, so that damage is never passed
+/// over.
+static bool isProfileInFolder(StringRef Path) {
+  if (Path.ends_with(".tmp") || !sys::fs::is_regular_file(Path))
+    return false;
+  return Path.ends_with(".heapraw") || Path.ends_with(".heapdata") ||
+         Path.ends_with(".heap") || looksLikeProfile(Path);
+}
+
+static Expected<std::vector<std::string>> listFiles(const std::string &Path) {
+  if (!sys::fs::is_directory(Path))
+    return std::vector{Path};
+  std::vector<std::string> Files;
+  std::error_code EC;
+  for (sys::fs::directory_iterator It(Path, EC), End; !EC && It != End;
+       It.increment(EC))
+    if (isProfileInFolder(It->path()))
+      Files.push_back(It->path());
+  if (EC)
+    return createFileError(Path, EC);
+  if (Files.empty())
+    return createFileError(Path,
+                           createStringError("no profiles in this folder"));
+  sort(Files);
+  return Files;
+}
+
+static std::optional<sys::TimePoint<>> modificationTime(StringRef Path) {
+  sys::fs::file_status Status;
+  if (sys::fs::status(Path, Status) || !is_regular_file(Status))
+    return std::nullopt;
+  return Status.getLastModificationTime();
+}
+
+/// What the file claims about its run, if it begins as the runtime's files do.
+/// Nothing is checked.
+static std::optional<raw::Run> peekAtRun(const std::string &Path) {
+  struct {
+    raw::FileHeader File;
+    raw::SectionHeader Section;
+    raw::Run Run;
+  } Head;
+  if (!sys::fs::is_regular_file(Path) ||
+      !std::ifstream(Path).read(reinterpret_cast<char *>(&Head), sizeof Head))
+    return std::nullopt;
+  return valueIf(Head.File.Magic == raw::Magic &&
+                     Head.Section.Kind == raw::SectionKind::Run,
+                 Head.Run);
+}
+
+static thread_local StringRef BeingLoaded;
+
+StringRef heapprof::fileBeingLoaded() { return BeingLoaded; }
+
+static Error inFile(StringRef Path, Error E) {
+  return E ? createFileError(Path, std::move(E)) : Error::success();
+}
+
+namespace {
+
+struct Input {
+  std::string Path;
+  /// Null until it is read. That of a pipe cannot be read again.
+  std::unique_ptr<MemoryBuffer> Buffer = nullptr;
+  bool IsRaw = false;
+  /// Set once a raw file is read.
+  RawFile Raw = {};
+  /// Set in place of Buffer, once another profiler's file is read.
+  std::optional<Imported> Foreign = std::nullopt;
+
+  const HeapDump *heapDump() const {
+    return Foreign ? std::get_if<HeapDump>(&*Foreign) : nullptr;
+  }
+
+  Error open() {
+    Expected<InputFile> File = InputFile::open(Path);
+    if (!File)
+      return File.takeError();
+    if (File->format() != FileFormat::Foreign || IsRaw)
+      return File->readAll().moveInto(Buffer);
+    return importProfile([&](auto Out) { return File->read(Out); })
+        .moveInto(Foreign);
+  }
+
+  Error read() {
+    const SaveAndRestore<StringRef> Loading(BeingLoaded, Path);
+    if (!Buffer && !Foreign)
+      if (Error E = open())
+        return inFile(Path, std::move(E));
+    IsRaw |= Buffer && identifyFormat(Buffer->getBuffer()) == FileFormat::Raw;
+    if (!IsRaw)
+      return Error::success();
+    return inFile(Path, RawFile::parse(Buffer->getBuffer()).moveInto(Raw));
+  }
+};
+
+class Loader {
+public:
+  Loader(Symbolizer &Symbols, ArrayRef<ThresholdOverride> Overrides,
+         BadInputHandler OnBadInput, ProgressHandler OnProgress)
+      : Symbols(Symbols), Importer(Builder, Symbols), Overrides(Overrides),
+        OnBadInput(OnBadInput), OnProgress(OnProgress) {
+    for (const ThresholdOverride &Override : Overrides)
+      Limits.*Override.Member = Override.Value;
+  }
+
+  /// Takes all files and folders at once.
+  Error add(ArrayRef<std::string> Paths);
+  Expected<Profile> finish();
+
+private:
+  struct Dump {
+    uint64_t Number = 0;
+    Input File;
+  };
+
+  /// For an input that has left no trace yet, unlike one that is at odds with
+  /// the others.
+  Error reject(StringRef Path, Error E) const {
+    return OnBadInput ? OnBadInput(Path, std::move(E)) : std::move(E);
+  }
+
+  void report(StringRef Activity, size_t Done, size_t Total) const {
+    if (OnProgress)
+      OnProgress(Activity, Done, Total);
+  }
+
+  /// Reads the \p Inputs, and gives those that can be read to \p Add in order.
+  Error readEach(MutableArrayRef<Input> Inputs, StringRef Activity,
+                 function_ref<Error(Input)> Add);
+  Error addFile(Input In);
+  Error addMerged(const std::string &Path, Profile P);
+  void noteDump(UInt128 Id, uint64_t Number, Input In);
+  Error noteHeapDump(Input In);
+  Error addDump(const Input &In);
+  Error addHeapDump(const std::string &Path, const HeapDump &Dump);
+  Error claimRun(UInt128 Id, StringRef Program, uint32_t Pid,
+                 const std::string &Path);
+  Error adoptThresholds(const Thresholds &Theirs, const std::string &Path);
+
+  Symbolizer &Symbols;
+  ProfileBuilder Builder;
+  RawImporter Importer;
+  ArrayRef<ThresholdOverride> Overrides;
+  BadInputHandler OnBadInput;
+  ProgressHandler OnProgress;
+  Thresholds Limits;
+  size_t NumFiles = 0;
+  /// The only input, if it has no need of the builder.
+  std::optional<Profile> Finished;
+  std::map<UInt128, Dump> LatestDumps;
+  /// The file that each run, and each changed threshold, came from.
+  std::map<UInt128, std::string> RunSources;
+  StringMap<std::string> ThresholdSources;
+};
+
+} // namespace
+
+Error Loader::claimRun(UInt128 Id, StringRef Program, uint32_t Pid,
+                       const std::string &Path) {
+  auto Earlier = RunSources.find(Id);
+  // A renamed dump may be of any process with its layout.
+  if (std::optional<UInt128> Renamed = idWithoutPid(Id)) {
+    auto First = RunSources.lower_bound(*Renamed);
+    if (First != RunSources.end() && idWithoutPid(First->first) == Renamed &&
+        (Id == Renamed || First->first == Renamed))
+      Earlier = First;
+  }
+  if (Earlier == RunSources.end()) {
+    RunSources.try_emplace(Id, Path);
+    return Error::success();
+  }
+  return createStringError(
+      "the run of " + (Program.empty() ? "this program" : Program) +
+      (Pid == 0 ? "" : " with pid " + std::to_string(Pid)) +
+      " is already in '" + Earlier->second + "', and would be counted twice");
+}
+
+Error Loader::adoptThresholds(const Thresholds &Theirs,
+                              const std::string &Path) {
+  for (const ThresholdSetting &Setting : thresholdSettings()) {
+    double Value = Theirs.*Setting.Member;
+    if (Value == Thresholds().*Setting.Member ||
+        is_contained(
+            map_range(Overrides, std::mem_fn(&ThresholdOverride::Member)),
+            Setting.Member))
+      continue;
+    auto [It, IsNew] = ThresholdSources.try_emplace(Setting.Name, Path);
+    if (!IsNew && Limits.*Setting.Member != Value)
+      return createStringError("merged with another --" + Setting.Name +
+                               " than '" + It->second +
+                               "'; pass that option to choose");
+    Limits.*Setting.Member = Value;
+  }
+  return Error::success();
+}
+
+Error Loader::addMerged(const std::string &Path, Profile P) {
+  for (const Run &R : P.Runs)
+    if (Error E = claimRun(R.Id, P.string(R.Program), R.Pid, Path))
+      return E;
+  if (Error E = adoptThresholds(P.Limits, Path))
+    return E;
+  if (NumFiles > 1 || !isCanonical(P))
+    return Builder.addProfile(std::move(P));
+  Finished = std::move(P);
+  return Error::success();
+}
+
+Error Loader::readEach(MutableArrayRef<Input> Inputs, StringRef Activity,
+                       function_ref<Error(Input)> Add) {
+  constexpr size_t MostAhead = 3;
+  std::deque<std::future<Error>> Reads;
+  scope_exit Drain([&] {
+    for (std::future<Error> &Read : Reads)
+      if (Read.wait_for(std::chrono::seconds(0)) !=
+          std::future_status::deferred)
+        consumeError(Read.get());
+  });
+  for (auto [Index, In] : enumerate(Inputs)) {
+    report(Activity, Index + 1, Inputs.size());
+    for (Input &Next :
+         Inputs.drop_front(Index).take_front(MostAhead).drop_front(
+             Reads.size())) {
+      // A pipe waits for its turn, as it might never end.
+      std::launch Policy = std::launch::deferred;
+      if (Inputs.size() > 1 && sys::fs::is_regular_file(Next.Path))
+        Policy |= std::launch::async;
+      Reads.push_back(std::async(Policy, &Input::read, &Next));
+    }
+    Error Unread = Reads.front().get();
+    Reads.pop_front();
+    Input Current = std::move(In);
+    const std::string Path = Current.Path;
+    const SaveAndRestore<StringRef> Loading(BeingLoaded, Path);
+    if (Error E =
+            Unread ? reject(Path, std::move(Unread)) : Add(std::move(Current)))
+      return E;
+  }
+  return Error::success();
+}
+
+void Loader::noteDump(UInt128 Id, uint64_t Number, Input In) {
+  auto [It, IsNew] = LatestDumps.try_emplace(Id);
+  if (!IsNew && Number <= It->second.Number)
+    return;
+  if (sys::fs::is_regular_file(In.Path))
+    In = {.Path = std::move(In.Path), .IsRaw = In.IsRaw};
+  It->second = {Number, std::move(In)};
+}
+
+/// Only their names put such dumps in order.
+Error Loader::noteHeapDump(Input In) {
+  const DumpName Name = DumpName::parse(In.Path);
+  const UInt128 Id = runIdOf(*In.heapDump(), Name);
+  if (auto It = LatestDumps.find(Id); It != LatestDumps.end()) {
+    const std::string &Other = It->second.File.Path;
+    if (Name.Number == It->second.Number ||
+        Name.Series != DumpName::parse(Other).Series)
+      return inFile(
+          In.Path,
+          createStringError(
+              "'" + Other +
+              "' is a dump of the same process, which would be counted twice; "
+              "name only the later one, or compare them with 'diff'"));
+  }
+  noteDump(Id, Name.Number, std::move(In));
+  return Error::success();
+}
+
+Error Loader::addHeapDump(const std::string &Path, const HeapDump &Dump) {
+  Expected<Profile> P = symbolizeDump(Dump, DumpName::parse(Path), Symbols,
+                                      modificationTime(Path));
+  if (!P)
+    return reject(Path, inFile(Path, P.takeError()));
+  return inFile(Path, addMerged(Path, std::move(*P)));
+}
+
+Error Loader::addDump(const Input &In) {
+  if (const HeapDump *Dump = In.heapDump())
+    return addHeapDump(In.Path, *Dump);
+  if (!In.IsRaw)
+    return inFile(In.Path, createStringError("it changed while it was read"));
+  const RawFile &File = In.Raw;
+  if (Error E = claimRun(File.runId(), File.string(File.Run.Program),
+                         File.Run.Pid, In.Path))
+    return inFile(In.Path, std::move(E));
+  return inFile(In.Path, Importer.add(File, modificationTime(In.Path)));
+}
+
+Error Loader::addFile(Input In) {
+  if (In.IsRaw) {
+    const UInt128 Id = In.Raw.runId();
+    const uint64_t Number = In.Raw.Run.DumpNumber;
+    noteDump(Id, Number, std::move(In));
+    return Error::success();
+  }
+  if (In.heapDump())
+    return noteHeapDump(std::move(In));
+  if (In.Foreign)
+    return inFile(
+        In.Path, addMerged(In.Path, std::get<Profile>(std::move(*In.Foreign))));
+  Expected<Profile> P = decodeMergedFile(In.Buffer->getBuffer());
+  if (!P)
+    return reject(In.Path, inFile(In.Path, P.takeError()));
+  return inFile(In.Path, addMerged(In.Path, std::move(*P)));
+}
+
+Error Loader::add(ArrayRef<std::string> Paths) {
+  std::vector<std::string> Files;
+  for (const std::string &Path : Paths) {
+    Expected<std::vector<std::string>> Listed = listFiles(Path);
+    if (Listed)
+      append_range(Files, *Listed);
+    else if (Error E = reject(Path, Listed.takeError()))
+      return E;
+  }
+  NumFiles = Files.size();
+  const auto Claims = to_vector(map_range(Files, peekAtRun));
+  auto IdOf = [](const raw::Run &R) { return makeUInt128(R.Id[1], R.Id[0]); };
+  std::map<UInt128, size_t> NumDumps;
+  for (const std::optional<raw::Run> &Claim : Claims)
+    if (Claim)
+      ++NumDumps[IdOf(*Claim)];
+
+  std::vector<Input> Inputs;
+  for (auto [File, Claim] : zip_equal(Files, Claims)) {
+    if (Claim && NumDumps[IdOf(*Claim)] == 1)
+      noteDump(IdOf(*Claim), Claim->DumpNumber,
+               {.Path = std::move(File), .IsRaw = true});
+    else
+      Inputs.push_back({.Path = std::move(File)});
+  }
+  return readEach(Inputs, "reading file",
+                  [&](Input In) { return addFile(std::move(In)); });
+}
+
+Expected<Profile> Loader::finish() {
+  if (Error E = Limits.validate())
+    return E;
+  std::vector<Input> Dumps;
+  Dumps.reserve(LatestDumps.size());
+  for (Dump &D : make_second_range(LatestDumps))
+    Dumps.push_back(std::move(D.File));
+  if (Error E = readEach(Dumps, "symbolizing run",
+                         [&](const Input &In) { return addDump(In); }))
+    return E;
+  if (RunSources.empty())
+    return createStringError("none of the inputs could be read");
+  Profile P = Finished ? std::move(*Finished) : std::move(Builder).finish();
+  P.Limits = Limits;
+  return P;
+}
+
+Expected<Profile> heapprof::loadProfiles(ArrayRef<std::string> Paths,
+                                         Symbolizer &Symbols,
+                                         ArrayRef<ThresholdOverride> Overrides,
+                                         BadInputHandler OnBadInput,
+                                         ProgressHandler OnProgress) {
+  Loader Inputs(Symbols, Overrides, OnBadInput, OnProgress);
+  if (Error E = Inputs.add(Paths))
+    return E;
+  return Inputs.finish();
+}

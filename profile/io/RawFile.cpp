@@ -1,0 +1,286 @@
+//===- RawFile.cpp - A checked view of a .heapraw file --------------------===//
+
+#include "profile/io/RawFile.h"
+#include "profile/io/InputFile.h"
+#include "profile/io/InputLimits.h"
+#include "llvm/ADT/SmallSet.h"
+#include "llvm/Support/MathExtras.h"
+#include <bit>
+
+using namespace llvm;
+using namespace heapprof;
+
+static_assert(std::endian::native == std::endian::little,
+              "raw files are read without swapping bytes");
+
+/// The most bytes of stacks for each byte of the file.
+constexpr uint64_t MaxExpansion = 4096;
+/// Of all paths, build IDs and names together.
+constexpr uint64_t MaxNameBytes = uint64_t{16} << 20;
+
+template <typename T> static T readFront(StringRef Data) {
+  return RawSection<T>(Data, sizeof(T))[0];
+}
+
+/// Checks the version, the size and the checksum.
+static Expected<raw::FileHeader> readHeader(StringRef Data) {
+  if (Data.size() < sizeof(raw::FileHeader) + sizeof(raw::Trailer))
+    return makeTruncatedError(Data.size());
+  auto Header = readFront<raw::FileHeader>(Data);
+  if (Header.Magic != raw::Magic)
+    return makeCorruptError("wrong magic number");
+  if (Header.Version != raw::Version)
+    return makeVersionError(Header.Version, raw::Version);
+  if (Data.size() < Header.FileSize)
+    return makeTruncatedError(Data.size());
+  if (Data.size() > Header.FileSize || Data.size() % 8 != 0)
+    return makeCorruptError("its size differs from that in its header");
+
+  StringRef Covered = Data.drop_back(sizeof(raw::Trailer));
+  if (raw::extendChecksum(raw::ChecksumSeed, Covered.data(), Covered.size()) !=
+      readFront<raw::Trailer>(Data.drop_front(Covered.size())).Checksum)
+    return makeCorruptError("wrong checksum");
+  return Header;
+}
+
+template <typename T>
+static bool setSection(RawSection<T> &Section, StringRef Bytes, size_t Stride,
+                       size_t LeastStride = sizeof(T)) {
+  if (Stride < LeastStride)
+    return false;
+  Section = {Bytes, Stride};
+  return true;
+}
+
+static bool addSection(RawFile &File, const raw::SectionHeader &Header,
+                       StringRef Bytes) {
+  switch (Header.Kind) {
+  case raw::SectionKind::Run:
+    if (Header.NumElements != 1 || Bytes.size() < sizeof(raw::Run))
+      return false;
+    File.Run = readFront<raw::Run>(Bytes);
+    return true;
+  case raw::SectionKind::Strings:
+    File.Strings = Bytes;
+    return true;
+  case raw::SectionKind::Modules:
+    return setSection(File.Modules, Bytes, Header.ElementSize);
+  case raw::SectionKind::Nodes:
+    return setSection(File.Nodes, Bytes, Header.ElementSize);
+  case raw::SectionKind::Contexts:
+    return setSection(File.Contexts, Bytes, Header.ElementSize,
+                      offsetof(raw::Context, Growths));
+  case raw::SectionKind::Usages:
+    return setSection(File.Usages, Bytes, Header.ElementSize,
+                      offsetof(raw::Usage, Shared));
+  case raw::SectionKind::Stretches:
+    return setSection(File.Stretches, Bytes, Header.ElementSize);
+  case raw::SectionKind::Timeline:
+    return setSection(File.Timeline, Bytes, Header.ElementSize);
+  case raw::SectionKind::Caveats:
+    return setSection(File.Caveats, Bytes, Header.ElementSize);
+  case raw::SectionKind::Buckets:
+    return setSection(File.Buckets, Bytes, Header.ElementSize);
+  }
+  return true; // A later runtime wrote it.
+}
+
+static Error readSections(RawFile &File, StringRef Body, uint32_t NumSections) {
+  SmallSet<raw::SectionKind, 8> Seen;
+  for (uint32_t I = 0; I < NumSections; ++I) {
+    if (Body.size() < sizeof(raw::SectionHeader))
+      return makeCorruptError("a section is missing");
+    auto Header = readFront<raw::SectionHeader>(Body);
+    Body = Body.drop_front(sizeof Header);
+    auto Size =
+        SaturatingMultiply<uint64_t>(Header.ElementSize, Header.NumElements);
+    if (Size > Body.size())
+      return makeCorruptError("a section is larger than the file");
+    if (!Seen.insert(Header.Kind).second ||
+        !addSection(File, Header, Body.take_front(Size)))
+      return makeCorruptError("invalid section of kind " +
+                              Twine(static_cast<uint32_t>(Header.Kind)));
+    Body = Body.drop_front(alignTo(Size, 8));
+  }
+  if (!Body.empty())
+    return makeCorruptError("unexpected bytes follow the last section");
+  if (!Seen.contains(raw::SectionKind::Run))
+    return makeCorruptError("it describes no run");
+  return Error::success();
+}
+
+static Error checkReferences(const RawFile &File) {
+  auto InRange = [&](raw::String S) {
+    return uint64_t{S.Offset} + S.Size <= File.Strings.size();
+  };
+  if (!InRange(File.Run.Program) || !InRange(File.Run.Host))
+    return makeCorruptError("a string is out of range");
+  for (size_t I = 0, E = File.Modules.size(); I != E; ++I)
+    if (!InRange(File.Modules[I].Path) || !InRange(File.Modules[I].BuildId))
+      return makeCorruptError("a string is out of range");
+  for (size_t I = 0, E = File.Caveats.size(); I != E; ++I)
+    if (!InRange(File.Caveats[I].Kind) || !InRange(File.Caveats[I].Message))
+      return makeCorruptError("a string is out of range");
+
+  const size_t NumModules = File.Modules.size();
+  if (NumModules > raw::Node::NoModule)
+    return makeCorruptError("it has more modules than frames can refer to");
+  const size_t NumNodes = File.Nodes.size();
+  for (size_t I = 0; I != NumNodes; ++I) {
+    raw::Node N = File.Nodes[I];
+    if (N.Caller > I)
+      return makeCorruptError("the stacks do not form a tree");
+    if (N.Module != raw::Node::NoModule && N.Module >= NumModules)
+      return makeCorruptError("a frame's module is out of range");
+  }
+
+  uint64_t NumBuckets = 0;
+  for (size_t I = 0, E = File.Contexts.size(); I != E; ++I) {
+    raw::Context C = File.Contexts[I];
+    if (C.Leaf > NumNodes)
+      return makeCorruptError("a context's stack is out of range");
+    NumBuckets += uint64_t{C.NumSizeBuckets} + C.NumLifetimeBuckets;
+  }
+  if (NumBuckets != File.Buckets.size())
+    return makeCorruptError("the histograms do not match the contexts");
+  return Error::success();
+}
+
+static Error checkHistograms(const RawFile &File) {
+  size_t Next = 0;
+  Histogram Scratch;
+  auto IsValid = [&](uint32_t Size) {
+    Scratch.clear();
+    return File.readHistogram(Next, Size, Scratch);
+  };
+  for (size_t I = 0, E = File.Contexts.size(); I != E; ++I) {
+    raw::Context C = File.Contexts[I];
+    if (!IsValid(C.NumSizeBuckets) || !IsValid(C.NumLifetimeBuckets))
+      return makeCorruptError("invalid histogram");
+  }
+  return Error::success();
+}
+
+bool RawFile::readUsage(size_t Context, size_t &Next, Usage &U) const {
+  const raw::Context C = Contexts[Context];
+  const raw::Usage Raw = Usages[Context];
+  U.Objects = C.Allocations;
+  U.Bytes = C.Bytes;
+  U.Accesses = C.Accesses - Raw.Totals.PlainAccesses;
+  U.PlainAccesses = Raw.Totals.PlainAccesses;
+  U.Read = Raw.Totals.Read;
+  U.Written = Raw.Totals.Written;
+  U.Touched = Raw.Totals.Touched;
+  U.OnlyWritten = Raw.Totals.OnlyWritten;
+  U.Reallocated = Raw.Totals.Reallocated;
+  U.PoolAccesses = Raw.Shared.PoolAccesses;
+  U.PoolBytes = Raw.Shared.PoolBytes;
+  U.InheritedRead = Raw.Shared.InheritedRead;
+  U.InheritedWritten = Raw.Shared.InheritedWritten;
+  U.MaxSize = C.Allocations == 0 ? 0 : C.Size.Max;
+  U.MixedTypes = (Raw.Flags & raw::Usage::NoOffsets) != 0;
+  U.Type = Types.lookup(string(Raw.Type));
+  uint32_t Begin = 0;
+  for (uint32_t I = 0; I != Raw.NumStretches; ++I) {
+    const raw::Stretch S = Stretches[Next++];
+    if (S.Length > U.offsetLimit() - Begin)
+      return false;
+    const uint32_t End = Begin + S.Length;
+    U.Offsets.append(std::exchange(Begin, End), {End, S.Reads, S.Writes});
+  }
+  return U.PlainAccesses <= C.Accesses && U.isConsistent();
+}
+
+static Error readTypes(RawFile &File, uint64_t FileSize) {
+  uint64_t Bytes = 0;
+  for (size_t I = 0, E = File.Usages.size(); I != E; ++I)
+    Bytes += File.Usages[I].Type.Size;
+  if (Error E = checkSize("its types expand to", Bytes,
+                          expansionLimit(FileSize, /*Ratio=*/1)))
+    return E;
+
+  for (size_t I = 0, E = File.Usages.size(); I != E; ++I) {
+    const raw::String Where = File.Usages[I].Type;
+    const StringRef Text = File.string(Where);
+    if (Text.size() != Where.Size)
+      return makeCorruptError("a string is out of range");
+    if (Text.empty())
+      continue;
+    std::shared_ptr<const ObjectType> &Type = File.Types[Text];
+    if (!Type && Text.size() >= sizeof(heapprof::detail::Type))
+      Type =
+          ObjectType::create(readFront<heapprof::detail::Type>(Text),
+                             Text.drop_front(sizeof(heapprof::detail::Type)));
+    if (!Type)
+      return makeCorruptError("invalid layout of a type");
+  }
+  return Error::success();
+}
+
+static Error checkUsages(const RawFile &File) {
+  const size_t NumUsages = File.Usages.size();
+  uint64_t NumStretches = 0;
+  for (size_t I = 0; I != NumUsages; ++I)
+    NumStretches += File.Usages[I].NumStretches;
+  if ((NumUsages != 0 && NumUsages != File.Contexts.size()) ||
+      NumStretches != File.Stretches.size())
+    return makeCorruptError("the byte counts do not match the contexts");
+  for (size_t I = 0, Next = 0; I != NumUsages; ++I)
+    if (Usage Scratch; !File.readUsage(I, Next, Scratch))
+      return makeCorruptError("invalid byte counts");
+  return Error::success();
+}
+
+static Error checkTimeline(const RawFile &File) {
+  for (size_t I = 1, E = File.Timeline.size(); I < E; ++I)
+    if (File.Timeline[I].TimeNs < File.Timeline[I - 1].TimeNs)
+      return makeCorruptError("the timeline is out of order");
+  return Error::success();
+}
+
+static Error checkNamesAndStacks(const RawFile &File, uint64_t FileSize) {
+  uint64_t NameBytes = uint64_t{File.Run.Program.Size} + File.Run.Host.Size;
+  for (size_t I = 0, E = File.Modules.size(); I != E; ++I)
+    NameBytes +=
+        uint64_t{File.Modules[I].Path.Size} + File.Modules[I].BuildId.Size;
+  for (size_t I = 0, E = File.Caveats.size(); I != E; ++I)
+    NameBytes +=
+        uint64_t{File.Caveats[I].Kind.Size} + File.Caveats[I].Message.Size;
+  if (Error E = checkSize("its names come to", NameBytes, MaxNameBytes))
+    return E;
+
+  StackMeter Stacks(File.Nodes.size());
+  for (size_t I = 0, E = File.Nodes.size(); I != E; ++I) {
+    raw::Node N = File.Nodes[I];
+    Stacks.addNode(N.Caller, N.Module == raw::Node::NoModule
+                                 ? 0
+                                 : File.Modules[N.Module].Path.Size);
+  }
+  for (size_t I = 0, E = File.Contexts.size(); I != E; ++I)
+    Stacks.addContext(File.Contexts[I].Leaf);
+  return Stacks.check(expansionLimit(FileSize, MaxExpansion));
+}
+
+Expected<RawFile> RawFile::parse(StringRef Data) {
+  Expected<raw::FileHeader> Header = readHeader(Data);
+  if (!Header)
+    return Header.takeError();
+  RawFile File{};
+  StringRef Body =
+      Data.drop_front(sizeof(raw::FileHeader)).drop_back(sizeof(raw::Trailer));
+  if (Error E = readSections(File, Body, Header->NumSections))
+    return E;
+  if (Error E = checkReferences(File))
+    return E;
+  if (Error E = checkTimeline(File))
+    return E;
+  if (Error E = checkHistograms(File))
+    return E;
+  if (Error E = readTypes(File, Data.size()))
+    return E;
+  if (Error E = checkUsages(File))
+    return E;
+  if (Error E = checkNamesAndStacks(File, Data.size()))
+    return E;
+  return File;
+}

@@ -1,0 +1,83 @@
+//===- RawFile.h - A checked view of a .heapraw file ------------*- C++ -*-===//
+
+#ifndef HEAPPROF_PROFILE_IO_RAWFILE_H
+#define HEAPPROF_PROFILE_IO_RAWFILE_H
+
+#include "format/RawProfile.h"
+#include "profile/model/Figures.h"
+#include "llvm/ADT/StringMap.h"
+#include "llvm/ADT/StringRef.h"
+#include "llvm/Support/Error.h"
+#include <cstring>
+
+namespace heapprof {
+
+/// The elements of a section. They may be unaligned, and longer or shorter than
+/// \p T. Fields that they lack read as 0.
+template <typename T> class RawSection {
+public:
+  RawSection() = default;
+  RawSection(llvm::StringRef Bytes, size_t Stride)
+      : Bytes(Bytes), Stride(Stride) {}
+
+  size_t size() const { return Bytes.size() / Stride; }
+  T operator[](size_t Index) const {
+    const char *Source = Bytes.data() + (Index * Stride);
+    if (LLVM_UNLIKELY(Stride < sizeof(T)))
+      return readShort(Source);
+    T Element; // NOLINT(*-member-init)
+    std::memcpy(&Element, Source, sizeof Element);
+    return Element;
+  }
+  size_t stride() const { return Stride; }
+
+private:
+  /// Inlined, it would turn the usual copy into one of unknown size too.
+  LLVM_ATTRIBUTE_NOINLINE T readShort(const char *Source) const {
+    T Element{}; // NOLINT(*-enum-default-initialization): it is overwritten.
+    std::memcpy(&Element, Source, Stride);
+    return Element;
+  }
+
+  llvm::StringRef Bytes;
+  size_t Stride = sizeof(T);
+};
+
+/// Points into the bytes that it was parsed from.
+struct RawFile {
+  raw::Run Run;
+  llvm::StringRef Strings;
+  RawSection<raw::Module> Modules;
+  RawSection<raw::Node> Nodes;
+  RawSection<raw::Context> Contexts;
+  RawSection<raw::Bucket> Buckets;
+  RawSection<raw::Level> Timeline;
+  RawSection<raw::Usage> Usages;
+  RawSection<raw::Stretch> Stretches;
+  RawSection<raw::Caveat> Caveats;
+  /// By the bytes of raw::Usage::Type.
+  llvm::StringMap<std::shared_ptr<const ObjectType>> Types;
+
+  /// In a file that this returns, every string and index is in range and every
+  /// histogram and usage is valid.
+  static llvm::Expected<RawFile> parse(llvm::StringRef Data);
+
+  UInt128 runId() const { return makeUInt128(Run.Id[1], Run.Id[0]); }
+  llvm::StringRef string(raw::String S) const {
+    return Strings.substr(S.Offset, S.Size);
+  }
+  /// Appends the \p Size buckets from \p Next on, which this moves past them.
+  /// Returns whether they are valid.
+  bool readHistogram(size_t &Next, uint32_t Size, Histogram &H) const {
+    for (; Size != 0; --Size, ++Next)
+      if (raw::Bucket B = Buckets[Next]; !H.append({B.Index, B.Count}))
+        return false;
+    return true;
+  }
+  /// The same for the usage of a context, and its stretches from \p Next on.
+  bool readUsage(size_t Context, size_t &Next, Usage &U) const;
+};
+
+} // namespace heapprof
+
+#endif // HEAPPROF_PROFILE_IO_RAWFILE_H

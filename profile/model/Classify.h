@@ -1,0 +1,51 @@
+//===- Classify.h - Hot or cold, short- or long-lived -----------*- C++ -*-===//
+//
+// The one classification that reports and the compiler share. Both axes are
+// relative to the profile, so that a second's run and a day's both classify.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef HEAPPROF_PROFILE_MODEL_CLASSIFY_H
+#define HEAPPROF_PROFILE_MODEL_CLASSIFY_H
+
+#include "profile/model/Profile.h"
+#include "llvm/ADT/StringRef.h"
+#include <cstdint>
+#include <optional>
+#include <string>
+
+namespace heapprof {
+
+enum class Hotness : uint8_t { Unknown, Cold, Warm, Hot };
+enum class Longevity : uint8_t { Unknown, Short, Medium, Long };
+
+llvm::StringRef toString(Hotness H);
+llvm::StringRef toString(Longevity L);
+
+/// Classifies the figures of a context, or a sum of them, by the thresholds and
+/// the mean density of a profile.
+class Classifier {
+public:
+  explicit Classifier(const Profile &P);
+
+  Hotness hotness(const Figures &F) const;
+  Longevity longevity(const Figures &F) const;
+
+  /// The evidence for the class, as a phrase for a report or a remark.
+  std::string hotnessReason(const Figures &F) const;
+  std::string longevityReason(const Figures &F) const;
+
+  /// Accesses per allocated byte over the contexts whose accesses were counted.
+  double meanDensity() const { return MeanDensity; }
+
+private:
+  Thresholds Limits;
+  double MeanDensity = 0;
+};
+
+/// Their lives were cut short by the end of the profile.
+bool wereMostlyNotFreed(const Figures &F);
+
+} // namespace heapprof
+
+#endif // HEAPPROF_PROFILE_MODEL_CLASSIFY_H

@@ -1,0 +1,180 @@
+//===- Figures.h - What is known about a set of objects ---------*- C++ -*-===//
+//
+// Adding figures is associative and commutative, which is what lets profiles be
+// merged in any order and grouping.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef HEAPPROF_PROFILE_MODEL_FIGURES_H
+#define HEAPPROF_PROFILE_MODEL_FIGURES_H
+
+#include "format/Histogram.h"
+#include "profile/model/Numbers.h"
+#include "profile/model/Usage.h"
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/BitmaskEnum.h"
+#include "llvm/ADT/SmallVector.h"
+#include "llvm/ADT/StringRef.h"
+#include <algorithm>
+#include <cstdint>
+#include <limits>
+#include <optional>
+
+namespace heapprof {
+
+/// The least and the greatest of some values. It starts with none.
+struct Range {
+  uint64_t Min = std::numeric_limits<uint64_t>::max();
+  uint64_t Max = 0;
+
+  bool empty() const { return Min > Max; }
+  void add(const Range &Other) {
+    Min = std::min(Min, Other.Min);
+    Max = std::max(Max, Other.Max);
+  }
+  bool operator==(const Range &) const = default;
+};
+
+/// Counts in the log-scale buckets of format/Histogram.h.
+class Histogram {
+public:
+  struct Bucket {
+    uint64_t Index;
+    uint64_t Count;
+    bool operator==(const Bucket &) const = default;
+  };
+
+  /// The buckets in use, ascending.
+  llvm::ArrayRef<Bucket> buckets() const { return Buckets; }
+  /// A value that \p Percent of the \p Values do not exceed: the end of a
+  /// bucket, or the greatest of all.
+  std::optional<uint64_t> percentile(unsigned Percent,
+                                     const Range &Values) const;
+  void reserve(size_t NumBuckets) { Buckets.reserve(NumBuckets); }
+  void clear() { Buckets.clear(); }
+
+  /// Adds a bucket above all others. Fails for any other, or an empty one.
+  [[nodiscard]] bool append(Bucket B) {
+    if (B.Index >= histogram::NumBuckets || B.Count == 0 ||
+        (!Buckets.empty() && B.Index <= Buckets.back().Index))
+      return false;
+    Buckets.push_back(B);
+    return true;
+  }
+  /// Fails if a count overflows.
+  [[nodiscard]] bool add(const Histogram &Other);
+  bool operator==(const Histogram &) const = default;
+
+private:
+  llvm::SmallVector<Bucket, 1> Buckets;
+};
+
+struct AccessCounts {
+  /// Includes a forked child's accesses to the objects that it inherited.
+  uint64_t Total = 0;
+  Range PerObject;
+  bool operator==(const AccessCounts &) const = default;
+};
+
+/// The figures that a source may lack, besides accesses. The values are stored
+/// in merged files.
+enum class Measure : uint16_t {
+  None = 0,
+  /// Allocations and Bytes. Some sources know live objects only.
+  Allocations = 1,
+  /// Size and SizeHistogram.
+  Sizes = 2,
+  Lifetimes = 4,
+  Overlaps = 8,
+  Migrated = 16,
+  Temporary = 32,
+  Peak = 64,
+  Leaks = 128,
+  Growth = 256,
+  LLVM_MARK_AS_BITMASK_ENUM(Growth)
+};
+LLVM_ENABLE_BITMASK_ENUMS_IN_NAMESPACE();
+
+/// The default value describes no objects. There can be accesses without
+/// allocations: a forked child's, to the objects that it inherited.
+struct Figures {
+  UInt128 TotalLifetimeNs = 0;
+  /// The sum, over objects, of the duration of the object's run.
+  UInt128 TotalRunNs = 0;
+#define HEAPPROF_METRIC(Field, ...) uint64_t Field = 0;
+#include "format/Metrics.def"
+  Range Size;
+  Range LifetimeNs;
+  /// Unset if any contributing run did not count accesses.
+  std::optional<AccessCounts> Accesses = AccessCounts();
+  /// Overlaps is only a lower bound.
+  bool OverlapsMayBeMissed = false;
+  /// What some contributing run lacks. Those fields mean nothing.
+  Measure Unmeasured = Measure::None;
+  Histogram SizeHistogram;
+  Histogram LifetimeHistogram;
+  /// Set if any contributing run was in detail mode.
+  OptionalUsage Detail;
+
+  /// Fails, leaving the value unspecified, if a sum overflows.
+  [[nodiscard]] bool add(const Figures &Other);
+  /// The same, for objects that may have been live together with these.
+  [[nodiscard]] bool addConcurrent(const Figures &Other) {
+    OverlapsMayBeMissed |= Allocations != 0 && Other.Allocations != 0;
+    return add(Other);
+  }
+
+  bool has(Measure Kinds) const {
+    return (Unmeasured & Kinds) == Measure::None;
+  }
+  /// \p Value, if figures of that kind were measured.
+  template <typename T>
+  std::optional<T> ifMeasured(Measure Kind, T Value) const {
+    return valueIf(has(Kind), Value);
+  }
+
+  /// Whether Detail covers every object and every counted access. Only then are
+  /// bytes without counts known to be unused by instrumented code.
+  bool hasFullDetail() const;
+
+  /// With those that detail mode gives to the pool objects within.
+  UInt128 accessesWithPools() const;
+  /// Those per allocated byte, if there are bytes and accesses were counted.
+  std::optional<double> density() const;
+  /// Rounded down. Unset without objects or lifetimes.
+  std::optional<UInt128> meanLifetimeNs() const;
+  /// Whether two objects were ever live at once; unset if that is open.
+  std::optional<bool> overlapped() const;
+
+  bool operator==(const Figures &) const = default;
+};
+
+enum class Accuracy : uint8_t { Exact, Estimated, Absent };
+
+/// An entry of format/Metrics.def, which describes these members.
+struct Metric {
+  uint64_t Figures::*Field;
+  Measure Kind;
+  Accuracy Sampled;
+  Accuracy Pool;
+  llvm::StringLiteral JsonKey;
+};
+
+inline constexpr Metric Metrics[] = {
+#define HEAPPROF_METRIC(Field, Kind, Sampled, Pool, Column, Stored, JsonKey)   \
+  {&Figures::Field, Measure::Kind, Accuracy::Sampled, Accuracy::Pool, JsonKey},
+#include "format/Metrics.def"
+};
+
+/// Returns what is not measured in a sampled run, or for pool objects.
+inline Measure absentIn(Accuracy Metric::*Case) {
+  Measure Absent = Measure::None;
+  for (const Metric &M : Metrics)
+    if (M.*Case == Accuracy::Absent)
+      Absent |= M.Kind;
+  return Absent;
+}
+
+} // namespace heapprof
+
+#endif // HEAPPROF_PROFILE_MODEL_FIGURES_H

@@ -1,0 +1,73 @@
+//===- Plan.h - What a profile asks of the compiler -------------*- C++ -*-===//
+//
+// The plan is made when profiles are merged, and stored with them. So the time
+// that it adds to each compile hardly depends on the number of contexts.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef HEAPPROF_PROFILE_MODEL_PLAN_H
+#define HEAPPROF_PROFILE_MODEL_PLAN_H
+
+#include "format/Hints.h"
+#include "llvm/ADT/SmallVector.h"
+#include "llvm/ADT/StringRef.h"
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <vector>
+
+namespace heapprof::hints {
+
+/// An index into Plan::Sites.
+using SiteId = uint32_t;
+constexpr SiteId NoSite = ~SiteId{0};
+
+/// A profile's frame, less what may differ between two builds of one program:
+/// the module, the folder, and the line that the function begins on.
+struct CallSite {
+  llvm::StringRef Function;
+  llvm::StringRef FileName;
+  int32_t LineOffset;
+  uint32_t Column;
+  /// One of the functions that it called, if that was instrumented too.
+  /// Otherwise it called into a library, or was the allocation itself.
+  llvm::StringRef Callee;
+  bool IsAllocation;
+};
+
+/// Drops a suffix, such as ".resume", that marks a copy of a function.
+inline llvm::StringRef sourceName(llvm::StringRef LinkageName) {
+  return LinkageName.take_front(LinkageName.find('.'));
+}
+
+/// Where the objects go whose stacks begin with some sites.
+struct Decision {
+  static constexpr size_t MaxDepth = 48;
+
+  /// Innermost first. No decision's path begins with another's.
+  llvm::SmallVector<SiteId, 4> Path;
+  /// No hint if the contexts are ordinary, or undecided.
+  Placement Where;
+  /// The contexts differ in class, and their stacks do not tell them apart.
+  bool Undecided = false;
+  /// Some of the contexts run through the outermost site of a hint.
+  bool UnderHint = false;
+  /// The reasons for the classes of the weightiest context.
+  std::string Evidence;
+};
+
+struct Plan {
+  /// Of either kind.
+  static constexpr size_t MaxDecisions = 2048;
+
+  std::vector<CallSite> Sites;
+  std::vector<Decision> Placements;
+  /// For an allocator that knows only hot and cold.
+  std::vector<Decision> HotOrCold;
+  /// Holds the names in Sites, unless those are a Profile's.
+  std::shared_ptr<const void> Names;
+};
+
+} // namespace heapprof::hints
+
+#endif // HEAPPROF_PROFILE_MODEL_PLAN_H

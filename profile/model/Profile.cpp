@@ -1,0 +1,67 @@
+//===- Profile.cpp - A symbolized heap profile ----------------------------===//
+
+#include "profile/model/Profile.h"
+#include "llvm/ADT/STLExtras.h"
+
+using namespace llvm;
+using namespace heapprof;
+
+SmallVector<Node, 32> Profile::stack(const Context &C) const {
+  SmallVector<Node, 32> Stack;
+  for (NodeId Id = C.Leaf; Id != RootNode; Id = Nodes[Id].Caller)
+    Stack.push_back(Nodes[Id]);
+  return Stack;
+}
+
+const Run *Profile::peakRun() const {
+  const Run *Highest = nullptr;
+  for (const Run &R : Runs)
+    if (!Highest || R.peaksAbove(*Highest))
+      Highest = &R;
+  return Highest;
+}
+
+Totals heapprof::addUp(ArrayRef<Run> Runs, ArrayRef<Context> Contexts,
+                       ArrayRef<Context> Pools) {
+  UInt128 Allocations = 0;
+  UInt128 Bytes = 0;
+  UInt128 Accesses = 0;
+  UInt128 Temporary = 0;
+  UInt128 LeakedObjects = 0;
+  UInt128 LeakedBytes = 0;
+  for (const Context &C : Contexts) {
+    const Figures &F = C.Stats;
+    Allocations += F.Allocations;
+    Bytes += F.Bytes;
+    Accesses += F.Accesses ? F.Accesses->Total : 0;
+    Temporary += F.Temporary;
+    LeakedObjects += F.LeakedObjects;
+    LeakedBytes += F.LeakedBytes;
+  }
+  for (const Context &C : Pools)
+    Accesses += C.Stats.Detail ? C.Stats.Detail->Accesses : 0;
+  uint64_t PeakBytes = 0;
+  for (const Run &R : Runs)
+    PeakBytes = std::max(PeakBytes, R.PeakBytes);
+
+  auto IfMeasured = [&](Measure Kind, UInt128 Sum) {
+    return valueIf(all_of(Runs, [&](const Run &R) { return R.has(Kind); }),
+                   Sum);
+  };
+  return {.Allocations = IfMeasured(Measure::Allocations, Allocations),
+          .Bytes = IfMeasured(Measure::Allocations, Bytes),
+          .Accesses = valueIf(std::ranges::all_of(Runs, &Run::CountsAccesses),
+                              Accesses),
+          .Temporary = IfMeasured(Measure::Temporary, Temporary),
+          .LeakedObjects = IfMeasured(Measure::Leaks, LeakedObjects),
+          .LeakedBytes = IfMeasured(Measure::Leaks, LeakedBytes),
+          .PeakBytes = IfMeasured(Measure::Peak, PeakBytes)};
+}
+
+bool Profile::isEstimated() const {
+  return std::ranges::any_of(Runs, &Run::Estimated);
+}
+
+bool Profile::allExited() const {
+  return std::ranges::all_of(Runs, &Run::Exited);
+}

@@ -1,0 +1,195 @@
+//===- Profile.h - A symbolized heap profile --------------------*- C++ -*-===//
+//
+// Plain tables that refer to each other by index. Load.h makes a Profile from
+// any inputs, and MergedFile.h from one merged file.
+//
+// The tables are in a canonical order, so profiles with the same content are
+// equal whatever they were merged from.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef HEAPPROF_PROFILE_MODEL_PROFILE_H
+#define HEAPPROF_PROFILE_MODEL_PROFILE_H
+
+#include "profile/model/Figures.h"
+#include "profile/model/Thresholds.h"
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/SmallVector.h"
+#include "llvm/ADT/StringRef.h"
+#include <compare>
+#include <cstdint>
+#include <optional>
+#include <set>
+#include <string>
+#include <vector>
+
+namespace heapprof {
+
+using StringId = uint32_t;
+using FrameId = uint32_t;
+using NodeId = uint32_t;
+
+/// The empty string, which stands for an unknown name.
+constexpr StringId NoString = 0;
+/// The empty stack, which is the caller of all outermost frames.
+constexpr NodeId RootNode = 0;
+
+/// A call in the source. Lines and columns are 0 where they are unknown.
+struct Frame {
+  /// The linkage name.
+  StringId Function = NoString;
+  StringId File = NoString;
+  /// The file name, without folders, of the executable or shared library.
+  StringId Module = NoString;
+  uint32_t Line = 0;
+  uint32_t Column = 0;
+  /// The line on which Function's definition begins.
+  uint32_t FunctionLine = 0;
+  /// Tells calls apart when there is no File: the offset in Function or, if
+  /// that is unknown too, in Module.
+  uint64_t Offset = 0;
+
+  std::strong_ordering operator<=>(const Frame &) const = default;
+};
+
+/// A frame and its callers. A caller's NodeId is less than its callees'.
+struct Node {
+  NodeId Caller = RootNode;
+  FrameId Callee = 0;
+  /// Every compiled copy of the function was inlined into this caller. It is
+  /// not part of Frame because it does not make two stacks differ.
+  bool Inlined = false;
+
+  bool operator==(const Node &) const = default;
+};
+
+enum class StackKind : uint8_t {
+  Complete,
+  /// Outer frames are missing.
+  Truncated,
+  /// Stands for all stacks past the runtime's limit, and has no frames.
+  Overflow,
+  /// Repeats of a recursive frame were left out.
+  Folded,
+};
+
+/// The objects that were allocated with one source-level stack.
+struct Context {
+  /// The frame that called the allocation function.
+  NodeId Leaf = RootNode;
+  StackKind Kind = StackKind::Complete;
+  Figures Stats;
+
+  bool operator==(const Context &) const = default;
+};
+
+/// Each is unset if any run did not measure it.
+struct Totals {
+  std::optional<UInt128> Allocations;
+  std::optional<UInt128> Bytes;
+  std::optional<UInt128> Accesses;
+  std::optional<UInt128> Temporary;
+  std::optional<UInt128> LeakedObjects;
+  std::optional<UInt128> LeakedBytes;
+  /// The largest of any one run.
+  std::optional<UInt128> PeakBytes;
+
+  bool operator==(const Totals &) const = default;
+};
+
+/// From TimeNs into a run up to the next level, at most Bytes were live.
+struct Level {
+  uint64_t TimeNs = 0;
+  uint64_t Bytes = 0;
+
+  bool operator==(const Level &) const = default;
+};
+
+/// One process image, up to the dump that was read.
+struct Run {
+  static constexpr int64_t NoRank = -1;
+
+  UInt128 Id = 0;
+  StringId Program = NoString;
+  StringId Host = NoString;
+  uint32_t Pid = 0;
+  int64_t Rank = NoRank;
+  uint64_t DumpNumber = 0;
+  uint64_t DurationNs = 0;
+  uint64_t PeakBytes = 0;
+  bool CountsAccesses = false;
+  /// The dump was taken at a normal exit.
+  bool Exited = false;
+  /// Its figures were scaled up from samples.
+  bool Estimated = false;
+  Measure Unmeasured = Measure::None;
+  /// In order of time, and empty if the source has none. Its maximum is
+  /// PeakBytes.
+  std::vector<Level> Timeline = {}; // NOLINT(*-redundant-member-init)
+
+  /// Of this run alone.
+  Totals Sum = {}; // NOLINT(*-redundant-member-init)
+
+  bool has(Measure Kinds) const {
+    return (Unmeasured & Kinds) == Measure::None;
+  }
+
+  /// The order that picks the run whose peak a profile reports.
+  bool peaksAbove(const Run &Other) const {
+    return PeakBytes != Other.PeakBytes ? PeakBytes > Other.PeakBytes
+                                        : Id < Other.Id;
+  }
+  bool operator==(const Run &) const = default;
+};
+
+/// Adds up the \p Contexts of some \p Runs. \p Pools add the accesses that
+/// detail mode took from their arenas.
+Totals addUp(llvm::ArrayRef<Run> Runs, llvm::ArrayRef<Context> Contexts,
+             llvm::ArrayRef<Context> Pools = {});
+
+/// A reason why some figures are incomplete or may be off; see raw::Caveat.
+struct Caveat {
+  std::string Kind;
+  std::string Message;
+
+  std::strong_ordering operator<=>(const Caveat &) const = default;
+};
+
+struct Profile {
+  std::vector<std::string> Strings = {std::string()};
+  std::vector<Frame> Frames;
+  /// The first is RootNode, whose fields mean nothing.
+  std::vector<Node> Nodes = {Node()};
+  std::vector<Context> Contexts;
+  /// Of objects that the program carved from its own arenas. They are in no
+  /// total but that of accesses, and have no share of the peak.
+  std::vector<Context> PoolContexts;
+  std::vector<Run> Runs;
+  /// The modules that were linked with -fheap-profile in some run, ascending.
+  std::vector<StringId> InstrumentedModules;
+  /// Those that any run gave. View::caveats has all.
+  std::set<Caveat> Caveats;
+  Thresholds Limits;
+
+  llvm::StringRef string(StringId Id) const { return Strings[Id]; }
+  const Frame &frame(const Node &N) const { return Frames[N.Callee]; }
+  auto allContexts() const {
+    return llvm::concat<const Context>(Contexts, PoolContexts);
+  }
+  auto allContexts() { return llvm::concat<Context>(Contexts, PoolContexts); }
+  /// The stack of \p C, innermost first.
+  llvm::SmallVector<Node, 32> stack(const Context &C) const;
+  /// The run that the contexts' BytesAtPeak describe. Null without runs.
+  const Run *peakRun() const;
+  Totals totals() const { return addUp(Runs, Contexts, PoolContexts); }
+  bool isEstimated() const;
+  /// Whether every run was dumped at a normal exit. Otherwise live objects need
+  /// not be leaks.
+  bool allExited() const;
+
+  bool operator==(const Profile &) const = default;
+};
+
+} // namespace heapprof
+
+#endif // HEAPPROF_PROFILE_MODEL_PROFILE_H

@@ -1,0 +1,26 @@
+//===- Units.h - Numbers as people read them --------------------*- C++ -*-===//
+
+#ifndef HEAPPROF_PROFILE_MODEL_UNITS_H
+#define HEAPPROF_PROFILE_MODEL_UNITS_H
+
+#include "profile/model/Numbers.h"
+#include <string>
+
+namespace heapprof {
+
+/// "1234567"
+std::string formatInteger(UInt128 Value);
+/// "1,234,567"
+std::string formatCount(UInt128 Value);
+/// "0.00123", "1.5" or "1,235": three digits, or all those before the point.
+std::string formatNumber(double Value);
+/// "<0.1%", "4.2%" or "42%". Only the exact values give "0%" and "100%".
+std::string formatPercent(double Percent);
+/// "24 B" or "1.18 MiB"
+std::string formatBytes(UInt128 Bytes);
+/// "800 ns", "1.23 ms" or "2.5 h"
+std::string formatDuration(UInt128 Nanoseconds);
+
+} // namespace heapprof
+
+#endif // HEAPPROF_PROFILE_MODEL_UNITS_H

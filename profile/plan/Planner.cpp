@@ -1,0 +1,32 @@
+//===- Planner.cpp - Decide the hints for a profile -----------------------===//
+
+#include "profile/plan/Planner.h"
+#include "profile/plan/Decisions.h"
+
+namespace heapprof::hints {
+
+/// Each hint costs code and a few cycles, so a program with many contexts gets
+/// hints only for those that weigh something.
+static std::vector<Decision> decideWithinBudget(const Profile &P,
+                                                const CallSites &Sites,
+                                                bool UseLifetimesAndGroups) {
+  constexpr size_t FewContexts = 256;
+  constexpr size_t FewDecisions = 24;
+  constexpr double MinWeight = 0.002;
+  static_assert(MinWeight * Plan::MaxDecisions >= 1);
+
+  if (P.Contexts.size() <= FewContexts)
+    if (std::vector<Decision> All =
+            decide(P, Sites, {0, UseLifetimesAndGroups});
+        All.size() <= FewDecisions)
+      return All;
+  return decide(P, Sites, {MinWeight, UseLifetimesAndGroups});
+}
+
+Plan makePlan(const Profile &P) {
+  const CallSites Sites(P);
+  return {Sites.all(), decideWithinBudget(P, Sites, true),
+          decideWithinBudget(P, Sites, false), nullptr};
+}
+
+} // namespace heapprof::hints

@@ -1,0 +1,54 @@
+//===- BinaryLocator.h - Find the files that describe a module --*- C++ -*-===//
+
+#ifndef HEAPPROF_PROFILE_SYMBOLIZE_BINARYLOCATOR_H
+#define HEAPPROF_PROFILE_SYMBOLIZE_BINARYLOCATOR_H
+
+#include "profile/symbolize/Debuginfod.h"
+#include "profile/symbolize/ElfFile.h"
+#include "profile/symbolize/Symbolizer.h"
+#include "llvm/Support/Error.h"
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace heapprof {
+
+class BinaryLocator {
+public:
+  BinaryLocator(SearchPaths Paths, WarningHandler Warn)
+      : Paths(std::move(Paths)), Warn(std::move(Warn)) {}
+
+  /// Finds the binary or, failing that, its separate debug file. An error says
+  /// what is wrong with the likeliest file.
+  llvm::Expected<ElfFile> findBinary(const ModuleId &Module);
+
+  /// Finds the DWARF that \p Binary lacks. It warns if all that there is
+  /// belongs to another build.
+  std::optional<ElfFile> findDebugFile(const ModuleId &Module,
+                                       const ElfFile &Binary);
+
+  const SearchPaths &paths() const { return Paths; }
+
+private:
+  using FileList = std::vector<std::string>;
+
+  llvm::Expected<ElfFile> openBinary(const std::string &Path,
+                                     const ModuleId &Module) const;
+  std::optional<ElfFile> download(Debuginfod::Artifact Kind,
+                                  const ModuleId &Module);
+
+  FileList debugFileDirs() const;
+  FileList namesakes(const ModuleId &Module) const;
+  FileList filesInBinaryDirs() const;
+  FileList filesByBuildId(const ModuleId &Module) const;
+  FileList filesByDebugLink(const ModuleId &Module,
+                            const ElfFile &Binary) const;
+
+  SearchPaths Paths;
+  WarningHandler Warn;
+  Debuginfod Servers;
+};
+
+} // namespace heapprof
+
+#endif // HEAPPROF_PROFILE_SYMBOLIZE_BINARYLOCATOR_H

@@ -1,0 +1,59 @@
+//===- ElfFile.h - A binary or a separate debug file ------------*- C++ -*-===//
+
+#ifndef HEAPPROF_PROFILE_SYMBOLIZE_ELFFILE_H
+#define HEAPPROF_PROFILE_SYMBOLIZE_ELFFILE_H
+
+#include "llvm/Object/ObjectFile.h"
+#include "llvm/Support/Chrono.h"
+#include "llvm/Support/Error.h"
+#include "llvm/Support/FileSystem.h"
+#include <optional>
+#include <string>
+
+namespace heapprof {
+
+/// The content of a .gnu_debuglink section.
+struct DebugLink {
+  llvm::StringRef FileName;
+  uint32_t Checksum;
+};
+
+class ElfFile {
+public:
+  /// Fails if \p BuildId is set and not the file's. Empty means that it has
+  /// none. Errors name the file.
+  static llvm::Expected<ElfFile> open(const std::string &Path,
+                                      std::optional<llvm::StringRef> BuildId);
+
+  const llvm::object::ObjectFile &object() const { return *File.getBinary(); }
+  llvm::StringRef path() const { return object().getFileName(); }
+  llvm::sys::TimePoint<> modified() const {
+    return Status.getLastModificationTime();
+  }
+  uint64_t inode() const { return Status.getUniqueID().getFile(); }
+  llvm::StringRef buildId() const;
+  /// Unset unless \p FileOffset is in an executable segment.
+  std::optional<uint64_t> addressOfCode(uint64_t FileOffset) const;
+
+  bool hasDwarf() const { return contents(".debug_info").has_value(); }
+  bool hasSymbolTable() const { return contents(".symtab").has_value(); }
+  std::optional<DebugLink> debugLink() const;
+  /// As a DebugLink to this file has it.
+  uint32_t checksum() const;
+
+private:
+  using Owner = llvm::object::OwningBinary<llvm::object::ObjectFile>;
+
+  ElfFile(Owner File, const llvm::sys::fs::file_status &Status)
+      : File(std::move(File)), Status(Status) {}
+
+  /// Unset if the section is missing or empty.
+  std::optional<llvm::StringRef> contents(llvm::StringRef SectionName) const;
+
+  Owner File;
+  llvm::sys::fs::file_status Status;
+};
+
+} // namespace heapprof
+
+#endif // HEAPPROF_PROFILE_SYMBOLIZE_ELFFILE_H
