@@ -4,8 +4,9 @@
 #include "profile/io/MergedFile.h"
 #include "profile/io/StoredPlan.h"
 #include "profile/plan/Planner.h"
-#include "tools/profdata-heap/Report.h"
+#include "tools/profdata-heap/data/DataReports.h"
 #include "tools/profdata-heap/export/Exports.h"
+#include "tools/profdata-heap/text/TextReport.h"
 #include "llvm/Support/JSON.h"
 
 using namespace llvm;

@@ -2,14 +2,7 @@
 add_library(heapprof-report STATIC)
 target_link_libraries(heapprof-report PUBLIC heapprof-profile)
 
-add_executable(profdata-heap
-  Command.cpp
-  Export.cpp
-  Merge.cpp
-  Output.cpp
-  Show.cpp
-  Terminal.cpp
-  profdata-heap.cpp)
+add_executable(profdata-heap profdata-heap.cpp)
 target_link_libraries(profdata-heap PRIVATE heapprof-report)
 target_link_options(profdata-heap PRIVATE LINKER:--as-needed LINKER:--gc-sections)
 set_source_files_properties(profdata-heap.cpp PROPERTIES

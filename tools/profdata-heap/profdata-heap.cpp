@@ -1,7 +1,7 @@
 //===- profdata-heap.cpp - Merge and report heap profiles -----------------===//
 
-#include "tools/profdata-heap/Command.h"
-#include "tools/profdata-heap/Output.h"
+#include "tools/profdata-heap/commands/Command.h"
+#include "tools/profdata-heap/support/Output.h"
 #include "llvm/Config/llvm-config.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/VirtualFileSystem.h"

@@ -1,8 +1,8 @@
 //===- HtmlTest.cpp - What pages and flame graphs hold --------------------===//
 
 #include "test/unit/profile/TestProfiles.h"
-#include "tools/profdata-heap/Report.h"
 #include "tools/profdata-heap/html/Embedding.h"
+#include "tools/profdata-heap/html/HtmlReport.h"
 #include "llvm/Support/JSON.h"
 #include <filesystem>
 #include <sys/stat.h>

@@ -5,8 +5,9 @@
 #include "profile/io/RawFile.h"
 #include "profile/io/StoredPlan.h"
 #include "test/unit/profile/TestProfiles.h"
-#include "tools/profdata-heap/Report.h"
+#include "tools/profdata-heap/data/DataReports.h"
 #include "tools/profdata-heap/export/Exports.h"
+#include "tools/profdata-heap/text/TextReport.h"
 
 using namespace llvm;
 using namespace heapprof;

@@ -1,9 +1,10 @@
 //===- ReportTest.cpp - What reports print --------------------------------===//
 
-#include "tools/profdata-heap/Report.h"
 #include "profile/analysis/Names.h"
 #include "profile/model/Units.h"
 #include "test/unit/profile/TestProfiles.h"
+#include "tools/profdata-heap/data/DataReports.h"
+#include "tools/profdata-heap/text/TextReport.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/JSON.h"
 

@@ -5,6 +5,5 @@ target_sources(heapprof-report PRIVATE
   JsonComparison.cpp
   Matching.cpp
   TextComparison.cpp)
-target_sources(profdata-heap PRIVATE Commands.cpp)
 
 install(FILES comparison.schema.json DESTINATION share/heapprof)

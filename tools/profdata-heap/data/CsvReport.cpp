@@ -3,7 +3,7 @@
 #include "profile/analysis/Names.h"
 #include "profile/analysis/UsageSummary.h"
 #include "profile/model/Units.h"
-#include "tools/profdata-heap/Report.h"
+#include "tools/profdata-heap/data/DataReports.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;

@@ -6,7 +6,7 @@
 
 #include "format/Histogram.h"
 #include "profile/analysis/Names.h"
-#include "tools/profdata-heap/Report.h"
+#include "tools/profdata-heap/data/DataReports.h"
 #include "tools/profdata-heap/data/Json.h"
 #include "tools/profdata-heap/findings/Findings.h"
 #include "llvm/ADT/DenseMap.h"

@@ -1,8 +1,8 @@
 //===- FlameGraph.cpp - A flame graph as SVG ------------------------------===//
 
 #include "profile/model/Units.h"
-#include "tools/profdata-heap/Report.h"
 #include "tools/profdata-heap/html/Embedding.h"
+#include "tools/profdata-heap/html/HtmlReport.h"
 #include "tools/profdata-heap/html/PageData.h"
 #include "tools/profdata-heap/text/Page.h"
 #include "llvm/ADT/DenseMap.h"

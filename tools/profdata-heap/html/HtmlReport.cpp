@@ -6,8 +6,8 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "tools/profdata-heap/html/HtmlReport.h"
 #include "profile/model/Units.h"
-#include "tools/profdata-heap/Report.h"
 #include "tools/profdata-heap/data/Json.h"
 #include "tools/profdata-heap/findings/Findings.h"
 #include "tools/profdata-heap/html/Assets.h"

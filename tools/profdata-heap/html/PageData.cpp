@@ -2,9 +2,9 @@
 
 #include "tools/profdata-heap/html/PageData.h"
 #include "profile/model/Units.h"
-#include "tools/profdata-heap/Report.h"
 #include "tools/profdata-heap/data/Json.h"
 #include "tools/profdata-heap/html/Embedding.h"
+#include "tools/profdata-heap/support/ReportOptions.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/SmallString.h"
 #include "llvm/ADT/StringExtras.h"

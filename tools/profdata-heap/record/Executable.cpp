@@ -1,7 +1,8 @@
 //===- Executable.cpp - What a command will run ---------------------------===//
 
 #include "tools/profdata-heap/record/Executable.h"
-#include "tools/profdata-heap/Terminal.h"
+#include "tools/profdata-heap/record/Environment.h"
+#include "tools/profdata-heap/support/Terminal.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Object/ELF.h"
 #include "llvm/Support/FileSystem.h"

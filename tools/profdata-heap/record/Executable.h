@@ -9,9 +9,6 @@
 
 namespace heapprof {
 
-/// Tells the runtime where to write, if HEAPPROF_OPTIONS does not.
-inline constexpr llvm::StringLiteral OutputVariable = "HEAPPROF_RECORD_OUTPUT";
-
 /// The file that a shell would execute for the command \p Name.
 llvm::Expected<std::string> findProgram(llvm::StringRef Name);
 

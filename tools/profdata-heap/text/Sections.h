@@ -4,7 +4,7 @@
 #define HEAPPROF_TOOLS_PROFDATA_HEAP_TEXT_SECTIONS_H
 
 #include "profile/analysis/UsageSummary.h"
-#include "tools/profdata-heap/Report.h"
+#include "tools/profdata-heap/support/ReportOptions.h"
 #include "tools/profdata-heap/text/Page.h"
 
 namespace heapprof::text {

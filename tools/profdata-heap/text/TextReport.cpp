@@ -1,5 +1,6 @@
 //===- TextReport.cpp - `show --format=text` ------------------------------===//
 
+#include "tools/profdata-heap/text/TextReport.h"
 #include "profile/analysis/Names.h"
 #include "profile/model/Units.h"
 #include "tools/profdata-heap/findings/Findings.h"

@@ -1,8 +1,8 @@
-//===- Commands.cpp - profdata-heap diff and check ------------------------===//
+//===- Compare.cpp - The `diff` and `check` commands ----------------------===//
 
-#include "tools/profdata-heap/Command.h"
-#include "tools/profdata-heap/Output.h"
+#include "tools/profdata-heap/commands/Command.h"
 #include "tools/profdata-heap/compare/Reports.h"
+#include "tools/profdata-heap/support/Output.h"
 #include "llvm/ADT/StringExtras.h"
 #include <csignal>
 
@@ -59,9 +59,7 @@ private:
       cl::values(clEnumValN(Format::Text, "text", "for people (default)"),
                  clEnumValN(Format::Json, "json", "for programs")),
       cl::sub(Sub)};
-  cl::opt<std::string> Output{"o", cl::value_desc("file"), cl::init("-"),
-                              cl::desc("Write here, not to standard output"),
-                              cl::sub(Sub)};
+  OutputOption Output{Sub};
 };
 
 class DiffCommand final : public CompareCommand {
@@ -135,7 +133,7 @@ Error DiffCommand::run() {
 
   const Comparison Both(Base, New);
   return write(DiffReport{
-      Both, By, valueIf<size_t>(Top.getNumOccurrences() != 0, Top),
+      Both, By, ifGiven(Top),
       listNotes(&Base, New, to_vector(make_pointer_range(allCosts())))});
 }
 

@@ -1,8 +1,8 @@
 //===- Export.cpp - The `export` command ----------------------------------===//
 
-#include "tools/profdata-heap/Command.h"
-#include "tools/profdata-heap/Output.h"
+#include "tools/profdata-heap/commands/Command.h"
 #include "tools/profdata-heap/export/Exports.h"
+#include "tools/profdata-heap/support/Output.h"
 
 using namespace llvm;
 using namespace heapprof;
@@ -74,9 +74,7 @@ private:
       "cost",
       "The cost of folded stacks, or that pprof opens with (default bytes)",
       Sub};
-  cl::opt<std::string> Output{"o", cl::value_desc("file"), cl::init("-"),
-                              cl::desc("Write here, not to standard output"),
-                              cl::sub(Sub)};
+  OutputOption Output{Sub};
 };
 
 } // namespace

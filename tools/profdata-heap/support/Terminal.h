@@ -1,7 +1,7 @@
 //===- Terminal.h - Colour, progress and messages ---------------*- C++ -*-===//
 
-#ifndef HEAPPROF_TOOLS_PROFDATA_HEAP_TERMINAL_H
-#define HEAPPROF_TOOLS_PROFDATA_HEAP_TERMINAL_H
+#ifndef HEAPPROF_TOOLS_PROFDATA_HEAP_SUPPORT_TERMINAL_H
+#define HEAPPROF_TOOLS_PROFDATA_HEAP_SUPPORT_TERMINAL_H
 
 #include "llvm/ADT/StringRef.h"
 #include "llvm/Support/raw_ostream.h"
@@ -35,4 +35,4 @@ private:
 
 } // namespace heapprof
 
-#endif // HEAPPROF_TOOLS_PROFDATA_HEAP_TERMINAL_H
+#endif // HEAPPROF_TOOLS_PROFDATA_HEAP_SUPPORT_TERMINAL_H

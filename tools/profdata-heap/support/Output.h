@@ -1,9 +1,9 @@
 //===- Output.h - Write results ---------------------------------*- C++ -*-===//
 
-#ifndef HEAPPROF_TOOLS_PROFDATA_HEAP_OUTPUT_H
-#define HEAPPROF_TOOLS_PROFDATA_HEAP_OUTPUT_H
+#ifndef HEAPPROF_TOOLS_PROFDATA_HEAP_SUPPORT_OUTPUT_H
+#define HEAPPROF_TOOLS_PROFDATA_HEAP_SUPPORT_OUTPUT_H
 
-#include "tools/profdata-heap/Terminal.h"
+#include "tools/profdata-heap/support/Terminal.h"
 #include "llvm/ADT/STLFunctionalExtras.h"
 #include "llvm/ADT/StringRef.h"
 #include "llvm/Support/Error.h"
@@ -17,4 +17,4 @@ llvm::Error writeOutput(llvm::StringRef Path,
 
 } // namespace heapprof
 
-#endif // HEAPPROF_TOOLS_PROFDATA_HEAP_OUTPUT_H
+#endif // HEAPPROF_TOOLS_PROFDATA_HEAP_SUPPORT_OUTPUT_H

@@ -1,7 +1,7 @@
 //===- Command.h - What commands share --------------------------*- C++ -*-===//
 
-#ifndef HEAPPROF_TOOLS_PROFDATA_HEAP_COMMAND_H
-#define HEAPPROF_TOOLS_PROFDATA_HEAP_COMMAND_H
+#ifndef HEAPPROF_TOOLS_PROFDATA_HEAP_COMMANDS_COMMAND_H
+#define HEAPPROF_TOOLS_PROFDATA_HEAP_COMMANDS_COMMAND_H
 
 #include "profile/analysis/Cost.h"
 #include "profile/analysis/View.h"
@@ -97,6 +97,19 @@ private:
   llvm::cl::list<std::string> Lists;
 };
 
+/// Where a report goes.
+struct OutputOption final : llvm::cl::opt<std::string> {
+  explicit OutputOption(llvm::cl::SubCommand &Sub)
+      : opt("o", llvm::cl::value_desc("file"), llvm::cl::init("-"),
+            llvm::cl::desc("Write here, not to standard output"),
+            llvm::cl::sub(Sub)) {}
+};
+
+/// Returns the value of \p Option, if it is on the command line.
+template <typename T> std::optional<T> ifGiven(const llvm::cl::opt<T> &Option) {
+  return valueIf<T>(Option.getNumOccurrences() != 0, Option);
+}
+
 /// Takes the name of a cost.
 struct CostOption final : llvm::cl::opt<const Cost *> {
   CostOption(llvm::StringRef Name, llvm::StringRef Help,
@@ -109,4 +122,4 @@ struct CostOption final : llvm::cl::opt<const Cost *> {
 
 } // namespace heapprof
 
-#endif // HEAPPROF_TOOLS_PROFDATA_HEAP_COMMAND_H
+#endif // HEAPPROF_TOOLS_PROFDATA_HEAP_COMMANDS_COMMAND_H

@@ -1,6 +1,6 @@
 //===- Terminal.cpp - Colour, progress and messages -----------------------===//
 
-#include "tools/profdata-heap/Terminal.h"
+#include "tools/profdata-heap/support/Terminal.h"
 #include "profile/analysis/Names.h"
 #include "profile/model/Units.h"
 #include "llvm/Support/Process.h"

@@ -1,8 +1,8 @@
 //===- Command.cpp - What commands share ----------------------------------===//
 
-#include "tools/profdata-heap/Command.h"
+#include "tools/profdata-heap/commands/Command.h"
 #include "profile/model/Units.h"
-#include "tools/profdata-heap/Output.h"
+#include "tools/profdata-heap/support/Output.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/ConvertUTF.h"
 #include "llvm/Support/FileSystem.h"

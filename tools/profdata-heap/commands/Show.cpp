@@ -1,9 +1,11 @@
 //===- Show.cpp - The `show` command --------------------------------------===//
 
 #include "profile/analysis/UsageSummary.h"
-#include "tools/profdata-heap/Command.h"
-#include "tools/profdata-heap/Output.h"
-#include "tools/profdata-heap/Report.h"
+#include "tools/profdata-heap/commands/Command.h"
+#include "tools/profdata-heap/data/DataReports.h"
+#include "tools/profdata-heap/html/HtmlReport.h"
+#include "tools/profdata-heap/support/Output.h"
+#include "tools/profdata-heap/text/TextReport.h"
 #include <cmath>
 
 using namespace llvm;
@@ -78,9 +80,7 @@ private:
   cl::opt<bool> Types{
       "types", cl::desc("Add up the fields of each type, from detail mode"),
       cl::sub(Sub)};
-  cl::opt<std::string> Output{"o", cl::value_desc("file"), cl::init("-"),
-                              cl::desc("Write here, not to standard output"),
-                              cl::sub(Sub)};
+  OutputOption Output{Sub};
 
   cl::opt<size_t> MaxFindings{"findings", cl::value_desc("N"),
                               cl::desc("List N findings (default 5)"),
@@ -177,22 +177,19 @@ Error ShowCommand::run() {
     if (Error E = Groups::create(*V, GroupBy).moveInto(Grouped))
       return E;
 
-  ReportOptions Options = {
-      .SortBy = SortBy.costFor(*V),
-      .Top = valueIf<size_t>(Top.getNumOccurrences() != 0, Top),
-      .FullStacks = FullStacks,
-      .Grouped = Grouped ? &*Grouped : nullptr,
-      .Types = Types,
-      .EmbedSource = !NoSource,
-      .Tree = Tree,
-      .Histograms = Histograms,
-      .Timeline = Timeline,
-      .AllProcesses = AllProcesses,
-      .AllFields = AllFields};
-  if (MaxFindings.getNumOccurrences() != 0)
-    Options.MaxFindings = MaxFindings;
-  if (MinPercent.getNumOccurrences() != 0)
-    Options.MinPercent = MinPercent;
+  ReportOptions Options = {.SortBy = SortBy.costFor(*V),
+                           .Top = ifGiven(Top),
+                           .FullStacks = FullStacks,
+                           .Grouped = Grouped ? &*Grouped : nullptr,
+                           .Types = Types,
+                           .EmbedSource = !NoSource,
+                           .Tree = Tree,
+                           .Histograms = Histograms,
+                           .Timeline = Timeline,
+                           .AllProcesses = AllProcesses,
+                           .AllFields = AllFields};
+  Options.MaxFindings = ifGiven(MaxFindings).value_or(Options.MaxFindings);
+  Options.MinPercent = ifGiven(MinPercent).value_or(Options.MinPercent);
   if (!OutputFormat.getValue()->ShowsCaveats)
     warnOfCaveats(*V);
   return writeOutput(Output, [&](raw_ostream &OS) {

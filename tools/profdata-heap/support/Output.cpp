@@ -1,6 +1,6 @@
 //===- Output.cpp - Write results -----------------------------------------===//
 
-#include "tools/profdata-heap/Output.h"
+#include "tools/profdata-heap/support/Output.h"
 #include "llvm/ADT/ScopeExit.h"
 #include "llvm/ADT/SmallString.h"
 #include "llvm/Support/FileSystem.h"

@@ -1,12 +1,6 @@
-//===- Record.cpp - The `record` command ----------------------------------===//
-//
-// It sets up the environment, and then becomes the program. So the descriptors,
-// signals and exit status need no passing on.
-//
-//===----------------------------------------------------------------------===//
+//===- Environment.cpp - What a recorded program inherits -----------------===//
 
-#include "tools/profdata-heap/Command.h"
-#include "tools/profdata-heap/record/Executable.h"
+#include "tools/profdata-heap/record/Environment.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
@@ -17,13 +11,6 @@
 
 using namespace llvm;
 using namespace heapprof;
-
-constexpr StringLiteral RecordExamples = R"(
-EXAMPLES:
-  profdata-heap record -- sqlite3 test.db .dump
-  profdata-heap record -o runs/ --sample-bytes=524288 -- ./server --port 8080
-  mpirun -n 4 profdata-heap record -o runs/rank-%r.heapraw -- ./solver
-)";
 
 constexpr StringLiteral PreloadName = "libheapprof_preload.so";
 constexpr uint64_t MaxSampleBytes = uint64_t{1} << 40;
@@ -118,7 +105,7 @@ static Expected<std::string> locateRuntime() {
   return PreloadName.str();
 }
 
-static Error setPreload() {
+Error heapprof::setPreload() {
   Expected<std::string> Runtime = locateRuntime();
   if (!Runtime)
     return Runtime.takeError();
@@ -132,80 +119,29 @@ static Error setPreload() {
   return Error::success();
 }
 
-namespace {
-
-class RecordCommand final : public Command {
-public:
-  RecordCommand()
-      : Command("record", "Profile a program that was not rebuilt",
-                RecordExamples) {}
-
-  bool takesCommandLine() const override { return true; }
-
-  Error run() override {
-    if (Words.empty())
-      return createStringError("no program: name one after --");
-    Expected<std::string> Path = findProgram(Words.front());
-    if (!Path)
-      return Path.takeError();
-    if (Error E = inspectProgram(*Path))
-      return E;
-    if (Error E = setOptions())
-      return E;
-    if (Error E = setPreload())
-      return E;
-
-    std::vector<char *> Argv;
-    Argv.reserve(Words.size() + 1);
-    for (std::string &Word : Words)
-      Argv.push_back(Word.data());
-    Argv.push_back(nullptr);
-    execvp(Path->c_str(), Argv.data());
-    return createFileError(*Path, errnoAsErrorCode());
+Error heapprof::setRuntimeOptions(StringRef Output,
+                                  std::optional<uint64_t> SampleBytes) {
+  std::vector<std::string> Settings = listIn("HEAPPROF_OPTIONS", ":");
+  if (SampleBytes) {
+    if (*SampleBytes > MaxSampleBytes)
+      return createStringError("--sample-bytes: at most " +
+                               Twine(MaxSampleBytes));
+    takeSetting(Settings, "sample_bytes");
+    Settings.push_back("sample_bytes=" + utostr(*SampleBytes));
   }
 
-private:
-  Error setOptions() const {
-    std::vector<std::string> Settings = listIn("HEAPPROF_OPTIONS", ":");
-    if (SampleBytes.getNumOccurrences() != 0) {
-      if (SampleBytes > MaxSampleBytes)
-        return createStringError("--sample-bytes: at most " +
-                                 Twine(MaxSampleBytes));
-      takeSetting(Settings, "sample_bytes");
-      Settings.push_back("sample_bytes=" + utostr(SampleBytes));
-    }
-
-    std::string Pattern = takeSetting(Settings, "output");
-    if (!Output.empty())
-      Pattern = Output;
-    if (Pattern.empty())
-      Pattern = sys::Process::GetEnv(OutputVariable).value_or("");
-    Expected<std::string> Absolute = absolutePattern(Pattern);
-    if (!Absolute)
-      return Absolute.takeError();
-    setVariable(OutputVariable, *Absolute);
-    if (Settings.empty())
-      unsetenv("HEAPPROF_OPTIONS");
-    else
-      setVariable("HEAPPROF_OPTIONS", join(Settings, ":"));
-    return Error::success();
-  }
-
-  cl::opt<std::string> Output{
-      "o", cl::value_desc("pattern"),
-      cl::desc("The profiles' file or folder; %p is the pid, %h the host, %e "
-               "the program, %r the rank"),
-      cl::sub(Sub)};
-  cl::opt<uint64_t> SampleBytes{
-      "sample-bytes", cl::value_desc("N"),
-      cl::desc("Track one allocation in about N bytes, and estimate the rest"),
-      cl::sub(Sub)};
-  cl::list<std::string> Words{
-      cl::Positional, cl::desc("-- <program> <argument>..."), cl::sub(Sub)};
-};
-
-} // namespace
-
-std::unique_ptr<Command> heapprof::createRecordCommand() {
-  return std::make_unique<RecordCommand>();
+  std::string Pattern = takeSetting(Settings, "output");
+  if (!Output.empty())
+    Pattern = Output;
+  if (Pattern.empty())
+    Pattern = sys::Process::GetEnv(OutputVariable).value_or("");
+  Expected<std::string> Absolute = absolutePattern(Pattern);
+  if (!Absolute)
+    return Absolute.takeError();
+  setVariable(OutputVariable, *Absolute);
+  if (Settings.empty())
+    unsetenv("HEAPPROF_OPTIONS");
+  else
+    setVariable("HEAPPROF_OPTIONS", join(Settings, ":"));
+  return Error::success();
 }

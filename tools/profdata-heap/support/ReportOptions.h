@@ -1,7 +1,7 @@
-//===- Report.h - The formats of `show` -------------------------*- C++ -*-===//
+//===- ReportOptions.h - What `show` asks of a format -----------*- C++ -*-===//
 
-#ifndef HEAPPROF_TOOLS_PROFDATA_HEAP_REPORT_H
-#define HEAPPROF_TOOLS_PROFDATA_HEAP_REPORT_H
+#ifndef HEAPPROF_TOOLS_PROFDATA_HEAP_SUPPORT_REPORTOPTIONS_H
+#define HEAPPROF_TOOLS_PROFDATA_HEAP_SUPPORT_REPORTOPTIONS_H
 
 #include "profile/analysis/CallTree.h"
 #include "profile/analysis/Cost.h"
@@ -42,24 +42,6 @@ struct ReportOptions {
   bool AllFields = false;
 };
 
-/// The contexts that reports for programs list: those of the heap and of pools
-/// together.
-std::vector<std::pair<const View *, const Context *>>
-rankAllContexts(const View &V, const ReportOptions &Options);
-
-void writeTextReport(llvm::raw_ostream &OS, const View &V,
-                     const ReportOptions &Options);
-void writeJsonReport(llvm::raw_ostream &OS, const View &V,
-                     const ReportOptions &Options);
-void writeCsvReport(llvm::raw_ostream &OS, const View &V,
-                    const ReportOptions &Options);
-
-void writeHtmlReport(llvm::raw_ostream &OS, const View &V,
-                     const ReportOptions &Options);
-/// Writes SVG. The cost must have passed checkTotal.
-void writeFlameGraph(llvm::raw_ostream &OS, const View &V,
-                     const ReportOptions &Options);
-
 } // namespace heapprof
 
-#endif // HEAPPROF_TOOLS_PROFDATA_HEAP_REPORT_H
+#endif // HEAPPROF_TOOLS_PROFDATA_HEAP_SUPPORT_REPORTOPTIONS_H

@@ -2,8 +2,8 @@
 
 #include "profile/io/MergedFile.h"
 #include "profile/plan/Planner.h"
-#include "tools/profdata-heap/Command.h"
-#include "tools/profdata-heap/Output.h"
+#include "tools/profdata-heap/commands/Command.h"
+#include "tools/profdata-heap/support/Output.h"
 #include "llvm/Support/FileSystem.h"
 
 using namespace llvm;

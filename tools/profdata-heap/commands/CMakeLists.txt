@@ -1,0 +1,7 @@
+target_sources(profdata-heap PRIVATE
+  Command.cpp
+  Compare.cpp
+  Export.cpp
+  Merge.cpp
+  Record.cpp
+  Show.cpp)

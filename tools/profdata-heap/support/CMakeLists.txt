@@ -1,0 +1,1 @@
+target_sources(profdata-heap PRIVATE Output.cpp Terminal.cpp)
