@@ -67,7 +67,7 @@ StructView::StructView(const Usage &U, Division By)
     return Rows.back().Size;
   };
 
-  if (By == ByOffset || !U.Type || U.Type->Fields.empty()) {
+  if (By == ByOffset || !U.hasFields()) {
     for (const Stretch &S : U.Offsets.stretches())
       FillTo(S.End, Range);
     FillTo(std::min<uint64_t>(Size, U.offsetLimit()), Range);

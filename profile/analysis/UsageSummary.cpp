@@ -65,8 +65,7 @@ std::vector<TypeUsage> heapprof::sumByType(const View &V) {
   std::map<std::pair<uint32_t, StringRef>, std::vector<const Context *>> Users;
   for (const View *Each = &V; Each; Each = Each->pools())
     for (const Context &C : Each->profile().Contexts)
-      if (const OptionalUsage &U = C.Stats.Detail;
-          U && U->Type && !U->Type->Fields.empty())
+      if (const OptionalUsage &U = C.Stats.Detail; U && U->hasFields())
         Users[{U->Type->Size, U->Type->Layout}].push_back(&C);
 
   std::vector<TypeUsage> Types;

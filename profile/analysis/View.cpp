@@ -2,21 +2,13 @@
 
 #include "profile/analysis/View.h"
 #include "profile/analysis/PermanentBlocks.h"
-#include "llvm/Support/ErrorHandling.h"
 
 using namespace llvm;
 using namespace heapprof;
 
 StringRef heapprof::toString(LeakKind Kind) {
-  switch (Kind) {
-  case LeakKind::Leak:
-    return "leak";
-  case LeakKind::Permanent:
-    return "permanent";
-  case LeakKind::Suppressed:
-    return "suppressed";
-  }
-  llvm_unreachable("invalid kind of leak");
+  constexpr StringLiteral Names[] = {"leak", "permanent", "suppressed"};
+  return Names[to_underlying(Kind)];
 }
 
 static std::vector<Caveat> listCaveats(const Profile &P) {

@@ -97,14 +97,7 @@ AddressTable::callBefore(uint64_t ReturnAddress) {
             Symbols.addressOf(Module, Unnamed.Offset)) {
       Unnamed.Offset = *Address;
       for (const SourceFrame &F : Symbols.symbolize(Module, *Address))
-        Chain.push_back(
-            Builder.addCall({.Function = Builder.addString(F.Function),
-                             .File = Builder.addString(F.File),
-                             .Module = Unnamed.Module,
-                             .Line = F.Line,
-                             .Column = F.Column,
-                             .FunctionLine = F.FunctionLine,
-                             .Offset = F.Offset}));
+        Chain.push_back(Builder.addCall(F, Unnamed.Module));
     }
   }
   if (Chain.empty())

@@ -315,7 +315,7 @@ Error Loader::addDump(const Input &In) {
   if (!In.IsRaw)
     return inFile(In.Path, createStringError("it changed while it was read"));
   const RawFile &File = In.Raw;
-  if (Error E = claimRun(File.runId(), File.string(File.Run.Program),
+  if (Error E = claimRun(runIdOf(File.Run), File.string(File.Run.Program),
                          File.Run.Pid, In.Path))
     return inFile(In.Path, std::move(E));
   return inFile(In.Path, Importer.add(File, modificationTime(In.Path)));
@@ -323,7 +323,7 @@ Error Loader::addDump(const Input &In) {
 
 Error Loader::addFile(Input In) {
   if (In.IsRaw) {
-    const UInt128 Id = In.Raw.runId();
+    const UInt128 Id = runIdOf(In.Raw.Run);
     const uint64_t Number = In.Raw.Run.DumpNumber;
     noteDump(Id, Number, std::move(In));
     return Error::success();

@@ -18,14 +18,7 @@ RawImporter::lookUp(ModuleCache::value_type &Module, uint64_t Address) {
   StringId Name = Builder.addString(sys::path::filename(Id.Path));
   if (Name != NoString)
     for (const SourceFrame &F : Symbols.symbolize(Id, Address))
-      Chain.push_back(
-          Builder.addFrame({.Function = Builder.addString(F.Function),
-                            .File = Builder.addString(F.File),
-                            .Module = Name,
-                            .Line = F.Line,
-                            .Column = F.Column,
-                            .FunctionLine = F.FunctionLine,
-                            .Offset = F.Offset}));
+      Chain.push_back(Builder.addFrame(Builder.intern(F, Name)));
   if (Chain.empty())
     Chain.push_back(Builder.addFrame({.Module = Name, .Offset = Address}));
   return Chain;
@@ -35,8 +28,7 @@ std::vector<NodeId>
 RawImporter::addStacks(const RawFile &File,
                        std::optional<sys::TimePoint<>> Written) {
   std::vector<ModuleCache::iterator> FileModules;
-  for (size_t I = 0, E = File.Modules.size(); I != E; ++I) {
-    raw::Module M = File.Modules[I];
+  for (const raw::Module &M : File.Modules.elements()) {
     ModuleId Id{.Path = File.string(M.Path).str(),
                 .BuildId = File.string(M.BuildId).str(),
                 .Instrumented = (M.Flags & raw::Module::Instrumented) != 0,
@@ -50,9 +42,9 @@ RawImporter::addStacks(const RawFile &File,
 
   // A stack that no context has must leave no trace, even in Node::Inlined.
   std::vector<bool> Used(File.Nodes.size() + 1);
-  for (size_t I = 0, E = File.Contexts.size(); I != E; ++I)
-    for (uint32_t Id = File.Contexts[I].Leaf;
-         Id != raw::Node::None && !Used[Id]; Id = File.Nodes[Id - 1].Caller)
+  for (const raw::Context &C : File.Contexts.elements())
+    for (uint32_t Id = C.Leaf; Id != raw::Node::None && !Used[Id];
+         Id = File.Nodes[Id - 1].Caller)
       Used[Id] = true;
 
   std::vector<NodeId> Nodes(Used.size(), RootNode);
@@ -73,23 +65,16 @@ RawImporter::addStacks(const RawFile &File,
   return Nodes;
 }
 
-static bool isAllocationFunction(StringRef Name) {
-  // Every global operator new and operator new[]. Bare line tables give the
-  // plain name of an inlined one.
-  if (Name.starts_with("_Znw") || Name.starts_with("_Zna") ||
-      Name.starts_with("operator new"))
-    return true;
-  Name.consume_front("__GI_");
-  for (StringRef Prefix : {"__libc_", "__wrap_", "__"})
-    Name.consume_front(Prefix);
-  return isMallocFamily(Name) || Name == "heapprof_pool_alloc" ||
-         Name == "_ZL19heapprof_pool_allocPvm";
+static bool allocates(StringRef Function) {
+  return isAllocationFunction(Function) ||
+         is_contained({"heapprof_pool_alloc", "_ZL19heapprof_pool_allocPvm"},
+                      dropAliasPrefixes(Function));
 }
 
 NodeId RawImporter::skipAllocatorFrames(NodeId Leaf) {
   const Profile &P = Builder.current();
   for (const Frame &F : drop_begin(P.Frames, AllocatorFrames.size()))
-    AllocatorFrames.push_back(isAllocationFunction(P.string(F.Function)));
+    AllocatorFrames.push_back(allocates(P.string(F.Function)));
   while (Leaf != RootNode && AllocatorFrames[P.Nodes[Leaf].Callee])
     Leaf = P.Nodes[Leaf].Caller;
   return Leaf;
@@ -108,7 +93,7 @@ Run RawImporter::makeRun(const RawFile &File) {
       offsetof(raw::Context, Field) + sizeof(uint64_t))                        \
     Unmeasured |= Measure::Kind;
 #include "format/Metrics.def"
-  return {.Id = File.runId(),
+  return {.Id = runIdOf(File.Run),
           .Program = Builder.addString(File.string(R.Program)),
           .Host = Builder.addString(File.string(R.Host)),
           .Pid = R.Pid,
@@ -225,9 +210,9 @@ Error RawImporter::add(const RawFile &File,
   if (!Pool.Contexts.empty() && any_of(Heap.Contexts, hasPlainAccesses))
     for (Context &C : Pool.Contexts)
       C.Stats.Detail->MayLackAccesses = true;
-  for (size_t I = 0, E = File.Caveats.size(); I != E; ++I)
-    Builder.addCaveat({File.string(File.Caveats[I].Kind).str(),
-                       File.string(File.Caveats[I].Message).str()});
+  for (const raw::Caveat &C : File.Caveats.elements())
+    Builder.addCaveat(
+        {File.string(C.Kind).str(), File.string(C.Message).str()});
   R.Sum = addUp(R, Heap.Contexts, Pool.Contexts);
   if (Error E = Builder.addRuns(R, Heap.Contexts))
     return E;

@@ -7,14 +7,18 @@
 using namespace llvm;
 using namespace heapprof;
 
-bool heapprof::isAllocatorFunction(StringRef Name) {
-  for (StringRef Prefix : {"_Znw", "_Zna", "operator new", "_rjem_",
-                           "_ZN8tcmalloc", "tcmalloc::", "_Z7newImplILb",
-                           "_ZL13fallback_implILb", "_Z13fallback_implILb"})
+/// Other profilers also record the frames within jemalloc and tcmalloc.
+static bool isInAllocator(StringRef Name) {
+  if (isAllocationFunction(Name))
+    return true;
+  for (StringRef Prefix :
+       {"_rjem_", "_ZN8tcmalloc", "tcmalloc::", "_Z7newImplILb",
+        "_ZL13fallback_implILb", "_Z13fallback_implILb"})
     if (Name.starts_with(Prefix))
       return true;
-  for (StringRef Prefix : {"__GI_", "__libc_", "__wrap_", "__", "je_", "tc_"})
-    Name.consume_front(Prefix);
+  Name = dropAliasPrefixes(Name);
+  Name.consume_front("je_");
+  Name.consume_front("tc_");
   // No name below is longer. A suffix, such as ".cold", marks a compiled copy.
   Name = Name.take_front(32).split('.').first;
   return isMallocFamily(Name) ||
@@ -25,7 +29,7 @@ bool heapprof::isAllocatorFunction(StringRef Name) {
 }
 
 RunBuilder::Call RunBuilder::addCall(const Frame &F) {
-  return {Builder.addFrame(F), isAllocatorFunction(string(F.Function))};
+  return {Builder.addFrame(F), isInAllocator(string(F.Function))};
 }
 
 RunBuilder::Stack RunBuilder::push(Stack Callers, const InlineChain &Chain) {

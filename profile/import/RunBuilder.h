@@ -7,10 +7,6 @@
 
 namespace heapprof {
 
-/// Whether \p Name, mangled or not, is that of an allocation function or of a
-/// part of jemalloc or tcmalloc.
-bool isAllocatorFunction(llvm::StringRef Name);
-
 /// Builds stacks from the outside in, and gives each its context.
 class RunBuilder {
 public:
@@ -35,6 +31,9 @@ public:
     return Builder.current().string(Id);
   }
   Call addCall(const Frame &F);
+  Call addCall(const SourceFrame &F, StringId Module) {
+    return addCall(Builder.intern(F, Module));
+  }
   Stack push(Stack Callers, const InlineChain &Chain);
 
   /// Contexts are numbered from 0, in the order of their first mention.

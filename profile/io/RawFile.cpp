@@ -115,11 +115,11 @@ static Error checkReferences(const RawFile &File) {
   };
   if (!InRange(File.Run.Program) || !InRange(File.Run.Host))
     return makeCorruptError("a string is out of range");
-  for (size_t I = 0, E = File.Modules.size(); I != E; ++I)
-    if (!InRange(File.Modules[I].Path) || !InRange(File.Modules[I].BuildId))
+  for (const raw::Module &M : File.Modules.elements())
+    if (!InRange(M.Path) || !InRange(M.BuildId))
       return makeCorruptError("a string is out of range");
-  for (size_t I = 0, E = File.Caveats.size(); I != E; ++I)
-    if (!InRange(File.Caveats[I].Kind) || !InRange(File.Caveats[I].Message))
+  for (const raw::Caveat &C : File.Caveats.elements())
+    if (!InRange(C.Kind) || !InRange(C.Message))
       return makeCorruptError("a string is out of range");
 
   const size_t NumModules = File.Modules.size();
@@ -135,8 +135,7 @@ static Error checkReferences(const RawFile &File) {
   }
 
   uint64_t NumBuckets = 0;
-  for (size_t I = 0, E = File.Contexts.size(); I != E; ++I) {
-    raw::Context C = File.Contexts[I];
+  for (const raw::Context &C : File.Contexts.elements()) {
     if (C.Leaf > NumNodes)
       return makeCorruptError("a context's stack is out of range");
     NumBuckets += uint64_t{C.NumSizeBuckets} + C.NumLifetimeBuckets;
@@ -153,8 +152,7 @@ static Error checkHistograms(const RawFile &File) {
     Scratch.clear();
     return File.readHistogram(Next, Size, Scratch);
   };
-  for (size_t I = 0, E = File.Contexts.size(); I != E; ++I) {
-    raw::Context C = File.Contexts[I];
+  for (const raw::Context &C : File.Contexts.elements()) {
     if (!IsValid(C.NumSizeBuckets) || !IsValid(C.NumLifetimeBuckets))
       return makeCorruptError("invalid histogram");
   }
@@ -193,14 +191,14 @@ bool RawFile::readUsage(size_t Context, size_t &Next, Usage &U) const {
 
 static Error readTypes(RawFile &File, uint64_t FileSize) {
   uint64_t Bytes = 0;
-  for (size_t I = 0, E = File.Usages.size(); I != E; ++I)
-    Bytes += File.Usages[I].Type.Size;
+  for (const raw::Usage &U : File.Usages.elements())
+    Bytes += U.Type.Size;
   if (Error E = checkSize("its types expand to", Bytes,
                           expansionLimit(FileSize, /*Ratio=*/1)))
     return E;
 
-  for (size_t I = 0, E = File.Usages.size(); I != E; ++I) {
-    const raw::String Where = File.Usages[I].Type;
+  for (const raw::Usage &U : File.Usages.elements()) {
+    const raw::String Where = U.Type;
     const StringRef Text = File.string(Where);
     if (Text.size() != Where.Size)
       return makeCorruptError("a string is out of range");
@@ -240,24 +238,21 @@ static Error checkTimeline(const RawFile &File) {
 
 static Error checkNamesAndStacks(const RawFile &File, uint64_t FileSize) {
   uint64_t NameBytes = uint64_t{File.Run.Program.Size} + File.Run.Host.Size;
-  for (size_t I = 0, E = File.Modules.size(); I != E; ++I)
-    NameBytes +=
-        uint64_t{File.Modules[I].Path.Size} + File.Modules[I].BuildId.Size;
-  for (size_t I = 0, E = File.Caveats.size(); I != E; ++I)
-    NameBytes +=
-        uint64_t{File.Caveats[I].Kind.Size} + File.Caveats[I].Message.Size;
+  for (const raw::Module &M : File.Modules.elements())
+    NameBytes += uint64_t{M.Path.Size} + M.BuildId.Size;
+  for (const raw::Caveat &C : File.Caveats.elements())
+    NameBytes += uint64_t{C.Kind.Size} + C.Message.Size;
   if (Error E = checkSize("its names come to", NameBytes, MaxNameBytes))
     return E;
 
   StackMeter Stacks(File.Nodes.size());
-  for (size_t I = 0, E = File.Nodes.size(); I != E; ++I) {
-    raw::Node N = File.Nodes[I];
+  for (const raw::Node &N : File.Nodes.elements()) {
     Stacks.addNode(N.Caller, N.Module == raw::Node::NoModule
                                  ? 0
                                  : File.Modules[N.Module].Path.Size);
   }
-  for (size_t I = 0, E = File.Contexts.size(); I != E; ++I)
-    Stacks.addContext(File.Contexts[I].Leaf);
+  for (const raw::Context &C : File.Contexts.elements())
+    Stacks.addContext(C.Leaf);
   return Stacks.check(expansionLimit(FileSize, MaxExpansion));
 }
 

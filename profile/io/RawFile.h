@@ -5,6 +5,8 @@
 
 #include "format/RawProfile.h"
 #include "profile/model/Figures.h"
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/Sequence.h"
 #include "llvm/ADT/StringMap.h"
 #include "llvm/ADT/StringRef.h"
 #include "llvm/Support/Error.h"
@@ -29,6 +31,10 @@ public:
     std::memcpy(&Element, Source, sizeof Element);
     return Element;
   }
+  auto elements() const {
+    return llvm::map_range(llvm::seq(size()),
+                           [this](size_t I) { return (*this)[I]; });
+  }
   size_t stride() const { return Stride; }
 
 private:
@@ -42,6 +48,10 @@ private:
   llvm::StringRef Bytes;
   size_t Stride = sizeof(T);
 };
+
+inline UInt128 runIdOf(const raw::Run &R) {
+  return makeUInt128(R.Id[1], R.Id[0]);
+}
 
 /// Points into the bytes that it was parsed from.
 struct RawFile {
@@ -62,7 +72,6 @@ struct RawFile {
   /// histogram and usage is valid.
   static llvm::Expected<RawFile> parse(llvm::StringRef Data);
 
-  UInt128 runId() const { return makeUInt128(Run.Id[1], Run.Id[0]); }
   llvm::StringRef string(raw::String S) const {
     return Strings.substr(S.Offset, S.Size);
   }

@@ -6,16 +6,19 @@
 
 using namespace llvm;
 
-static Expected<std::string> decode(StringRef Text) {
+std::string heapprof::convertToUtf8(StringRef Text) {
   std::string Converted;
   const ArrayRef<char> Bytes(Text.data(), Text.size());
   if (hasUTF16ByteOrderMark(Bytes) &&
       convertUTF16ToUTF8String(Bytes, Converted))
     Text = Converted;
+  Text.consume_front("\xEF\xBB\xBF");
+  return Text.str();
+}
+
+static Expected<std::string> normalize(StringRef Text) {
   if (Text.contains('\0'))
     return createStringError("not a text file; save it as UTF-8");
-
-  Text.consume_front("\xEF\xBB\xBF");
   std::string Result;
   while (!Text.empty()) {
     if (Text.consume_front("\r\n") || Text.consume_front("\r")) {
@@ -34,5 +37,5 @@ Expected<std::string> heapprof::readTextFile(StringRef Path) {
   const auto File = MemoryBuffer::getFile(Path);
   if (!File)
     return errorCodeToError(File.getError());
-  return decode((*File)->getBuffer());
+  return normalize(convertToUtf8((*File)->getBuffer()));
 }

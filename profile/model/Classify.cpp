@@ -2,37 +2,18 @@
 
 #include "profile/model/Classify.h"
 #include "profile/model/Units.h"
-#include "llvm/Support/ErrorHandling.h"
 
 using namespace llvm;
 using namespace heapprof;
 
 StringRef heapprof::toString(Hotness H) {
-  switch (H) {
-  case Hotness::Unknown:
-    return "unknown";
-  case Hotness::Cold:
-    return "cold";
-  case Hotness::Warm:
-    return "warm";
-  case Hotness::Hot:
-    return "hot";
-  }
-  llvm_unreachable("invalid hotness");
+  constexpr StringLiteral Names[] = {"unknown", "cold", "warm", "hot"};
+  return Names[to_underlying(H)];
 }
 
 StringRef heapprof::toString(Longevity L) {
-  switch (L) {
-  case Longevity::Unknown:
-    return "unknown";
-  case Longevity::Short:
-    return "short";
-  case Longevity::Medium:
-    return "medium";
-  case Longevity::Long:
-    return "long";
-  }
-  llvm_unreachable("invalid longevity");
+  constexpr StringLiteral Names[] = {"unknown", "short", "medium", "long"};
+  return Names[to_underlying(L)];
 }
 
 Classifier::Classifier(const Profile &P) : Limits(P.Limits) {
@@ -62,7 +43,7 @@ Hotness Classifier::hotness(const Figures &F) const {
   return Hotness::Warm;
 }
 
-static double percentOfRun(const Figures &F) {
+double heapprof::percentOfRun(const Figures &F) {
   return 100 * static_cast<double>(F.TotalLifetimeNs) /
          static_cast<double>(F.TotalRunNs);
 }

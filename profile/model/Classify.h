@@ -46,6 +46,10 @@ private:
 /// Their lives were cut short by the end of the profile.
 bool wereMostlyNotFreed(const Figures &F);
 
+/// Returns the mean lifetime as a percentage of the run. It means nothing if
+/// the longevity is unknown.
+double percentOfRun(const Figures &F);
+
 } // namespace heapprof
 
 #endif // HEAPPROF_PROFILE_MODEL_CLASSIFY_H

@@ -15,6 +15,21 @@ inline bool isMallocFamily(llvm::StringRef Name) {
                             Name);
 }
 
+/// Drops the prefixes of glibc's aliases and of the linker's `--wrap`.
+inline llvm::StringRef dropAliasPrefixes(llvm::StringRef Name) {
+  for (llvm::StringRef Prefix : {"__GI_", "__libc_", "__wrap_", "__"})
+    Name.consume_front(Prefix);
+  return Name;
+}
+
+/// Whether \p Name is a global `operator new`, or one of the `malloc` family
+/// under any alias. Bare line tables give the unmangled name of an inlined one.
+inline bool isAllocationFunction(llvm::StringRef Name) {
+  return Name.starts_with("_Znw") || Name.starts_with("_Zna") ||
+         Name.starts_with("operator new") ||
+         isMallocFamily(dropAliasPrefixes(Name));
+}
+
 /// Whether \p Module is the file name of the C or the C++ library, or of a part
 /// of either.
 inline bool isSystemLibrary(llvm::StringRef Module) {

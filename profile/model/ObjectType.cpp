@@ -1,22 +1,14 @@
 //===- ObjectType.cpp - The type of some objects --------------------------===//
 
 #include "profile/model/ObjectType.h"
-#include "llvm/Support/ErrorHandling.h"
 #include "llvm/Support/JSON.h"
 
 using namespace llvm;
 using namespace heapprof;
 
 StringRef heapprof::toString(ObjectType::Shape Form) {
-  switch (Form) {
-  case ObjectType::Shape::Single:
-    return "single";
-  case ObjectType::Shape::Array:
-    return "array";
-  case ObjectType::Shape::Header:
-    return "header";
-  }
-  llvm_unreachable("invalid shape");
+  constexpr StringLiteral Names[] = {"single", "array", "header"};
+  return Names[to_underlying(Form)];
 }
 
 /// The JSON parser recurses once for each level.

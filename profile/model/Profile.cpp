@@ -13,6 +13,22 @@ SmallVector<Node, 32> Profile::stack(const Context &C) const {
   return Stack;
 }
 
+std::optional<size_t> Profile::depthOf(const Context &C, NodeId Call) const {
+  size_t Depth = 0;
+  for (NodeId Id = C.Leaf; Id != RootNode; Id = Nodes[Id].Caller, ++Depth)
+    if (Id == Call)
+      return Depth;
+  return std::nullopt;
+}
+
+std::vector<const Run *> Profile::runsByPeak() const {
+  std::vector<const Run *> Ranked;
+  append_range(Ranked, make_pointer_range(Runs));
+  std::ranges::sort(
+      Ranked, [](const Run *A, const Run *B) { return A->peaksAbove(*B); });
+  return Ranked;
+}
+
 const Run *Profile::peakRun() const {
   const Run *Highest = nullptr;
   for (const Run &R : Runs)

@@ -52,6 +52,16 @@ struct Frame {
   std::strong_ordering operator<=>(const Frame &) const = default;
 };
 
+/// A Frame that holds its own strings.
+struct SourceFrame {
+  std::string Function;
+  std::string File;
+  uint32_t Line = 0;
+  uint32_t Column = 0;
+  uint32_t FunctionLine = 0;
+  uint64_t Offset = 0;
+};
+
 /// A frame and its callers. A caller's NodeId is less than its callees'.
 struct Node {
   NodeId Caller = RootNode;
@@ -179,6 +189,9 @@ struct Profile {
   auto allContexts() { return llvm::concat<Context>(Contexts, PoolContexts); }
   /// The stack of \p C, innermost first.
   llvm::SmallVector<Node, 32> stack(const Context &C) const;
+  /// Returns the index of \p Call in that stack, if it is there.
+  std::optional<size_t> depthOf(const Context &C, NodeId Call) const;
+  std::vector<const Run *> runsByPeak() const;
   /// The run that the contexts' BytesAtPeak describe. Null without runs.
   const Run *peakRun() const;
   Totals totals() const { return addUp(Runs, Contexts, PoolContexts); }

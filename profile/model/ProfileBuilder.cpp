@@ -33,6 +33,11 @@ StringId ProfileBuilder::addString(StringRef Text) {
   return It->second;
 }
 
+Frame ProfileBuilder::intern(const SourceFrame &F, StringId Module) {
+  return {addString(F.Function), addString(F.File), Module, F.Line, F.Column,
+          F.FunctionLine,        F.Offset};
+}
+
 FrameId ProfileBuilder::addFrame(const Frame &F) {
   auto [It, IsNew] = FrameIds.try_emplace(F, Sum.Frames.size());
   if (IsNew)

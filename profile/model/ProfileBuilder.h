@@ -51,6 +51,8 @@ private:
 class ProfileBuilder {
 public:
   StringId addString(llvm::StringRef Text);
+  /// Adds the strings of \p F, and returns a frame that refers to them.
+  Frame intern(const SourceFrame &F, StringId Module);
   FrameId addFrame(const Frame &F);
   NodeId addNode(const Node &N);
   void addInstrumentedModule(StringId Name);

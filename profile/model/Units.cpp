@@ -2,6 +2,7 @@
 
 #include "profile/model/Units.h"
 #include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/Twine.h"
 #include "llvm/Support/Format.h"
 #include "llvm/Support/raw_ostream.h"
 #include <cmath>
@@ -85,4 +86,17 @@ std::string heapprof::formatDuration(UInt128 Nanoseconds) {
                                            {"s", 1000},
                                            {"min", 60},
                                            {"h", 60}});
+}
+
+std::string heapprof::countOf(UInt128 Count, StringRef Noun) {
+  return (formatCount(Count) + " " + Noun + (Count == 1 ? "" : "s")).str();
+}
+
+std::string heapprof::formatShare(long double Part, long double Whole) {
+  return formatPercent(Whole == 0 ? 0
+                                  : static_cast<double>(100 * (Part / Whole)));
+}
+
+std::string heapprof::formatByteRange(uint64_t Min, uint64_t Max) {
+  return formatBytes(Min) + (Min == Max ? "" : " to " + formatBytes(Max));
 }

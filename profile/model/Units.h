@@ -4,6 +4,7 @@
 #define HEAPPROF_PROFILE_MODEL_UNITS_H
 
 #include "profile/model/Numbers.h"
+#include "llvm/ADT/StringRef.h"
 #include <string>
 
 namespace heapprof {
@@ -20,6 +21,12 @@ std::string formatPercent(double Percent);
 std::string formatBytes(UInt128 Bytes);
 /// "800 ns", "1.23 ms" or "2.5 h"
 std::string formatDuration(UInt128 Nanoseconds);
+/// "24 B" or "24 B to 2 KiB"
+std::string formatByteRange(uint64_t Min, uint64_t Max);
+/// "1 object" or "1,234 objects". The plural takes an s.
+std::string countOf(UInt128 Count, llvm::StringRef Noun);
+/// "4.2%"
+std::string formatShare(long double Part, long double Whole);
 
 } // namespace heapprof
 

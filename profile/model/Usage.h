@@ -87,6 +87,7 @@ struct Usage : UsageTotals {
   /// Within an element if there is a Type, and otherwise within an object.
   OffsetCounts Offsets;
 
+  bool hasFields() const { return Type && !Type->Fields.empty(); }
   /// Whether the figures have every counted access to the Objects.
   bool sawAllAccesses() const { return PlainAccesses == 0 && !MayLackAccesses; }
   /// Offsets from here on were not measured.

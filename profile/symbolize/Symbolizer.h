@@ -3,8 +3,7 @@
 #ifndef HEAPPROF_PROFILE_SYMBOLIZE_SYMBOLIZER_H
 #define HEAPPROF_PROFILE_SYMBOLIZE_SYMBOLIZER_H
 
-#include "llvm/ADT/SmallVector.h"
-#include "llvm/ADT/StringRef.h"
+#include "profile/model/Profile.h"
 #include "llvm/Support/Chrono.h"
 #include <cstdint>
 #include <functional>
@@ -29,16 +28,6 @@ struct ModuleId {
   std::optional<uint64_t> Inode = std::nullopt;
 
   std::strong_ordering operator<=>(const ModuleId &) const = default;
-};
-
-/// A Frame that holds its own strings.
-struct SourceFrame {
-  std::string Function;
-  std::string File;
-  uint32_t Line = 0;
-  uint32_t Column = 0;
-  uint32_t FunctionLine = 0;
-  uint64_t Offset = 0;
 };
 
 class Symbolizer {

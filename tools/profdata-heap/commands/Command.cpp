@@ -1,10 +1,10 @@
 //===- Command.cpp - What commands share ----------------------------------===//
 
 #include "tools/profdata-heap/commands/Command.h"
+#include "profile/io/TextFile.h"
 #include "profile/model/Units.h"
 #include "tools/profdata-heap/support/Output.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/ConvertUTF.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Signals.h"
@@ -78,14 +78,8 @@ static Error appendListed(StringRef List, std::vector<std::string> &Paths) {
   const auto File = MemoryBuffer::getFileOrSTDIN(List);
   if (!File)
     return createFileError(Name, File.getError());
-  StringRef Text = (*File)->getBuffer();
-  std::string Converted;
-  if (const ArrayRef<char> Bytes(Text.data(), Text.size());
-      hasUTF16ByteOrderMark(Bytes) &&
-      convertUTF16ToUTF8String(Bytes, Converted))
-    Text = Converted;
-  Text.consume_front("\xEF\xBB\xBF");
-  if (Text.contains('\0'))
+  const std::string Text = convertToUtf8((*File)->getBuffer());
+  if (StringRef(Text).contains('\0'))
     return createFileError(
         Name, createStringError("not a list of inputs, one a line"));
 

@@ -2,7 +2,6 @@
 
 #include "tools/profdata-heap/compare/Comparison.h"
 #include "profile/model/Units.h"
-#include "tools/profdata-heap/text/Page.h"
 
 using namespace llvm;
 using namespace heapprof;

@@ -49,10 +49,8 @@ static void writeCosts(json::OStream &J,
                        function_ref<Change(const Cost &)> ChangeOf) {
   for (const Cost &By : allCosts()) {
     J.attributeBegin(By.Name);
-    J.rawValue([&](raw_ostream &OS) {
-      json::OStream Line(OS);
-      Line.object([&] { writeChange(Line, ChangeOf(By)); });
-    });
+    writeCompact(J,
+                 [&](json::OStream &Line) { writeChange(Line, ChangeOf(By)); });
     J.attributeEnd();
   }
 }

@@ -81,7 +81,7 @@ void heapprof::writeDetail(json::OStream &J, const Figures &F) {
       });
     else
       J.attribute("type", nullptr);
-    const bool HasFields = U.Type && !U.Type->Fields.empty();
+    const bool HasFields = U.hasFields();
     const StructView Struct(U);
     WriteRows("fields", HasFields, Struct.Rows, /*AreFields=*/true);
     WriteRows("padding", HasFields, Struct.Rows, /*AreFields=*/false);

@@ -210,11 +210,7 @@ void JsonWriter::writeTypes() {
 
 void JsonWriter::writeContext(const View &Owner, const Context &C) {
   Frames.writeStack(J, C);
-  size_t Depth = 0;
-  for (NodeId Id = C.Leaf, Site = V.siteOf(C); Id != Site;
-       Id = P.Nodes[Id].Caller)
-    ++Depth;
-  J.attribute("site_index", valueIf(C.Leaf != RootNode, Depth));
+  J.attribute("site_index", P.depthOf(C, V.siteOf(C)));
   J.attribute("pool", Owner.isOfPools());
   writeFigures(C.Stats, Owner.classes());
   J.attribute("leak_kind",

@@ -80,7 +80,7 @@ static std::string amount(uint64_t Certain, uint64_t Counted) {
 
 /// "12 objects of 16 B hold 192 B"
 static std::string holdings(const Program &P, const Figures &F) {
-  std::string Text = objects(F.Allocations) + ofSizes(F);
+  std::string Text = countOf(F.Allocations, "object") + ofSizes(F);
   if (P.V.isOfPools())
     Text += " in a pool";
   return Text + (F.Allocations == 1 ? " holds " : " hold ") +

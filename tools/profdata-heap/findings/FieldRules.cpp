@@ -148,8 +148,7 @@ private:
   std::string listNames(ArrayRef<StructRow> Fields, size_t Limit) const;
   Finding &add(StringLiteral Kind, double Stake);
   std::string instances() const {
-    return formatCount(Elements) +
-           (Elements == 1 ? " instance" : " instances") +
+    return countOf(Elements, "instance") +
            (Elements > U.Objects ? " (with any spare capacity)" : "");
   }
 

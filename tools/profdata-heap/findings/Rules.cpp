@@ -59,21 +59,16 @@ std::string findings::percent(double Share) {
   return formatPercent(100 * Share);
 }
 
-std::string findings::objects(uint64_t Count) {
-  return formatCount(Count) + (Count == 1 ? " object" : " objects");
-}
-
 std::string findings::ofSizes(const Figures &F) {
   if (!F.has(Measure::Sizes) || F.Size.empty())
     return "";
-  return " of " + formatBytes(F.Size.Min) +
-         (F.Size.Min == F.Size.Max ? "" : " to " + formatBytes(F.Size.Max));
+  return " of " + formatByteRange(F.Size.Min, F.Size.Max);
 }
 
 /// "12 objects of 16 B, 40% of all allocations and 2% of all bytes"
 static std::string volume(const Program &P, const Figures &F) {
   const Totals &All = P.V.totals();
-  std::string Text = objects(F.Allocations) + ofSizes(F);
+  std::string Text = countOf(F.Allocations, "object") + ofSizes(F);
   if (All.Allocations && All.Bytes)
     Text += ", " + percent(shareOf(F.Allocations, All.Allocations)) +
             " of all allocations and " + percent(shareOf(F.Bytes, All.Bytes)) +
@@ -99,8 +94,8 @@ static void describeLeak(const Program &P, const Suspect &S, Finding &Out) {
   const bool SomeAreFreed =
       F.has(Measure::Allocations) && F.LeakedObjects < F.Allocations;
   Out.Evidence = SomeAreFreed ? formatCount(F.LeakedObjects) + " of " +
-                                    objects(F.Allocations)
-                              : objects(F.LeakedObjects);
+                                    countOf(F.Allocations, "object")
+                              : countOf(F.LeakedObjects, "object");
   Out.Evidence += F.LeakedObjects == 1 ? " was" : ofSizes(F) + " were";
   Out.Evidence += " live at exit.";
   if (F.Accesses && F.Accesses->Total == 0 && !P.Estimated)
@@ -328,7 +323,7 @@ static std::optional<double> coldStake(const Program &P, const Suspect &S) {
 static void describeCold(const Program &P, const Suspect &S, Finding &Out) {
   const Figures &F = S.Sum;
   Out.Title = formatBytes(F.BytesAtPeak) + " is long-lived and cold";
-  Out.Evidence = objects(F.Allocations) + ofSizes(F) + ", " +
+  Out.Evidence = countOf(F.Allocations, "object") + ofSizes(F) + ", " +
                  percent(shareOfPeak(P, F)) + " of the peak; " +
                  P.V.classes().longevityReason(F) + "; " +
                  P.V.classes().hotnessReason(F) + ".";

@@ -83,7 +83,6 @@ inline bool isArena(const Figures &F) {
 }
 
 std::string percent(double Share);
-std::string objects(uint64_t Count);
 /// " of 16 B to 2 KiB", if sizes are known.
 std::string ofSizes(const Figures &F);
 /// Ends the evidence that some bytes were not used.

@@ -4,7 +4,6 @@
 #include "tools/profdata-heap/html/Embedding.h"
 #include "tools/profdata-heap/html/HtmlReport.h"
 #include "tools/profdata-heap/html/PageData.h"
-#include "tools/profdata-heap/text/Page.h"
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/DJB.h"

@@ -46,16 +46,6 @@ static std::vector<const Context *> chooseRows(const View &V,
   return Rows.takeVector();
 }
 
-/// How far \p Site is from the end of the stack of \p C, if it is on it.
-static std::optional<size_t> depthOf(const Profile &P, const Context &C,
-                                     NodeId Site) {
-  size_t Depth = 0;
-  for (NodeId Id = C.Leaf; Id != RootNode; Id = P.Nodes[Id].Caller, ++Depth)
-    if (Id == Site)
-      return Depth;
-  return std::nullopt;
-}
-
 static std::string describeCall(const View &V, NodeId Call) {
   const Profile &P = V.profile();
   if (Call == RootNode)
@@ -80,7 +70,7 @@ static void writeFindings(json::OStream &J, const View &V,
         J.attribute("remedy", printable(F.Remedy));
         J.attribute("context", valueIf(!isInPools(V, *Lead),
                                        find(Rows, Lead) - Rows.begin()));
-        J.attribute("depth", depthOf(V.profile(), *Lead, F.Site));
+        J.attribute("depth", V.profile().depthOf(*Lead, F.Site));
         if (isInPools(V, *Lead))
           J.attribute("poolSite", describeCall(V, F.Site));
       });
@@ -101,9 +91,7 @@ static void writeLiveBlocks(json::OStream &J, const View &V) {
 }
 
 static void writeProcesses(json::OStream &J, const Profile &P) {
-  auto Ranked = to_vector(make_pointer_range(P.Runs));
-  std::ranges::sort(
-      Ranked, [](const Run *A, const Run *B) { return A->peaksAbove(*B); });
+  const std::vector<const Run *> Ranked = P.runsByPeak();
   J.attributeArray("processes", [&] {
     for (size_t Index = 0; Index != Ranked.size(); ++Index)
       J.object([&] {

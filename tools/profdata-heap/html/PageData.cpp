@@ -197,11 +197,9 @@ void TableWriter::writeContexts() {
     textColumn("longevityReason", [&](const Context &C) {
       return Classes.longevityReason(C.Stats);
     });
-    Figure("percentOfRun", [&](const Figures &F) -> json::Value {
-      if (Classes.longevity(F) == Longevity::Unknown)
-        return nullptr;
-      return 100 * static_cast<double>(F.TotalLifetimeNs) /
-             static_cast<double>(F.TotalRunNs);
+    Figure("percentOfRun", [&](const Figures &F) {
+      return valueIf(Classes.longevity(F) != Longevity::Unknown,
+                     percentOfRun(F));
     });
     Figure("sizes", [](const Figures &F) {
       return distribution(F.has(Measure::Sizes), F.SizeHistogram, F.Size);

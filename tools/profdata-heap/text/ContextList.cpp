@@ -16,9 +16,7 @@ static std::string describeFigures(const View &V, const Context &C,
   if (F.has(Measure::Allocations)) {
     Parts.push_back(countOf(F.Allocations, "object"));
     if (F.has(Measure::Sizes) && !F.Size.empty())
-      Parts.back() +=
-          " of " + formatBytes(F.Size.Min) +
-          (F.Size.Min < F.Size.Max ? " to " + formatBytes(F.Size.Max) : "");
+      Parts.back() += " of " + formatByteRange(F.Size.Min, F.Size.Max);
     if (F.Allocations > 1 && SortBy.Name != "bytes")
       Parts.push_back(formatBytes(F.Bytes) + " in all");
   } else {

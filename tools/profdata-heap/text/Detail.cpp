@@ -107,7 +107,7 @@ void text::writeDetail(Page &Out, const Figures &F, bool AllRows) {
             "of " + formatBytes(U.PoolBytes) + " of pool objects, with " +
                 formatCount(U.PoolAccesses) + " accesses of their own");
   const StructView Struct(U);
-  const bool HasFields = U.Type && !U.Type->Fields.empty();
+  const bool HasFields = U.hasFields();
   const bool Fits = AllRows || Struct.Rows.size() <= MaxShortRows;
   std::string Notes = describeLayout(U, Struct);
   if (!Fits)

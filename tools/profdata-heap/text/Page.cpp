@@ -96,12 +96,3 @@ std::string heapprof::describePlace(const Profile &P, const Frame &F,
     Text += ":" + std::to_string(F.Column);
   return Text;
 }
-
-std::string heapprof::countOf(UInt128 Count, StringRef Noun) {
-  return (formatCount(Count) + " " + Noun + (Count == 1 ? "" : "s")).str();
-}
-
-std::string heapprof::formatShare(long double Part, long double Whole) {
-  return formatPercent(Whole == 0 ? 0
-                                  : static_cast<double>(100 * (Part / Whole)));
-}

@@ -51,11 +51,6 @@ private:
 std::string describePlace(const Profile &P, const Frame &F,
                           bool WithPath = false, bool WithColumn = false);
 
-/// "1 object" or "1,234 objects". The plural takes an s.
-std::string countOf(UInt128 Count, llvm::StringRef Noun);
-/// "4.2%"
-std::string formatShare(long double Part, long double Whole);
-
 } // namespace heapprof
 
 #endif // HEAPPROF_TOOLS_PROFDATA_HEAP_TEXT_PAGE_H

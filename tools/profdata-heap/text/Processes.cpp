@@ -65,10 +65,7 @@ void text::writeProcesses(Page &Out, const View &V,
   const Profile &P = V.profile();
   if (P.Runs.size() < 2 && !Options.AllProcesses)
     return;
-  std::vector<const Run *> ByPeak;
-  append_range(ByPeak, make_pointer_range(P.Runs));
-  std::ranges::sort(
-      ByPeak, [](const Run *A, const Run *B) { return A->peaksAbove(*B); });
+  const std::vector<const Run *> ByPeak = P.runsByPeak();
   ArrayRef<const Run *> Ranked = ByPeak;
   if (!Options.AllProcesses)
     Ranked = Ranked.take_front(DefaultProcesses);
