@@ -49,6 +49,7 @@ add_library(heapprof-profile STATIC
   import/ForeignProfile.cpp
   import/HeapDump.cpp
   import/Heaptrack.cpp
+  import/Inputs.cpp
   import/LineReader.cpp
   import/Load.cpp
   import/RawImporter.cpp

@@ -1,62 +1,21 @@
-//===- Load.cpp - Read and merge any inputs -------------------------------===//
+//===- Load.cpp - Merge any inputs into one profile -----------------------===//
 //
-// Where a run may have several dumps, they are read twice: first to find the
-// latest, then to add that one. So only a few files are in memory at a time:
-// other threads read and check the next ones while one is added.
+// Only the latest dump of a run counts. Where a run may have several, they are
+// read twice: first to find the latest, then to add that one. So only a few
+// files are in memory at a time.
 //
 //===----------------------------------------------------------------------===//
 
 #include "profile/import/Load.h"
-#include "profile/import/ForeignProfile.h"
 #include "profile/import/RawImporter.h"
-#include "profile/io/InputFile.h"
 #include "profile/io/MergedFile.h"
 #include "profile/model/ProfileBuilder.h"
 #include "llvm/ADT/STLExtras.h"
-#include "llvm/ADT/ScopeExit.h"
 #include "llvm/Support/FileSystem.h"
-#include "llvm/Support/SaveAndRestore.h"
-#include <deque>
-#include <fstream>
-#include <future>
 #include <map>
 
 using namespace llvm;
 using namespace heapprof;
-
-static bool looksLikeProfile(StringRef Path) {
-  std::optional<InputFile> File = expectedToOptional(InputFile::open(Path));
-  return File && (File->format() != FileFormat::Foreign ||
-                  looksImportable([&](auto Out) { return File->read(Out); }));
-}
-
-/// A folder may hold anything, such as the program itself. A file that is named
-/// like a profile counts whatever it holds, so that damage is never passed
-/// over.
-static bool isProfileInFolder(StringRef Path) {
-  if (Path.ends_with(".tmp") || !sys::fs::is_regular_file(Path))
-    return false;
-  return Path.ends_with(".heapraw") || Path.ends_with(".heapdata") ||
-         Path.ends_with(".heap") || looksLikeProfile(Path);
-}
-
-static Expected<std::vector<std::string>> listFiles(const std::string &Path) {
-  if (!sys::fs::is_directory(Path))
-    return std::vector{Path};
-  std::vector<std::string> Files;
-  std::error_code EC;
-  for (sys::fs::directory_iterator It(Path, EC), End; !EC && It != End;
-       It.increment(EC))
-    if (isProfileInFolder(It->path()))
-      Files.push_back(It->path());
-  if (EC)
-    return createFileError(Path, EC);
-  if (Files.empty())
-    return createFileError(Path,
-                           createStringError("no profiles in this folder"));
-  sort(Files);
-  return Files;
-}
 
 static std::optional<sys::TimePoint<>> modificationTime(StringRef Path) {
   sys::fs::file_status Status;
@@ -65,67 +24,7 @@ static std::optional<sys::TimePoint<>> modificationTime(StringRef Path) {
   return Status.getLastModificationTime();
 }
 
-/// What the file claims about its run, if it begins as the runtime's files do.
-/// Nothing is checked.
-static std::optional<raw::Run> peekAtRun(const std::string &Path) {
-  struct {
-    raw::FileHeader File;
-    raw::SectionHeader Section;
-    raw::Run Run;
-  } Head;
-  if (!sys::fs::is_regular_file(Path) ||
-      !std::ifstream(Path).read(reinterpret_cast<char *>(&Head), sizeof Head))
-    return std::nullopt;
-  return valueIf(Head.File.Magic == raw::Magic &&
-                     Head.Section.Kind == raw::SectionKind::Run,
-                 Head.Run);
-}
-
-static thread_local StringRef BeingLoaded;
-
-StringRef heapprof::fileBeingLoaded() { return BeingLoaded; }
-
-static Error inFile(StringRef Path, Error E) {
-  return E ? createFileError(Path, std::move(E)) : Error::success();
-}
-
 namespace {
-
-struct Input {
-  std::string Path;
-  /// Null until it is read. That of a pipe cannot be read again.
-  std::unique_ptr<MemoryBuffer> Buffer = nullptr;
-  bool IsRaw = false;
-  /// Set once a raw file is read.
-  RawFile Raw = {};
-  /// Set in place of Buffer, once another profiler's file is read.
-  std::optional<Imported> Foreign = std::nullopt;
-
-  const HeapDump *heapDump() const {
-    return Foreign ? std::get_if<HeapDump>(&*Foreign) : nullptr;
-  }
-
-  Error open() {
-    Expected<InputFile> File = InputFile::open(Path);
-    if (!File)
-      return File.takeError();
-    if (File->format() != FileFormat::Foreign || IsRaw)
-      return File->readAll().moveInto(Buffer);
-    return importProfile([&](auto Out) { return File->read(Out); })
-        .moveInto(Foreign);
-  }
-
-  Error read() {
-    const SaveAndRestore<StringRef> Loading(BeingLoaded, Path);
-    if (!Buffer && !Foreign)
-      if (Error E = open())
-        return inFile(Path, std::move(E));
-    IsRaw |= Buffer && identifyFormat(Buffer->getBuffer()) == FileFormat::Raw;
-    if (!IsRaw)
-      return Error::success();
-    return inFile(Path, RawFile::parse(Buffer->getBuffer()).moveInto(Raw));
-  }
-};
 
 class Loader {
 public:
@@ -153,14 +52,18 @@ private:
     return OnBadInput ? OnBadInput(Path, std::move(E)) : std::move(E);
   }
 
-  void report(StringRef Activity, size_t Done, size_t Total) const {
-    if (OnProgress)
-      OnProgress(Activity, Done, Total);
+  Error readEach(MutableArrayRef<Input> Inputs, StringRef Activity,
+                 function_ref<Error(Input)> Add) const {
+    return readInputs(
+        Inputs,
+        [&](size_t Index) {
+          if (OnProgress)
+            OnProgress(Activity, Index + 1, Inputs.size());
+        },
+        Add,
+        [&](StringRef Path, Error E) { return reject(Path, std::move(E)); });
   }
 
-  /// Reads the \p Inputs, and gives those that can be read to \p Add in order.
-  Error readEach(MutableArrayRef<Input> Inputs, StringRef Activity,
-                 function_ref<Error(Input)> Add);
   Error addFile(Input In);
   Error addMerged(const std::string &Path, Profile P);
   void noteDump(UInt128 Id, uint64_t Number, Input In);
@@ -240,39 +143,6 @@ Error Loader::addMerged(const std::string &Path, Profile P) {
   return Error::success();
 }
 
-Error Loader::readEach(MutableArrayRef<Input> Inputs, StringRef Activity,
-                       function_ref<Error(Input)> Add) {
-  constexpr size_t MostAhead = 3;
-  std::deque<std::future<Error>> Reads;
-  scope_exit Drain([&] {
-    for (std::future<Error> &Read : Reads)
-      if (Read.wait_for(std::chrono::seconds(0)) !=
-          std::future_status::deferred)
-        consumeError(Read.get());
-  });
-  for (auto [Index, In] : enumerate(Inputs)) {
-    report(Activity, Index + 1, Inputs.size());
-    for (Input &Next :
-         Inputs.drop_front(Index).take_front(MostAhead).drop_front(
-             Reads.size())) {
-      // A pipe waits for its turn, as it might never end.
-      std::launch Policy = std::launch::deferred;
-      if (Inputs.size() > 1 && sys::fs::is_regular_file(Next.Path))
-        Policy |= std::launch::async;
-      Reads.push_back(std::async(Policy, &Input::read, &Next));
-    }
-    Error Unread = Reads.front().get();
-    Reads.pop_front();
-    Input Current = std::move(In);
-    const std::string Path = Current.Path;
-    const SaveAndRestore<StringRef> Loading(BeingLoaded, Path);
-    if (Error E =
-            Unread ? reject(Path, std::move(Unread)) : Add(std::move(Current)))
-      return E;
-  }
-  return Error::success();
-}
-
 void Loader::noteDump(UInt128 Id, uint64_t Number, Input In) {
   auto [It, IsNew] = LatestDumps.try_emplace(Id);
   if (!IsNew && Number <= It->second.Number)
@@ -349,17 +219,16 @@ Error Loader::add(ArrayRef<std::string> Paths) {
       return E;
   }
   NumFiles = Files.size();
-  const auto Claims = to_vector(map_range(Files, peekAtRun));
-  auto IdOf = [](const raw::Run &R) { return makeUInt128(R.Id[1], R.Id[0]); };
+  const auto PeekedRuns = to_vector(map_range(Files, peekAtRun));
   std::map<UInt128, size_t> NumDumps;
-  for (const std::optional<raw::Run> &Claim : Claims)
-    if (Claim)
-      ++NumDumps[IdOf(*Claim)];
+  for (const std::optional<raw::Run> &Peeked : PeekedRuns)
+    if (Peeked)
+      ++NumDumps[runIdOf(*Peeked)];
 
   std::vector<Input> Inputs;
-  for (auto [File, Claim] : zip_equal(Files, Claims)) {
-    if (Claim && NumDumps[IdOf(*Claim)] == 1)
-      noteDump(IdOf(*Claim), Claim->DumpNumber,
+  for (auto [File, Peeked] : zip_equal(Files, PeekedRuns)) {
+    if (Peeked && NumDumps[runIdOf(*Peeked)] == 1)
+      noteDump(runIdOf(*Peeked), Peeked->DumpNumber,
                {.Path = std::move(File), .IsRaw = true});
     else
       Inputs.push_back({.Path = std::move(File)});

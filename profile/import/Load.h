@@ -1,13 +1,10 @@
-//===- Load.h - Read and merge any inputs -----------------------*- C++ -*-===//
+//===- Load.h - Merge any inputs into one profile ---------------*- C++ -*-===//
 
 #ifndef HEAPPROF_PROFILE_IMPORT_LOAD_H
 #define HEAPPROF_PROFILE_IMPORT_LOAD_H
 
-#include "profile/model/Profile.h"
+#include "profile/import/Inputs.h"
 #include "profile/symbolize/Symbolizer.h"
-#include "llvm/ADT/ArrayRef.h"
-#include "llvm/ADT/STLFunctionalExtras.h"
-#include "llvm/Support/Error.h"
 #include <string>
 
 namespace heapprof {
@@ -16,11 +13,6 @@ struct ThresholdOverride {
   double Thresholds::*Member;
   double Value;
 };
-
-/// Is given an input that cannot be read, and the reason. If it returns
-/// success, the input is left out.
-using BadInputHandler =
-    llvm::function_ref<llvm::Error(llvm::StringRef Path, llvm::Error)>;
 
 using ProgressHandler = llvm::function_ref<void(llvm::StringRef Activity,
                                                 size_t Done, size_t Total)>;
@@ -37,10 +29,6 @@ loadProfiles(llvm::ArrayRef<std::string> Paths, Symbolizer &Symbols,
              llvm::ArrayRef<ThresholdOverride> Overrides = {},
              BadInputHandler OnBadInput = nullptr,
              ProgressHandler OnProgress = nullptr);
-
-/// The file that the calling thread is loading, if any. It is for a message
-/// when memory has run out.
-llvm::StringRef fileBeingLoaded();
 
 } // namespace heapprof
 

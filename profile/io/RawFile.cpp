@@ -246,11 +246,10 @@ static Error checkNamesAndStacks(const RawFile &File, uint64_t FileSize) {
     return E;
 
   StackMeter Stacks(File.Nodes.size());
-  for (const raw::Node &N : File.Nodes.elements()) {
+  for (const raw::Node &N : File.Nodes.elements())
     Stacks.addNode(N.Caller, N.Module == raw::Node::NoModule
                                  ? 0
                                  : File.Modules[N.Module].Path.Size);
-  }
   for (const raw::Context &C : File.Contexts.elements())
     Stacks.addContext(C.Leaf);
   return Stacks.check(expansionLimit(FileSize, MaxExpansion));
