@@ -31,7 +31,7 @@ struct FileHeader {
 };
 
 struct Trailer {
-  /// Of all bytes before the trailer; see extendChecksum.
+  /// Covers all bytes before the trailer; see extendChecksum.
   uint64_t Checksum;
 };
 
@@ -71,7 +71,7 @@ struct Run {
   static constexpr uint32_t Sampled = 8;
   static constexpr int64_t NoRank = -1;
 
-  /// Random. A fork, an exec and heapprof_reset each start a new run.
+  /// The ID is random. A fork, an exec and heapprof_reset each start a new run.
   uint64_t Id[2];
   /// Grows with each dump of the run. A dump covers the whole run so far.
   uint64_t DumpNumber;
@@ -169,15 +169,15 @@ struct Caveat {
   String Message;
 };
 
-/// From TimeNs into the run up to the next level, at most Bytes were live. Each
-/// interval of the run that went into the level reached that value.
+/// A step of the timeline. From TimeNs into the run up to the next level, at
+/// most Bytes were live, and each interval in that time reached Bytes.
 struct Level {
   uint64_t TimeNs;
   uint64_t Bytes;
 };
 
 struct ByteTotals {
-  /// Each access counts its bytes.
+  /// The bytes that were read and written, counted again at each access.
   uint64_t Read;
   uint64_t Written;
   /// Sums, over objects, of the bytes that were used at all, and of those that
@@ -191,7 +191,7 @@ struct ByteTotals {
   uint64_t Reallocated;
 };
 
-/// The use of some objects that Touched and OnlyWritten know nothing of.
+/// The uses of some objects that Touched and OnlyWritten do not include.
 struct Sharing {
   /// The accesses and the sizes of the pool objects that lay within them.
   uint64_t PoolAccesses;

@@ -22,7 +22,7 @@ struct Path {
   CostValue Amount;
 };
 
-struct Bundle {
+struct PendingBranch {
   Branch Head;
   std::vector<Path> Paths;
   CostValue Largest = 0;
@@ -34,7 +34,7 @@ static std::vector<NodeId> callsOf(const View &V, NodeId Site, TreeKind Kind) {
   std::vector<NodeId> Calls = {Site};
   for (NodeId Id = Site; Id != RootNode;)
     if (Id = V.profile().Nodes[Id].Caller;
-        Id != RootNode && V.frames().isUsers(Id))
+        Id != RootNode && V.frames().isUserCode(Id))
       Calls.push_back(Id);
   if (Kind == TreeKind::TopDown)
     std::ranges::reverse(Calls);
@@ -42,16 +42,16 @@ static std::vector<NodeId> callsOf(const View &V, NodeId Site, TreeKind Kind) {
 }
 
 /// Takes one step along each path. Returns the costliest bundle last.
-static std::vector<Bundle> split(const View &V, ArrayRef<Path> Paths,
-                                 size_t Depth) {
+static std::vector<PendingBranch> split(const View &V, ArrayRef<Path> Paths,
+                                        size_t Depth) {
   const Profile &P = V.profile();
-  std::map<std::tuple<StringId, StringId, uint64_t>, Bundle> ByFunction;
+  std::map<std::tuple<StringId, StringId, uint64_t>, PendingBranch> ByFunction;
   for (const auto &[Calls, Amount] : Paths) {
     if (Calls.empty())
       continue;
     const Frame F =
         Calls.front() == RootNode ? Frame() : P.frame(P.Nodes[Calls.front()]);
-    Bundle &B =
+    PendingBranch &B =
         ByFunction[{F.Function, F.Function == NoString ? F.Module : F.File,
                     F.Function == NoString ? F.Offset : 0}];
     B.Head.Depth = Depth;
@@ -62,13 +62,13 @@ static std::vector<Bundle> split(const View &V, ArrayRef<Path> Paths,
       B.Head.Call = Calls.front();
     }
   }
-  std::vector<Bundle> Bundles;
-  for (Bundle &B : make_second_range(ByFunction))
-    Bundles.push_back(std::move(B));
-  std::ranges::sort(Bundles, {}, [](const Bundle &B) {
+  std::vector<PendingBranch> Branches;
+  for (PendingBranch &B : make_second_range(ByFunction))
+    Branches.push_back(std::move(B));
+  std::ranges::sort(Branches, {}, [](const PendingBranch &B) {
     return std::pair(B.Head.Amount, ~B.Head.Call);
   });
-  return Bundles;
+  return Branches;
 }
 
 std::vector<Branch> heapprof::buildCallTree(const View &V, TreeKind Kind,
@@ -87,11 +87,11 @@ std::vector<Branch> heapprof::buildCallTree(const View &V, TreeKind Kind,
   for (auto [Site, Amount] : Sites)
     Paths.push_back({Stacks.emplace_back(callsOf(V, Site, Kind)), Amount});
 
-  std::vector<Bundle> Pending;
+  std::vector<PendingBranch> Pending;
   auto Expand = [&](ArrayRef<Path> From, size_t Depth) {
-    std::vector<Bundle> Bundles = split(V, From, Depth);
+    std::vector<PendingBranch> Branches = split(V, From, Depth);
     Branch Small = {.Depth = Depth};
-    for (const Bundle &B : Bundles) {
+    for (const PendingBranch &B : Branches) {
       if (100 * B.Head.Amount >= MinPercent * Total)
         break;
       Small.Amount += B.Head.Amount;
@@ -100,14 +100,14 @@ std::vector<Branch> heapprof::buildCallTree(const View &V, TreeKind Kind,
     // One alone is named, but not followed.
     if (Small.NumSmall != 0)
       Pending.push_back(
-          {Small.NumSmall == 1 ? Bundles.front().Head : Small, {}});
-    llvm::move(drop_begin(Bundles, Small.NumSmall),
+          {Small.NumSmall == 1 ? Branches.front().Head : Small, {}});
+    llvm::move(drop_begin(Branches, Small.NumSmall),
                std::back_inserter(Pending));
   };
 
   std::vector<Branch> Tree;
   for (Expand(Paths, 0); !Pending.empty();) {
-    const Bundle Next = std::move(Pending.back());
+    const PendingBranch Next = std::move(Pending.back());
     Pending.pop_back();
     Tree.push_back(Next.Head);
     Expand(Next.Paths, Next.Head.Depth + 1);

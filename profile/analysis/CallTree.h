@@ -24,8 +24,8 @@ struct Branch {
   /// The costliest of its calls on this path. RootNode stands for unknown
   /// stacks.
   NodeId Call = RootNode;
-  /// If not 0, this stands for so many siblings below the limit, and Call means
-  /// nothing.
+  /// If this is not 0, the branch sums up that many siblings that are below the
+  /// limit, and Call means nothing.
   size_t NumSmall = 0;
 };
 

@@ -10,20 +10,20 @@ using namespace llvm;
 using namespace heapprof;
 
 template <auto Member, Measure Kind = Measure::None>
-static std::optional<CostValue> measure(const Figures &F) {
+static std::optional<CostValue> valueOf(const Figures &F) {
   if (!F.has(Kind))
     return std::nullopt;
   return std::invoke(Member, F);
 }
 
-static std::optional<CostValue> measureAccesses(const Figures &F) {
+static std::optional<CostValue> totalAccesses(const Figures &F) {
   if (!F.Accesses)
     return std::nullopt;
   return F.Accesses->Total;
 }
 
 template <std::string (*Format)(UInt128)>
-static std::string formatWhole(CostValue Value) {
+static std::string formatAsInteger(CostValue Value) {
   return Format(static_cast<UInt128>(Value));
 }
 
@@ -34,25 +34,25 @@ static std::string formatDensity(CostValue Value) {
 ArrayRef<Cost> heapprof::allCosts() {
   static constexpr auto Costs = std::to_array<Cost>({
       {"allocations", "objects allocated",
-       measure<&Figures::Allocations, Measure::Allocations>,
-       &Totals::Allocations, formatWhole<formatCount>},
+       valueOf<&Figures::Allocations, Measure::Allocations>,
+       &Totals::Allocations, formatAsInteger<formatCount>},
       {"bytes", "bytes allocated",
-       measure<&Figures::Bytes, Measure::Allocations>, &Totals::Bytes,
-       formatWhole<formatBytes>},
-      {"accesses", "accesses", measureAccesses, &Totals::Accesses,
-       formatWhole<formatCount>},
-      {"density", "accesses per allocated byte", measure<&Figures::density>,
+       valueOf<&Figures::Bytes, Measure::Allocations>, &Totals::Bytes,
+       formatAsInteger<formatBytes>},
+      {"accesses", "accesses", totalAccesses, &Totals::Accesses,
+       formatAsInteger<formatCount>},
+      {"density", "accesses per allocated byte", valueOf<&Figures::density>,
        nullptr, formatDensity},
-      {"lifetime", "mean lifetime", measure<&Figures::meanLifetimeNs>, nullptr,
-       formatWhole<formatDuration>},
+      {"lifetime", "mean lifetime", valueOf<&Figures::meanLifetimeNs>, nullptr,
+       formatAsInteger<formatDuration>},
       {"peak", "bytes live at the peak",
-       measure<&Figures::BytesAtPeak, Measure::Peak>, &Totals::PeakBytes,
-       formatWhole<formatBytes>},
-      {"leaked", "bytes leaked", measure<&Figures::LeakedBytes, Measure::Leaks>,
-       &Totals::LeakedBytes, formatWhole<formatBytes>},
+       valueOf<&Figures::BytesAtPeak, Measure::Peak>, &Totals::PeakBytes,
+       formatAsInteger<formatBytes>},
+      {"leaked", "bytes leaked", valueOf<&Figures::LeakedBytes, Measure::Leaks>,
+       &Totals::LeakedBytes, formatAsInteger<formatBytes>},
       {"temporary", "temporary objects",
-       measure<&Figures::Temporary, Measure::Temporary>, &Totals::Temporary,
-       formatWhole<formatCount>},
+       valueOf<&Figures::Temporary, Measure::Temporary>, &Totals::Temporary,
+       formatAsInteger<formatCount>},
   });
   return Costs;
 }
@@ -69,7 +69,7 @@ static Error makeUnmeasuredError(const Cost &By, StringRef Who) {
 
 Error heapprof::checkMeasured(const Profile &P, const Cost &By) {
   if (P.Contexts.empty() || any_of(P.Contexts, [&](const Context &C) {
-        return By.Measure(C.Stats).has_value();
+        return By.ValueOf(C.Stats).has_value();
       }))
     return Error::success();
   return makeUnmeasuredError(By, "this profile");
@@ -93,7 +93,7 @@ std::vector<size_t> heapprof::rankFigures(ArrayRef<const Figures *> Rows,
   std::vector<Key> Keys;
   Keys.reserve(Rows.size());
   for (auto [Index, F] : enumerate(Rows))
-    Keys.emplace_back(-By.Measure(*F).value_or(-1), ~F->Bytes, ~F->Allocations,
+    Keys.emplace_back(-By.ValueOf(*F).value_or(-1), ~F->Bytes, ~F->Allocations,
                       Index);
   if (Limit < Keys.size()) {
     std::ranges::nth_element(Keys,

@@ -20,10 +20,10 @@ struct Cost {
   llvm::StringLiteral Name;
   llvm::StringLiteral Description;
   /// Unset where it was not measured, or is not defined.
-  std::optional<CostValue> (*Measure)(const Figures &);
-  /// For an additive cost, its field of the totals. Otherwise null.
+  std::optional<CostValue> (*ValueOf)(const Figures &);
+  /// The cost's field of the totals, or null if the cost does not add up.
   std::optional<UInt128> Totals::*Total;
-  /// With its unit.
+  /// Prints a value with its unit.
   std::string (*Format)(CostValue);
   /// The costs of several contexts add up to a total.
   bool isAdditive() const { return Total != nullptr; }
@@ -44,7 +44,7 @@ llvm::Error checkTotal(const Profile &P, const Cost &By, llvm::StringRef Use);
 std::vector<size_t> rankFigures(llvm::ArrayRef<const Figures *> Rows,
                                 const Cost &By, size_t Limit);
 
-/// The same for contexts, or anything else with Stats. Returns pointers.
+/// Ranks contexts, or anything else with Stats, and returns pointers to them.
 template <typename Range>
 auto rankRows(const Range &Rows, const Cost &By, size_t Limit) {
   std::vector<decltype(&*Rows.begin())> All;

@@ -47,20 +47,20 @@ bool FrameTable::isLibrary(FrameId Id) const {
   return *Known;
 }
 
-bool FrameTable::isUsers(NodeId Id) const {
+bool FrameTable::isUserCode(NodeId Id) const {
   const Node &N = P.Nodes[Id];
   const bool IsEntryPoint = CallsLibrary[Id] && P.frame(N).File == NoString;
   return !IsEntryPoint && !isLibrary(N.Callee);
 }
 
-NodeId FrameTable::nextOfUser(NodeId From) const {
-  while (From != RootNode && !isUsers(From))
+NodeId FrameTable::nearestUserCall(NodeId From) const {
+  while (From != RootNode && !isUserCode(From))
     From = P.Nodes[From].Caller;
   return From;
 }
 
 NodeId FrameTable::siteOf(NodeId Leaf) const {
-  NodeId Site = nextOfUser(Leaf);
+  NodeId Site = nearestUserCall(Leaf);
   if (Site == RootNode)
     return Leaf;
   // The user's own allocator says as little as the library's. It is taken to be
@@ -69,7 +69,7 @@ NodeId FrameTable::siteOf(NodeId Leaf) const {
   for (NodeId Id = Site;
        shortName(P.Nodes[Id].Callee).contains_insensitive("alloc");) {
     const bool IsShared = Shared[P.frame(P.Nodes[Id]).Function];
-    Id = nextOfUser(P.Nodes[Id].Caller);
+    Id = nearestUserCall(P.Nodes[Id].Caller);
     if (Id == RootNode)
       break;
     if (IsShared)

@@ -11,8 +11,8 @@
 
 namespace heapprof {
 
-/// Remembers the answers of Names.h, since demangling is slow. Names may hold
-/// any bytes.
+/// Caches the results of Names.h, since demangling is slow. Names may hold any
+/// bytes.
 class FrameTable {
 public:
   /// The frames and nodes of \p P must not change while this lives.
@@ -21,8 +21,8 @@ public:
   llvm::StringRef fullName(FrameId Id) const;
   llvm::StringRef shortName(FrameId Id) const;
   bool isLibrary(FrameId Id) const;
-  /// Whether the call is in the user's code, which the entry point is not.
-  bool isUsers(NodeId Id) const;
+  /// Whether the call is in the user's code. The ELF entry point is not.
+  bool isUserCode(NodeId Id) const;
 
   /// The allocation site of the stack that ends in \p Leaf: the user's
   /// innermost call outside of allocator wrappers. It is \p Leaf if the user
@@ -36,7 +36,7 @@ private:
     std::optional<bool> Library;
   };
 
-  NodeId nextOfUser(NodeId From) const;
+  NodeId nearestUserCall(NodeId From) const;
 
   const Profile &P;
   /// By StringId, the functions that are called from several places.

@@ -16,7 +16,7 @@ enum class Grouping : uint8_t { Context, Site, Function, File, Module };
 llvm::StringRef toString(Grouping By);
 
 struct Group {
-  /// One of the sites. RootNode stands for unknown stacks.
+  /// One of the group's allocation sites. RootNode stands for unknown stacks.
   NodeId Site = RootNode;
   size_t NumContexts = 0;
   /// Permanent and suppressed blocks are not leaks here.
@@ -26,7 +26,7 @@ struct Group {
 struct Groups {
   static llvm::Expected<Groups> create(const View &V, Grouping By);
 
-  /// The \p Limit costliest, in descending order.
+  /// Returns the \p Limit costliest groups, in descending order.
   std::vector<const Group *> rank(const Cost &SortBy, size_t Limit) const;
   /// The fields of the site's frame that all of a group share. The others are
   /// empty.

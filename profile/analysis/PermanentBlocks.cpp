@@ -19,7 +19,8 @@ using namespace heapprof;
 /// No library calls the allocator from deeper than this.
 constexpr unsigned MaxDepth = 64;
 
-/// C functions, as publicName() spells them.
+/// A keeper is a function that never frees what it allocates. These are the
+/// keepers in C, as publicName() spells them.
 constexpr StringLiteral Keepers =
     // Locales, messages and character sets
     "setlocale dcigettext bindtextdomain bind_textdomain_codeset textdomain "
@@ -39,7 +40,7 @@ constexpr StringLiteral Keepers =
     "setenv putenv add_to_environ on_exit new_exitfn register_atfork ttyname "
     "getlogin getpass getmntent";
 
-/// How the names begin of other keepers, which no user may declare.
+/// The prefixes of other keepers, whose names no user may declare.
 constexpr StringLiteral ReservedKeepers[] = {
     // libc
     "_IO_file_doallocate", "_IO_wdoallocbuf", "_IO_doallocbuf",
@@ -129,25 +130,25 @@ bool heapprof::isPermanent(const Profile &P, const FrameTable &Frames,
                            const Context &C) {
   // A statically linked libc looks like the user's code without source. Such
   // frames are libc's if a keeper in the same module called them.
-  std::optional<StringId> Doubtful;
-  bool PassedNames = false;
+  std::optional<StringId> PossibleLibc;
+  bool SawNamedFrame = false;
   NodeId Id = C.Leaf;
   for (unsigned Depth = 0; Depth < MaxDepth && Id != RootNode; ++Depth) {
     const Node &N = P.Nodes[Id];
     const Frame &F = P.frame(N);
-    if (Doubtful && Doubtful != F.Module)
+    if (PossibleLibc && PossibleLibc != F.Module)
       break;
     if (!Frames.isLibrary(N.Callee)) {
       if (F.File != NoString)
         break;
-      Doubtful = F.Module;
+      PossibleLibc = F.Module;
     }
     const StringRef Name = Frames.shortName(N.Callee);
     if (P.string(F.Module).starts_with("ld-linux") || keepsBlocks(Name) ||
         (Depth != 0 && keepsBlocksOfCallees(Name)) ||
-        (!PassedNames && fillsLocaleCache(Name)))
+        (!SawNamedFrame && fillsLocaleCache(Name)))
       return true;
-    PassedNames |= F.Function != NoString;
+    SawNamedFrame |= F.Function != NoString;
     Id = N.Caller;
   }
   return C.Leaf != RootNode && isUnnamedKeeper(P, Frames, C.Leaf);

@@ -50,7 +50,7 @@ static void markOverlaps(MutableArrayRef<StructRow> Rows) {
   }
 }
 
-StructView::StructView(const Usage &U, Division By)
+StructView::StructView(const Usage &U, RowSplit By)
     : Size(U.Type ? U.Type->Size
                   : std::max<uint64_t>(U.MaxSize, U.Offsets.end())) {
   using enum StructRow::Kind;

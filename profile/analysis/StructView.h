@@ -21,10 +21,11 @@ constexpr uint64_t CacheLineBytes = 64;
 
 /// The use of some adjacent offsets, over all elements.
 struct RangeUse {
-  /// Of the byte that has the most. For a scalar, that is its loads or stores.
+  /// The counts of the most used byte. For a scalar, they are its loads and
+  /// stores.
   uint64_t Reads = 0;
   uint64_t Writes = 0;
-  /// Summed over the offsets. They stop at the largest value.
+  /// The counts summed over the offsets. They saturate rather than overflow.
   uint64_t BytesRead = 0;
   uint64_t BytesWritten = 0;
   /// How many of the offsets were read or written.
@@ -45,7 +46,7 @@ struct StructRow {
   Kind What;
   uint64_t Offset;
   uint64_t Size;
-  /// For Kind::Field. It points into the Usage's type.
+  /// Set for Kind::Field. It points into the Usage's type.
   const Field *Member = nullptr;
   /// Unset if any of the offsets was not measured.
   std::optional<RangeUse> Use;
@@ -62,21 +63,21 @@ struct StructRow {
 llvm::StringRef toString(StructRow::Kind What);
 
 struct StructView {
-  /// By offset, all rows are ranges even if fields are known.
-  enum Division : uint8_t { ByField, ByOffset };
+  /// With ByOffset, all rows are ranges even if fields are known.
+  enum RowSplit : uint8_t { ByField, ByOffset };
 
-  explicit StructView(const Usage &U, Division By = ByField);
+  explicit StructView(const Usage &U, RowSplit By = ByField);
 
-  /// Of an element, or without a type of the largest object.
+  /// The size of an element, or without a type that of the largest object.
   uint64_t Size = 0;
-  /// They ascend by offset and cover Size. Objects of mixed types have none.
+  /// The rows ascend by offset and cover Size. Mixed types have none.
   std::vector<StructRow> Rows;
-  /// In holes, and after the last field.
+  /// The bytes in holes, and those after the last field.
   uint64_t HoleBytes = 0;
   uint64_t PaddingBytes = 0;
 };
 
-/// Of the \p Size offsets from \p Offset on. Unset if any was not measured.
+/// Returns the use of \p Size bytes at \p Offset, if all were measured.
 std::optional<RangeUse> useOfRange(const Usage &U, uint64_t Offset,
                                    uint64_t Size);
 

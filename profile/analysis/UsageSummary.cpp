@@ -62,14 +62,15 @@ std::string UsageSummary::describeGaps() const {
 }
 
 std::vector<TypeUsage> heapprof::sumByType(const View &V) {
-  std::map<std::pair<uint32_t, StringRef>, std::vector<const Context *>> Users;
+  std::map<std::pair<uint32_t, StringRef>, std::vector<const Context *>>
+      ContextsByType;
   for (const View *Each = &V; Each; Each = Each->pools())
     for (const Context &C : Each->profile().Contexts)
       if (const OptionalUsage &U = C.Stats.Detail; U && U->hasFields())
-        Users[{U->Type->Size, U->Type->Layout}].push_back(&C);
+        ContextsByType[{U->Type->Size, U->Type->Layout}].push_back(&C);
 
   std::vector<TypeUsage> Types;
-  for (std::vector<const Context *> &Each : make_second_range(Users)) {
+  for (std::vector<const Context *> &Each : make_second_range(ContextsByType)) {
     auto Element = std::make_shared<ObjectType>(*Each[0]->Stats.Detail->Type);
     // Larger elements have no offsets in arrays, so theirs would not add up.
     if (Element->Size > heapprof::detail::MaxTypedOffsets &&

@@ -24,7 +24,8 @@ struct UsageSummary {
   UInt128 Written = 0;
   UInt128 Touched = 0;
   UInt128 OnlyWritten = 0;
-  /// With those of runs without detail. Unset if some run did not count them.
+  /// Includes the objects of runs without detail. Unset if some run did not
+  /// count them.
   std::optional<UInt128> AllObjects = 0;
   bool MayLackAccesses = false;
   /// See Figures::hasFullDetail.
@@ -52,8 +53,8 @@ struct TypeUsage {
   std::vector<const Context *> Contexts;
 };
 
-/// Of the types that have fields, in the heap and in pools, by descending bytes
-/// read and written.
+/// Sums up each type that has fields, over the heap and the pools. The type
+/// with the most bytes read and written comes first.
 std::vector<TypeUsage> sumByType(const View &V);
 
 } // namespace heapprof

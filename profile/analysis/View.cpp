@@ -70,7 +70,7 @@ Expected<View> View::select(Profile Whole, const Selection &Wanted) {
   V.NumLeftOut = NumContexts - P.Contexts.size();
   if (Error E = cutWrappers(P, V.Frames, Wanted))
     return E;
-  V.sortOutLeaks(Wanted.AcceptedLeaks);
+  V.classifyLeaks(Wanted.AcceptedLeaks);
 
   V.Sum = P.totals();
   if (V.NumLeftOut != 0 && V.Sum.PeakBytes) {
@@ -82,7 +82,7 @@ Expected<View> View::select(Profile Whole, const Selection &Wanted) {
   return V;
 }
 
-void View::sortOutLeaks(const Suppressions &Accepted) {
+void View::classifyLeaks(const Suppressions &Accepted) {
   BitVector Suppressed(P->Nodes.size());
   if (!Accepted.empty())
     Suppressed = findStacks(
@@ -99,10 +99,10 @@ void View::sortOutLeaks(const Suppressions &Accepted) {
 }
 
 std::optional<CostValue> View::costOf(const Cost &By, const Context &C) const {
-  const std::optional<CostValue> Value = By.Measure(C.Stats);
-  const bool IsExcused =
+  const std::optional<CostValue> Value = By.ValueOf(C.Stats);
+  const bool IsNoLeak =
       By.Total == &Totals::LeakedBytes && leakKind(C) != LeakKind::Leak;
-  return Value && IsExcused ? 0 : Value;
+  return Value && IsNoLeak ? 0 : Value;
 }
 
 CostValue View::sumOf(const Cost &By) const {

@@ -12,7 +12,7 @@
 
 namespace heapprof {
 
-/// What to make of the objects that a context left live.
+/// Whether the objects that a context left live count as leaks.
 enum class LeakKind : uint8_t { Leak, Permanent, Suppressed };
 
 llvm::StringRef toString(LeakKind Kind);
@@ -22,24 +22,27 @@ struct LiveBlocks {
   UInt128 Bytes = 0;
 };
 
+/// A profile, cut down to what the user selected, with what every report needs
+/// to know about it.
 class View {
 public:
   static llvm::Expected<View> create(Profile Whole,
                                      const Selection &Wanted = {});
 
-  /// Has the selected contexts only. Its other tables are those of the whole.
+  /// Has only the selected contexts, but all runs, frames and strings.
   const Profile &profile() const { return *P; }
   const FrameTable &frames() const { return Frames; }
-  /// Relative to the whole, so that selecting changes no class.
+  /// Classifies relative to the whole profile, so selecting changes no class.
   const Classifier &classes() const { return Classes; }
-  /// Of the selected contexts. The peak is their share of the whole's.
+  /// The totals of the selected contexts. The peak is their share of the whole
+  /// profile's.
   const Totals &totals() const { return Sum; }
   /// How many contexts were not selected. The runs and their timelines include
   /// them.
   size_t numLeftOut() const { return NumLeftOut; }
 
-  /// Why the whole's figures are incomplete or may be off, apart from their
-  /// being estimates, which each report says in its own way.
+  /// The reasons why the profile's figures are incomplete or may be off.
+  /// Sampling is not among them, since each report says that in its own way.
   llvm::ArrayRef<Caveat> caveats() const { return Caveats; }
 
   /// Whether the contexts are those of pool objects.
@@ -54,9 +57,9 @@ public:
   LeakKind leakKind(const Context &C) const {
     return LeakKinds[&C - P->Contexts.data()];
   }
-  /// As Cost::Measure, but permanent and suppressed blocks are not leaks.
+  /// Like Cost::ValueOf, but permanent and suppressed blocks are not leaks.
   std::optional<CostValue> costOf(const Cost &By, const Context &C) const;
-  /// Of costOf, over the contexts that have it.
+  /// Adds up costOf over the contexts that have the cost.
   CostValue sumOf(const Cost &By) const;
   /// Means nothing unless totals() has leaks.
   LiveBlocks liveBlocks(LeakKind Kind) const;
@@ -66,7 +69,7 @@ private:
   static llvm::Expected<View> select(Profile Whole, const Selection &Wanted);
   static llvm::Expected<View> selectPools(Profile Whole,
                                           const Selection &Wanted);
-  void sortOutLeaks(const Suppressions &Accepted);
+  void classifyLeaks(const Suppressions &Accepted);
 
   std::unique_ptr<Profile> P;
   FrameTable Frames;

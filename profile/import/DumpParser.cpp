@@ -110,7 +110,7 @@ private:
 
 Error DumpParser::forEachLine(function_ref<Error(StringRef)> Parse) {
   while (Lines.next()) {
-    if (Error E = Lines.charge(1))
+    if (Error E = Lines.countKept(1))
       return E;
     const StringRef Line = Lines.line().trim();
     Content.update(Line);
@@ -130,7 +130,7 @@ Error DumpParser::parseAddresses(StringRef Text, size_t CutDepth,
       return Lines.corrupt("expected an address");
   if (S.Addresses.size() == CutDepth)
     S.Kind = StackKind::Truncated;
-  return Lines.charge(S.Addresses.size());
+  return Lines.countKept(S.Addresses.size());
 }
 
 Error DumpParser::parseMapping(StringRef Text) {
@@ -147,7 +147,7 @@ Error DumpParser::parseMapping(StringRef Text) {
     return Lines.corrupt("expected a line of the memory map");
   Text = Text.ltrim();
   // A whole map ends in one of the kernel's areas.
-  if (!Lines.lineIsWhole() && !Text.ends_with("]"))
+  if (!Lines.lineIsTerminated() && !Text.ends_with("]"))
     return Lines.truncated("the end of this line");
   if (Text == "[stack]")
     StackEnd = M.End;
@@ -251,7 +251,7 @@ Expected<HeapDump> DumpParser::parseJemalloc() {
 Expected<HeapDump> DumpParser::parseGperftools() {
   bool SawHeader = false;
   auto ParseHeader = [&](StringRef Text) -> Error {
-    if (!Lines.lineIsWhole() || !take(Text, "heap profile:") ||
+    if (!Lines.lineIsTerminated() || !take(Text, "heap profile:") ||
         !takeCounts(Text, Header) || !take(Text, "@"))
       return Lines.corrupt("expected 'heap profile:', counts and a type");
     const bool IsExact = Text.ltrim() == "heapprofile";

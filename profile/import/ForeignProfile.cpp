@@ -32,7 +32,7 @@ bool heapprof::looksImportable(ByteSource Source) {
          Tool::Unknown;
 }
 
-Expected<Imported> heapprof::importProfile(ByteSource Source) {
+Expected<ForeignProfile> heapprof::importProfile(ByteSource Source) {
   LineReader Lines(std::move(Source));
   Expected<StringRef> Start = Lines.start();
   if (!Start)

@@ -8,14 +8,15 @@
 
 namespace heapprof {
 
-/// A heaptrack recording has its names, and so is a profile already.
-using Imported = std::variant<Profile, HeapDump>;
+/// A heaptrack recording has its names, so it is read as a Profile. The dumps
+/// of jemalloc and gperftools have yet to be symbolized.
+using ForeignProfile = std::variant<Profile, HeapDump>;
 
 /// Whether the content, once unpacked, begins like a file that can be imported.
 bool looksImportable(ByteSource Source);
 
 /// Tells the format from the content. Errors name the line, but not the file.
-llvm::Expected<Imported> importProfile(ByteSource Source);
+llvm::Expected<ForeignProfile> importProfile(ByteSource Source);
 
 } // namespace heapprof
 

@@ -56,7 +56,7 @@ struct HeapDump {
 llvm::Expected<HeapDump> readJemalloc(LineReader &Lines);
 llvm::Expected<HeapDump> readGperftools(LineReader &Lines);
 
-/// What a dump does not hold, but the name that its tool gave it tells.
+/// The facts about a dump that only its file name tells.
 struct DumpName {
   /// The same for all dumps of a process. Empty if the file was renamed.
   std::string Series;
@@ -67,8 +67,8 @@ struct DumpName {
   static DumpName parse(llvm::StringRef Path);
 };
 
-/// The same for all dumps of a process. A forked child has its parent's layout,
-/// so the lowest 32 bits are the pid.
+/// Returns an ID that all dumps of a process share. A forked child has its
+/// parent's layout, so the lowest 32 bits are the pid.
 UInt128 runIdOf(const HeapDump &Dump, const DumpName &Name);
 
 /// The ID that a dump with the ID \p Id would have if its pid were unknown.

@@ -40,7 +40,7 @@ struct Trace {
 };
 
 /// The objects of one size and one trace.
-struct ObjectKind {
+struct SizeAndTrace {
   uint64_t Size = 0;
   uint32_t Context = 0;
   uint64_t Allocations = 0;
@@ -88,14 +88,14 @@ private:
   std::vector<StringId> Strings = {NoString};
   std::vector<RunBuilder::InlineChain> Addresses = {{}};
   std::vector<Trace> Traces = {{}};
-  std::vector<ObjectKind> Kinds;
+  std::vector<SizeAndTrace> Kinds;
 
   uint64_t LiveBytes = 0;
   uint64_t LatestKind = 0;
   uint64_t PeakNumber = 0;
-  /// By context, the peak that its BytesAtPeak is about.
+  /// For each context, the number of the peak that its BytesAtPeak describes.
   std::vector<uint64_t> NotedPeaks;
-  /// It begins at the latest time stamp.
+  /// The level that is not finished yet. It begins at the latest time stamp.
   Level Current;
   uint64_t LevelNs = NsPerMs;
 };
@@ -125,7 +125,7 @@ Error HeaptrackReader::readEvent(bool Allocates) {
   uint64_t Index = 0;
   if (!number(Index) || !Fields.empty() || Index >= Kinds.size())
     return Lines.corrupt("an event must name an earlier 'a' record");
-  ObjectKind &Kind = Kinds[Index];
+  SizeAndTrace &Kind = Kinds[Index];
   Figures &F = beforeChange(Kind.Context);
   SawTrailer = false;
   if (!Allocates) {
@@ -213,7 +213,7 @@ Error HeaptrackReader::readAddress() {
       F = {.Module = Module, .Offset = Address};
     Chain.push_back(Builder.addCall(F));
   } while (!Fields.empty());
-  return Lines.charge(Chain.size(), ModulePath.size());
+  return Lines.countKept(Chain.size(), ModulePath.size());
 }
 
 Error HeaptrackReader::readTrace() {
@@ -224,7 +224,7 @@ Error HeaptrackReader::readTrace() {
   if (!Caller)
     return Lines.corrupt("a trace's caller must be an earlier trace");
   Traces.push_back({Builder.push(Caller->Stack, *Chain), Caller->Depth + 1});
-  return Lines.charge(Chain->size());
+  return Lines.countKept(Chain->size());
 }
 
 Error HeaptrackReader::readKind() {
@@ -322,7 +322,7 @@ Expected<Profile> HeaptrackReader::read() {
       continue;
     }
     Hash.update(Line);
-    if (Error E = Lines.charge(1))
+    if (Error E = Lines.countKept(1))
       return E;
     if (Error E = readRecord(Type))
       return E;
@@ -335,7 +335,7 @@ Expected<Profile> HeaptrackReader::read() {
 }
 
 Expected<Profile> HeaptrackReader::finish() {
-  for (const ObjectKind &Kind : Kinds) {
+  for (const SizeAndTrace &Kind : Kinds) {
     if (Kind.Allocations == 0)
       continue;
     Hash.update(utohexstr(Kind.Allocations) + " ");

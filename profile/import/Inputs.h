@@ -12,13 +12,14 @@ namespace heapprof {
 /// One file on its way into a merge.
 struct Input {
   std::string Path;
-  /// Null until it is read. That of a pipe cannot be read again.
+  /// Null until the file is read. It is kept for a pipe, which cannot be
+  /// reread.
   std::unique_ptr<llvm::MemoryBuffer> Buffer = nullptr;
   bool IsRaw = false;
   /// Set once a raw file is read.
   RawFile Raw = {};
   /// Set in place of Buffer, once another profiler's file is read.
-  std::optional<Imported> Foreign = std::nullopt;
+  std::optional<ForeignProfile> Foreign = std::nullopt;
 
   const HeapDump *heapDump() const {
     return Foreign ? std::get_if<HeapDump>(&*Foreign) : nullptr;

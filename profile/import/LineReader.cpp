@@ -16,28 +16,29 @@ using namespace heapprof;
 constexpr size_t ChunkSize = size_t{1} << 16;
 constexpr size_t StartSize = 32;
 constexpr size_t MaxLineSize = size_t{16} << 20;
-/// What a row of a table counts for, and the most for each byte of the file.
+/// A kept row counts as RowBytes, and all rows may come to MaxTableRatio bytes
+/// for each byte of the file.
 constexpr uint64_t RowBytes = 64;
 constexpr uint64_t MaxTableRatio = 1024;
 
 /// The bytes of a file, unpacked if its first ones say that it is compressed.
-class heapprof::Unpacker {
+class heapprof::Decompressor {
 public:
-  explicit Unpacker(ByteSource Source) : Source(std::move(Source)) {}
-  Unpacker(const Unpacker &) = delete;
-  Unpacker &operator=(const Unpacker &) = delete;
-  ~Unpacker() {
+  explicit Decompressor(ByteSource Source) : Source(std::move(Source)) {}
+  Decompressor(const Decompressor &) = delete;
+  Decompressor &operator=(const Decompressor &) = delete;
+  ~Decompressor() {
     ZSTD_freeDStream(Zstd);
     inflateEnd(&Gzip);
   }
 
-  /// As a ByteSource.
+  /// Has the contract of a ByteSource.
   Expected<size_t> read(MutableArrayRef<char> Out);
   uint64_t fileSize() const { return FileSize; }
 
 private:
-  /// Each moves bytes from Packed, and returns how many it wrote.
-  using Decoder = Expected<size_t> (Unpacker::*)(MutableArrayRef<char>);
+  /// Each moves bytes from Compressed, and returns how many it wrote.
+  using Decoder = Expected<size_t> (Decompressor::*)(MutableArrayRef<char>);
   Expected<size_t> decodePlain(MutableArrayRef<char> Out);
   Expected<size_t> decodeZstd(MutableArrayRef<char> Out);
   Expected<size_t> decodeGzip(MutableArrayRef<char> Out);
@@ -47,7 +48,7 @@ private:
 
   ByteSource Source;
   std::vector<char> Buffer = std::vector<char>(ChunkSize);
-  StringRef Packed;
+  StringRef Compressed;
   uint64_t FileSize = 0;
   Decoder Decode = nullptr;
   bool WithinFrame = false;
@@ -56,44 +57,44 @@ private:
   z_stream Gzip{};
 };
 
-Expected<size_t> Unpacker::decodePlain(MutableArrayRef<char> Out) {
-  const size_t Size = std::min(Out.size(), Packed.size());
-  std::copy_n(Packed.begin(), Size, Out.begin());
-  Packed = Packed.drop_front(Size);
+Expected<size_t> Decompressor::decodePlain(MutableArrayRef<char> Out) {
+  const size_t Size = std::min(Out.size(), Compressed.size());
+  std::copy_n(Compressed.begin(), Size, Out.begin());
+  Compressed = Compressed.drop_front(Size);
   return Size;
 }
 
-Expected<size_t> Unpacker::decodeZstd(MutableArrayRef<char> Out) {
-  ZSTD_inBuffer From{Packed.data(), Packed.size(), 0};
+Expected<size_t> Decompressor::decodeZstd(MutableArrayRef<char> Out) {
+  ZSTD_inBuffer From{Compressed.data(), Compressed.size(), 0};
   ZSTD_outBuffer To{Out.data(), Out.size(), 0};
   const size_t Result = ZSTD_decompressStream(Zstd, &To, &From);
   if (ZSTD_getErrorCode(Result) == ZSTD_error_memory_allocation)
     report_bad_alloc_error("zstd");
   if (ZSTD_isError(Result))
     return makeCorruptError(Twine("zstd: ") + ZSTD_getErrorName(Result));
-  Packed = Packed.drop_front(From.pos);
+  Compressed = Compressed.drop_front(From.pos);
   WithinFrame = Result != 0;
   return To.pos;
 }
 
-Expected<size_t> Unpacker::decodeGzip(MutableArrayRef<char> Out) {
+Expected<size_t> Decompressor::decodeGzip(MutableArrayRef<char> Out) {
   if (!WithinFrame)
     inflateReset(&Gzip);
-  Gzip.next_in = Packed.bytes_begin();
-  Gzip.avail_in = Packed.size();
+  Gzip.next_in = Compressed.bytes_begin();
+  Gzip.avail_in = Compressed.size();
   Gzip.next_out = reinterpret_cast<Bytef *>(Out.data());
   Gzip.avail_out = Out.size();
   const int Result = inflate(&Gzip, Z_NO_FLUSH);
   if (Result != Z_OK && Result != Z_STREAM_END && Result != Z_BUF_ERROR)
     return makeCorruptError(Twine("gzip: ") +
                             (Gzip.msg ? Gzip.msg : zError(Result)));
-  Packed = Packed.take_back(Gzip.avail_in);
+  Compressed = Compressed.take_back(Gzip.avail_in);
   WithinFrame = Result != Z_STREAM_END;
   return Out.size() - Gzip.avail_out;
 }
 
 /// Fills the whole buffer, so that no limit depends on a pipe's timing.
-Error Unpacker::fetch() {
+Error Decompressor::fetch() {
   size_t Size = 0;
   while (!Ended && Size != Buffer.size()) {
     Expected<size_t> Read = Source(MutableArrayRef(Buffer).drop_front(Size));
@@ -102,48 +103,48 @@ Error Unpacker::fetch() {
     Size += *Read;
     Ended = *Read == 0;
   }
-  Packed = {Buffer.data(), Size};
+  Compressed = {Buffer.data(), Size};
   FileSize += Size;
   return Error::success();
 }
 
-Error Unpacker::chooseDecoder() {
+Error Decompressor::chooseDecoder() {
   constexpr int GzipWindowBits = 16 + MAX_WBITS;
   bool Ready = true;
-  Decode = &Unpacker::decodePlain;
-  if (Packed.starts_with("\x28\xb5\x2f\xfd")) {
-    Decode = &Unpacker::decodeZstd;
+  Decode = &Decompressor::decodePlain;
+  if (Compressed.starts_with("\x28\xb5\x2f\xfd")) {
+    Decode = &Decompressor::decodeZstd;
     Zstd = ZSTD_createDStream();
     Ready = Zstd != nullptr;
-  } else if (Packed.starts_with("\x1f\x8b")) {
-    Decode = &Unpacker::decodeGzip;
+  } else if (Compressed.starts_with("\x1f\x8b")) {
+    Decode = &Decompressor::decodeGzip;
     Ready = inflateInit2(&Gzip, GzipWindowBits) == Z_OK;
   }
   return Ready ? Error::success()
                : createStringError("cannot unpack: out of memory");
 }
 
-Expected<size_t> Unpacker::read(MutableArrayRef<char> Out) {
+Expected<size_t> Decompressor::read(MutableArrayRef<char> Out) {
   while (true) {
-    if (Packed.empty())
+    if (Compressed.empty())
       if (Error E = fetch())
         return E;
     if (!Decode)
       if (Error E = chooseDecoder())
         return E;
-    const bool Starved = Packed.empty();
-    if (Starved && !WithinFrame)
+    const bool OutOfInput = Compressed.empty();
+    if (OutOfInput && !WithinFrame)
       return 0;
     Expected<size_t> Size = (this->*Decode)(Out);
     if (!Size || *Size != 0)
       return Size;
-    if (Starved && WithinFrame)
+    if (OutOfInput && WithinFrame)
       return makeTruncatedError(FileSize);
   }
 }
 
 LineReader::LineReader(ByteSource Source)
-    : Bytes(std::make_unique<Unpacker>(std::move(Source))) {}
+    : Bytes(std::make_unique<Decompressor>(std::move(Source))) {}
 
 LineReader::~LineReader() = default;
 
@@ -189,7 +190,7 @@ bool LineReader::next() {
   if (Unread.empty())
     return false;
   ++Number;
-  Whole = End != StringRef::npos;
+  Terminated = End != StringRef::npos;
   Line = Unread.take_front(End);
   Unread = Unread.substr(Line.size() + 1);
   Line = Line.rtrim('\r');
@@ -200,9 +201,9 @@ Error LineReader::takeError() {
   return Failure.empty() ? Error::success() : createStringError(Failure);
 }
 
-Error LineReader::charge(uint64_t Rows, uint64_t ExtraBytes) {
-  Charged += (Rows * RowBytes) + ExtraBytes + Line.size();
-  return atLine(checkSize("its tables unpack to over", Charged,
+Error LineReader::countKept(uint64_t Rows, uint64_t ExtraBytes) {
+  KeptBytes += (Rows * RowBytes) + ExtraBytes + Line.size();
+  return atLine(checkSize("its tables unpack to over", KeptBytes,
                           expansionLimit(fileSize(), MaxTableRatio)));
 }
 
@@ -214,8 +215,8 @@ Error LineReader::atLine(Error E) const {
 }
 
 Error LineReader::corrupt(const Twine &Cause) const {
-  return Whole ? atLine(makeCorruptError(Cause))
-               : truncated("the end of this line");
+  return Terminated ? atLine(makeCorruptError(Cause))
+                    : truncated("the end of this line");
 }
 
 Error LineReader::truncated(const Twine &Missing) const {

@@ -22,7 +22,7 @@ namespace heapprof {
 using ByteSource =
     llvm::unique_function<llvm::Expected<size_t>(llvm::MutableArrayRef<char>)>;
 
-class Unpacker;
+class Decompressor;
 
 class LineReader {
 public:
@@ -40,15 +40,15 @@ public:
   /// Valid until next() is called.
   llvm::StringRef line() const { return Line; }
   /// Only the last line can lack a line end.
-  bool lineIsWhole() const { return Whole; }
+  bool lineIsTerminated() const { return Terminated; }
   /// The bytes that were taken from the source so far.
   uint64_t fileSize() const;
 
-  /// Accounts for the current line, and for \p Rows that its reader keeps.
-  /// Fails once they are out of proportion to the file.
-  llvm::Error charge(uint64_t Rows, uint64_t ExtraBytes = 0);
+  /// Counts the current line, and \p Rows that the parser keeps of it. Fails
+  /// once the sum is out of proportion to the file.
+  llvm::Error countKept(uint64_t Rows, uint64_t ExtraBytes = 0);
 
-  /// These name the current line.
+  /// These make errors that name the current line.
   llvm::Error corrupt(const llvm::Twine &Cause) const;
   llvm::Error truncated(const llvm::Twine &Missing) const;
   llvm::Error atLine(llvm::Error E) const;
@@ -57,15 +57,15 @@ private:
   /// Adds to Unread, unless the text has ended.
   llvm::Error refill();
 
-  std::unique_ptr<Unpacker> Bytes;
+  std::unique_ptr<Decompressor> Bytes;
   llvm::SmallVector<char, 0> Buffer;
   llvm::StringRef Unread;
   llvm::StringRef Line;
   std::string Failure;
   uint64_t Number = 0;
-  uint64_t Charged = 0;
+  uint64_t KeptBytes = 0;
   char LineEnd = '\n';
-  bool Whole = true;
+  bool Terminated = true;
   bool Ended = false;
 };
 

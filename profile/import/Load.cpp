@@ -33,10 +33,10 @@ public:
       : Symbols(Symbols), Importer(Builder, Symbols), Overrides(Overrides),
         OnBadInput(OnBadInput), OnProgress(OnProgress) {
     for (const ThresholdOverride &Override : Overrides)
-      Limits.*Override.Member = Override.Value;
+      ClassThresholds.*Override.Member = Override.Value;
   }
 
-  /// Takes all files and folders at once.
+  /// Must be called once, with all files and folders.
   Error add(ArrayRef<std::string> Paths);
   Expected<Profile> finish();
 
@@ -46,8 +46,8 @@ private:
     Input File;
   };
 
-  /// For an input that has left no trace yet, unlike one that is at odds with
-  /// the others.
+  /// Lets the caller skip an input. That is possible only while nothing of it
+  /// has been added.
   Error reject(StringRef Path, Error E) const {
     return OnBadInput ? OnBadInput(Path, std::move(E)) : std::move(E);
   }
@@ -80,7 +80,7 @@ private:
   ArrayRef<ThresholdOverride> Overrides;
   BadInputHandler OnBadInput;
   ProgressHandler OnProgress;
-  Thresholds Limits;
+  Thresholds ClassThresholds;
   size_t NumFiles = 0;
   /// The only input, if it has no need of the builder.
   std::optional<Profile> Finished;
@@ -122,11 +122,11 @@ Error Loader::adoptThresholds(const Thresholds &Theirs,
             Setting.Member))
       continue;
     auto [It, IsNew] = ThresholdSources.try_emplace(Setting.Name, Path);
-    if (!IsNew && Limits.*Setting.Member != Value)
+    if (!IsNew && ClassThresholds.*Setting.Member != Value)
       return createStringError("merged with another --" + Setting.Name +
                                " than '" + It->second +
                                "'; pass that option to choose");
-    Limits.*Setting.Member = Value;
+    ClassThresholds.*Setting.Member = Value;
   }
   return Error::success();
 }
@@ -135,7 +135,7 @@ Error Loader::addMerged(const std::string &Path, Profile P) {
   for (const Run &R : P.Runs)
     if (Error E = claimRun(R.Id, P.string(R.Program), R.Pid, Path))
       return E;
-  if (Error E = adoptThresholds(P.Limits, Path))
+  if (Error E = adoptThresholds(P.ClassThresholds, Path))
     return E;
   if (NumFiles > 1 || !isCanonical(P))
     return Builder.addProfile(std::move(P));
@@ -152,7 +152,7 @@ void Loader::noteDump(UInt128 Id, uint64_t Number, Input In) {
   It->second = {Number, std::move(In)};
 }
 
-/// Only their names put such dumps in order.
+/// The dumps of jemalloc and gperftools are ordered only by their file names.
 Error Loader::noteHeapDump(Input In) {
   const DumpName Name = DumpName::parse(In.Path);
   const UInt128 Id = runIdOf(*In.heapDump(), Name);
@@ -238,7 +238,7 @@ Error Loader::add(ArrayRef<std::string> Paths) {
 }
 
 Expected<Profile> Loader::finish() {
-  if (Error E = Limits.validate())
+  if (Error E = ClassThresholds.validate())
     return E;
   std::vector<Input> Dumps;
   Dumps.reserve(LatestDumps.size());
@@ -250,7 +250,7 @@ Expected<Profile> Loader::finish() {
   if (RunSources.empty())
     return createStringError("none of the inputs could be read");
   Profile P = Finished ? std::move(*Finished) : std::move(Builder).finish();
-  P.Limits = Limits;
+  P.ClassThresholds = ClassThresholds;
   return P;
 }
 

@@ -117,7 +117,7 @@ static StackKind kindOf(const raw::Context &C) {
                                         : StackKind::Complete;
 }
 
-/// Everything but the histograms and Detail, which is set already.
+/// Sets all figures but the histograms and Detail, which must be set already.
 static void setFigures(Figures &F, const raw::Context &C, const Run &R) {
   auto OverObjects = [&](raw::Range Values) {
     return C.Allocations == 0 ? Range() : Range{Values.Min, Values.Max};

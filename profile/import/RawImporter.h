@@ -26,7 +26,7 @@ public:
                   std::optional<llvm::sys::TimePoint<>> Written = std::nullopt);
 
 private:
-  /// Innermost first, and never empty.
+  /// The frames of one address, innermost first. It is never empty.
   using InlineChain = llvm::SmallVector<FrameId, 4>;
   using ModuleCache =
       std::map<ModuleId, std::unordered_map<uint64_t, InlineChain>>;
@@ -44,7 +44,7 @@ private:
   ProfileBuilder &Builder;
   Symbolizer &Symbols;
   ModuleCache Modules;
-  /// By FrameId.
+  /// Says for each FrameId whether its function is an allocation function.
   llvm::BitVector AllocatorFrames;
   /// Contexts of the current file. The next one reuses their memory.
   struct Table {

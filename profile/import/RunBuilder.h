@@ -23,7 +23,7 @@ public:
     NodeId Site = RootNode;
   };
 
-  /// \p Measured is all that the tool knows.
+  /// \p Measured lists the figures that the other profiler records.
   explicit RunBuilder(Measure Measured) : Unmeasured(~Measured) {}
 
   StringId addString(llvm::StringRef Text) { return Builder.addString(Text); }
@@ -39,10 +39,10 @@ public:
   /// Contexts are numbered from 0, in the order of their first mention.
   uint32_t contextOf(Stack S, StackKind Kind);
   Figures &figures(uint32_t Context) { return Contexts[Context].Stats; }
-  /// Those of no objects.
+  /// Returns the figures of an empty context.
   Figures noFigures() const;
 
-  /// Fills in what \p R lacks and its totals. Fails if the stacks are out of
+  /// Sets the Unmeasured and the Sum of \p R. Fails if the stacks are out of
   /// proportion to \p FileSize.
   llvm::Expected<Profile> finish(Run R, uint64_t FileSize) &&;
 

@@ -127,7 +127,7 @@ public:
     }
   }
 
-  /// For a column that may be absent.
+  /// Like map, but gives \p Default if the file lacks the column.
   template <typename T, typename Field>
   void mapOr(const Column<T> *Values, Field &Value, Field Default = {}) {
     if (Values->empty())

@@ -10,7 +10,7 @@
 using namespace llvm;
 using namespace heapprof;
 
-/// Enough for identifyFormat.
+/// The number of bytes that identifyFormat needs.
 constexpr size_t HeadSize = 16;
 constexpr uint64_t MaxFileSize = uint64_t{16} << 30;
 /// Pipes are held in memory, where files are only mapped.

@@ -32,14 +32,14 @@ public:
   FileFormat format() const { return Format; }
   /// Fills the start of \p Buffer, and returns how much of it: 0 at the end.
   llvm::Expected<size_t> read(llvm::MutableArrayRef<char> Buffer);
-  /// Fails for a foreign file.
+  /// Returns the whole file. Fails unless it is in one of our own formats.
   llvm::Expected<std::unique_ptr<llvm::MemoryBuffer>> readAll();
 
 private:
   explicit InputFile(llvm::sys::fs::file_t File) : File(File) {}
 
   llvm::sys::fs::file_t File;
-  /// What was taken to tell the format, and is yet to be read.
+  /// The bytes that were read to tell the format, and not yet handed out.
   std::string Head;
   FileFormat Format = FileFormat::Foreign;
 };

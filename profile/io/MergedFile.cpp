@@ -97,7 +97,7 @@ static void mapRow(auto &IO, proto::Contexts &Table, auto &C) {
   IO.mapOr(Table.mutable_unmeasured(), F.Unmeasured, Measure::Growth);
 }
 
-/// Everything but the context and the type.
+/// Maps all columns but those of the context and the type.
 static void mapRow(auto &IO, proto::Usages &Table, auto &U) {
   IO.map(Table.mutable_objects(), U.Objects);
   IO.map(Table.mutable_bytes(), U.Bytes);
@@ -129,9 +129,9 @@ static void writeTable(auto &Table, const std::vector<Row> &Rows) {
 template <typename Row>
 static bool readTable(auto &Table, int Size, std::vector<Row> &Rows,
                       auto IsValid) {
-  // The other columns are yet to bear Size out.
-  constexpr size_t MostRowsOnTrust = size_t{1} << 20;
-  Rows.reserve(std::min<size_t>(Size, MostRowsOnTrust));
+  // Size is not to be trusted until the other columns are found to match it.
+  constexpr size_t MaxReservedRows = size_t{1} << 20;
+  Rows.reserve(std::min<size_t>(Size, MaxReservedRows));
   RowReader Reader;
   for (int I = 0; I < Size; ++I, Reader.nextRow()) {
     mapRow(Reader, Table, Rows.emplace_back());
@@ -269,7 +269,7 @@ Expected<std::string> heapprof::encodeUnchecked(const Profile &P,
     Added.set_kind(Each.Kind);
     Added.set_message(Each.Message);
   }
-  writeThresholds(*Message.mutable_thresholds(), P.Limits);
+  writeThresholds(*Message.mutable_thresholds(), P.ClassThresholds);
   hints::writePlan(*Message.mutable_hint_plan(), Hints);
   std::string Payload;
   if (!Message.SerializeToString(&Payload))
@@ -336,8 +336,8 @@ Expected<Profile> heapprof::decodeMergedFile(StringRef Data) {
     return makeCorruptError("invalid list of modules");
   for (const proto::Caveat &Each : Message.caveats())
     P.Caveats.insert({Each.kind(), Each.message()});
-  P.Limits = readThresholds(Message.thresholds());
-  if (errorToBool(P.Limits.validate()) || !Message.has_thresholds())
+  P.ClassThresholds = readThresholds(Message.thresholds());
+  if (errorToBool(P.ClassThresholds.validate()) || !Message.has_thresholds())
     return makeCorruptError("invalid thresholds");
   if (Error E = checkExpansion(P, Data.size()))
     return E;

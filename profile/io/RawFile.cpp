@@ -15,7 +15,7 @@ static_assert(std::endian::native == std::endian::little,
 
 /// The most bytes of stacks for each byte of the file.
 constexpr uint64_t MaxExpansion = 4096;
-/// Of all paths, build IDs and names together.
+/// The limit on all paths, build IDs and names together.
 constexpr uint64_t MaxNameBytes = uint64_t{16} << 20;
 
 template <typename T> static T readFront(StringRef Data) {

@@ -38,7 +38,7 @@ public:
   size_t stride() const { return Stride; }
 
 private:
-  /// Inlined, it would turn the usual copy into one of unknown size too.
+  /// If this were inlined, the usual copy would become one of unknown size too.
   LLVM_ATTRIBUTE_NOINLINE T readShort(const char *Source) const {
     T Element{}; // NOLINT(*-enum-default-initialization): it is overwritten.
     std::memcpy(&Element, Source, Stride);
@@ -53,7 +53,7 @@ inline UInt128 runIdOf(const raw::Run &R) {
   return makeUInt128(R.Id[1], R.Id[0]);
 }
 
-/// Points into the bytes that it was parsed from.
+/// The sections of a raw file. They point into the bytes that were parsed.
 struct RawFile {
   raw::Run Run;
   llvm::StringRef Strings;
@@ -65,7 +65,7 @@ struct RawFile {
   RawSection<raw::Usage> Usages;
   RawSection<raw::Stretch> Stretches;
   RawSection<raw::Caveat> Caveats;
-  /// By the bytes of raw::Usage::Type.
+  /// The parsed types, keyed by the bytes of raw::Usage::Type.
   llvm::StringMap<std::shared_ptr<const ObjectType>> Types;
 
   /// In a file that this returns, every string and index is in range and every
@@ -83,7 +83,7 @@ struct RawFile {
         return false;
     return true;
   }
-  /// The same for the usage of a context, and its stretches from \p Next on.
+  /// Reads the usage of a context in the same way. \p Next indexes Stretches.
   bool readUsage(size_t Context, size_t &Next, Usage &U) const;
 };
 

@@ -16,7 +16,7 @@ StringRef heapprof::toString(Longevity L) {
   return Names[to_underlying(L)];
 }
 
-Classifier::Classifier(const Profile &P) : Limits(P.Limits) {
+Classifier::Classifier(const Profile &P) : ClassThresholds(P.ClassThresholds) {
   UInt128 Accesses = 0;
   UInt128 Bytes = 0;
   for (const Context &C : P.Contexts) {
@@ -35,10 +35,12 @@ Hotness Classifier::hotness(const Figures &F) const {
   if (Density == 0)
     return Hotness::Unknown;
   double Percent = 100 * (Density / MeanDensity);
-  if (Percent >= Limits.HotPercent && Density >= Limits.HotDensity)
+  if (Percent >= ClassThresholds.HotPercent &&
+      Density >= ClassThresholds.HotDensity)
     return Hotness::Hot;
-  if (Percent <= Limits.ColdPercent ||
-      (Percent <= Limits.SparsePercent && Density <= Limits.SparseDensity))
+  if (Percent <= ClassThresholds.ColdPercent ||
+      (Percent <= ClassThresholds.SparsePercent &&
+       Density <= ClassThresholds.SparseDensity))
     return Hotness::Cold;
   return Hotness::Warm;
 }
@@ -56,9 +58,10 @@ Longevity Classifier::longevity(const Figures &F) const {
   if (!F.meanLifetimeNs() || F.TotalRunNs == 0)
     return Longevity::Unknown;
   double Percent = percentOfRun(F);
-  if (Percent <= Limits.ShortPercent && !wereMostlyNotFreed(F))
+  if (Percent <= ClassThresholds.ShortPercent && !wereMostlyNotFreed(F))
     return Longevity::Short;
-  return Percent >= Limits.LongPercent ? Longevity::Long : Longevity::Medium;
+  return Percent >= ClassThresholds.LongPercent ? Longevity::Long
+                                                : Longevity::Medium;
 }
 
 std::string Classifier::hotnessReason(const Figures &F) const {
@@ -79,10 +82,13 @@ std::string Classifier::hotnessReason(const Figures &F) const {
                        : formatPercent(100 * Ratio) + " of the mean";
   // Name the absolute threshold where it, and not the mean, decided.
   Hotness Class = hotness(F);
-  if (Class == Hotness::Warm && 100 * Ratio >= Limits.HotPercent)
-    Reason += ", but under " + formatNumber(Limits.HotDensity) + " per byte";
-  else if (Class == Hotness::Warm && 100 * Ratio <= Limits.SparsePercent)
-    Reason += ", but over " + formatNumber(Limits.SparseDensity) + " per byte";
+  if (Class == Hotness::Warm && 100 * Ratio >= ClassThresholds.HotPercent)
+    Reason +=
+        ", but under " + formatNumber(ClassThresholds.HotDensity) + " per byte";
+  else if (Class == Hotness::Warm &&
+           100 * Ratio <= ClassThresholds.SparsePercent)
+    Reason += ", but over " + formatNumber(ClassThresholds.SparseDensity) +
+              " per byte";
   return Reason;
 }
 
@@ -96,7 +102,7 @@ std::string Classifier::longevityReason(const Figures &F) const {
     return "the length of the run is unknown";
   std::string Reason = "mean lifetime " + formatDuration(*Mean) + ", " +
                        formatPercent(percentOfRun(F)) + " of the run";
-  if (percentOfRun(F) <= Limits.ShortPercent && wereMostlyNotFreed(F))
+  if (percentOfRun(F) <= ClassThresholds.ShortPercent && wereMostlyNotFreed(F))
     Reason += ", but never freed";
   return Reason;
 }

@@ -31,7 +31,8 @@ public:
   Hotness hotness(const Figures &F) const;
   Longevity longevity(const Figures &F) const;
 
-  /// The evidence for the class, as a phrase for a report or a remark.
+  /// These return the evidence for a class, as a phrase for a report or a
+  /// remark.
   std::string hotnessReason(const Figures &F) const;
   std::string longevityReason(const Figures &F) const;
 
@@ -39,11 +40,12 @@ public:
   double meanDensity() const { return MeanDensity; }
 
 private:
-  Thresholds Limits;
+  Thresholds ClassThresholds;
   double MeanDensity = 0;
 };
 
-/// Their lives were cut short by the end of the profile.
+/// Whether most objects were still live at the end of the profile, which then
+/// cut their lifetimes short.
 bool wereMostlyNotFreed(const Figures &F);
 
 /// Returns the mean lifetime as a percentage of the run. It means nothing if

@@ -22,7 +22,7 @@
 
 namespace heapprof {
 
-/// The least and the greatest of some values. It starts with none.
+/// The least and the greatest of some values. The default range is empty.
 struct Range {
   uint64_t Min = std::numeric_limits<uint64_t>::max();
   uint64_t Max = 0;
@@ -44,16 +44,16 @@ public:
     bool operator==(const Bucket &) const = default;
   };
 
-  /// The buckets in use, ascending.
+  /// Returns the buckets that are not empty, in ascending order.
   llvm::ArrayRef<Bucket> buckets() const { return Buckets; }
-  /// A value that \p Percent of the \p Values do not exceed: the end of a
-  /// bucket, or the greatest of all.
+  /// Returns a bound that \p Percent of the values do not exceed. It is the end
+  /// of a bucket, or the maximum of \p Values if that is less.
   std::optional<uint64_t> percentile(unsigned Percent,
                                      const Range &Values) const;
   void reserve(size_t NumBuckets) { Buckets.reserve(NumBuckets); }
   void clear() { Buckets.clear(); }
 
-  /// Adds a bucket above all others. Fails for any other, or an empty one.
+  /// Fails unless \p B is not empty and lies above all other buckets.
   [[nodiscard]] bool append(Bucket B) {
     if (B.Index >= histogram::NumBuckets || B.Count == 0 ||
         (!Buckets.empty() && B.Index <= Buckets.back().Index))
@@ -76,8 +76,8 @@ struct AccessCounts {
   bool operator==(const AccessCounts &) const = default;
 };
 
-/// The figures that a source may lack, besides accesses. The values are stored
-/// in merged files.
+/// Groups of figures that a profiler may not have measured. Accesses have their
+/// own flag. The values are stored in merged files.
 enum class Measure : uint16_t {
   None = 0,
   /// Allocations and Bytes. Some sources know live objects only.
@@ -109,7 +109,7 @@ struct Figures {
   std::optional<AccessCounts> Accesses = AccessCounts();
   /// Overlaps is only a lower bound.
   bool OverlapsMayBeMissed = false;
-  /// What some contributing run lacks. Those fields mean nothing.
+  /// The fields that some contributing run did not measure. They mean nothing.
   Measure Unmeasured = Measure::None;
   Histogram SizeHistogram;
   Histogram LifetimeHistogram;
@@ -118,7 +118,7 @@ struct Figures {
 
   /// Fails, leaving the value unspecified, if a sum overflows.
   [[nodiscard]] bool add(const Figures &Other);
-  /// The same, for objects that may have been live together with these.
+  /// Like add, for objects that may have been live together with these.
   [[nodiscard]] bool addConcurrent(const Figures &Other) {
     OverlapsMayBeMissed |= Allocations != 0 && Other.Allocations != 0;
     return add(Other);
@@ -127,7 +127,7 @@ struct Figures {
   bool has(Measure Kinds) const {
     return (Unmeasured & Kinds) == Measure::None;
   }
-  /// \p Value, if figures of that kind were measured.
+  /// Returns \p Value if figures of that kind were measured.
   template <typename T>
   std::optional<T> ifMeasured(Measure Kind, T Value) const {
     return valueIf(has(Kind), Value);
@@ -137,13 +137,13 @@ struct Figures {
   /// bytes without counts known to be unused by instrumented code.
   bool hasFullDetail() const;
 
-  /// With those that detail mode gives to the pool objects within.
+  /// Includes the accesses that detail mode counts for the pool objects within.
   UInt128 accessesWithPools() const;
-  /// Those per allocated byte, if there are bytes and accesses were counted.
+  /// Returns the accesses per allocated byte, if both are known and not empty.
   std::optional<double> density() const;
-  /// Rounded down. Unset without objects or lifetimes.
+  /// The mean is rounded down. It is unset without objects or lifetimes.
   std::optional<UInt128> meanLifetimeNs() const;
-  /// Whether two objects were ever live at once; unset if that is open.
+  /// Whether two objects were ever live at once; unset if that is unknown.
   std::optional<bool> overlapped() const;
 
   bool operator==(const Figures &) const = default;

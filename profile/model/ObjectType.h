@@ -12,7 +12,7 @@
 
 namespace heapprof {
 
-/// Names may hold any text.
+/// A member of a structure. Its names may hold any text.
 struct Field {
   /// Such as "pos.x", for a member of a nested structure.
   std::string Name;
@@ -20,12 +20,13 @@ struct Field {
   std::string TypeName;
   /// The declarations that lead to it, such as "Node::pos" and "Point::x".
   std::vector<std::string> Path;
-  /// Within an element. A bit-field covers the bytes that it touches.
+  /// The offset counts from the start of an element. A bit-field covers the
+  /// bytes that it touches.
   uint32_t Offset = 0;
   uint32_t Size = 0;
   /// 0 unless it is a bit-field.
   uint32_t Bits = 0;
-  /// It is not the user's to change, as in a library's type.
+  /// The user cannot change the field, as in a library's type.
   bool Internal = false;
 };
 
@@ -33,12 +34,13 @@ struct Field {
 struct ObjectType {
   using Shape = detail::Type::Shape;
 
-  /// Of one element. Not 0.
+  /// The size of one element, which is never 0.
   uint32_t Size = 0;
   /// The bytes before the first element.
   uint32_t Prefix = 0;
   Shape Form = Shape::Single;
-  /// The JSON that the next two come from. Empty if only Size is known.
+  /// The JSON that Name and Fields were parsed from. Empty if only Size is
+  /// known.
   std::string Layout;
   std::string Name;
   /// They ascend by offset, lie within Size, and may overlap.
@@ -48,7 +50,7 @@ struct ObjectType {
   static std::shared_ptr<const ObjectType> create(const detail::Type &Header,
                                                   llvm::StringRef Layout);
 
-  /// Types are the same if this is.
+  /// Two types are the same if their keys are equal.
   auto key() const {
     return std::tuple(Size, Prefix, Form, llvm::StringRef(Layout));
   }

@@ -40,31 +40,31 @@ inline llvm::StringRef sourceName(llvm::StringRef LinkageName) {
   return LinkageName.take_front(LinkageName.find('.'));
 }
 
-/// Where the objects go whose stacks begin with some sites.
+/// The placement of the objects whose stacks begin with certain call sites.
 struct Decision {
   static constexpr size_t MaxDepth = 48;
 
   /// Innermost first. No decision's path begins with another's.
   llvm::SmallVector<SiteId, 4> Path;
-  /// No hint if the contexts are ordinary, or undecided.
+  /// This is no hint if the contexts are ordinary, or undecided.
   Placement Where;
   /// The contexts differ in class, and their stacks do not tell them apart.
   bool Undecided = false;
   /// Some of the contexts run through the outermost site of a hint.
   bool UnderHint = false;
-  /// The reasons for the classes of the weightiest context.
+  /// The reasons for the classes of the heaviest context.
   std::string Evidence;
 };
 
 struct Plan {
-  /// Of either kind.
+  /// The limit on Placements, and also that on HotOrCold.
   static constexpr size_t MaxDecisions = 2048;
 
   std::vector<CallSite> Sites;
   std::vector<Decision> Placements;
-  /// For an allocator that knows only hot and cold.
+  /// The decisions for an allocator that knows only hot and cold.
   std::vector<Decision> HotOrCold;
-  /// Holds the names in Sites, unless those are a Profile's.
+  /// Owns the names in Sites, unless they belong to a Profile.
   std::shared_ptr<const void> Names;
 };
 

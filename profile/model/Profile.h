@@ -93,7 +93,7 @@ struct Context {
   bool operator==(const Context &) const = default;
 };
 
-/// Each is unset if any run did not measure it.
+/// The sums over some runs. Each is unset if any run did not measure it.
 struct Totals {
   std::optional<UInt128> Allocations;
   std::optional<UInt128> Bytes;
@@ -101,13 +101,14 @@ struct Totals {
   std::optional<UInt128> Temporary;
   std::optional<UInt128> LeakedObjects;
   std::optional<UInt128> LeakedBytes;
-  /// The largest of any one run.
+  /// The highest peak of any one run.
   std::optional<UInt128> PeakBytes;
 
   bool operator==(const Totals &) const = default;
 };
 
-/// From TimeNs into a run up to the next level, at most Bytes were live.
+/// A step of a run's timeline. From TimeNs up to the next level, at most Bytes
+/// were live.
 struct Level {
   uint64_t TimeNs = 0;
   uint64_t Bytes = 0;
@@ -137,7 +138,7 @@ struct Run {
   /// PeakBytes.
   std::vector<Level> Timeline = {}; // NOLINT(*-redundant-member-init)
 
-  /// Of this run alone.
+  /// The totals of this run alone.
   Totals Sum = {}; // NOLINT(*-redundant-member-init)
 
   bool has(Measure Kinds) const {
@@ -171,15 +172,15 @@ struct Profile {
   /// The first is RootNode, whose fields mean nothing.
   std::vector<Node> Nodes = {Node()};
   std::vector<Context> Contexts;
-  /// Of objects that the program carved from its own arenas. They are in no
-  /// total but that of accesses, and have no share of the peak.
+  /// The contexts of objects that the program carved from its own arenas. They
+  /// are in no total but that of accesses, and have no share of the peak.
   std::vector<Context> PoolContexts;
   std::vector<Run> Runs;
   /// The modules that were linked with -fheap-profile in some run, ascending.
   std::vector<StringId> InstrumentedModules;
-  /// Those that any run gave. View::caveats has all.
+  /// The caveats that the runs recorded. View::caveats adds derived ones.
   std::set<Caveat> Caveats;
-  Thresholds Limits;
+  Thresholds ClassThresholds;
 
   llvm::StringRef string(StringId Id) const { return Strings[Id]; }
   const Frame &frame(const Node &N) const { return Frames[N.Callee]; }

@@ -65,7 +65,7 @@ void ProfileBuilder::addInstrumentedModule(StringId Name) {
     Sum.InstrumentedModules.push_back(Name);
 }
 
-bool ProfileBuilder::offerPeak(const Run &R) {
+bool ProfileBuilder::updatePeakRun(const Run &R) {
   if (PeakRun && !R.peaksAbove(*PeakRun))
     return false;
   PeakRun = R;
@@ -80,7 +80,7 @@ Error ProfileBuilder::addRuns(ArrayRef<Run> Runs,
   bool HasPeak = false;
   for (const Run &R : Runs) {
     Sum.Runs.push_back(R);
-    HasPeak |= offerPeak(R);
+    HasPeak |= updatePeakRun(R);
   }
   Sum.Contexts.reserve(Contexts.size());
   for (Context &C : Contexts) {

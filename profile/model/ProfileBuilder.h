@@ -20,8 +20,8 @@
 
 namespace heapprof {
 
-/// Where the context of each stack is in some table. Nodes are numbered
-/// densely, so this needs no hashing.
+/// Maps each stack to the position of its context in some table. Nodes are
+/// numbered densely, so this needs no hashing.
 class ContextIndex {
 public:
   /// Returns the position of the context with this stack, and whether
@@ -62,7 +62,7 @@ public:
   /// this builder's, and their BytesAtPeak those of the highest of \p Runs.
   llvm::Error addRuns(llvm::ArrayRef<Run> Runs,
                       llvm::MutableArrayRef<Context> Contexts);
-  /// For runs that were just added.
+  /// Adds the pool contexts of the runs that were just added.
   llvm::Error addPoolContexts(llvm::MutableArrayRef<Context> Contexts);
   /// Adds everything in \p Other but its thresholds.
   llvm::Error addProfile(Profile Other);
@@ -75,7 +75,7 @@ public:
 
 private:
   /// Makes \p R the run whose peak is reported, if it is the highest yet.
-  bool offerPeak(const Run &R);
+  bool updatePeakRun(const Run &R);
 
   Profile Sum;
   llvm::StringMap<StringId> StringIds;

@@ -19,7 +19,7 @@ namespace heapprof {
 /// How often the byte at each offset was read and written, over all elements.
 class OffsetCounts {
 public:
-  /// From the end of the previous stretch, or 0, up to End.
+  /// Offsets with equal counts, from the end of the previous stretch up to End.
   struct Stretch {
     uint32_t End;
     uint64_t Reads;
@@ -27,7 +27,7 @@ public:
     bool operator==(const Stretch &) const = default;
   };
 
-  /// Neighbours differ, and the last one is not all zeros.
+  /// Adjacent stretches differ in their counts, and the last is not all zeros.
   llvm::ArrayRef<Stretch> stretches() const { return Stretches; }
   /// Offsets from here on have no counts.
   uint32_t end() const { return Stretches.empty() ? 0 : Stretches.back().End; }
@@ -44,14 +44,15 @@ private:
 
 /// The figures of a Usage that simply add up.
 struct UsageTotals {
-  /// What the rest covers: the objects of the runs in detail mode, their sizes,
-  /// and the accesses to them by code that was built for it.
+  /// The other fields describe only these: the objects of the runs in detail
+  /// mode, their sizes, and the accesses to them by code that was built for it.
   uint64_t Objects = 0;
   uint64_t Bytes = 0;
   uint64_t Accesses = 0;
-  /// Accesses to those objects by other code. They are in no figure below.
+  /// Accesses to those objects by plain code, which was built without detail.
+  /// They are in no figure below.
   uint64_t PlainAccesses = 0;
-  /// Each access counts its bytes.
+  /// The bytes that were read and written, counted again at each access.
   uint64_t Read = 0;
   uint64_t Written = 0;
   /// Sums, over objects, of the bytes that were used at all, and of those that
@@ -84,7 +85,8 @@ struct Usage : UsageTotals {
   bool MixedTypes = false;
   /// Null if it is unknown.
   std::shared_ptr<const ObjectType> Type;
-  /// Within an element if there is a Type, and otherwise within an object.
+  /// Offsets count from the start of an element, or without a Type from that of
+  /// an object.
   OffsetCounts Offsets;
 
   bool hasFields() const { return Type && !Type->Fields.empty(); }
@@ -92,7 +94,7 @@ struct Usage : UsageTotals {
   bool sawAllAccesses() const { return PlainAccesses == 0 && !MayLackAccesses; }
   /// Offsets from here on were not measured.
   uint32_t offsetLimit() const;
-  /// How many elements the Offsets add up. Without a Type, that is Objects.
+  /// Returns how many elements the Offsets are summed over.
   uint64_t numElements() const;
   /// Whether the figures agree with each other.
   bool isConsistent() const;
@@ -102,7 +104,7 @@ struct Usage : UsageTotals {
   bool operator==(const Usage &Other) const;
 };
 
-/// As std::optional<Usage>, in the space of a pointer.
+/// Acts like std::optional<Usage>, but takes only the space of a pointer.
 class OptionalUsage {
 public:
   OptionalUsage() = default;

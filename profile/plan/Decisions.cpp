@@ -23,8 +23,8 @@ static constexpr double CachedBytes = 32 * 1024;
 
 namespace {
 
-/// A context on its way through the splitting.
-struct Item {
+/// A context while it is being split from the others.
+struct WeightedContext {
   uint32_t Context;
   /// The next frame to look at.
   NodeId Cursor;
@@ -34,27 +34,28 @@ struct Item {
   double AccessShare;
 };
 
-struct Tally {
-  Placement Leader;
-  double LeaderWeight = 0;
+/// How the weight of some contexts is spread over the classes.
+struct ClassWeights {
+  Placement Dominant;
+  double DominantWeight = 0;
   double OthersWeight = 0;
   unsigned NumHottest = 0;
 
-  explicit Tally(ArrayRef<Item> Items) {
-    std::array<double, 16> Weights = {};
-    for (const Item &I : Items) {
-      Weights[I.Class.bits()] += I.Weight;
+  explicit ClassWeights(ArrayRef<WeightedContext> Items) {
+    std::array<double, 16> ByClass = {};
+    for (const WeightedContext &I : Items) {
+      ByClass[I.Class.bits()] += I.Weight;
       NumHottest +=
           I.Class.heat() == Heat::Hot && I.AccessShare >= HottestShare;
     }
-    const auto *Most = max_element(Weights);
-    Leader = Placement::fromState(Most - Weights.begin());
-    for (const double &Weight : Weights)
-      (&Weight == Most ? LeaderWeight : OthersWeight) += Weight;
+    const auto *Most = max_element(ByClass);
+    Dominant = Placement::fromState(Most - ByClass.begin());
+    for (const double &Weight : ByClass)
+      (&Weight == Most ? DominantWeight : OthersWeight) += Weight;
   }
 
-  double total() const { return LeaderWeight + OthersWeight; }
-  bool hasMajority() const { return LeaderWeight >= Majority * total(); }
+  double total() const { return DominantWeight + OthersWeight; }
+  bool hasMajority() const { return DominantWeight >= Majority * total(); }
 };
 
 class Splitter {
@@ -63,7 +64,7 @@ public:
       : P(P), Sites(Sites), Policy(Policy), OnPath(Sites.all().size()) {}
 
   std::vector<Decision> run() {
-    std::vector<Item> Items = weighContexts();
+    std::vector<WeightedContext> Items = weighContexts();
     split(Items);
     if (Policy.UseLifetimesAndGroups)
       assignGroups();
@@ -72,11 +73,11 @@ public:
   }
 
 private:
-  std::vector<Item> weighContexts() const;
-  void advance(Item &I) const;
-  void split(MutableArrayRef<Item> Items);
-  void visit(MutableArrayRef<Item> Items);
-  void conclude(ArrayRef<Item> Items, const Tally &Votes);
+  std::vector<WeightedContext> weighContexts() const;
+  void advance(WeightedContext &I) const;
+  void split(MutableArrayRef<WeightedContext> Items);
+  void visit(MutableArrayRef<WeightedContext> Items);
+  void conclude(ArrayRef<WeightedContext> Items, const ClassWeights &Weights);
   void assignGroups();
   void annotate();
 
@@ -88,13 +89,13 @@ private:
   std::vector<Decision> Decisions;
   /// The share of all accesses of each decision.
   std::vector<double> AccessShares;
-  /// The contexts of each decision. The first is the weightiest of its class.
-  std::vector<std::vector<uint32_t>> Members;
+  /// The contexts of each decision. The first is the heaviest of its class.
+  std::vector<std::vector<uint32_t>> ContextsOfDecision;
 };
 
 } // namespace
 
-std::vector<Item> Splitter::weighContexts() const {
+std::vector<WeightedContext> Splitter::weighContexts() const {
   using Costs = std::array<double, 3>;
   const auto CostsOf = [](const Figures &F) -> Costs {
     const auto Count = static_cast<double>(F.Allocations);
@@ -108,7 +109,7 @@ std::vector<Item> Splitter::weighContexts() const {
       Total += Cost;
 
   const Classifier Classes(P);
-  std::vector<Item> Items;
+  std::vector<WeightedContext> Items;
   Items.reserve(P.Contexts.size());
   for (const auto &[Index, C] : enumerate(P.Contexts)) {
     if (C.Stats.Allocations == 0)
@@ -120,14 +121,14 @@ std::vector<Item> Splitter::weighContexts() const {
     const double Weight = (Shares[0] * Uncached + Shares[1] + Shares[2]) / 3;
     Items.push_back({static_cast<uint32_t>(Index), C.Leaf, NoSite,
                      Policy.UseLifetimesAndGroups
-                         ? placementFor(Classes, C.Stats, P.Limits)
+                         ? placementFor(Classes, C.Stats, P.ClassThresholds)
                          : heatFor(Classes, C.Stats),
                      Weight, Shares[0]});
   }
   return Items;
 }
 
-void Splitter::advance(Item &I) const {
+void Splitter::advance(WeightedContext &I) const {
   for (I.Site = NoSite; I.Site == NoSite && I.Cursor != RootNode;) {
     const Node &N = P.Nodes[I.Cursor];
     I.Cursor = N.Caller;
@@ -136,10 +137,10 @@ void Splitter::advance(Item &I) const {
   }
 }
 
-void Splitter::split(MutableArrayRef<Item> Items) {
-  for (Item &I : Items)
+void Splitter::split(MutableArrayRef<WeightedContext> Items) {
+  for (WeightedContext &I : Items)
     advance(I);
-  const auto BySite = [](const Item &A, const Item &B) {
+  const auto BySite = [](const WeightedContext &A, const WeightedContext &B) {
     return std::tie(A.Site, A.Context) < std::tie(B.Site, B.Context);
   };
   if (!is_sorted(Items, BySite))
@@ -147,8 +148,8 @@ void Splitter::split(MutableArrayRef<Item> Items) {
 
   while (!Items.empty() && Items.front().Site != NoSite) {
     const SiteId Site = Items.front().Site;
-    const MutableArrayRef<Item> Part =
-        Items.take_while([&](const Item &I) { return I.Site == Site; });
+    const MutableArrayRef<WeightedContext> Part = Items.take_while(
+        [&](const WeightedContext &I) { return I.Site == Site; });
     Items = Items.drop_front(Part.size());
     Path.push_back(Site);
     OnPath[Site] = true;
@@ -158,16 +159,16 @@ void Splitter::split(MutableArrayRef<Item> Items) {
   }
 }
 
-void Splitter::visit(MutableArrayRef<Item> Items) {
-  const Tally Votes(Items);
-  if (Votes.total() <= Policy.MinWeight)
+void Splitter::visit(MutableArrayRef<WeightedContext> Items) {
+  const ClassWeights Weights(Items);
+  if (Weights.total() <= Policy.MinWeight)
     return;
-  const bool PartsHottest =
-      Policy.UseLifetimesAndGroups && Votes.NumHottest > 1;
-  const bool WorthSplitting = Votes.OthersWeight > Policy.MinWeight ||
-                              !Votes.hasMajority() || PartsHottest;
+  const bool SeparatesHottest =
+      Policy.UseLifetimesAndGroups && Weights.NumHottest > 1;
+  const bool WorthSplitting = Weights.OthersWeight > Policy.MinWeight ||
+                              !Weights.hasMajority() || SeparatesHottest;
   if (!WorthSplitting || Path.size() == Decision::MaxDepth) {
-    conclude(Items, Votes);
+    conclude(Items, Weights);
     return;
   }
 
@@ -177,30 +178,31 @@ void Splitter::visit(MutableArrayRef<Item> Items) {
   // if the other classes are scattered over parts too small to decide.
   const auto Found = ArrayRef(Decisions).drop_front(Before);
   const bool NothingNew = all_of(Found, [&](const Decision &D) {
-    return Votes.hasMajority() ? D.Where == Votes.Leader : D.Undecided;
+    return Weights.hasMajority() ? D.Where == Weights.Dominant : D.Undecided;
   });
   if (NothingNew &&
-      !(PartsHottest && Votes.hasMajority() && Found.size() > 1)) {
+      !(SeparatesHottest && Weights.hasMajority() && Found.size() > 1)) {
     Decisions.resize(Before);
     AccessShares.resize(Before);
-    Members.resize(Before);
-    conclude(Items, Votes);
+    ContextsOfDecision.resize(Before);
+    conclude(Items, Weights);
   }
 }
 
-void Splitter::conclude(ArrayRef<Item> Items, const Tally &Votes) {
+void Splitter::conclude(ArrayRef<WeightedContext> Items,
+                        const ClassWeights &Weights) {
   Decision D;
   D.Path = Path;
-  D.Undecided = !Votes.hasMajority();
-  D.Where = D.Undecided ? Placement() : Votes.Leader;
+  D.Undecided = !Weights.hasMajority();
+  D.Where = D.Undecided ? Placement() : Weights.Dominant;
   double AccessShare = 0;
-  double Weightiest = 0;
-  std::vector<uint32_t> &Contexts = Members.emplace_back();
-  for (const Item &I : Items) {
+  double Heaviest = 0;
+  std::vector<uint32_t> &Contexts = ContextsOfDecision.emplace_back();
+  for (const WeightedContext &I : Items) {
     Contexts.push_back(I.Context);
     AccessShare += I.AccessShare;
-    if (I.Class == Votes.Leader && I.Weight > Weightiest) {
-      Weightiest = I.Weight;
+    if (I.Class == Weights.Dominant && I.Weight > Heaviest) {
+      Heaviest = I.Weight;
       std::swap(Contexts.front(), Contexts.back());
     }
   }
@@ -239,7 +241,7 @@ void Splitter::annotate() {
   }
 
   const Classifier Classes(P);
-  for (auto [D, Contexts] : zip(Decisions, Members)) {
+  for (auto [D, Contexts] : zip(Decisions, ContextsOfDecision)) {
     D.UnderHint = any_of(Contexts, [&](uint32_t Index) {
       return UnderHint[P.Contexts[Index].Leaf];
     });

@@ -14,29 +14,31 @@ double meanLiveBytes(const Figures &F) {
 /// Cold pages are small ones, far from the objects' neighbours, which costs
 /// more than it saves if the program does come back to them.
 static bool isIdle(const Classifier &Classes, const Figures &F,
-                   const Thresholds &Limits) {
+                   const Thresholds &ClassThresholds) {
   // Each word is written, and read once.
   constexpr double SingleUseDensity = 0.25;
-  const double Negligible = Classes.meanDensity() * Limits.ColdPercent / 100;
+  const double Negligible =
+      Classes.meanDensity() * ClassThresholds.ColdPercent / 100;
   return Classes.hotness(F) == Hotness::Cold &&
          F.density() <= std::max(SingleUseDensity, Negligible);
 }
 
-/// A small object is dense after a few accesses, too few to gain by its place.
+/// Hotness is not enough, since a small object is dense after a few accesses,
+/// too few for its placement to matter.
 static bool isBusy(const Classifier &Classes, const Figures &F) {
   constexpr unsigned AccessesEach = 256;
   return Classes.hotness(F) == Hotness::Hot && F.Accesses &&
          F.Accesses->Total / AccessesEach >= F.Allocations;
 }
 
-/// Such objects keep reusing a few cached blocks, and leave nothing to give
-/// back. A hint would cost on every call, and gain nothing.
-static bool isFleeting(const Figures &F) {
+/// Transient objects keep reusing a few cached blocks, and leave nothing to
+/// give back. A hint would cost on every call, and gain nothing.
+static bool isTransient(const Figures &F) {
   constexpr uint64_t ManyObjects = 1000;
-  constexpr unsigned LivesPerRun = 100;
+  constexpr unsigned MinRunToLifetimeRatio = 100;
   constexpr uint64_t FewBytes = uint64_t{256} * 1024;
   return F.Allocations >= ManyObjects &&
-         F.TotalLifetimeNs <= F.TotalRunNs / LivesPerRun &&
+         F.TotalLifetimeNs <= F.TotalRunNs / MinRunToLifetimeRatio &&
          meanLiveBytes(F) < FewBytes && F.BytesAtPeak < FewBytes;
 }
 
@@ -51,19 +53,19 @@ static bool isGrowingBuffer(const Figures &F) {
 }
 
 Placement placementFor(const Classifier &Classes, const Figures &F,
-                       const Thresholds &Limits) {
+                       const Thresholds &ClassThresholds) {
   if (isGrowingBuffer(F))
     return {Heat::Ordinary, Span::Short};
   const Longevity Life = Classes.longevity(F);
   if (Life == Longevity::Long || wereMostlyNotFreed(F)) {
     if (Classes.hotness(F) == Hotness::Hot)
       return {Heat::Hot, Span::Long};
-    return {isIdle(Classes, F, Limits) ? Heat::Cold : Heat::Ordinary,
+    return {isIdle(Classes, F, ClassThresholds) ? Heat::Cold : Heat::Ordinary,
             Span::Long};
   }
   if (isBusy(Classes, F))
     return {Heat::Hot, Life == Longevity::Short ? Span::Short : Span::Ordinary};
-  if (Life == Longevity::Unknown || isFleeting(F))
+  if (Life == Longevity::Unknown || isTransient(F))
     return {};
   // Objects of medium lifetime also leave pages empty while the program runs.
   return {Heat::Ordinary, Span::Short};

@@ -15,12 +15,12 @@
 namespace heapprof::hints {
 
 Placement placementFor(const Classifier &Classes, const Figures &F,
-                       const Thresholds &Limits);
+                       const Thresholds &ClassThresholds);
 
-/// For an allocator that knows only hot and cold.
+/// Returns the placement for an allocator that knows only hot and cold.
 Placement heatFor(const Classifier &Classes, const Figures &F);
 
-/// The mean over the run, or 0 if the length of the run is unknown.
+/// Returns the mean over the run, or 0 if the length of the run is unknown.
 double meanLiveBytes(const Figures &F);
 
 } // namespace heapprof::hints

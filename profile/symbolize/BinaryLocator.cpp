@@ -19,7 +19,8 @@ BinaryLocator::FileList BinaryLocator::debugFileDirs() const {
   return Dirs;
 }
 
-BinaryLocator::FileList BinaryLocator::namesakes(const ModuleId &Module) const {
+BinaryLocator::FileList
+BinaryLocator::filesByName(const ModuleId &Module) const {
   FileList Files;
   for (const std::string &Dir : Paths.BinaryDirs)
     Files.push_back((Dir + "/" + sys::path::filename(Module.Path)).str());
@@ -85,7 +86,7 @@ Expected<ElfFile> BinaryLocator::openBinary(const std::string &Path,
   // The time and the inode of a copy that the user pointed to say nothing.
   if (!File || Path != Module.Path || !Paths.BinaryDirs.empty())
     return File;
-  auto Doubt = [&](const Twine &Cause) {
+  auto Reject = [&](const Twine &Cause) {
     return createFileError(
         Path,
         createStringError(
@@ -93,17 +94,17 @@ Expected<ElfFile> BinaryLocator::openBinary(const std::string &Path,
             " (if it is the same build, name its folder with --binary-dir)"));
   };
   if (Module.ProfileWritten && File->modified() > *Module.ProfileWritten)
-    return Doubt(Module.Inode
-                     ? "it is newer than the profile"
-                     : "it has no build ID and is newer than the profile");
+    return Reject(Module.Inode
+                      ? "it is newer than the profile"
+                      : "it has no build ID and is newer than the profile");
   // An overlay file system keeps its own number in the upper bits.
   if (Module.Inode && Lo_32(*Module.Inode) != Lo_32(File->inode()))
-    return Doubt("it is another file than the one that ran");
+    return Reject("it is another file than the one that ran");
   return File;
 }
 
 Expected<ElfFile> BinaryLocator::findBinary(const ModuleId &Module) {
-  const FileList Named = namesakes(Module);
+  const FileList Named = filesByName(Module);
   FileList Candidates = Named;
   // Only a build ID can show that any other file is the module.
   if (!Module.BuildId.empty()) {

@@ -22,8 +22,8 @@ public:
   /// what is wrong with the likeliest file.
   llvm::Expected<ElfFile> findBinary(const ModuleId &Module);
 
-  /// Finds the DWARF that \p Binary lacks. It warns if all that there is
-  /// belongs to another build.
+  /// Finds the DWARF that \p Binary lacks. It warns if the only debug files
+  /// there are belong to another build.
   std::optional<ElfFile> findDebugFile(const ModuleId &Module,
                                        const ElfFile &Binary);
 
@@ -38,7 +38,7 @@ private:
                                   const ModuleId &Module);
 
   FileList debugFileDirs() const;
-  FileList namesakes(const ModuleId &Module) const;
+  FileList filesByName(const ModuleId &Module) const;
   FileList filesInBinaryDirs() const;
   FileList filesByBuildId(const ModuleId &Module) const;
   FileList filesByDebugLink(const ModuleId &Module,

@@ -91,8 +91,8 @@ Error DwarfReader::loadSplitPart(DWARFUnit &Unit) const {
   return Error::success();
 }
 
-bool DwarfReader::isWhole(DWARFUnit &Unit) {
-  auto [It, IsNew] = WholeUnits.try_emplace(&Unit, true);
+bool DwarfReader::hasInlineRecords(DWARFUnit &Unit) {
+  auto [It, IsNew] = UsableUnits.try_emplace(&Unit, true);
   if (IsNew)
     if (Error E = loadSplitPart(Unit)) {
       It->second = false;
@@ -111,7 +111,7 @@ static std::string knownOrEmpty(const std::string &Name) {
 std::vector<SourceFrame> DwarfReader::inlineChain(uint64_t Address) {
   DWARFUnit *Unit =
       Context ? Context->getCompileUnitForCodeAddress(Address) : nullptr;
-  if (!Unit || !isWhole(*Unit))
+  if (!Unit || !hasInlineRecords(*Unit))
     return {};
   DIInliningInfo Chain = Context->getInliningInfoForAddress(
       {Address}, {DILineInfoSpecifier::FileLineInfoKind::AbsoluteFilePath,

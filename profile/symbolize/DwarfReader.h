@@ -26,24 +26,24 @@ public:
   DwarfReader(const DwarfReader &) = delete;
   ~DwarfReader();
 
-  /// Innermost first. Empty unless all of the chain is known.
+  /// Returns the frames innermost first, or none unless all of them are known.
   std::vector<SourceFrame> inlineChain(uint64_t Address);
 
 private:
   std::string findInFolders(const llvm::Twine &FileName) const;
   /// Loads the part of \p Unit, if any, that is in a .dwo or .dwp file.
   llvm::Error loadSplitPart(llvm::DWARFUnit &Unit) const;
-  bool isWhole(llvm::DWARFUnit &Unit);
+  bool hasInlineRecords(llvm::DWARFUnit &Unit);
 
   WarningHandler Warn;
   std::string Sysroot;
   /// Where .dwo and .dwp files may have been moved to.
   std::vector<std::string> Folders;
-  /// No earlier than when the binary was linked.
+  /// The binary's modification time. It was linked no later than this.
   llvm::sys::TimePoint<> Linked;
   /// Null if the DWARF cannot be read.
   std::unique_ptr<llvm::DWARFContext> Context;
-  llvm::DenseMap<llvm::DWARFUnit *, bool> WholeUnits;
+  llvm::DenseMap<llvm::DWARFUnit *, bool> UsableUnits;
   bool ReportedDamage = false;
   bool ReportedSplitPart = false;
 };

@@ -38,7 +38,7 @@ public:
   bool hasDwarf() const { return contents(".debug_info").has_value(); }
   bool hasSymbolTable() const { return contents(".symtab").has_value(); }
   std::optional<DebugLink> debugLink() const;
-  /// As a DebugLink to this file has it.
+  /// Returns the checksum that a DebugLink to this file must have.
   uint32_t checksum() const;
 
 private:

@@ -21,7 +21,8 @@ struct ModuleId {
   std::string BuildId;
   /// It was linked with -fheap-profile.
   bool Instrumented = false;
-  /// Only without a build ID: a binary that changed after this is another one.
+  /// Set only if there is no build ID. A binary that changed after this time is
+  /// taken to be another build.
   std::optional<llvm::sys::TimePoint<>> ProfileWritten;
   /// Set if the module is known from a memory map alone. Then it may have any
   /// build ID.

@@ -8,12 +8,13 @@ using namespace llvm;
 using namespace heapprof;
 
 static Expected<Profile> readProfile(StringRef File) {
-  Expected<Imported> Result = importProfile([&](MutableArrayRef<char> Out) {
-    const StringRef Part = File.take_front(Out.size());
-    copy(Part, Out.begin());
-    File = File.drop_front(Part.size());
-    return Part.size();
-  });
+  Expected<ForeignProfile> Result =
+      importProfile([&](MutableArrayRef<char> Out) {
+        const StringRef Part = File.take_front(Out.size());
+        copy(Part, Out.begin());
+        File = File.drop_front(Part.size());
+        return Part.size();
+      });
   if (!Result)
     return Result.takeError();
   if (auto *P = std::get_if<Profile>(&*Result))

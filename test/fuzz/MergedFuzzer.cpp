@@ -52,7 +52,7 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t *Data, size_t Size) {
       errorToBool(Builder.addProfile(P)))
     return 0;
   Profile Merged = std::move(Builder).finish();
-  Merged.Limits = P.Limits;
+  Merged.ClassThresholds = P.ClassThresholds;
   fuzz::require(Merged.totals().Allocations == P.totals().Allocations,
                 "no allocation is lost");
   fuzz::checkProfile(Merged);

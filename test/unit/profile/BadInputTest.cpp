@@ -123,7 +123,7 @@ TEST_F(BadInput, MergedIndicesOutOfRange) {
   Bad[1].Frames[0].File = Good.Strings.size();
   Bad[2].Nodes[1].Callee = Good.Frames.size();
   Bad[3].Contexts[0].Leaf = Good.Nodes.size();
-  Bad[4].Limits.HotPercent = -1;
+  Bad[4].ClassThresholds.HotPercent = -1;
   for (const Profile &Input : Bad)
     EXPECT_TRUE(refuses(Input, "corrupt"));
 }

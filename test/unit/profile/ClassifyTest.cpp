@@ -27,7 +27,7 @@ static Figures lived(uint64_t TotalNs) {
 static Classifier withMean(uint64_t Accesses, Thresholds Limits = {}) {
   Profile P;
   P.Contexts.push_back({.Stats = accessed(Accesses)});
-  P.Limits = Limits;
+  P.ClassThresholds = Limits;
   return Classifier(P);
 }
 

@@ -229,12 +229,13 @@ TEST_F(Merge, MeetingAMergedRunAgainNamesBothFiles) {
 TEST_F(Merge, KeepsThresholdsUnlessInputsDisagree) {
   constexpr auto Long = &Thresholds::LongPercent;
   std::string First = save(load({save(A)}, {{Long, 70}}));
-  EXPECT_EQ(load({First}).Limits.LongPercent, 70);
-  EXPECT_EQ(load({First, save(load({save(B)}))}).Limits.LongPercent, 70);
+  EXPECT_EQ(load({First}).ClassThresholds.LongPercent, 70);
+  EXPECT_EQ(load({First, save(load({save(B)}))}).ClassThresholds.LongPercent,
+            70);
 
   std::string Second = save(load({save(B)}, {{Long, 80}}));
   EXPECT_TRUE(contains(loadError({First, Second}), "--long-percent"));
-  EXPECT_EQ(load({First, Second}, {{Long, 40}}).Limits, Thresholds());
+  EXPECT_EQ(load({First, Second}, {{Long, 40}}).ClassThresholds, Thresholds());
 }
 
 TEST_F(Merge, FindsTheProfilesInAFolderByContent) {

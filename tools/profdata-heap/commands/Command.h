@@ -86,7 +86,7 @@ private:
   llvm::cl::opt<bool> Pools;
 };
 
-/// For a format that has no place for them.
+/// Prints the caveats on standard error, for a format with no place for them.
 void warnOfCaveats(const View &V);
 
 /// The positional arguments of a command that merges all of them.

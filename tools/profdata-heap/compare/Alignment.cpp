@@ -15,13 +15,13 @@ static auto placeOf(const Call &C) {
   return std::tuple(C.File, C.Offset, C.Column);
 }
 
-static auto trafficOf(const Call &C) {
-  return std::tuple(C.Through.Objects, C.Through.Bytes);
+static auto totalsOf(const Call &C) {
+  return std::tuple(C.Allocated.Objects, C.Allocated.Bytes);
 }
 
 static unsigned similarity(const Call &A, const Call &B) {
-  const Traffic &X = A.Through;
-  const Traffic &Y = B.Through;
+  const CallTotals &X = A.Allocated;
+  const CallTotals &Y = B.Allocated;
   const bool HasSizes = !X.Size.empty();
   const std::pair<bool, unsigned> Evidence[] = {
       {A.File == B.File, 1},
@@ -32,7 +32,7 @@ static unsigned similarity(const Call &A, const Call &B) {
       {X.Accesses != 0 && X.Accesses == Y.Accesses, 3},
       {HasSizes && X.Size.Min == Y.Size.Min, 3},
       {HasSizes && X.Size.Max == Y.Size.Max, 3},
-      {trafficOf(A) == trafficOf(B), 4}};
+      {totalsOf(A) == totalsOf(B), 4}};
   unsigned Score = 1;
   for (auto [Holds, Weight] : Evidence)
     Score += Holds ? Weight : 0;
@@ -106,10 +106,10 @@ std::vector<std::pair<size_t, size_t>> compare::alignCalls(ArrayRef<Call> Base,
       A.pair(I, I);
   } else if (Base.size() * New.size() <= MaxCells) {
     A.pairInOrder();
-    A.pairBy(trafficOf); // Those that changed places.
+    A.pairBy(totalsOf); // Those that changed places.
   } else {
-    A.pairBy([](const Call &C) { return std::pair(placeOf(C), trafficOf(C)); });
-    A.pairBy(trafficOf);
+    A.pairBy([](const Call &C) { return std::pair(placeOf(C), totalsOf(C)); });
+    A.pairBy(totalsOf);
     A.pairBy(placeOf);
   }
   return std::move(A.Pairs);

@@ -22,14 +22,14 @@
 namespace heapprof::compare {
 
 /// What was allocated through a call. It is only compared, so sums may wrap.
-struct Traffic {
+struct CallTotals {
   bool Used = false;
   uint64_t Objects = 0;
   uint64_t Bytes = 0;
   uint64_t Accesses = 0;
   Range Size;
 
-  void add(const Traffic &Other) {
+  void add(const CallTotals &Other) {
     Used |= Other.Used;
     Objects += Other.Objects;
     Bytes += Other.Bytes;
@@ -39,12 +39,12 @@ struct Traffic {
 };
 
 struct Call {
-  /// Without folders.
+  /// The file's name, without folders.
   llvm::StringRef File;
   /// Lines from the start of the function or, without a file, bytes.
   uint64_t Offset = 0;
   uint32_t Column = 0;
-  Traffic Through;
+  CallTotals Allocated;
 };
 
 /// Takes the calls from one function to another, in source order, and returns

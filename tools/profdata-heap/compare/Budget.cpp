@@ -106,7 +106,7 @@ static Expected<Amount> parseLimit(BudgetKind Kind, const Cost &By,
   Expected<Amount> Value = parseDecimal(Number, *Factor);
   if (!Value || !UnitName.empty() || !Number.contains('.'))
     return Value;
-  if (Kind == BudgetKind::Max && isWhole(By))
+  if (Kind == BudgetKind::Max && isInteger(By))
     return createStringError("a number with a point needs a unit");
   if (Kind == BudgetKind::MaxGrowth && Value->Sum < Value->Per)
     return createStringError(
@@ -154,7 +154,7 @@ struct Fraction {
     return (Top * Other.Bottom).ugt(Other.Top * Bottom);
   }
   CostValue value(const Cost &By) const {
-    if (!isWhole(By))
+    if (!isInteger(By))
       return Top.roundToDouble() / Bottom.roundToDouble();
     const APInt Floor = Top.udiv(Bottom);
     if (Floor.isIntN(64))
@@ -226,7 +226,7 @@ static void findCulprits(Verdict &V, ArrayRef<Match> Matches, const Side *Base,
     V.Culprits.push_back(*M);
 }
 
-static std::vector<Match> listSuspects(const Side *Base, const Side &New) {
+static std::vector<Match> listCandidates(const Side *Base, const Side &New) {
   if (Base)
     return matchContexts(Base->view(), New.view());
   std::vector<Match> Alone;
@@ -250,10 +250,10 @@ Expected<std::vector<Verdict>> compare::checkBudgets(ArrayRef<Budget> Budgets,
     Verdicts.push_back(std::move(*V));
   }
   if (std::ranges::any_of(Verdicts, &Verdict::Broken)) {
-    const std::vector<Match> Suspects = listSuspects(Base, New);
+    const std::vector<Match> Candidates = listCandidates(Base, New);
     for (Verdict &V : Verdicts)
       if (V.Broken)
-        findCulprits(V, Suspects, Base, New, MaxCulprits);
+        findCulprits(V, Candidates, Base, New, MaxCulprits);
   }
   return Verdicts;
 }

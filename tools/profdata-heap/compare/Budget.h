@@ -9,7 +9,7 @@ namespace heapprof::compare {
 
 enum class BudgetKind : uint8_t { Max, MaxGrowth };
 
-/// The name of its option.
+/// Returns the name of the option that sets such a budget.
 llvm::StringRef toString(BudgetKind Kind);
 
 struct Budget {
@@ -18,14 +18,14 @@ struct Budget {
 
   BudgetKind Kind;
   const Cost *By;
-  /// In the cost's own unit, or in percent.
+  /// The limit is in the cost's own unit, or for growth in percent.
   Amount Limit;
   /// The limit as the user wrote it.
   std::string Spelling;
 };
 
 struct Verdict {
-  /// So many culprits are named unless the user says.
+  /// The number of culprits to name unless the user chooses another.
   static constexpr size_t DefaultCulprits = 3;
 
   Budget Of;
@@ -36,7 +36,8 @@ struct Verdict {
   bool Broken = false;
   /// The culprits are those that grew the most, and not the costliest.
   bool BlamesGrowth = false;
-  /// The worst first. Their Base is empty if there is no baseline.
+  /// The contexts that did most to break the budget, the worst first. Their
+  /// Base is empty if there is no baseline.
   std::vector<Match> Culprits = {}; // NOLINT(*-redundant-member-init)
 };
 

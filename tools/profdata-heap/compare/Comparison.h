@@ -7,18 +7,19 @@
 
 namespace heapprof::compare {
 
-/// Every cost but density is a whole number.
-inline bool isWhole(const Cost &By) { return By.Name != "density"; }
+/// Every cost but density is an integer.
+inline bool isInteger(const Cost &By) { return By.Name != "density"; }
 
 /// The cost of some contexts, held exactly.
 struct Amount {
   UInt128 Sum = 0;
-  /// The objects of a mean lifetime, or the bytes of a density. Never 0.
+  /// The divisor: the objects of a mean lifetime, the bytes of a density, or
+  /// else 1. It is never 0.
   UInt128 Per = 1;
 
   /// A mean lifetime rounds down.
   Amount rounded(const Cost &By) const {
-    return isWhole(By) ? Amount{Sum / Per, 1} : *this;
+    return isInteger(By) ? Amount{Sum / Per, 1} : *this;
   }
   CostValue value(const Cost &By) const {
     const Amount Rounded = rounded(By);
@@ -36,7 +37,7 @@ public:
   const View &view() const { return V; }
   llvm::StringRef path() const { return Path; }
 
-  /// Whether every run did.
+  /// Whether every run measured the cost.
   bool measured(const Cost &By) const { return entry(By).Measured; }
   /// Fails, naming the profile, unless measured().
   llvm::Error checkMeasured(const Cost &By) const;

@@ -14,7 +14,7 @@ static void writeNumber(json::OStream &J, StringRef Key, const Cost &By,
   J.attributeBegin(Key);
   if (!Value)
     J.value(nullptr);
-  else if (isWhole(By))
+  else if (isInteger(By))
     J.rawValue([&](raw_ostream &OS) { OS << format("%.0Lf", *Value); });
   else
     J.value(static_cast<double>(*Value));
@@ -24,7 +24,7 @@ static void writeNumber(json::OStream &J, StringRef Key, const Cost &By,
 /// Whole numbers are written without CostValue, which may lack some bits.
 static void writeChange(json::OStream &J, const Change &C) {
   auto Write = [&](StringRef Key, std::optional<Amount> A) {
-    if (A && isWhole(C.By))
+    if (A && isInteger(C.By))
       writeInteger(J, Key, A->rounded(C.By).Sum);
     else
       writeNumber(J, Key, C.By,
@@ -32,7 +32,7 @@ static void writeChange(json::OStream &J, const Change &C) {
   };
   Write("base", C.Base);
   Write("new", C.New);
-  if (!C.Base || !C.New || !isWhole(C.By)) {
+  if (!C.Base || !C.New || !isInteger(C.By)) {
     writeNumber(J, "delta", C.By, C.delta());
     return;
   }

@@ -42,7 +42,7 @@ static std::string stableName(StringRef Name) {
   return Stable;
 }
 
-static Traffic trafficOf(const Figures &F) {
+static CallTotals totalsOf(const Figures &F) {
   const bool HasAll = F.has(Measure::Allocations);
   return {.Used = true,
           .Objects = HasAll ? F.Allocations : F.LeakedObjects,
@@ -53,7 +53,8 @@ static Traffic trafficOf(const Figures &F) {
 
 namespace {
 
-/// Equal in both versions for what is the same. 0 stands for nothing.
+/// Identifies a function, a call or a stack. What is the same in both versions
+/// has the same label. 0 stands for nothing.
 using Label = uint64_t;
 using Key = std::tuple<uint64_t, uint64_t, uint64_t>;
 
@@ -83,8 +84,8 @@ struct CallSite {
   std::pair<Label, Label> Functions;
   /// Sorts as the source does.
   std::tuple<StringRef, StringRef, uint64_t, uint32_t> Position;
-  Call Looks;
-  Label Name = 0;
+  Call Features;
+  Label Id = 0;
 };
 
 /// One version's stacks, as a round sees them.
@@ -94,7 +95,7 @@ public:
 
   /// Sorted by Functions, and then by Position.
   std::vector<CallSite *> sortedCalls();
-  /// Needs the Name of every call.
+  /// Needs the Id of every call.
   void labelPaths();
   /// Unset if the round has nothing to go by.
   std::optional<Key> keyOf(const Context &C);
@@ -107,7 +108,7 @@ private:
   const Profile &P;
   MatchKind Round;
   Labels &Shared;
-  /// By StringId.
+  /// The label of each function, indexed by the StringId of its name.
   std::vector<Label> Functions;
   MapVector<std::tuple<Label, Label, StringId, uint64_t, uint32_t>, CallSite>
       Calls;
@@ -125,18 +126,18 @@ Version::Version(const View &V, MatchKind Round, Labels &Shared)
       Functions(P.Strings.size()) {
   if (Round == MatchKind::Site)
     return;
-  std::vector<Traffic> Through(P.Nodes.size());
+  std::vector<CallTotals> Allocated(P.Nodes.size());
   for (const Context &C : P.Contexts)
-    Through[C.Leaf].add(trafficOf(C.Stats));
+    Allocated[C.Leaf].add(totalsOf(C.Stats));
   for (NodeId Id : reverse(seq<NodeId>(1, P.Nodes.size())))
-    Through[P.Nodes[Id].Caller].add(Through[Id]);
+    Allocated[P.Nodes[Id].Caller].add(Allocated[Id]);
 
   Innermost.resize(P.Nodes.size());
   Callers.resize(P.Nodes.size());
   const bool IsLoose = Round == MatchKind::UserFrames;
   for (NodeId Id : seq<NodeId>(1, P.Nodes.size())) {
     NodeId Caller = Innermost[P.Nodes[Id].Caller];
-    if (!Through[Id].Used || (IsLoose && !V.frames().isUsers(Id))) {
+    if (!Allocated[Id].Used || (IsLoose && !V.frames().isUserCode(Id))) {
       Innermost[Id] = Caller;
       continue;
     }
@@ -146,12 +147,12 @@ Version::Version(const View &V, MatchKind Round, Labels &Shared)
     if (IsLoose && functionOf(Caller) == functionOf(Id))
       Caller = Callers[Caller];
     else
-      callAt(Caller, functionOf(Id)).Looks.Through.add(Through[Id]);
+      callAt(Caller, functionOf(Id)).Features.Allocated.add(Allocated[Id]);
     Callers[Id] = Caller;
   }
   for (const Context &C : P.Contexts)
     if (const NodeId Leaf = Innermost[C.Leaf]; Leaf != RootNode)
-      callAt(Leaf, 0).Looks.Through.add(trafficOf(C.Stats));
+      callAt(Leaf, 0).Features.Allocated.add(totalsOf(C.Stats));
 }
 
 /// Functions of one name, such as static ones and lambdas, count as one. Their
@@ -173,15 +174,16 @@ Label Version::functionOf(NodeId Id) {
 CallSite &Version::callAt(NodeId Id, Label Callee) {
   const Frame &F = P.frame(P.Nodes[Id]);
   const bool HasFile = F.File != NoString;
-  const StringId Home = HasFile ? F.File : F.Module;
+  const StringId FileOrModule = HasFile ? F.File : F.Module;
   const uint64_t Line = HasFile ? F.Line : F.Offset;
   const Label Caller = functionOf(Id);
-  auto [It, IsNew] = Calls.try_emplace({Caller, Callee, Home, Line, F.Column});
+  auto [It, IsNew] =
+      Calls.try_emplace({Caller, Callee, FileOrModule, Line, F.Column});
   if (IsNew) {
-    const StringRef File = sys::path::filename(P.string(Home));
+    const StringRef File = sys::path::filename(P.string(FileOrModule));
     It->second = {.Functions = {Caller, Callee},
-                  .Position = {File, P.string(Home), Line, F.Column},
-                  .Looks = {File, Line - F.FunctionLine, F.Column, {}}};
+                  .Position = {File, P.string(FileOrModule), Line, F.Column},
+                  .Features = {File, Line - F.FunctionLine, F.Column, {}}};
   }
   return It->second;
 }
@@ -203,7 +205,7 @@ void Version::labelPaths() {
   for (auto [Id, Caller] : enumerate(Callers))
     if (Caller != RootNode)
       Paths[Id] =
-          Shared.ofPath(Paths[Caller], callAt(Caller, functionOf(Id)).Name);
+          Shared.ofPath(Paths[Caller], callAt(Caller, functionOf(Id)).Id);
 }
 
 std::optional<Key> Version::keyOf(const Context &C) {
@@ -211,7 +213,7 @@ std::optional<Key> Version::keyOf(const Context &C) {
     const NodeId Site = V.siteOf(C);
     if (Site == RootNode || P.frame(P.Nodes[Site]).Function == NoString)
       return std::nullopt;
-    const Traffic Own = trafficOf(C.Stats);
+    const CallTotals Own = totalsOf(C.Stats);
     return Key(functionOf(Site), Own.Objects, Own.Bytes);
   }
   const bool IsStrict = Round == MatchKind::Stack;
@@ -219,27 +221,28 @@ std::optional<Key> Version::keyOf(const Context &C) {
   const NodeId Leaf = Innermost[C.Leaf];
   if (Leaf == RootNode)
     return valueIf(IsStrict, Key(0, 0, Kind));
-  return Key(Paths[Leaf], callAt(Leaf, 0).Name, Kind);
+  return Key(Paths[Leaf], callAt(Leaf, 0).Id, Kind);
 }
 
-/// Gives every call a name, which it shares with its like in the other version.
-static void nameCalls(ArrayRef<CallSite *> Base, ArrayRef<CallSite *> New,
-                      Labels &Shared) {
+/// Gives every call a label, which it shares with its match in the other
+/// version.
+static void labelCalls(ArrayRef<CallSite *> Base, ArrayRef<CallSite *> New,
+                       Labels &Shared) {
   for (CallSite *Site : concat<CallSite *const>(Base, New))
-    Site->Name = Shared.fresh();
+    Site->Id = Shared.fresh();
   while (!Base.empty() && !New.empty()) {
     const auto Next = std::min(Base.front()->Functions, New.front()->Functions);
-    auto LooksOfNext = [&](ArrayRef<CallSite *> Sites) {
-      SmallVector<Call, 4> Looks;
+    auto FeaturesOfNext = [&](ArrayRef<CallSite *> Sites) {
+      SmallVector<Call, 4> Features;
       for (; !Sites.empty() && Sites.front()->Functions == Next;
            Sites = Sites.drop_front())
-        Looks.push_back(Sites.front()->Looks);
-      return Looks;
+        Features.push_back(Sites.front()->Features);
+      return Features;
     };
-    const SmallVector<Call, 4> InBase = LooksOfNext(Base);
-    const SmallVector<Call, 4> InNew = LooksOfNext(New);
+    const SmallVector<Call, 4> InBase = FeaturesOfNext(Base);
+    const SmallVector<Call, 4> InNew = FeaturesOfNext(New);
     for (auto [I, J] : alignCalls(InBase, InNew))
-      New[J]->Name = Base[I]->Name;
+      New[J]->Id = Base[I]->Id;
     Base = Base.drop_front(InBase.size());
     New = New.drop_front(InNew.size());
   }
@@ -251,7 +254,7 @@ static void matchRound(const View &Base, const View &New, MatchKind Round,
   Labels Shared;
   Version Before(Base, Round, Shared);
   Version After(New, Round, Shared);
-  nameCalls(Before.sortedCalls(), After.sortedCalls(), Shared);
+  labelCalls(Before.sortedCalls(), After.sortedCalls(), Shared);
 
   MapVector<Key, Match> Candidates;
   auto Sort = [&](Version &Side, ContextList Match::*List) {

@@ -46,7 +46,7 @@ static std::string describeChange(const Change &C) {
 }
 
 /// They come first, as they bear on every figure.
-static void writeCaveats(Page &Out, const Side *Base, const Side &New) {
+static void writeCaveats(Printer &Out, const Side *Base, const Side &New) {
   std::map<Caveat, SmallVector<StringRef, 2>> Sides;
   for (const auto &[Each, Name] : {std::pair(Base, "base"), {&New, "new"}})
     for (const Caveat &C : Each ? Each->view().caveats() : ArrayRef<Caveat>())
@@ -55,12 +55,12 @@ static void writeCaveats(Page &Out, const Side *Base, const Side &New) {
     Out.paragraph("caveat",
                   (Base ? join(Names, " and ") + ": " : "") +
                       escapeForTerminal(C.Message),
-                  Page::Style::Alert);
+                  Printer::Style::Alert);
   if (!Sides.empty())
     Out.line();
 }
 
-static void writeNotes(Page &Out, ArrayRef<std::string> Notes) {
+static void writeNotes(Printer &Out, ArrayRef<std::string> Notes) {
   if (!Notes.empty())
     Out.line();
   for (const std::string &Note : Notes)
@@ -73,7 +73,7 @@ namespace {
 /// version's, unless it has none.
 class StackWriter {
 public:
-  StackWriter(Page &Out, const Side *Base, const Side &New,
+  StackWriter(Printer &Out, const Side *Base, const Side &New,
               ArrayRef<const Match *> Listed)
       : Out(Out), Base(Base), New(New) {
     ContextList Removed;
@@ -93,7 +93,7 @@ private:
   }
   void writeOldSite(const Match &M);
 
-  Page &Out;
+  Printer &Out;
   const Side *Base;
   const Side &New;
   std::unique_ptr<StackList> BaseStacks;
@@ -117,7 +117,7 @@ void StackWriter::write(const Match &M) {
   writeOldSite(M);
 }
 
-static void writeTotals(Page &Out, const Comparison &Both) {
+static void writeTotals(Printer &Out, const Comparison &Both) {
   std::vector<std::vector<std::string>> Rows = {
       {"", "base", "new", "change", ""}};
   for (const Cost &By : allCosts()) {
@@ -146,7 +146,7 @@ static std::string countStatuses(const Comparison &Both) {
   return "Contexts: " + join(Parts, ", ") + ".";
 }
 
-static void writeOtherCosts(Page &Out, const DiffReport &Report,
+static void writeOtherCosts(Printer &Out, const DiffReport &Report,
                             const Match &M) {
   SmallVector<std::string> Parts;
   for (const Cost &By : allCosts())
@@ -156,7 +156,7 @@ static void writeOtherCosts(Page &Out, const DiffReport &Report,
   Out.paragraph("also", join(Parts, ", "));
 }
 
-static void writeChanges(Page &Out, const DiffReport &Report) {
+static void writeChanges(Printer &Out, const DiffReport &Report) {
   const Comparison &Both = Report.Both;
   const Cost &By = Report.SortBy;
   std::vector<const Match *> Changed = Both.rank(By);
@@ -179,8 +179,8 @@ static void writeChanges(Page &Out, const DiffReport &Report) {
               (C.delta() ? describeDelta(By, C.delta().value_or(0)) : Text))
                  .str();
     Out.line();
-    Out.line(
-        Out.paint(Page::Style::Strong, "#" + Twine(Index + 1) + "  " + Text));
+    Out.line(Out.paint(Printer::Style::Strong,
+                       "#" + Twine(Index + 1) + "  " + Text));
     Stacks.write(*M);
     writeOtherCosts(Out, Report, *M);
   }
@@ -188,8 +188,8 @@ static void writeChanges(Page &Out, const DiffReport &Report) {
 
 void compare::writeText(raw_ostream &OS, const DiffReport &Report) {
   const Comparison &Both = Report.Both;
-  Page Out(OS);
-  Out.line(Out.paint(Page::Style::Strong,
+  Printer Out(OS);
+  Out.line(Out.paint(Printer::Style::Strong,
                      "Changes from " + escapeForTerminal(Both.Base.path()) +
                          " to " + escapeForTerminal(Both.New.path())));
   Out.line();
@@ -219,7 +219,7 @@ static std::string describeVerdict(const Verdict &V) {
   return (By.Name + " " + Text).str();
 }
 
-static void writeCulprits(Page &Out, const CheckReport &Report,
+static void writeCulprits(Printer &Out, const CheckReport &Report,
                           const Verdict &V) {
   const Cost &By = *V.Of.By;
   Out.heading("Responsible for --" + toString(V.Of.Kind) + "=" + By.Name + "=" +
@@ -234,17 +234,17 @@ static void writeCulprits(Page &Out, const CheckReport &Report,
     else if (By.isAdditive() && Now && V.Total.New)
       Text += " (" + formatShare(Now->value(By), V.Total.New->value(By)) + ")";
     Out.line();
-    Out.line(
-        Out.paint(Page::Style::Strong, "#" + Twine(Index + 1) + "  " + Text));
+    Out.line(Out.paint(Printer::Style::Strong,
+                       "#" + Twine(Index + 1) + "  " + Text));
     Stacks.write(M);
   }
 }
 
 void compare::writeText(raw_ostream &OS, const CheckReport &Report) {
-  Page Out(OS);
+  Printer Out(OS);
   writeCaveats(Out, Report.Base, Report.New);
   for (const Verdict &V : Report.Verdicts)
-    Out.line((V.Broken ? Out.paint(Page::Style::Alert, "FAIL") : "ok  ") +
+    Out.line((V.Broken ? Out.paint(Printer::Style::Alert, "FAIL") : "ok  ") +
              "  " + describeVerdict(V));
   writeNotes(Out, Report.Notes);
   for (const Verdict &V : Report.Verdicts)

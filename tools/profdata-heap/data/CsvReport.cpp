@@ -31,11 +31,11 @@ static std::string quote(StringRef Raw) {
 namespace {
 
 /// Writes a row, or with the same calls the header.
-class RowWriter {
+class CsvRow {
 public:
-  RowWriter(raw_ostream &OS, bool IsHeader) : OS(OS), IsHeader(IsHeader) {}
-  RowWriter(const RowWriter &) = delete;
-  ~RowWriter() { OS << '\n'; }
+  CsvRow(raw_ostream &OS, bool IsHeader) : OS(OS), IsHeader(IsHeader) {}
+  CsvRow(const CsvRow &) = delete;
+  ~CsvRow() { OS << '\n'; }
 
   void text(StringRef Name, StringRef Value) {
     OS << Comma << (IsHeader ? Name.str() : quote(Value));
@@ -56,7 +56,7 @@ private:
 
 } // namespace
 
-static void writeSite(RowWriter &Row, const Profile &P, const Frame &F,
+static void writeSite(CsvRow &Row, const Profile &P, const Frame &F,
                       bool HasFunction) {
   Row.text("function", HasFunction ? fullFunctionName(P, F) : "");
   Row.text("file", P.string(F.File));
@@ -65,7 +65,7 @@ static void writeSite(RowWriter &Row, const Profile &P, const Frame &F,
   Row.text("module", P.string(F.Module));
 }
 
-static void writeDetail(RowWriter &Row, const Figures &F) {
+static void writeDetail(CsvRow &Row, const Figures &F) {
   const UsageSummary Sum = UsageSummary::of(F).value_or(UsageSummary());
   const bool Known = F.Detail && Sum.hasBytes();
   Row.number("bytes_read", valueIf(Known, Sum.Read));
@@ -77,7 +77,7 @@ static void writeDetail(RowWriter &Row, const Figures &F) {
            F.Detail && F.Detail->Type ? StringRef(F.Detail->Type->Name) : "");
 }
 
-static void writeFigures(RowWriter &Row, const View &V, const Figures &F) {
+static void writeFigures(CsvRow &Row, const View &V, const Figures &F) {
   const AccessCounts Accesses = F.Accesses.value_or(AccessCounts());
   const std::optional<bool> Overlapped = F.overlapped();
   Row.number("allocations", F.ifMeasured(Measure::Allocations, F.Allocations));
@@ -119,7 +119,7 @@ static void writeRow(raw_ostream &OS, const View &V, const Context *Source) {
   const Context None;
   const Context &C = Source ? *Source : None;
   const NodeId Site = V.siteOf(C);
-  RowWriter Row(OS, !Source);
+  CsvRow Row(OS, !Source);
   writeSite(Row, P, Site == RootNode ? Frame() : P.frame(P.Nodes[Site]),
             Site != RootNode);
   writeFigures(Row, V, C.Stats);
@@ -133,7 +133,7 @@ static void writeRow(raw_ostream &OS, const View &V, const Groups &All,
                      const Group *Source) {
   const Group None;
   const Group &G = Source ? *Source : None;
-  RowWriter Row(OS, !Source);
+  CsvRow Row(OS, !Source);
   writeSite(Row, V.profile(), All.sharedPart(V, G),
             G.Site != RootNode && All.By <= Grouping::Function);
   writeFigures(Row, V, G.Stats);

@@ -16,7 +16,7 @@ constexpr int JsonSchemaVersion = 1;
 /// not UTF-8 become U+FFFD.
 llvm::json::Value textOrNull(llvm::StringRef Text);
 
-/// json::Value holds no more than 64 bits.
+/// Writes an attribute of any width, since json::Value has only 64 bits.
 void writeInteger(llvm::json::OStream &J, llvm::StringRef Key,
                   std::optional<UInt128> Value);
 
@@ -56,7 +56,7 @@ private:
   llvm::StringRef render(const Node &N);
 
   const View &V;
-  /// Not inlined, and inlined.
+  /// The JSON of each frame: first when it is not inlined, then when it is.
   std::vector<std::array<std::string, 2>> Texts;
 };
 

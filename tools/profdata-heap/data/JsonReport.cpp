@@ -126,7 +126,7 @@ void JsonWriter::writeThresholds() {
   for (const ThresholdSetting &Setting : thresholdSettings()) {
     std::string Key = Setting.Name.str();
     std::ranges::replace(Key, '-', '_');
-    J.attribute(Key, P.Limits.*Setting.Member);
+    J.attribute(Key, P.ClassThresholds.*Setting.Member);
   }
 }
 

@@ -14,8 +14,8 @@
 #include "profile/analysis/StructView.h"
 #include "profile/analysis/UsageSummary.h"
 #include "profile/model/Units.h"
+#include "tools/profdata-heap/export/Contributions.h"
 #include "tools/profdata-heap/export/Exports.h"
-#include "tools/profdata-heap/export/Samples.h"
 #include "llvm/ADT/StringMap.h"
 #include "llvm/Support/JSON.h"
 
@@ -76,19 +76,19 @@ public:
   DhatWriter(raw_ostream &OS, const View &V)
       : J(OS), V(V), P(V.profile()), IndexOfFrame(P.Frames.size()),
         Detail(UsageSummary::of(P.Contexts)),
-        HasLives(V.totals().PeakBytes || V.totals().LeakedBytes) {}
+        HasLifetimes(V.totals().PeakBytes || V.totals().LeakedBytes) {}
 
   void write();
 
 private:
   void writeCount(StringRef Key, std::optional<uint64_t> Value);
-  void writeShare(StringRef Key, const Context &C, TotalField Total) {
-    writeCount(Key,
-               valueIf((V.totals().*Total).has_value(), shareOf(V, C, Total)));
+  void writeContribution(StringRef Key, const Context &C, TotalField Total) {
+    writeCount(Key, valueIf((V.totals().*Total).has_value(),
+                            contributionOf(V, C, Total)));
   }
   void writeTime(StringRef Key, std::optional<UInt128> Nanoseconds);
   void writeProcesses();
-  void writeLives(const Context &C);
+  void writeLifetimes(const Context &C);
   void writeAccesses(const Figures &F);
   void writeStack(const Context &C);
 
@@ -100,7 +100,7 @@ private:
   std::vector<size_t> IndexOfFrame;
   StringMap<size_t> IndexOfMarker;
   std::optional<UsageSummary> Detail;
-  bool HasLives;
+  bool HasLifetimes;
 };
 
 } // namespace
@@ -140,23 +140,23 @@ void DhatWriter::writeProcesses() {
   J.attribute("tu", "µs");
   J.attribute("Mtu", "s");
   writeTime("te", valueIf<UInt128>(Longest != 0, Longest));
-  if (HasLives) {
+  if (HasLifetimes) {
     writeTime("tg", timeOfPeak(Main));
     J.attribute("tuth", ShortLivedMicroseconds);
   }
 }
 
-void DhatWriter::writeLives(const Context &C) {
+void DhatWriter::writeLifetimes(const Context &C) {
   const Figures &F = C.Stats;
   writeTime("tl", F.ifMeasured(Measure::Lifetimes, F.TotalLifetimeNs));
   // A context's own maximum is known only if its objects took turns.
   const bool OneAtATime = F.overlapped() == false && F.has(Measure::Sizes);
   writeCount("mb", valueIf(OneAtATime, F.Size.Max));
   writeCount("mbk", valueIf<uint64_t>(OneAtATime, F.Allocations != 0));
-  writeShare("gb", C, &Totals::PeakBytes);
+  writeContribution("gb", C, &Totals::PeakBytes);
   writeCount("gbk", V.totals().PeakBytes ? objectsAtPeak(F) : std::nullopt);
-  writeShare("eb", C, &Totals::LeakedBytes);
-  writeShare("ebk", C, &Totals::LeakedObjects);
+  writeContribution("eb", C, &Totals::LeakedBytes);
+  writeContribution("ebk", C, &Totals::LeakedObjects);
 }
 
 void DhatWriter::writeAccesses(const Figures &F) {
@@ -200,16 +200,16 @@ void DhatWriter::write() {
     J.attribute("dhatFileVersion", 2);
     J.attribute("mode", "heap");
     J.attribute("verb", "Allocated");
-    J.attribute("bklt", HasLives);
+    J.attribute("bklt", HasLifetimes);
     J.attribute("bkacc", Detail.has_value());
     writeProcesses();
     J.attributeArray("pps", [&] {
       for (const Context &C : P.Contexts)
         J.object([&] {
-          writeShare("tb", C, &Totals::Bytes);
-          writeShare("tbk", C, &Totals::Allocations);
-          if (HasLives)
-            writeLives(C);
+          writeContribution("tb", C, &Totals::Bytes);
+          writeContribution("tbk", C, &Totals::Allocations);
+          if (HasLifetimes)
+            writeLifetimes(C);
           if (Detail)
             writeAccesses(C.Stats);
           J.attributeArray("fs", [&] { writeStack(C); });

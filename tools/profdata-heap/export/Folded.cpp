@@ -6,8 +6,8 @@
 //===----------------------------------------------------------------------===//
 
 #include "profile/analysis/Names.h"
+#include "tools/profdata-heap/export/Contributions.h"
 #include "tools/profdata-heap/export/Exports.h"
-#include "tools/profdata-heap/export/Samples.h"
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/STLExtras.h"
@@ -73,9 +73,9 @@ void heapprof::writeFolded(raw_ostream &OS, const View &V, const Cost &By) {
   for (const Context &C : P.Contexts) {
     // Folded recursion still begins at main, and belongs in its tower.
     const bool IsRooted = C.Kind == StackKind::Folded && C.Leaf != RootNode;
-    if (const uint64_t Share = shareOf(V, C, By.Total))
+    if (const uint64_t Amount = contributionOf(V, C, By.Total))
       Lines[{IsRooted ? "" : stackMarker(C), Stacks.representative(C.Leaf)}] +=
-          Share;
+          Amount;
   }
 
   SmallVector<StringRef> Names;

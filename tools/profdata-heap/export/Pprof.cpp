@@ -8,9 +8,9 @@
 //===----------------------------------------------------------------------===//
 
 #include "profile/analysis/Names.h"
+#include "tools/profdata-heap/export/Contributions.h"
 #include "tools/profdata-heap/export/Exports.h"
 #include "tools/profdata-heap/export/Gzip.h"
-#include "tools/profdata-heap/export/Samples.h"
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringMap.h"
@@ -221,7 +221,7 @@ void PprofWriter::writeSample(const Context &C) {
 
   Message Values;
   for (const TotalField Total : Measured)
-    Values.varint(shareOf(V, C, Total));
+    Values.varint(contributionOf(V, C, Total));
 
   const auto Label = [&](StringRef Key, StringRef Text) {
     return Message()

@@ -14,18 +14,19 @@ using namespace llvm;
 using namespace heapprof;
 using namespace heapprof::findings;
 
-// docs/findings.md lists these limits. Bytes are per run.
+// The manual lists these limits. Bytes are per run.
 constexpr double MinShare = 0.01;
 constexpr double Mostly = 0.75;
 constexpr uint64_t MinWastedBytes = 4 * KiB;
 constexpr uint64_t MinUntouchedBytes = 32 * KiB;
 
-static uint64_t minus(uint64_t Value, UInt128 Part) {
+static uint64_t saturatingSubtract(uint64_t Value, UInt128 Part) {
   return Part < Value ? Value - static_cast<uint64_t>(Part) : 0;
 }
 
-std::optional<double> findings::stakeOfBytes(const Program &P, const Figures &F,
-                                             uint64_t Wasted) {
+std::optional<double> findings::impactOfBytes(const ProfileFacts &P,
+                                              const Figures &F,
+                                              uint64_t Wasted) {
   const Totals &All = P.V.totals();
   const double Share = std::max(shareOf(Wasted, All.Bytes),
                                 shareOf(Wasted, F.Bytes) *
@@ -34,7 +35,7 @@ std::optional<double> findings::stakeOfBytes(const Program &P, const Figures &F,
                  Share);
 }
 
-std::string findings::describeBlindSpots(const Program &P) {
+std::string findings::describeBlindSpots(const ProfileFacts &P) {
   return std::string(P.Exited ? "" : " That is up to the dump.") +
          " Use by uninstrumented code" +
          (P.V.numLeftOut() == 0 ? ""
@@ -42,14 +43,14 @@ std::string findings::describeBlindSpots(const Program &P) {
          " would not be seen.";
 }
 
-static bool isFullySeen(const Program &P, const Context &C) {
-  return C.Stats.hasFullDetail() && !P.Estimated && !uncountedOwner(P, C) &&
-         !isOwnedBySystem(P, C);
+static bool isFullySeen(const ProfileFacts &P, const Context &C) {
+  return C.Stats.hasFullDetail() && !P.Estimated &&
+         !uninstrumentedOwner(P, C) && !isOwnedBySystem(P, C);
 }
 
 /// Cannot overflow, as the sum of their bytes does not.
 template <typename Counter>
-static uint64_t sumOver(const Suspect &S, Counter Count) {
+static uint64_t sumOver(const PickedContexts &S, Counter Count) {
   uint64_t Sum = 0;
   for (const Context *C : S.Contexts)
     Sum += Count(*C);
@@ -61,10 +62,11 @@ static uint64_t sumOver(const Suspect &S, Counter Count) {
 static bool isMostOf(uint64_t Wasted, uint64_t Whole, const Usage &U,
                      uint64_t PerElement) {
   const UInt128 LeftOut = UInt128{PerElement} * U.numElements();
-  return shareOf(minus(Wasted, LeftOut), minus(Whole, LeftOut)) >= Mostly;
+  return shareOf(saturatingSubtract(Wasted, LeftOut),
+                 saturatingSubtract(Whole, LeftOut)) >= Mostly;
 }
 
-/// How many bytes of an element may be used out of sight.
+/// Returns how many bytes of an element a system library may use uncounted.
 static uint64_t systemBytes(const Usage &U) {
   uint64_t Bytes = 0;
   if (U.Type)
@@ -74,13 +76,13 @@ static uint64_t systemBytes(const Usage &U) {
 }
 
 /// "1 MiB", or "At least 1 MiB".
-static std::string amount(uint64_t Certain, uint64_t Counted) {
+static std::string describeAmount(uint64_t Certain, uint64_t Counted) {
   return (Certain == Counted ? "" : "At least ") + formatBytes(Certain);
 }
 
 /// "12 objects of 16 B hold 192 B"
-static std::string holdings(const Program &P, const Figures &F) {
-  std::string Text = countOf(F.Allocations, "object") + ofSizes(F);
+static std::string describeHoldings(const ProfileFacts &P, const Figures &F) {
+  std::string Text = countOf(F.Allocations, "object") + describeSizes(F);
   if (P.V.isOfPools())
     Text += " in a pool";
   return Text + (F.Allocations == 1 ? " holds " : " hold ") +
@@ -92,11 +94,12 @@ static std::string holdings(const Program &P, const Figures &F) {
 
 static uint64_t onlyWritten(const Context &C) {
   const Usage &U = *C.Stats.Detail;
-  return minus(U.OnlyWritten, (UInt128{U.Reallocated} * U.MaxSize) +
-                                  U.PoolBytes + U.InheritedRead);
+  return saturatingSubtract(U.OnlyWritten,
+                            (UInt128{U.Reallocated} * U.MaxSize) + U.PoolBytes +
+                                U.InheritedRead);
 }
 
-static bool isWriteOnly(const Program &P, const Context &C) {
+static bool isWriteOnly(const ProfileFacts &P, const Context &C) {
   if (!isFullySeen(P, C))
     return false;
   const Usage &U = *C.Stats.Detail;
@@ -106,18 +109,18 @@ static bool isWriteOnly(const Program &P, const Context &C) {
                   systemBytes(U) + P.InWriteOnlyFields.lookup(&C));
 }
 
-static std::optional<double> writeOnlyStake(const Program &P,
-                                            const Suspect &S) {
-  return stakeOfBytes(P, S.Sum, sumOver(S, onlyWritten));
+static std::optional<double> writeOnlyImpact(const ProfileFacts &P,
+                                             const PickedContexts &S) {
+  return impactOfBytes(P, S.Sum, sumOver(S, onlyWritten));
 }
 
-static void describeWriteOnly(const Program &P, const Suspect &S,
+static void describeWriteOnly(const ProfileFacts &P, const PickedContexts &S,
                               Finding &Out) {
   const Usage &U = *S.Sum.Detail;
-  Out.Title = amount(sumOver(S, onlyWritten), U.OnlyWritten) +
+  Out.Title = describeAmount(sumOver(S, onlyWritten), U.OnlyWritten) +
               " is written but never read";
   Out.Evidence =
-      holdings(P, S.Sum) + ". Of the " + formatBytes(U.Touched) +
+      describeHoldings(P, S.Sum) + ". Of the " + formatBytes(U.Touched) +
       " that were touched, " +
       (U.Read == 0 ? "none" : formatBytes(U.Touched - U.OnlyWritten)) +
       " were read." + describeBlindSpots(P);
@@ -131,12 +134,12 @@ static void describeWriteOnly(const Program &P, const Suspect &S,
 
 static uint64_t untouched(const Context &C) {
   const Usage &U = *C.Stats.Detail;
-  return minus(U.Bytes - U.Touched, UInt128{C.Stats.GrownFromBytes} +
-                                        U.PoolBytes + U.InheritedRead +
-                                        U.InheritedWritten);
+  return saturatingSubtract(U.Bytes - U.Touched,
+                            UInt128{C.Stats.GrownFromBytes} + U.PoolBytes +
+                                U.InheritedRead + U.InheritedWritten);
 }
 
-static bool isMostlyUntouched(const Program &P, const Context &C) {
+static bool isMostlyUntouched(const ProfileFacts &P, const Context &C) {
   if (!isFullySeen(P, C))
     return false;
   const Usage &U = *C.Stats.Detail;
@@ -152,12 +155,12 @@ static bool isMostlyUntouched(const Program &P, const Context &C) {
                       P.InUnusedFields.lookup(&C));
 }
 
-static std::optional<double> untouchedStake(const Program &P,
-                                            const Suspect &S) {
+static std::optional<double> untouchedImpact(const ProfileFacts &P,
+                                             const PickedContexts &S) {
   const uint64_t Wasted = sumOver(S, untouched);
   if (perRun(P, Wasted) < MinUntouchedBytes)
     return std::nullopt;
-  return stakeOfBytes(P, S.Sum, Wasted);
+  return impactOfBytes(P, S.Sum, Wasted);
 }
 
 /// Names the field or the offsets with the most bytes that no object used, if
@@ -185,16 +188,16 @@ static std::string describeLargestGap(const Usage &U) {
          formatCount(Largest->end() - 1) + ".";
 }
 
-static void describeUntouched(const Program &P, const Suspect &S,
+static void describeUntouched(const ProfileFacts &P, const PickedContexts &S,
                               Finding &Out) {
   // From this size on, glibc may map a block by itself.
   constexpr uint64_t MappedBytes = 128 * KiB;
   const Usage &U = *S.Sum.Detail;
   const uint64_t Wasted = sumOver(S, untouched);
-  Out.Title = amount(Wasted, U.Bytes - U.Touched) + " of " +
+  Out.Title = describeAmount(Wasted, U.Bytes - U.Touched) + " of " +
               formatBytes(U.Bytes) + " of capacity is never touched";
-  Out.Evidence = holdings(P, S.Sum) + ". " + formatBytes(U.Touched) + " (" +
-                 percent(shareOf(U.Touched, U.Bytes)) +
+  Out.Evidence = describeHoldings(P, S.Sum) + ". " + formatBytes(U.Touched) +
+                 " (" + percent(shareOf(U.Touched, U.Bytes)) +
                  ") were read or written";
   if (isArena(S.Sum))
     Out.Evidence +=
@@ -210,9 +213,9 @@ static void describeUntouched(const Program &P, const Suspect &S,
 
 ArrayRef<Rule> findings::byteRules() {
   static constexpr Rule Rules[] = {{"write-only", isWriteOnly, &Figures::Bytes,
-                                    writeOnlyStake, describeWriteOnly},
+                                    writeOnlyImpact, describeWriteOnly},
                                    {"untouched", isMostlyUntouched,
-                                    &Figures::Bytes, untouchedStake,
+                                    &Figures::Bytes, untouchedImpact,
                                     describeUntouched}};
   return Rules;
 }

@@ -13,8 +13,8 @@ constexpr StringLiteral Reservable[] = {
     "std::vector",        "std::basic_string",       "std::unordered_map",
     "std::unordered_set", "std::unordered_multimap", "std::unordered_multiset"};
 
-/// How the names of the methods begin that replace full storage.
-constexpr StringLiteral Growers[] = {
+/// The prefixes of the methods that reallocate storage when it is full.
+constexpr StringLiteral GrowthMethods[] = {
     // libstdc++
     "std::vector::_M_realloc_", "std::vector::_M_default_append",
     "std::vector::_M_range_insert", "std::vector::_M_fill_insert",
@@ -41,7 +41,7 @@ GrowingContainers::Role GrowingContainers::roleOf(FrameId Id) const {
   if (Known)
     return *Known;
   const StringRef Name = V.frames().shortName(Id);
-  if (any_of(Growers, [&](StringRef G) { return Name.starts_with(G); }))
+  if (any_of(GrowthMethods, [&](StringRef G) { return Name.starts_with(G); }))
     return Known.emplace(Role::Grows);
   return Known.emplace(rulesOutGrowth(Name) ? Role::RulesOutGrowth
                                             : Role::Other);
@@ -52,7 +52,7 @@ StringRef GrowingContainers::find(const Context &C) const {
   bool Grows = false;
   FrameId Called = 0;
   unsigned Depth = 0;
-  for (NodeId Id = C.Leaf; Id != RootNode && !V.frames().isUsers(Id);
+  for (NodeId Id = C.Leaf; Id != RootNode && !V.frames().isUserCode(Id);
        Id = P.Nodes[Id].Caller) {
     Called = P.Nodes[Id].Callee;
     const Role R = roleOf(Called);

@@ -15,7 +15,7 @@ using namespace llvm;
 using namespace heapprof;
 using namespace heapprof::findings;
 
-// docs/findings.md lists these limits. Counts and bytes are per run.
+// The manual lists these limits. Counts and bytes are per run.
 constexpr uint64_t MaxHotBytes = 2 * CacheLineBytes;
 constexpr double MinHotShare = 0.75;
 constexpr double MinAccessShare = 0.05;
@@ -80,7 +80,7 @@ static uint64_t countLines(Rows Fields, uint64_t Shift) {
   return Count;
 }
 
-/// Over the places at which malloc may put an element.
+/// Averages countLines over the places at which malloc may put an element.
 static double meanLines(const Rows &Fields) {
   uint64_t Sum = 0;
   for (uint64_t Shift = 0; Shift < CacheLineBytes; Shift += MallocAlignment)
@@ -99,11 +99,11 @@ public:
     bool Written = false;
   };
 
-  void add(const Usage &U, bool InDoubt) {
+  void add(const Usage &U, bool MayLackReads) {
     for (const StructRow &Row : StructView(U).Rows) {
       if (!Row.Member)
         continue;
-      const bool Read = !Row.Use || Row.Use->Reads != 0 || InDoubt ||
+      const bool Read = !Row.Use || Row.Use->Reads != 0 || MayLackReads ||
                         isUsedBySystem(*Row.Member);
       const bool Written = Row.Use && Row.Use->Writes != 0;
       for (const std::string &Declaration : Row.Member->Path) {
@@ -132,7 +132,7 @@ private:
 
 class TypeExaminer {
 public:
-  TypeExaminer(Program &P, const TypeUsage &Type, UInt128 AllAccesses,
+  TypeExaminer(ProfileFacts &P, const TypeUsage &Type, UInt128 AllAccesses,
                std::vector<Finding> &Found)
       : P(P), Type(Type), U(*Type.Sum.Detail), Struct(U),
         Elements(static_cast<uint64_t>(Type.Elements)),
@@ -146,13 +146,13 @@ private:
                   StringRef Remedy);
   Rows hotFields() const;
   std::string listNames(ArrayRef<StructRow> Fields, size_t Limit) const;
-  Finding &add(StringLiteral Kind, double Stake);
+  Finding &add(StringLiteral Kind, double Impact);
   std::string instances() const {
     return countOf(Elements, "instance") +
            (Elements > U.Objects ? " (with any spare capacity)" : "");
   }
 
-  Program &P;
+  ProfileFacts &P;
   const TypeUsage &Type;
   const Usage &U;
   const StructView Struct;
@@ -163,10 +163,10 @@ private:
 
 } // namespace
 
-Finding &TypeExaminer::add(StringLiteral Kind, double Stake) {
+Finding &TypeExaminer::add(StringLiteral Kind, double Impact) {
   Finding &F = Found.emplace_back();
   F.Kind = Kind;
-  F.Stake = Stake;
+  F.Impact = Impact;
   F.Contexts = Type.Contexts;
   std::ranges::sort(F.Contexts, std::greater(), [](const Context *C) {
     return std::tuple(C->Stats.Bytes, C->Leaf, C->Kind);
@@ -194,14 +194,14 @@ std::string TypeExaminer::listNames(ArrayRef<StructRow> Fields,
 bool TypeExaminer::reportDead(StringLiteral Kind, Rows Fields, StringRef Fault,
                               StringRef Remedy) {
   const uint64_t Wasted = sizeOf(Fields) * Elements;
-  const std::optional<double> Stake = stakeOfBytes(P, Type.Sum, Wasted);
-  if (!Stake)
+  const std::optional<double> Impact = impactOfBytes(P, Type.Sum, Wasted);
+  if (!Impact)
     return false;
   std::ranges::sort(Fields, std::greater(), [](const StructRow &Row) {
     return std::pair(Row.Size, ~Row.Offset);
   });
   const bool One = Fields.size() == 1;
-  Finding &F = add(Kind, *Stake);
+  Finding &F = add(Kind, *Impact);
   F.Title = formatBytes(Wasted) + " is in " +
             (One ? "a field" : formatCount(Fields.size()) + " fields") +
             " of " + U.Type->Name + (One ? " that is " : " that are ") +
@@ -236,9 +236,10 @@ void TypeExaminer::findDeadFields(const DeclaredFields &Declared) {
     if (!Row.Member)
       continue;
     const DeclaredFields::Use Anywhere = Declared.useOf(*Row.Member);
-    const bool RunsOn = IsHeader && Row.Member == &U.Type->Fields.back() &&
-                        Row.Member->TypeName.ends_with(']');
-    if (Anywhere.Read || Row.Overlaps || RunsOn)
+    const bool IsFlexibleArray = IsHeader &&
+                                 Row.Member == &U.Type->Fields.back() &&
+                                 Row.Member->TypeName.ends_with(']');
+    if (Anywhere.Read || Row.Overlaps || IsFlexibleArray)
       Alignment = std::max(Alignment, alignmentOf(Row));
     else
       (Anywhere.Written ? WriteOnly : Unused).push_back(Row);
@@ -261,8 +262,8 @@ void TypeExaminer::findDeadFields(const DeclaredFields &Declared) {
       P.InWriteOnlyFields[C] = sizeOf(WriteOnly);
 }
 
-/// Those with at least a quarter of the uses of the hottest. One field stands
-/// for those that it overlaps.
+/// Returns the fields with at least a quarter of the uses of the hottest. One
+/// field stands for those that it overlaps.
 Rows TypeExaminer::hotFields() const {
   uint64_t Most = 0;
   for (const StructRow &Row : Struct.Rows)
@@ -314,30 +315,31 @@ void TypeExaminer::findScatteredFields() {
   Block.Size = sizeOf(Movable);
   Gathered.push_back(Block);
 
-  const uint64_t Now = countLines(Hot, 0);
-  const uint64_t Then = countLines(Gathered, 0);
+  const uint64_t LinesNow = countLines(Hot, 0);
+  const uint64_t LinesAfter = countLines(Gathered, 0);
   // A vector access counts once, but for several fields.
   const double Share =
       std::min(shareOf(HotUses, AllAccesses), shareOf(U.Accesses, AllAccesses));
   const bool OneAtATime =
       Elements == U.Objects && !Type.Sum.overlapped().value_or(true);
-  if (Then >= Now || meanLines(Hot) - meanLines(Gathered) < 0.5 || OneAtATime ||
-      shareOf(HotUses, AllUses) < MinHotShare || Share < MinAccessShare ||
-      perRun(P, U.Accesses) < MinHotAccesses ||
-      perRun(P, Elements) * Now * CacheLineBytes < MinHotLineBytes)
+  if (LinesAfter >= LinesNow || meanLines(Hot) - meanLines(Gathered) < 0.5 ||
+      OneAtATime || shareOf(HotUses, AllUses) < MinHotShare ||
+      Share < MinAccessShare || perRun(P, U.Accesses) < MinHotAccesses ||
+      perRun(P, Elements) * LinesNow * CacheLineBytes < MinHotLineBytes)
     return;
 
-  Finding &F = add("scattered-fields", Share * shareOf(Now - Then, Now));
+  Finding &F =
+      add("scattered-fields", Share * shareOf(LinesNow - LinesAfter, LinesNow));
   F.Title = formatCount(Hot.size()) + " hot fields of " + U.Type->Name +
-            " are spread over " + formatCount(Now) + " cache lines, where " +
-            formatCount(Then) + " would do";
+            " are spread over " + formatCount(LinesNow) +
+            " cache lines, where " + formatCount(LinesAfter) + " would do";
   const UInt128 PerLine = UInt128{Elements} * CacheLineBytes;
   F.Evidence = listNames(Hot, 12) + " take " + formatBytes(sizeOf(Hot)) +
                " of " + formatBytes(Struct.Size) + ", and have " +
                percent(shareOf(HotUses, AllUses)) +
                " of the uses of its fields. A visit to them in all " +
-               instances() + " loads " + formatBytes(Now * PerLine) +
-               " instead of " + formatBytes(Then * PerLine) +
+               instances() + " loads " + formatBytes(LinesNow * PerLine) +
+               " instead of " + formatBytes(LinesAfter * PerLine) +
                ", if each begins a line.";
   F.Remedy = "If they are used together, declare first, in this order: " +
              listNames(Movable, MaxHotBytes) + ".";
@@ -349,15 +351,15 @@ void TypeExaminer::findScatteredFields() {
     F.Remedy += " Keep apart what different threads write.";
 }
 
-std::vector<Finding> findings::findFieldProblems(Program &P) {
+std::vector<Finding> findings::findFieldProblems(ProfileFacts &P) {
   const UInt128 AllAccesses = P.V.totals().Accesses.value_or(0);
-  auto IsInDoubt = [&](const Context *C) {
-    return uncountedOwner(P, *C) || isArena(C->Stats);
+  auto MayLackAccesses = [&](const Context *C) {
+    return uninstrumentedOwner(P, *C) || isArena(C->Stats);
   };
 
   auto IsFullySeen = [&](const TypeUsage &Type) {
     return !P.Estimated && Type.Sum.hasFullDetail() &&
-           none_of(Type.Contexts, IsInDoubt);
+           none_of(Type.Contexts, MayLackAccesses);
   };
 
   const std::vector<TypeUsage> Types = sumByType(P.V);

@@ -19,24 +19,24 @@ using namespace heapprof::findings;
 /// Further sites that leak share one finding.
 constexpr size_t MaxLeakSites = 20;
 /// How many frames above a site are searched for a line to name.
-constexpr unsigned MaxClimb = 32;
-/// A later rule displaces an earlier one with this many times its stake.
-constexpr double Outweighs = 4;
+constexpr unsigned MaxCallersSearched = 32;
+/// A later rule displaces an earlier one with this many times its impact.
+constexpr double DisplacingRatio = 4;
 
 namespace {
 
-struct Member {
-  /// Equal for the members of one site, in all instances of a template.
+struct SiteContext {
+  /// Equal for the contexts of one site, in all instances of a template.
   uint64_t Key;
   const Context *C;
 
-  auto operator<=>(const Member &) const = default;
+  auto operator<=>(const SiteContext &) const = default;
 };
 
 struct Candidate {
-  const Rule *Broken;
-  double Stake;
-  ArrayRef<Member> Site;
+  const Rule *Matched;
+  double Impact;
+  ArrayRef<SiteContext> Site;
 };
 
 } // namespace
@@ -44,8 +44,8 @@ struct Candidate {
 /// The nearest of \p From and its callers that is a line of the user's.
 static NodeId findSource(const View &V, NodeId From) {
   const Profile &P = V.profile();
-  for (unsigned I = 0; I < MaxClimb && From != RootNode; ++I) {
-    if (P.frame(P.Nodes[From]).File != NoString && V.frames().isUsers(From))
+  for (unsigned I = 0; I < MaxCallersSearched && From != RootNode; ++I) {
+    if (P.frame(P.Nodes[From]).File != NoString && V.frames().isUserCode(From))
       return From;
     From = P.Nodes[From].Caller;
   }
@@ -67,9 +67,9 @@ static uint64_t keyOf(const Profile &P, NodeId Site) {
                             : (uint64_t{F.File} << 32) | F.Line;
 }
 
-static std::vector<Member> sortBySite(const View &V) {
+static std::vector<SiteContext> sortBySite(const View &V) {
   const Profile &P = V.profile();
-  std::vector<Member> All;
+  std::vector<SiteContext> All;
   All.reserve(P.Contexts.size());
   for (const Context &C : P.Contexts)
     All.push_back({keyOf(P, lineToEdit(V, C)), &C});
@@ -77,11 +77,11 @@ static std::vector<Member> sortBySite(const View &V) {
   return All;
 }
 
-/// Unset if \p R picks none of \p Members, or if their sum overflows.
-static std::optional<Suspect> gather(const Program &P, const Rule &R,
-                                     ArrayRef<Member> Members) {
-  Suspect S;
-  for (const Member &M : Members) {
+/// Unset if \p R picks none of \p AtSite, or if their sum overflows.
+static std::optional<PickedContexts>
+gather(const ProfileFacts &P, const Rule &R, ArrayRef<SiteContext> AtSite) {
+  PickedContexts S;
+  for (const SiteContext &M : AtSite) {
     if (!R.Picks(P, *M.C))
       continue;
     if (!S.Sum.addConcurrent(M.C->Stats))
@@ -92,37 +92,37 @@ static std::optional<Suspect> gather(const Program &P, const Rule &R,
   }
   if (S.Contexts.empty())
     return std::nullopt;
-  S.IsWholeSite = S.Contexts.size() == Members.size();
+  S.IsWholeSite = S.Contexts.size() == AtSite.size();
   return S;
 }
 
-static std::optional<Candidate> weigh(const Program &P, const Rule &R,
-                                      ArrayRef<Member> Site) {
-  if (const std::optional<Suspect> S = gather(P, R, Site))
-    if (const std::optional<double> Stake = R.Stake(P, *S))
-      return Candidate{&R, *Stake, Site};
+static std::optional<Candidate> weigh(const ProfileFacts &P, const Rule &R,
+                                      ArrayRef<SiteContext> Site) {
+  if (const std::optional<PickedContexts> S = gather(P, R, Site))
+    if (const std::optional<double> Impact = R.Impact(P, *S))
+      return Candidate{&R, *Impact, Site};
   return std::nullopt;
 }
 
-static std::optional<Candidate> findWaste(const Program &P,
-                                          ArrayRef<Member> Site) {
+static std::optional<Candidate> findWaste(const ProfileFacts &P,
+                                          ArrayRef<SiteContext> Site) {
   std::optional<Candidate> Best;
   for (const Rule &R : wasteRules())
     if (const std::optional<Candidate> C = weigh(P, R, Site);
-        C && (!Best || C->Stake > Outweighs * Best->Stake))
+        C && (!Best || C->Impact > DisplacingRatio * Best->Impact))
       Best = C;
   return Best;
 }
 
 /// The first of the user's calls above the site in which \p C differs from \p
 /// Other, or RootNode.
-static NodeId findParting(const View &V, const Context &C,
-                          const Context &Other) {
+static NodeId findDivergingCall(const View &V, const Context &C,
+                                const Context &Other) {
   const Profile &P = V.profile();
   NodeId Ours = lineToEdit(V, C);
   NodeId Theirs = lineToEdit(V, Other);
-  for (unsigned I = 0; I < MaxClimb && Ours != RootNode && Theirs != RootNode;
-       ++I) {
+  for (unsigned I = 0;
+       I < MaxCallersSearched && Ours != RootNode && Theirs != RootNode; ++I) {
     Ours = findSource(V, P.Nodes[Ours].Caller);
     Theirs = findSource(V, P.Nodes[Theirs].Caller);
     if (keyOf(P, Ours) != keyOf(P, Theirs))
@@ -132,13 +132,13 @@ static NodeId findParting(const View &V, const Context &C,
 }
 
 /// Where a site serves several callers, the fault may be with one of them.
-static std::string describeCaller(const View &V, const Suspect &S,
-                                  ArrayRef<Member> Site) {
+static std::string describeCaller(const View &V, const PickedContexts &S,
+                                  ArrayRef<SiteContext> Site) {
   const Profile &P = V.profile();
-  const Context *Rival = S.Contexts.size() > 1
+  const Context *Other = S.Contexts.size() > 1
                              ? S.Contexts[1]
                              : Site[Site[0].C == S.Contexts[0] ? 1 : 0].C;
-  const NodeId Caller = findParting(V, *S.Contexts[0], *Rival);
+  const NodeId Caller = findDivergingCall(V, *S.Contexts[0], *Other);
   if (Caller == RootNode)
     return "";
   const Frame &F = P.frame(P.Nodes[Caller]);
@@ -148,10 +148,11 @@ static std::string describeCaller(const View &V, const Suspect &S,
       .str();
 }
 
-/// Adds a finding about \p Members, which are those of \p NumSites sites.
-static void report(const Program &P, const Rule &R, ArrayRef<Member> Members,
-                   size_t NumSites, double Stake, std::vector<Finding> &Found) {
-  std::optional<Suspect> S = gather(P, R, Members);
+/// Adds a finding about \p AtSite, which are those of \p NumSites sites.
+static void report(const ProfileFacts &P, const Rule &R,
+                   ArrayRef<SiteContext> AtSite, size_t NumSites, double Impact,
+                   std::vector<Finding> &Found) {
+  std::optional<PickedContexts> S = gather(P, R, AtSite);
   if (!S)
     return;
   sort(S->Contexts, [&](const Context *A, const Context *B) {
@@ -159,73 +160,73 @@ static void report(const Program &P, const Rule &R, ArrayRef<Member> Members,
   });
   Finding &F = Found.emplace_back();
   F.Kind = R.Kind;
-  F.Stake = Stake;
+  F.Impact = Impact;
   F.Site = lineToEdit(P.V, *S->Contexts.front());
   F.Contexts = S->Contexts;
   R.Describe(P, *S, F);
   if (NumSites > 1)
     F.Title += " at " + formatCount(NumSites) + " other sites";
-  else if (Members.size() > 1)
-    F.Evidence += describeCaller(P.V, *S, Members);
+  else if (AtSite.size() > 1)
+    F.Evidence += describeCaller(P.V, *S, AtSite);
   if (P.Estimated)
     F.Evidence += " The figures are estimated from samples.";
 }
 
 /// Adds what is wrong with one site.
-static void examine(const Program &P, ArrayRef<Member> Site, bool BytesOnly,
-                    std::vector<Candidate> &Candidates) {
+static void examine(const ProfileFacts &P, ArrayRef<SiteContext> Site,
+                    bool BytesOnly, std::vector<Candidate> &Candidates) {
   const size_t Before = Candidates.size();
   auto Add = [&](const std::optional<Candidate> &C) {
     if (C)
       Candidates.push_back(*C);
   };
   const NodeId Line = lineToEdit(P.V, *Site.front().C);
-  const bool IsUsers = Line != RootNode && P.V.frames().isUsers(Line);
-  if (IsUsers)
+  const bool IsUserCode = Line != RootNode && P.V.frames().isUserCode(Line);
+  if (IsUserCode)
     for (const Rule &R : byteRules())
       Add(weigh(P, R, Site));
   if (BytesOnly)
     return;
-  // Those say why the memory is cold.
+  // A finding on unused bytes already says why the memory is cold.
   const bool Explained = Candidates.size() != Before;
   if (const std::optional<Candidate> C =
-          IsUsers ? findWaste(P, Site) : std::nullopt;
-      C && (!Explained || C->Broken->Kind != "cold"))
+          IsUserCode ? findWaste(P, Site) : std::nullopt;
+      C && (!Explained || C->Matched->Kind != "cold"))
     Add(C);
   Add(weigh(P, leakRule(), Site));
 }
 
-static std::vector<Finding> findAtSites(const Program &P, bool BytesOnly) {
-  const std::vector<Member> All = sortBySite(P.V);
+static std::vector<Finding> findAtSites(const ProfileFacts &P, bool BytesOnly) {
+  const std::vector<SiteContext> All = sortBySite(P.V);
   std::vector<Candidate> Candidates;
-  for (ArrayRef<Member> Rest = All; !Rest.empty();) {
-    const ArrayRef<Member> Site = Rest.take_while(
-        [&](const Member &M) { return M.Key == Rest.front().Key; });
+  for (ArrayRef<SiteContext> Rest = All; !Rest.empty();) {
+    const ArrayRef<SiteContext> Site = Rest.take_while(
+        [&](const SiteContext &M) { return M.Key == Rest.front().Key; });
     Rest = Rest.drop_front(Site.size());
     examine(P, Site, BytesOnly, Candidates);
   }
   sort(Candidates, [](const Candidate &A, const Candidate &B) {
-    return std::tuple(-A.Stake, A.Site.front().Key, A.Broken->Kind) <
-           std::tuple(-B.Stake, B.Site.front().Key, B.Broken->Kind);
+    return std::tuple(-A.Impact, A.Site.front().Key, A.Matched->Kind) <
+           std::tuple(-B.Impact, B.Site.front().Key, B.Matched->Kind);
   });
 
   std::vector<Finding> Found;
-  std::vector<Member> OtherLeaks;
+  std::vector<SiteContext> OtherLeaks;
   size_t NumLeakSites = 0;
   for (const Candidate &C : Candidates) {
-    if (C.Broken == &leakRule() && ++NumLeakSites > MaxLeakSites)
+    if (C.Matched == &leakRule() && ++NumLeakSites > MaxLeakSites)
       append_range(OtherLeaks, C.Site);
     else
-      report(P, *C.Broken, C.Site, 1, C.Stake, Found);
+      report(P, *C.Matched, C.Site, 1, C.Impact, Found);
   }
   if (!OtherLeaks.empty())
-    report(P, leakRule(), OtherLeaks, NumLeakSites - MaxLeakSites, /*Stake=*/0,
+    report(P, leakRule(), OtherLeaks, NumLeakSites - MaxLeakSites, /*Impact=*/0,
            Found);
   return Found;
 }
 
 std::vector<Finding> heapprof::findProblems(const View &V) {
-  Program P(V);
+  ProfileFacts P(V);
   std::vector<Finding> OfFields = findFieldProblems(P);
   std::vector<Finding> Found = findAtSites(P, /*BytesOnly=*/false);
   for (Finding &F : OfFields) {
@@ -233,15 +234,15 @@ std::vector<Finding> heapprof::findProblems(const View &V) {
     Found.push_back(std::move(F));
   }
   if (const View *Pools = V.pools()) {
-    Program OfPools(*Pools);
+    ProfileFacts OfPools(*Pools);
     OfPools.InUnusedFields = std::move(P.InUnusedFields);
     OfPools.InWriteOnlyFields = std::move(P.InWriteOnlyFields);
     append_range(Found, findAtSites(OfPools, /*BytesOnly=*/true));
   }
-  // Equal stakes keep their order.
+  // Equal impacts keep their order.
   auto Order = to_vector(make_pointer_range(Found));
   std::ranges::sort(Order, {},
-                    [](const Finding *F) { return std::pair(-F->Stake, F); });
+                    [](const Finding *F) { return std::pair(-F->Impact, F); });
   std::vector<Finding> Ranked;
   Ranked.reserve(Order.size());
   for (Finding *F : Order)

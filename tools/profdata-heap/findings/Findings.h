@@ -9,22 +9,23 @@
 
 namespace heapprof {
 
-/// Its texts are plain, on one line each, and may hold any bytes of a name.
+/// A problem in the profiled program. Its texts are not escaped, have one line
+/// each, and may hold any bytes of a name.
 struct Finding {
-  /// Stable, for programs: "leak".
+  /// A name such as "leak" that scripts can rely on.
   llvm::StringRef Kind;
   /// "1.2 MiB is never freed"
   std::string Title;
-  /// The figures that bear it out.
+  /// The figures that support the title.
   std::string Evidence;
   std::string Remedy;
   /// The call to look at, or RootNode if the stack is unknown.
   NodeId Site = RootNode;
-  /// Not empty. The one that contributes most comes first. Those of a
+  /// Never empty. The context that contributes most comes first. Those of a
   /// finding of detail mode may belong to View::pools().
   std::vector<const Context *> Contexts;
   /// Ranks findings: about the share of some total that a repair could save.
-  double Stake = 0;
+  double Impact = 0;
 };
 
 /// Whether \p C, of a finding, belongs to the pools of \p V.
@@ -33,7 +34,7 @@ inline bool isInPools(const View &V, const Context &C) {
   return std::less()(&C, Own.begin()) || !std::less()(&C, Own.end());
 }
 
-/// The most important first. A clean program has none.
+/// Returns the findings, the most important first. A clean program has none.
 std::vector<Finding> findProblems(const View &V);
 
 } // namespace heapprof

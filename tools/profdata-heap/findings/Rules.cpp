@@ -8,7 +8,7 @@ using namespace llvm;
 using namespace heapprof;
 using namespace heapprof::findings;
 
-// docs/findings.md lists these limits. Counts and bytes are per run.
+// The manual lists these limits. Counts and bytes are per run.
 constexpr uint64_t MiB = 1024 * KiB;
 constexpr double MinShare = 0.05;
 constexpr uint64_t MinCalls = 1000;
@@ -21,7 +21,7 @@ constexpr uint64_t MinUnusedBytes = 256 * KiB;
 constexpr uint64_t MinColdBytes = MiB;
 constexpr uint64_t MaxStackBytes = 4 * KiB;
 
-Program::Program(const View &V)
+ProfileFacts::ProfileFacts(const View &V)
     : V(V), Containers(V), Exited(V.profile().allExited()),
       Estimated(V.profile().isEstimated()) {
   for (const Run &R : V.profile().Runs)
@@ -34,7 +34,7 @@ double findings::shareOf(UInt128 Part, std::optional<UInt128> Whole) {
   return static_cast<double>(Part) / static_cast<double>(*Whole);
 }
 
-uint64_t findings::perRun(const Program &P, uint64_t Total) {
+uint64_t findings::perRun(const ProfileFacts &P, uint64_t Total) {
   return Total / std::max<size_t>(P.V.profile().Runs.size(), 1);
 }
 
@@ -44,14 +44,14 @@ static std::optional<double> ifLarge(double Share) {
 
 /// The share that \p Calls have of all allocations, or 0 if they are too few to
 /// cost any time.
-static double shareOfCalls(const Program &P, uint64_t Calls) {
+static double shareOfCalls(const ProfileFacts &P, uint64_t Calls) {
   if (perRun(P, Calls) < MinCalls ||
       static_cast<double>(Calls) < MinCallsPerSecond * P.Seconds)
     return 0;
   return shareOf(Calls, P.V.totals().Allocations);
 }
 
-static double shareOfPeak(const Program &P, const Figures &F) {
+static double shareOfPeak(const ProfileFacts &P, const Figures &F) {
   return shareOf(F.BytesAtPeak, P.V.totals().PeakBytes);
 }
 
@@ -59,16 +59,16 @@ std::string findings::percent(double Share) {
   return formatPercent(100 * Share);
 }
 
-std::string findings::ofSizes(const Figures &F) {
+std::string findings::describeSizes(const Figures &F) {
   if (!F.has(Measure::Sizes) || F.Size.empty())
     return "";
   return " of " + formatByteRange(F.Size.Min, F.Size.Max);
 }
 
 /// "12 objects of 16 B, 40% of all allocations and 2% of all bytes"
-static std::string volume(const Program &P, const Figures &F) {
+static std::string describeVolume(const ProfileFacts &P, const Figures &F) {
   const Totals &All = P.V.totals();
-  std::string Text = countOf(F.Allocations, "object") + ofSizes(F);
+  std::string Text = countOf(F.Allocations, "object") + describeSizes(F);
   if (All.Allocations && All.Bytes)
     Text += ", " + percent(shareOf(F.Allocations, All.Allocations)) +
             " of all allocations and " + percent(shareOf(F.Bytes, All.Bytes)) +
@@ -78,17 +78,19 @@ static std::string volume(const Program &P, const Figures &F) {
 
 //===-- Leaks -------------------------------------------------------------===//
 
-static bool leaks(const Program &P, const Context &C) {
+static bool leaks(const ProfileFacts &P, const Context &C) {
   return P.Exited && C.Stats.has(Measure::Leaks) &&
          C.Stats.LeakedObjects != 0 && P.V.leakKind(C) == LeakKind::Leak;
 }
 
-static std::optional<double> leakStake(const Program &P, const Suspect &S) {
+static std::optional<double> leakImpact(const ProfileFacts &P,
+                                        const PickedContexts &S) {
   const Totals &All = P.V.totals();
   return shareOf(S.Sum.LeakedBytes, std::max(All.PeakBytes, All.LeakedBytes));
 }
 
-static void describeLeak(const Program &P, const Suspect &S, Finding &Out) {
+static void describeLeak(const ProfileFacts &P, const PickedContexts &S,
+                         Finding &Out) {
   const Figures &F = S.Sum;
   Out.Title = formatBytes(F.LeakedBytes) + " is never freed";
   const bool SomeAreFreed =
@@ -96,7 +98,7 @@ static void describeLeak(const Program &P, const Suspect &S, Finding &Out) {
   Out.Evidence = SomeAreFreed ? formatCount(F.LeakedObjects) + " of " +
                                     countOf(F.Allocations, "object")
                               : countOf(F.LeakedObjects, "object");
-  Out.Evidence += F.LeakedObjects == 1 ? " was" : ofSizes(F) + " were";
+  Out.Evidence += F.LeakedObjects == 1 ? " was" : describeSizes(F) + " were";
   Out.Evidence += " live at exit.";
   if (F.Accesses && F.Accesses->Total == 0 && !P.Estimated)
     Out.Evidence += " No access was counted.";
@@ -110,13 +112,13 @@ static void describeLeak(const Program &P, const Suspect &S, Finding &Out) {
 
 //===-- Growth ------------------------------------------------------------===//
 
-static bool growsByRealloc(const Program &, const Context &C) {
+static bool growsByRealloc(const ProfileFacts &, const Context &C) {
   return C.Stats.has(Measure::Allocations | Measure::Growth) &&
          C.Stats.Growths != 0;
 }
 
-static std::optional<double> growthStake(const Program &P, uint64_t Steps,
-                                         uint64_t OutgrownBytes) {
+static std::optional<double> growthImpact(const ProfileFacts &P, uint64_t Steps,
+                                          uint64_t OutgrownBytes) {
   const bool CopiesMuch = perRun(P, Steps) >= MinGrowthSteps &&
                           perRun(P, OutgrownBytes) >= MinOutgrownBytes;
   return ifLarge(
@@ -124,14 +126,16 @@ static std::optional<double> growthStake(const Program &P, uint64_t Steps,
                CopiesMuch ? shareOf(OutgrownBytes, P.V.totals().Bytes) : 0));
 }
 
-static std::optional<double> reallocStake(const Program &P, const Suspect &S) {
-  return growthStake(P, S.Sum.Growths, S.Sum.GrownFromBytes);
+static std::optional<double> reallocImpact(const ProfileFacts &P,
+                                           const PickedContexts &S) {
+  return growthImpact(P, S.Sum.Growths, S.Sum.GrownFromBytes);
 }
 
-static void describeRealloc(const Program &P, const Suspect &S, Finding &Out) {
+static void describeRealloc(const ProfileFacts &P, const PickedContexts &S,
+                            Finding &Out) {
   const Figures &F = S.Sum;
   Out.Title = "Blocks grow by realloc " + formatCount(F.Growths) + " times";
-  Out.Evidence = volume(P, F) + ". Growing may have copied up to " +
+  Out.Evidence = describeVolume(P, F) + ". Growing may have copied up to " +
                  formatBytes(F.GrownFromBytes) + ".";
   Out.Remedy = "Reserve the final size at the start";
   // Doubling outgrows half of the bytes, and a factor of 1.5 two thirds.
@@ -140,13 +144,13 @@ static void describeRealloc(const Program &P, const Suspect &S, Finding &Out) {
                     : ", or begin with a larger capacity.";
 }
 
-static bool growsContainer(const Program &P, const Context &C) {
+static bool growsContainer(const ProfileFacts &P, const Context &C) {
   return C.Stats.has(Measure::Allocations | Measure::Sizes) &&
          !P.Containers.find(C).empty();
 }
 
-static std::optional<double> containerStake(const Program &P,
-                                            const Suspect &S) {
+static std::optional<double> containerImpact(const ProfileFacts &P,
+                                             const PickedContexts &S) {
   // A container that doubles passes through each size class once, so the
   // fullest class tells how many there were. Each needs one allocation anyway.
   uint64_t NumContainers = 0;
@@ -154,27 +158,28 @@ static std::optional<double> containerStake(const Program &P,
     NumContainers = std::max(NumContainers, B.Count);
   if (NumContainers == 0 || shareOf(NumContainers, S.Sum.Allocations) > 0.4)
     return std::nullopt;
-  return growthStake(P, S.Sum.Allocations - NumContainers, S.Sum.Bytes / 2);
+  return growthImpact(P, S.Sum.Allocations - NumContainers, S.Sum.Bytes / 2);
 }
 
-static void describeContainer(const Program &P, const Suspect &S,
+static void describeContainer(const ProfileFacts &P, const PickedContexts &S,
                               Finding &Out) {
   StringRef Container = P.Containers.find(*S.Contexts.front());
   if (Container == "std::basic_string")
     Container = "std::string";
   Out.Title = "A " + Container.str() + " allocates " +
               formatCount(S.Sum.Allocations) + " times as it grows";
-  Out.Evidence = volume(P, S.Sum) + ". Each step moves all that it holds.";
+  Out.Evidence =
+      describeVolume(P, S.Sum) + ". Each step moves all that it holds.";
   Out.Remedy = "Call reserve() with the expected size before filling it.";
 }
 
 //===-- Churn -------------------------------------------------------------===//
 
-static bool isAllocated(const Program &, const Context &C) {
+static bool isAllocated(const ProfileFacts &, const Context &C) {
   return C.Stats.has(Measure::Allocations) && C.Stats.Allocations != 0;
 }
 
-static bool isShortLived(const Program &P, const Context &C) {
+static bool isShortLived(const ProfileFacts &P, const Context &C) {
   const Figures &F = C.Stats;
   if (!isAllocated(P, C))
     return false;
@@ -184,7 +189,8 @@ static bool isShortLived(const Program &P, const Context &C) {
          shareOf(F.TotalLifetimeNs, F.TotalRunNs) <= 0.01;
 }
 
-static std::optional<double> churnStake(const Program &P, const Suspect &S) {
+static std::optional<double> churnImpact(const ProfileFacts &P,
+                                         const PickedContexts &S) {
   const Figures &F = S.Sum;
   const double Calls = shareOfCalls(P, F.Allocations);
   // Large blocks also cost page faults and clearing, so fewer of them matter.
@@ -200,8 +206,8 @@ static bool fitsOnStack(const Figures &F) {
   return F.has(Measure::Sizes) && F.Size.Max <= MaxStackBytes;
 }
 
-static std::string churnEvidence(const Program &P, const Figures &F) {
-  std::string Text = volume(P, F);
+static std::string churnEvidence(const ProfileFacts &P, const Figures &F) {
+  std::string Text = describeVolume(P, F);
   if (const std::optional<UInt128> Mean = F.meanLifetimeNs())
     Text += ", lived for " + formatDuration(*Mean) + " on average";
   if (F.has(Measure::Temporary) && F.Temporary > F.Allocations / 10)
@@ -210,7 +216,8 @@ static std::string churnEvidence(const Program &P, const Figures &F) {
   return Text + ".";
 }
 
-static void describeChurn(const Program &P, const Suspect &S, Finding &Out) {
+static void describeChurn(const ProfileFacts &P, const PickedContexts &S,
+                          Finding &Out) {
   const Figures &F = S.Sum;
   Out.Title = formatCount(F.Allocations) + " short-lived allocations churn " +
               "through " + formatBytes(F.Bytes);
@@ -225,14 +232,16 @@ static void describeChurn(const Program &P, const Suspect &S, Finding &Out) {
     Out.Remedy = "Let the caller or the thread keep a buffer, and reuse it.";
 }
 
-static std::optional<double> reuseStake(const Program &P, const Suspect &S) {
+static std::optional<double> reuseImpact(const ProfileFacts &P,
+                                         const PickedContexts &S) {
   // A sample cannot exclude an overlap.
   if (!S.IsWholeSite || P.Estimated || S.Sum.overlapped().value_or(true))
     return std::nullopt;
-  return churnStake(P, S);
+  return churnImpact(P, S);
 }
 
-static void describeReuse(const Program &P, const Suspect &S, Finding &Out) {
+static void describeReuse(const ProfileFacts &P, const PickedContexts &S,
+                          Finding &Out) {
   const Figures &F = S.Sum;
   Out.Title = formatCount(F.Allocations) +
               " short-lived allocations never overlap: one buffer would do";
@@ -246,44 +255,46 @@ static void describeReuse(const Program &P, const Suspect &S, Finding &Out) {
 
 //===-- Idle memory -------------------------------------------------------===//
 
-std::optional<StringRef> findings::uncountedOwner(const Program &P,
-                                                  const Context &C) {
+std::optional<StringRef> findings::uninstrumentedOwner(const ProfileFacts &P,
+                                                       const Context &C) {
   const Profile &Whole = P.V.profile();
   const StringId Module = Whole.frame(Whole.Nodes[C.Leaf]).Module;
   return valueIf(!binary_search(Whole.InstrumentedModules, Module),
                  Whole.string(Module));
 }
 
-bool findings::isOwnedBySystem(const Program &P, const Context &C) {
+bool findings::isOwnedBySystem(const ProfileFacts &P, const Context &C) {
   const Profile &Whole = P.V.profile();
   const Node &Leaf = Whole.Nodes[C.Leaf];
   const Frame &F = Whole.frame(Leaf);
   if (P.V.frames().isLibrary(Leaf.Callee))
-    return F.File == NoString || uncountedOwner(P, C);
+    return F.File == NoString || uninstrumentedOwner(P, C);
   return F.File == NoString && Whole.string(F.Function).starts_with("__");
 }
 
-static bool isUnused(const Program &P, const Context &C) {
+static bool isUnused(const ProfileFacts &P, const Context &C) {
   return isAllocated(P, C) && C.Stats.Accesses &&
          C.Stats.Accesses->Total == 0 && !P.Estimated && !leaks(P, C) &&
          !isOwnedBySystem(P, C) && !isArena(C.Stats);
 }
 
-static std::optional<double> unusedStake(const Program &P, const Suspect &S) {
+static std::optional<double> unusedImpact(const ProfileFacts &P,
+                                          const PickedContexts &S) {
   const Figures &F = S.Sum;
   const double Share =
       std::max(shareOf(F.Bytes, P.V.totals().Bytes), shareOfPeak(P, F));
   if (perRun(P, F.Bytes) < MinUnusedBytes || Share < MinShare)
     return std::nullopt;
   // Most likely such a library uses its memory, so sure findings go first.
-  return uncountedOwner(P, *S.Contexts.front()) ? Share / 10 : Share;
+  return uninstrumentedOwner(P, *S.Contexts.front()) ? Share / 10 : Share;
 }
 
-static void describeUnused(const Program &P, const Suspect &S, Finding &Out) {
+static void describeUnused(const ProfileFacts &P, const PickedContexts &S,
+                           Finding &Out) {
   Out.Title = formatBytes(S.Sum.Bytes) + " has no counted access";
-  Out.Evidence = volume(P, S.Sum) + ". ";
+  Out.Evidence = describeVolume(P, S.Sum) + ". ";
   if (const std::optional<StringRef> Owner =
-          uncountedOwner(P, *S.Contexts.front())) {
+          uninstrumentedOwner(P, *S.Contexts.front())) {
     const std::string Name = Owner->empty() ? "a library" : Owner->str();
     Out.Evidence += "The memory was allocated by " + Name +
                     ", which is uninstrumented and may well be its user.";
@@ -297,33 +308,39 @@ static void describeUnused(const Program &P, const Suspect &S, Finding &Out) {
   Out.Remedy = "Remove the allocation, or put it off until the first use.";
 }
 
-static bool isCold(const Program &P, const Context &C) {
+static bool isCold(const ProfileFacts &P, const Context &C) {
   const Figures &F = C.Stats;
   const Classifier &Classes = P.V.classes();
   const double Density = F.density().value_or(0);
   if (Density == 0 || !F.has(Measure::Peak) || leaks(P, C) ||
-      Classes.longevity(F) != Longevity::Long || uncountedOwner(P, C) ||
+      Classes.longevity(F) != Longevity::Long || uninstrumentedOwner(P, C) ||
       isOwnedBySystem(P, C))
     return false;
-  // One pass over the memory makes 0.125 accesses per byte by words, and 1 by
-  // bytes. The class alone would take in data that is merely not the hottest.
-  if (Density < 0.1)
+  // The class alone would take in data that is merely not the hottest, so the
+  // memory must also have been passed over about once at most. One pass makes
+  // 0.125 accesses per byte if it goes by words, and 1 if it goes by bytes.
+  constexpr double UnderOnePass = 0.1;
+  constexpr double OnePassByWords = 0.2;
+  constexpr double OnePassByBytes = 1;
+  if (Density < UnderOnePass)
     return true;
   return Classes.hotness(F) == Hotness::Cold &&
-         (Density < 0.2 ||
-          (Density <= 1 && Density <= Classes.meanDensity() / 10));
+         (Density < OnePassByWords ||
+          (Density <= OnePassByBytes && Density <= Classes.meanDensity() / 10));
 }
 
-static std::optional<double> coldStake(const Program &P, const Suspect &S) {
+static std::optional<double> coldImpact(const ProfileFacts &P,
+                                        const PickedContexts &S) {
   if (S.Sum.BytesAtPeak < MinColdBytes)
     return std::nullopt;
   return ifLarge(shareOfPeak(P, S.Sum));
 }
 
-static void describeCold(const Program &P, const Suspect &S, Finding &Out) {
+static void describeCold(const ProfileFacts &P, const PickedContexts &S,
+                         Finding &Out) {
   const Figures &F = S.Sum;
   Out.Title = formatBytes(F.BytesAtPeak) + " is long-lived and cold";
-  Out.Evidence = countOf(F.Allocations, "object") + ofSizes(F) + ", " +
+  Out.Evidence = countOf(F.Allocations, "object") + describeSizes(F) + ", " +
                  percent(shareOfPeak(P, F)) + " of the peak; " +
                  P.V.classes().longevityReason(F) + "; " +
                  P.V.classes().hotnessReason(F) + ".";
@@ -333,21 +350,22 @@ static void describeCold(const Program &P, const Suspect &S, Finding &Out) {
 }
 
 const Rule &findings::leakRule() {
-  static constexpr Rule Leak = {"leak", leaks, &Figures::LeakedBytes, leakStake,
-                                describeLeak};
+  static constexpr Rule Leak = {"leak", leaks, &Figures::LeakedBytes,
+                                leakImpact, describeLeak};
   return Leak;
 }
 
 ArrayRef<Rule> findings::wasteRules() {
   static constexpr Rule Rules[] = {
-      {"growth", growsByRealloc, &Figures::GrownFromBytes, reallocStake,
+      {"growth", growsByRealloc, &Figures::GrownFromBytes, reallocImpact,
        describeRealloc},
-      {"growth", growsContainer, &Figures::Bytes, containerStake,
+      {"growth", growsContainer, &Figures::Bytes, containerImpact,
        describeContainer},
-      {"never-overlapping", isAllocated, &Figures::Allocations, reuseStake,
+      {"never-overlapping", isAllocated, &Figures::Allocations, reuseImpact,
        describeReuse},
-      {"churn", isShortLived, &Figures::Allocations, churnStake, describeChurn},
-      {"unused", isUnused, &Figures::Bytes, unusedStake, describeUnused},
-      {"cold", isCold, &Figures::BytesAtPeak, coldStake, describeCold}};
+      {"churn", isShortLived, &Figures::Allocations, churnImpact,
+       describeChurn},
+      {"unused", isUnused, &Figures::Bytes, unusedImpact, describeUnused},
+      {"cold", isCold, &Figures::BytesAtPeak, coldImpact, describeCold}};
   return Rules;
 }

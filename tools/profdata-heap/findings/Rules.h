@@ -17,12 +17,12 @@ namespace heapprof::findings {
 constexpr uint64_t KiB = 1024;
 
 /// What rules know about the whole profile.
-struct Program {
-  explicit Program(const View &V);
+struct ProfileFacts {
+  explicit ProfileFacts(const View &V);
 
   const View &V;
   GrowingContainers Containers;
-  /// Of all runs together, or 0 if that is unknown.
+  /// The duration of all runs together, or 0 if it is unknown.
   double Seconds = 0;
   bool Exited;
   bool Estimated;
@@ -33,8 +33,8 @@ struct Program {
 };
 
 /// The contexts of one site that a rule picked.
-struct Suspect {
-  /// Not empty. The first has the most of the rule's Size.
+struct PickedContexts {
+  /// Never empty. The first context has the most of the rule's Size.
   std::vector<const Context *> Contexts;
   Figures Sum;
   /// The site has no other contexts.
@@ -43,38 +43,40 @@ struct Suspect {
 
 struct Rule {
   llvm::StringLiteral Kind;
-  bool (*Picks)(const Program &, const Context &);
+  bool (*Picks)(const ProfileFacts &, const Context &);
   /// Orders the contexts of a finding.
   uint64_t Figures::*Size;
   /// The share of the program's allocations, bytes or peak that a repair could
   /// save. Unset if it is not worth a person's time.
-  std::optional<double> (*Stake)(const Program &, const Suspect &);
+  std::optional<double> (*Impact)(const ProfileFacts &, const PickedContexts &);
   /// Sets the title, the evidence and the remedy.
-  void (*Describe)(const Program &, const Suspect &, Finding &);
+  void (*Describe)(const ProfileFacts &, const PickedContexts &, Finding &);
 };
 
 const Rule &leakRule();
-/// The other rules. Of two that fit a site, the earlier says more.
+/// Returns the rules on waste. Of two that fit a site, the earlier is the more
+/// specific.
 llvm::ArrayRef<Rule> wasteRules();
-/// Those on the byte totals of detail mode.
+/// Returns the rules on the byte totals of detail mode.
 llvm::ArrayRef<Rule> byteRules();
 /// The findings on the fields of each type, in the heap and its pools together.
 /// They lack their Site. Fills in what \p P says about fields.
-std::vector<Finding> findFieldProblems(Program &P);
+std::vector<Finding> findFieldProblems(ProfileFacts &P);
 
-/// 0 if \p Whole is 0 or unknown.
+/// Returns \p Part divided by \p Whole, or 0 if that is 0 or unknown.
 double shareOf(UInt128 Part, std::optional<UInt128> Whole);
-uint64_t perRun(const Program &P, uint64_t Total);
-/// The stake of \p Wasted of the bytes of \p F. Unset if it is too small.
-std::optional<double> stakeOfBytes(const Program &P, const Figures &F,
-                                   uint64_t Wasted);
+uint64_t perRun(const ProfileFacts &P, uint64_t Total);
+/// Returns the impact of wasting \p Wasted of the bytes of \p F, or nothing if
+/// it is too small to report.
+std::optional<double> impactOfBytes(const ProfileFacts &P, const Figures &F,
+                                    uint64_t Wasted);
 
 /// The module that called the allocator, if its accesses are not counted.
-std::optional<llvm::StringRef> uncountedOwner(const Program &P,
-                                              const Context &C);
+std::optional<llvm::StringRef> uninstrumentedOwner(const ProfileFacts &P,
+                                                   const Context &C);
 /// Whether compiled code of a system library allocated, as for the buffer of a
 /// DIR. Its accesses are never counted, even in a static program.
-bool isOwnedBySystem(const Program &P, const Context &C);
+bool isOwnedBySystem(const ProfileFacts &P, const Context &C);
 /// Whether a system library uses the field, whose accesses are never counted.
 bool isUsedBySystem(const Field &F);
 /// Whether detail mode has counted some of the bytes for pool objects instead.
@@ -84,9 +86,9 @@ inline bool isArena(const Figures &F) {
 
 std::string percent(double Share);
 /// " of 16 B to 2 KiB", if sizes are known.
-std::string ofSizes(const Figures &F);
-/// Ends the evidence that some bytes were not used.
-std::string describeBlindSpots(const Program &P);
+std::string describeSizes(const Figures &F);
+/// Returns the sentences that say which uses the profile could not have seen.
+std::string describeBlindSpots(const ProfileFacts &P);
 
 } // namespace heapprof::findings
 

@@ -124,7 +124,7 @@ void FlameGraph::writeBox(raw_ostream &OS, const Box &B) const {
   const unsigned Top = HeadHeight + ((NumRows - 1 - B.Row) * RowHeight);
   const uint32_t Hash = djbHash(name(B));
   const std::string Fill =
-      B.Call != RootNode && V.frames().isUsers(B.Call)
+      B.Call != RootNode && V.frames().isUserCode(B.Call)
           ? formatv("#ff{0:x-2}{1:x-2}", 150 + (Hash % 70), 90 + (Hash % 41))
                 .str()
           : "#ccd2db";

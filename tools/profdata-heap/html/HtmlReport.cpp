@@ -133,7 +133,7 @@ static void writeReport(json::OStream &J, const View &V,
   J.attribute("meanDensity", V.classes().meanDensity());
   J.attributeObject("thresholds", [&] {
     for (const ThresholdSetting &S : thresholdSettings())
-      J.attribute(S.Name, P.Limits.*S.Member);
+      J.attribute(S.Name, P.ClassThresholds.*S.Member);
   });
   J.attributeObject("totals", [&] { writeTotals(J, V.totals()); });
   writeLiveBlocks(J, V);

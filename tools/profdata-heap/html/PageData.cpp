@@ -220,7 +220,8 @@ void TableWriter::writeStacks() {
            [&](NodeId Id) { return Frames.lookup(P.Nodes[Id].Callee); });
     column("inlined", Nodes,
            [&](NodeId Id) { return int{P.Nodes[Id].Inlined}; });
-    column("users", Nodes, [&](NodeId Id) { return int{Names.isUsers(Id)}; });
+    column("users", Nodes,
+           [&](NodeId Id) { return int{Names.isUserCode(Id)}; });
   });
   auto Field = [&](StringRef Name, auto Get) {
     column(Name, make_first_range(Frames),
@@ -252,7 +253,7 @@ std::vector<FrameId> TableWriter::callsByImportance() const {
   constexpr size_t NumLeadingSites = 1000;
   std::vector<FrameId> Calls;
   auto Add = [&](NodeId Id) {
-    if (Id != RootNode && V.frames().isUsers(Id))
+    if (Id != RootNode && V.frames().isUserCode(Id))
       Calls.push_back(P.Nodes[Id].Callee);
   };
   for (const Context *C : Rows.take_front(NumLeadingSites))

@@ -13,7 +13,7 @@
 
 namespace heapprof::html {
 
-/// "app" or "client, server". Printable.
+/// Returns printable text such as "app" or "client, server".
 std::string describePrograms(const Profile &P);
 
 /// Writes the attributes `costs`, `contexts`, `nodes`, `frames`, `functions`

@@ -18,9 +18,9 @@ struct ReportOptions {
   const Cost &SortBy;
   /// How many contexts or groups to list. Each format has its own default.
   std::optional<size_t> Top;
-  /// Fold nothing away. Only text does so otherwise.
+  /// Print every frame. The formats other than text always do.
   bool FullStacks = false;
-  /// If set, list these.
+  /// If set, these groups are listed.
   const Groups *Grouped = nullptr;
 
   /// Add up detail by type. Text lists the types instead of the contexts.

@@ -3,7 +3,7 @@ target_sources(heapprof-report PRIVATE
   ContextList.cpp
   Detail.cpp
   GroupList.cpp
-  Page.cpp
+  Printer.cpp
   Processes.cpp
   StackOutline.cpp
   Stacks.cpp

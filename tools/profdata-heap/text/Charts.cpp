@@ -15,7 +15,7 @@ static size_t scale(uint64_t Value, uint64_t Most, size_t Cells) {
   return Most == 0 ? 0 : ((UInt128{Value} * Cells) + Most - 1) / Most;
 }
 
-static void writeHistogram(Page &Out, StringRef Label, const Histogram &H,
+static void writeHistogram(Printer &Out, StringRef Label, const Histogram &H,
                            const Range &Values,
                            std::string (*Format)(UInt128)) {
   if (H.buckets().empty())
@@ -36,11 +36,11 @@ static void writeHistogram(Page &Out, StringRef Label, const Histogram &H,
                     Format(std::max(histogram::lowestIn(Index), Values.Min)),
                     Format(std::min(histogram::highestIn(Index), Values.Max)),
                     formatCount(Count),
-                    Out.paint(Page::Style::Place,
+                    Out.paint(Printer::Style::Place,
                               std::string(scale(Count, Most, BarWidth), '#'))));
 }
 
-void text::writeHistograms(Page &Out, const Figures &F) {
+void text::writeHistograms(Printer &Out, const Figures &F) {
   if (F.has(Measure::Sizes))
     writeHistogram(Out, "size", F.SizeHistogram, F.Size, formatBytes);
   else
@@ -70,7 +70,7 @@ static std::vector<uint64_t> resample(const Run &R, size_t Count) {
   return Columns;
 }
 
-void text::writeTimeline(Page &Out, const View &V) {
+void text::writeTimeline(Printer &Out, const View &V) {
   const Run *R = V.profile().peakRun();
   if (!R || R->Timeline.empty()) {
     Out.line();
@@ -90,7 +90,7 @@ void text::writeTimeline(Page &Out, const View &V) {
       Bars += scale(Bytes, Peak, Height) >= Row ? '#' : ' ';
     Out.row(Row % (Height / 2) == 0 ? formatBytes(UInt128{Peak} * Row / Height)
                                     : "",
-            "|" + Out.paint(Page::Style::Place, StringRef(Bars).rtrim()));
+            "|" + Out.paint(Printer::Style::Place, StringRef(Bars).rtrim()));
   }
   Out.row("", "+" + std::string(Width, '-'));
   const std::string End = formatDuration(R->DurationNs);

@@ -36,10 +36,10 @@ static std::string describeFigures(const View &V, const Context &C,
   return join(Parts, ", ");
 }
 
-static void writeClasses(Page &Out, const View &V, const Figures &F) {
+static void writeClasses(Printer &Out, const View &V, const Figures &F) {
   const Classifier &Classes = V.classes();
-  using enum Page::Style;
-  constexpr Page::Style ByHotness[] = {Faint, Cold, Plain, Hot};
+  using enum Printer::Style;
+  constexpr Printer::Style ByHotness[] = {Faint, Cold, Plain, Hot};
   const Hotness Heat = Classes.hotness(F);
   // The summary has said what no run measured.
   if (std::ranges::any_of(V.profile().Runs, &Run::CountsAccesses))
@@ -49,7 +49,7 @@ static void writeClasses(Page &Out, const View &V, const Figures &F) {
     Out.row(toString(Classes.longevity(F)), Classes.longevityReason(F), Plain);
 }
 
-void text::writeContexts(Page &Out, const View &V,
+void text::writeContexts(Printer &Out, const View &V,
                          const ReportOptions &Options) {
   const Cost &By = Options.SortBy;
   const Profile &P = V.profile();
@@ -60,7 +60,7 @@ void text::writeContexts(Page &Out, const View &V,
       rankRows(Costly, By, Options.Top.value_or(DefaultTop));
   CostValue ShownCost = 0;
   for (const Context *C : Shown)
-    ShownCost += By.Measure(C->Stats).value_or(0);
+    ShownCost += By.ValueOf(C->Stats).value_or(0);
   writeListHeading(
       Out, V, By, Shown.size(),
       countOf(P.Contexts.size(), V.isOfPools() ? "pool context" : "context"),
@@ -70,10 +70,10 @@ void text::writeContexts(Page &Out, const View &V,
   const StackList Stacks(Out, V, Shown);
   const bool HasDetail = UsageSummary::of(P.Contexts).has_value();
   for (auto [Index, C] : enumerate(Shown)) {
-    const CostValue Amount = By.Measure(C->Stats).value_or(0);
+    const CostValue Amount = By.ValueOf(C->Stats).value_or(0);
     Out.line();
     Out.line(
-        Out.paint(Page::Style::Strong,
+        Out.paint(Printer::Style::Strong,
                   "#" + Twine(Index + 1) + "  " + By.Format(Amount)) +
         (By.isAdditive() ? " (" + formatShare(Amount, TotalCost) + ")" : "") +
         ": " + describeFigures(V, *C, By));

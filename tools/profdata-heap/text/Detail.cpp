@@ -13,7 +13,7 @@ using namespace heapprof::text;
 /// Longer tables are printed only on request.
 constexpr size_t MaxShortRows = 12;
 
-void text::writeBytes(Page &Out, const UsageSummary &Sum, StringRef Label) {
+void text::writeBytes(Printer &Out, const UsageSummary &Sum, StringRef Label) {
   const auto Share = [&](UInt128 Part) {
     return formatShare(static_cast<CostValue>(Part),
                        static_cast<CostValue>(Sum.Bytes));
@@ -30,12 +30,13 @@ void text::writeBytes(Page &Out, const UsageSummary &Sum, StringRef Label) {
     Out.paragraph("partial", Sum.describeGaps());
 }
 
-static std::string describeRow(const Page &Out, const StructRow &Row) {
+static std::string describeRow(const Printer &Out, const StructRow &Row) {
   constexpr size_t MaxTypeName = 30;
   if (!Row.Member)
     return Row.What == StructRow::Kind::Range
                ? ""
-               : Out.paint(Page::Style::Faint, "(" + toString(Row.What) + ")");
+               : Out.paint(Printer::Style::Faint,
+                           "(" + toString(Row.What) + ")");
   const Field &F = *Row.Member;
   std::string Name = F.Name.empty() ? "(unnamed)" : escapeForTerminal(F.Name);
   if (F.Bits != 0)
@@ -47,18 +48,18 @@ static std::string describeRow(const Page &Out, const StructRow &Row) {
       --End;
     Type = Type.substr(0, End) + "...";
   }
-  std::string Text = Out.call(Name, Type, Page::Width / 2);
+  std::string Text = Out.call(Name, Type, Printer::Width / 2);
   if (Row.Overlaps)
-    Text += Out.paint(Page::Style::Faint, "  (shares bytes)");
+    Text += Out.paint(Printer::Style::Faint, "  (shares bytes)");
   if (Row.firstLine() != Row.lastLine())
-    Text += Out.paint(Page::Style::Faint,
+    Text += Out.paint(Printer::Style::Faint,
                       "  (to line " + Twine(Row.lastLine()) + ")");
   return Text;
 }
 
-static void writeRows(Page &Out, const StructView &Struct, bool HasFields,
+static void writeRows(Printer &Out, const StructView &Struct, bool HasFields,
                       bool HasBytes) {
-  const std::string Indent(Page::LabelWidth - 4, ' ');
+  const std::string Indent(Printer::LabelWidth - 4, ' ');
   std::vector<std::vector<std::string>> Cells = {
       {Indent, "offset", "size", "reads", "writes", HasFields ? "field" : ""}};
   uint64_t Line = 0;
@@ -66,7 +67,7 @@ static void writeRows(Page &Out, const StructView &Struct, bool HasFields,
     if (std::exchange(Line, Row.firstLine()) != Row.firstLine())
       Cells.push_back(
           {"", "", "", "", "",
-           Out.paint(Page::Style::Faint,
+           Out.paint(Printer::Style::Faint,
                      "-- cache line " + Twine(Line) + ", if offset 0 is " +
                          Twine(CacheLineBytes) + "-byte aligned")});
     const std::optional<RangeUse> Use = HasBytes ? Row.Use : std::nullopt;
@@ -94,7 +95,7 @@ static std::string describeLayout(const Usage &U, const StructView &Struct) {
   return Text;
 }
 
-void text::writeDetail(Page &Out, const Figures &F, bool AllRows) {
+void text::writeDetail(Printer &Out, const Figures &F, bool AllRows) {
   const std::optional<UsageSummary> Sum = UsageSummary::of(F);
   if (!Sum) {
     Out.row("bytes", "not measured: no run in detail mode has this context");
@@ -118,7 +119,8 @@ void text::writeDetail(Page &Out, const Figures &F, bool AllRows) {
     writeRows(Out, Struct, HasFields, Sum->hasBytes());
 }
 
-void text::writeTypes(Page &Out, const View &V, const ReportOptions &Options) {
+void text::writeTypes(Printer &Out, const View &V,
+                      const ReportOptions &Options) {
   const std::vector<TypeUsage> All = sumByType(V);
   const ArrayRef<TypeUsage> Shown =
       ArrayRef(All).take_front(Options.Top.value_or(DefaultTop));
@@ -132,8 +134,8 @@ void text::writeTypes(Page &Out, const View &V, const ReportOptions &Options) {
   for (auto [Index, T] : enumerate(Shown)) {
     Out.line();
     Out.line(
-        Out.paint(Page::Style::Strong, "#" + Twine(Index + 1) + "  " +
-                                           countOf(T.Elements, "element")) +
+        Out.paint(Printer::Style::Strong, "#" + Twine(Index + 1) + "  " +
+                                              countOf(T.Elements, "element")) +
         " in " + countOf(T.Sum.Detail->Objects, "object") + ", from " +
         countOf(T.Contexts.size(), "context"));
     const Context *Largest = *std::ranges::max_element(

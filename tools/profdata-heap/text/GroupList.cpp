@@ -10,7 +10,7 @@ using namespace llvm;
 using namespace heapprof;
 using namespace heapprof::text;
 
-static std::string describeGroup(const Page &Out, const View &V,
+static std::string describeGroup(const Printer &Out, const View &V,
                                  const Groups &All, const Group &G) {
   constexpr size_t Room = 50;
   const Profile &P = V.profile();
@@ -31,7 +31,8 @@ static std::string describeGroup(const Page &Out, const View &V,
                   "", Room);
 }
 
-void text::writeGroups(Page &Out, const View &V, const ReportOptions &Options) {
+void text::writeGroups(Printer &Out, const View &V,
+                       const ReportOptions &Options) {
   const Cost &By = Options.SortBy;
   const Groups &All = *Options.Grouped;
   SmallVector<const Cost *> Others;
@@ -47,14 +48,14 @@ void text::writeGroups(Page &Out, const View &V, const ReportOptions &Options) {
   const CostValue Total = By.isAdditive() ? V.sumOf(By) : 0;
   CostValue ShownCost = 0;
   for (const Group *G : All.rank(By, Options.Top.value_or(2 * DefaultTop))) {
-    const CostValue Amount = By.Measure(G->Stats).value_or(0);
+    const CostValue Amount = By.ValueOf(G->Stats).value_or(0);
     if (Amount == 0)
       break;
     ShownCost += Amount;
     Rows.push_back(
         {By.Format(Amount), By.isAdditive() ? formatShare(Amount, Total) : ""});
     for (const Cost *C : Others) {
-      const std::optional<CostValue> Value = C->Measure(G->Stats);
+      const std::optional<CostValue> Value = C->ValueOf(G->Stats);
       Rows.back().push_back(Value ? C->Format(*Value) : "-");
     }
     Rows.back().push_back(describeGroup(Out, V, All, *G));
@@ -82,7 +83,8 @@ static std::vector<bool> findOnlyChildren(ArrayRef<Branch> Tree) {
   return IsOnly;
 }
 
-void text::writeTree(Page &Out, const View &V, const ReportOptions &Options) {
+void text::writeTree(Printer &Out, const View &V,
+                     const ReportOptions &Options) {
   const Cost &By = Options.SortBy;
   const std::vector<Branch> Tree =
       buildCallTree(V, Options.Tree, By, Options.MinPercent);
@@ -111,8 +113,8 @@ void text::writeTree(Page &Out, const View &V, const ReportOptions &Options) {
             : std::min(Indents.back() + (IsOnly[Index] ? 0 : 2), MaxIndent));
     const std::string What =
         B.NumSmall == 0
-            ? Out.call(V, B.Call, Page::Width - FiguresWidth - Indent - 2)
-            : Out.paint(Page::Style::Faint,
+            ? Out.call(V, B.Call, Printer::Width - FiguresWidth - Indent - 2)
+            : Out.paint(Printer::Style::Faint,
                         formatv("({0} below {1}%)",
                                 countOf(B.NumSmall, "function"),
                                 formatNumber(Options.MinPercent)));

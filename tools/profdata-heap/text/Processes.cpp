@@ -30,7 +30,7 @@ static std::optional<UInt128> percentile(const Profile &P, const Cost &C,
 
 /// Compares the ranks of a parallel job. Each counts as its largest process, so
 /// that wrapper scripts do not. \p ByPeak has all runs, the largest first.
-static void writeWorstRank(Page &Out, const Profile &P,
+static void writeWorstRank(Printer &Out, const Profile &P,
                            ArrayRef<const Run *> ByPeak) {
   std::set<int64_t> Seen;
   std::vector<const Run *> Ranks;
@@ -60,7 +60,7 @@ static void writeWorstRank(Page &Out, const Profile &P,
   Out.row("Worst rank", Worst);
 }
 
-void text::writeProcesses(Page &Out, const View &V,
+void text::writeProcesses(Printer &Out, const View &V,
                           const ReportOptions &Options) {
   const Profile &P = V.profile();
   if (P.Runs.size() < 2 && !Options.AllProcesses)
@@ -93,7 +93,7 @@ void text::writeProcesses(Page &Out, const View &V,
           [&](const Cost &C) {
             return formatCell(C, percentile(P, C, Percent));
           },
-          Out.paint(Page::Style::Faint,
+          Out.paint(Printer::Style::Faint,
                     Label + (" of all " + formatCount(P.Runs.size()))));
 
   std::string Heading = "Processes by peak";

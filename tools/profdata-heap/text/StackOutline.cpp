@@ -31,23 +31,23 @@ public:
     size_t Position = 0;
     for (const Step &S : Steps) {
       Path.push_back(Position);
-      auto [It, IsNew] =
-          Edges.try_emplace({Position, S.Key, S.IsFunction}, NumWays.size());
+      auto [It, IsNew] = Edges.try_emplace({Position, S.Key, S.IsFunction},
+                                           NumBranches.size());
       if (IsNew) {
-        ++NumWays[Position];
-        NumWays.push_back(0);
+        ++NumBranches[Position];
+        NumBranches.push_back(0);
       }
       Position = It->second;
     }
-    ++NumWays[Position]; // To end here is to part from those that go on.
+    ++NumBranches[Position]; // To end here is to part from those that go on.
     return Path;
   }
 
-  bool forksAt(size_t Position) const { return NumWays[Position] > 1; }
+  bool forksAt(size_t Position) const { return NumBranches[Position] > 1; }
 
 private:
   DenseMap<std::tuple<size_t, uint32_t, uint8_t>, size_t> Edges;
-  std::vector<size_t> NumWays = {0};
+  std::vector<size_t> NumBranches = {0};
 };
 
 class Outliner {
@@ -58,7 +58,7 @@ public:
     NodeId Id = C.Leaf;
     // Callers have lower numbers.
     for (size_t Depth = 0; Id != RootNode; ++Depth, Id = P.Nodes[Id].Caller)
-      if (Id <= Site && V.frames().isUsers(Id))
+      if (Id <= Site && V.frames().isUserCode(Id))
         UserDepths.push_back(Depth);
     if (UserDepths.empty())
       append_range(UserDepths, seq(Stack.size()));
@@ -68,12 +68,14 @@ public:
   StackOutline outline(const Trie &Forks) const;
 
 private:
-  size_t lead() const { return UserDepths.empty() ? 0 : UserDepths.front(); }
+  size_t siteDepth() const {
+    return UserDepths.empty() ? 0 : UserDepths.front();
+  }
   std::vector<Step> steps() const;
 
   const Profile &P;
   SmallVector<Node, 32> Stack;
-  /// All frames, if the user has none.
+  /// The depths of the user's frames, or of all frames if the user has none.
   std::vector<size_t> UserDepths;
   std::vector<size_t> Path;
 };
@@ -84,10 +86,10 @@ private:
 /// frames, then which functions those called, then anything.
 std::vector<Step> Outliner::steps() const {
   std::vector<Step> Steps;
-  Steps.reserve(UserDepths.size() + lead() + Stack.size());
+  Steps.reserve(UserDepths.size() + siteDepth() + Stack.size());
   for (size_t Depth : UserDepths)
     Steps.push_back({Depth, Stack[Depth].Callee});
-  for (size_t Depth : reverse(seq(lead())))
+  for (size_t Depth : reverse(seq(siteDepth())))
     Steps.push_back(
         {Depth, P.frame(Stack[Depth]).Function, /*IsFunction=*/true});
   for (auto [Depth, N] : enumerate(Stack))
@@ -104,11 +106,11 @@ StackOutline Outliner::outline(const Trie &Forks) const {
       Shown[S.Depth] = true;
 
   StackOutline Outline;
-  for (size_t Depth : reverse(seq(lead())))
-    if (Shown[Depth] || Depth + 1 == lead())
+  for (size_t Depth : reverse(seq(siteDepth())))
+    if (Shown[Depth] || Depth + 1 == siteDepth())
       Outline.Callees.push_back(Stack[Depth].Callee);
   size_t Skipped = 0;
-  for (size_t Depth : seq(lead(), Stack.size())) {
+  for (size_t Depth : seq(siteDepth(), Stack.size())) {
     if (Shown[Depth])
       Outline.Callers.push_back(
           {Stack[Depth].Callee, std::exchange(Skipped, 0)});

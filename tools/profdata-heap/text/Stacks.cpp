@@ -7,7 +7,8 @@
 using namespace llvm;
 using namespace heapprof;
 
-StackList::StackList(Page &Out, const View &V, ArrayRef<const Context *> Listed)
+StackList::StackList(Printer &Out, const View &V,
+                     ArrayRef<const Context *> Listed)
     : Out(Out), V(V) {
   auto Note = [&](FrameId Id) {
     const Frame &F = V.profile().Frames[Id];
@@ -32,7 +33,7 @@ void StackList::writeFrame(StringRef Label, OutlineFrame Shown) const {
           Out.call(escapeForTerminal(V.frames().shortName(Shown.Id)),
                    describePlace(V.profile(), F, /*WithPath=*/false,
                                  Columns.at({F.File, F.Line}).size() > 1),
-                   Page::Width - Page::LabelWidth - Note.size()) +
+                   Printer::Width - Printer::LabelWidth - Note.size()) +
               Note);
 }
 

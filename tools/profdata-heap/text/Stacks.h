@@ -3,7 +3,7 @@
 #ifndef HEAPPROF_TOOLS_PROFDATA_HEAP_TEXT_STACKS_H
 #define HEAPPROF_TOOLS_PROFDATA_HEAP_TEXT_STACKS_H
 
-#include "tools/profdata-heap/text/Page.h"
+#include "tools/profdata-heap/text/Printer.h"
 #include "tools/profdata-heap/text/StackOutline.h"
 #include <map>
 #include <set>
@@ -12,8 +12,9 @@ namespace heapprof {
 
 class StackList {
 public:
-  /// Each of \p Listed will show what tells it from the others.
-  StackList(Page &Out, const View &V, llvm::ArrayRef<const Context *> Listed);
+  /// The stack of each of \p Listed will show what tells it from the others.
+  StackList(Printer &Out, const View &V,
+            llvm::ArrayRef<const Context *> Listed);
 
   void write(const Context &C, bool InFull = false) const;
 
@@ -22,10 +23,11 @@ private:
   void writeOutline(const StackOutline &Outline) const;
   void writeAllFrames(const Context &C) const;
 
-  Page &Out;
+  Printer &Out;
   const View &V;
   std::map<const Context *, StackOutline> Outlines;
-  /// The columns shown for each file and line. One alone goes without saying.
+  /// The columns of the calls on each line. They are printed only if there are
+  /// several.
   std::map<std::pair<StringId, uint32_t>, std::set<uint32_t>> Columns;
 };
 

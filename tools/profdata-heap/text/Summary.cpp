@@ -113,12 +113,12 @@ static std::string describeAccesses(const View &V) {
          " per allocated byte";
 }
 
-void text::writeSummary(Page &Out, const View &V) {
+void text::writeSummary(Printer &Out, const View &V) {
   const Profile &P = V.profile();
   const Totals &Sum = V.totals();
   const std::string Missing =
       P.Runs.size() == 1 ? "not measured" : "not measured in every run";
-  Out.line(Out.paint(Page::Style::Strong,
+  Out.line(Out.paint(Printer::Style::Strong,
                      (V.isOfPools() ? "Pool objects of " : "Heap profile of ") +
                          describeRuns(P)));
   if (P.isEstimated())
@@ -129,7 +129,7 @@ void text::writeSummary(Page &Out, const View &V) {
   Out.line();
   for (const Caveat &Each : V.caveats())
     Out.paragraph("caveat", escapeForTerminal(Each.Message),
-                  Page::Style::Alert);
+                  Printer::Style::Alert);
   if (!V.caveats().empty())
     Out.line();
 

@@ -10,7 +10,7 @@ using namespace llvm;
 using namespace heapprof;
 using namespace heapprof::text;
 
-static void writeFindings(Page &Out, const View &V, size_t Limit) {
+static void writeFindings(Printer &Out, const View &V, size_t Limit) {
   const std::vector<Finding> All = findProblems(V);
   if (All.empty() || Limit == 0)
     return;
@@ -21,7 +21,7 @@ static void writeFindings(Page &Out, const View &V, size_t Limit) {
                         countOf(All.size(), "finding"));
   for (auto [Index, F] : enumerate(Shown)) {
     Out.line();
-    Out.line(Out.paint(Page::Style::Alert,
+    Out.line(Out.paint(Printer::Style::Alert,
                        Twine(Index + 1) + ". " + escapeForTerminal(F.Title)));
     Out.row("at", Out.call(V, F.Site));
     Out.paragraph("evidence", escapeForTerminal(F.Evidence));
@@ -29,7 +29,7 @@ static void writeFindings(Page &Out, const View &V, size_t Limit) {
   }
 }
 
-static void writeAllHistograms(Page &Out, const View &V) {
+static void writeAllHistograms(Printer &Out, const View &V) {
   Figures All;
   for (const Context &C : V.profile().Contexts)
     if (!All.add(C.Stats))
@@ -38,7 +38,7 @@ static void writeAllHistograms(Page &Out, const View &V) {
   writeHistograms(Out, All);
 }
 
-void text::writeListHeading(Page &Out, const View &V, const Cost &By,
+void text::writeListHeading(Printer &Out, const View &V, const Cost &By,
                             size_t Shown, const std::string &All,
                             CostValue ShownCost) {
   if (Shown == 0) {
@@ -56,7 +56,7 @@ void text::writeListHeading(Page &Out, const View &V, const Cost &By,
 
 void heapprof::writeTextReport(raw_ostream &OS, const View &V,
                                const ReportOptions &Options) {
-  Page Out(OS);
+  Printer Out(OS);
   writeSummary(Out, V);
   writeFindings(Out, V, Options.MaxFindings);
   writeProcesses(Out, V, Options);

@@ -1,6 +1,6 @@
-//===- Page.cpp - The look of text reports --------------------------------===//
+//===- Printer.cpp - The look of text reports -----------------------------===//
 
-#include "tools/profdata-heap/text/Page.h"
+#include "tools/profdata-heap/text/Printer.h"
 #include "profile/analysis/Names.h"
 #include "profile/model/Units.h"
 #include "llvm/ADT/StringExtras.h"
@@ -10,7 +10,7 @@
 using namespace llvm;
 using namespace heapprof;
 
-std::string Page::paint(Style How, const Twine &Text) const {
+std::string Printer::paint(Style How, const Twine &Text) const {
   if (How == Style::Plain || !OS.colors_enabled())
     return Text.str();
   constexpr StringLiteral Codes[] = {"", "1", "2", "36", "31", "34", "1;33"};
@@ -18,12 +18,12 @@ std::string Page::paint(Style How, const Twine &Text) const {
       .str();
 }
 
-void Page::heading(const Twine &Text) {
+void Printer::heading(const Twine &Text) {
   line();
   line(paint(Style::Strong, Text));
 }
 
-void Page::row(StringRef Label, const Twine &Text, Style OfLabel) {
+void Printer::row(StringRef Label, const Twine &Text, Style OfLabel) {
   OS.indent(LabelWidth - 2 - std::min(Label.size(), LabelWidth - 2));
   line(paint(OfLabel, Label) + "  " + Text);
 }
@@ -37,7 +37,7 @@ static std::string elide(StringRef Name, size_t Room) {
       .str();
 }
 
-void Page::paragraph(StringRef Label, StringRef Text, Style OfLabel) {
+void Printer::paragraph(StringRef Label, StringRef Text, Style OfLabel) {
   constexpr size_t Room = Width - LabelWidth;
   while (!Text.empty()) {
     size_t End = Text.size() <= Room ? Text.size() : Text.rfind(' ', Room + 1);
@@ -48,7 +48,7 @@ void Page::paragraph(StringRef Label, StringRef Text, Style OfLabel) {
   }
 }
 
-void Page::table(ArrayRef<std::vector<std::string>> Rows) {
+void Printer::table(ArrayRef<std::vector<std::string>> Rows) {
   std::vector<size_t> Widths(Rows.front().size() - 1);
   for (const std::vector<std::string> &Cells : Rows)
     for (auto [Most, Cell] : zip_first(Widths, Cells))
@@ -63,7 +63,7 @@ void Page::table(ArrayRef<std::vector<std::string>> Rows) {
   }
 }
 
-std::string Page::call(StringRef Name, StringRef Where, size_t Room) const {
+std::string Printer::call(StringRef Name, StringRef Where, size_t Room) const {
   // A long file name overruns the page sooner than it cuts a name below this.
   constexpr size_t MinNameWidth = 30;
   const size_t Taken = Where.empty() ? 0 : Where.size() + 2;
@@ -71,7 +71,7 @@ std::string Page::call(StringRef Name, StringRef Where, size_t Room) const {
   return Where.empty() ? Text : Text + "  " + paint(Style::Place, Where);
 }
 
-std::string Page::call(const View &V, NodeId Id, size_t Room) const {
+std::string Printer::call(const View &V, NodeId Id, size_t Room) const {
   if (Id == RootNode)
     return "(unknown stack)";
   const Node &N = V.profile().Nodes[Id];

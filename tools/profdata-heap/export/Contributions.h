@@ -1,7 +1,7 @@
-//===- Samples.h - Contexts as other tools take them ------------*- C++ -*-===//
+//===- Contributions.h - What a context adds to a total ---------*- C++ -*-===//
 
-#ifndef HEAPPROF_TOOLS_PROFDATA_HEAP_EXPORT_SAMPLES_H
-#define HEAPPROF_TOOLS_PROFDATA_HEAP_EXPORT_SAMPLES_H
+#ifndef HEAPPROF_TOOLS_PROFDATA_HEAP_EXPORT_CONTRIBUTIONS_H
+#define HEAPPROF_TOOLS_PROFDATA_HEAP_EXPORT_CONTRIBUTIONS_H
 
 #include "profile/analysis/View.h"
 #include "llvm/ADT/StringRef.h"
@@ -9,7 +9,7 @@
 
 namespace heapprof {
 
-/// Up to here, tools that count in floating point are exact.
+/// Tools that count in floating point are exact up to this number.
 constexpr uint64_t MaxExactInDouble = uint64_t{1} << 53;
 
 /// Names a figure that adds up by its field of the totals.
@@ -17,9 +17,9 @@ using TotalField = std::optional<UInt128> Totals::*;
 
 /// What \p C adds to a total that was measured. Suppressed leaks count as
 /// freed, but permanent blocks do not.
-uint64_t shareOf(const View &V, const Context &C, TotalField Total);
+uint64_t contributionOf(const View &V, const Context &C, TotalField Total);
 
-/// Fails if the shares of \p Total exceed the \p Limit of a \p Format.
+/// Fails if the contributions to \p Total exceed the \p Limit of a \p Format.
 llvm::Error checkSum(const View &V, TotalField Total, uint64_t Limit,
                      llvm::StringRef Format);
 
@@ -29,4 +29,4 @@ llvm::StringRef stackMarker(const Context &C);
 
 } // namespace heapprof
 
-#endif // HEAPPROF_TOOLS_PROFDATA_HEAP_EXPORT_SAMPLES_H
+#endif // HEAPPROF_TOOLS_PROFDATA_HEAP_EXPORT_CONTRIBUTIONS_H

@@ -1,13 +1,14 @@
-//===- Samples.cpp - Contexts as other tools take them --------------------===//
+//===- Contributions.cpp - What a context adds to a total -----------------===//
 
-#include "tools/profdata-heap/export/Samples.h"
+#include "tools/profdata-heap/export/Contributions.h"
 #include "profile/model/Units.h"
 #include "llvm/Support/ErrorHandling.h"
 
 using namespace llvm;
 using namespace heapprof;
 
-uint64_t heapprof::shareOf(const View &V, const Context &C, TotalField Total) {
+uint64_t heapprof::contributionOf(const View &V, const Context &C,
+                                  TotalField Total) {
   const Figures &F = C.Stats;
   if (Total == &Totals::Allocations)
     return F.Allocations;
@@ -40,7 +41,7 @@ Error heapprof::checkSum(const View &V, TotalField Total, uint64_t Limit,
     return Error::success();
   UInt128 Sum = 0;
   for (const Context &C : V.profile().Contexts)
-    Sum += shareOf(V, C, Total);
+    Sum += contributionOf(V, C, Total);
   if (Sum <= Limit)
     return Error::success();
   return createStringError("too large for " + Format + ": " + formatCount(Sum) +

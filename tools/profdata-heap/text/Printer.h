@@ -1,7 +1,7 @@
-//===- Page.h - The look of text reports ------------------------*- C++ -*-===//
+//===- Printer.h - The look of text reports ---------------------*- C++ -*-===//
 
-#ifndef HEAPPROF_TOOLS_PROFDATA_HEAP_TEXT_PAGE_H
-#define HEAPPROF_TOOLS_PROFDATA_HEAP_TEXT_PAGE_H
+#ifndef HEAPPROF_TOOLS_PROFDATA_HEAP_TEXT_PRINTER_H
+#define HEAPPROF_TOOLS_PROFDATA_HEAP_TEXT_PRINTER_H
 
 #include "profile/analysis/View.h"
 #include "llvm/ADT/Twine.h"
@@ -10,15 +10,16 @@
 
 namespace heapprof {
 
-/// Text that is given to a Page must be escaped already; see escapeForTerminal.
-class Page {
+/// Prints the lines of a report. Text that it is given must be escaped already;
+/// see escapeForTerminal.
+class Printer {
 public:
   static constexpr size_t Width = 100;
   static constexpr size_t LabelWidth = 12;
 
   enum class Style : uint8_t { Plain, Strong, Faint, Place, Hot, Cold, Alert };
 
-  explicit Page(llvm::raw_ostream &OS) : OS(OS) {}
+  explicit Printer(llvm::raw_ostream &OS) : OS(OS) {}
 
   /// \p Text in colour, if the stream has colours enabled.
   std::string paint(Style How, const llvm::Twine &Text) const;
@@ -27,7 +28,7 @@ public:
   void heading(const llvm::Twine &Text);
   void row(llvm::StringRef Label, const llvm::Twine &Text,
            Style OfLabel = Style::Faint);
-  /// Rows, broken between words.
+  /// Prints \p Text over as many rows as it needs, broken between words.
   void paragraph(llvm::StringRef Label, llvm::StringRef Text,
                  Style OfLabel = Style::Faint);
   /// Aligns the columns to the right, except the last. The first row is the
@@ -53,4 +54,4 @@ std::string describePlace(const Profile &P, const Frame &F,
 
 } // namespace heapprof
 
-#endif // HEAPPROF_TOOLS_PROFDATA_HEAP_TEXT_PAGE_H
+#endif // HEAPPROF_TOOLS_PROFDATA_HEAP_TEXT_PRINTER_H
