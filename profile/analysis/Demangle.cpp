@@ -7,7 +7,6 @@
 //===----------------------------------------------------------------------===//
 
 #include "profile/analysis/Demangle.h"
-#include "profile/analysis/RustDemangle.h"
 #include "llvm/Demangle/Demangle.h"
 #include "llvm/Demangle/ItaniumDemangle.h"
 #include <cstdlib>

@@ -5,7 +5,6 @@
 
 #include "profile/analysis/Cost.h"
 #include "profile/analysis/View.h"
-#include <string>
 #include <vector>
 
 namespace heapprof {

@@ -2,7 +2,6 @@
 
 #include "profile/analysis/Names.h"
 #include "profile/analysis/Demangle.h"
-#include "profile/analysis/RustDemangle.h"
 #include "profile/model/KnownCode.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"

@@ -6,7 +6,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "profile/analysis/RustDemangle.h"
+#include "profile/analysis/Demangle.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSwitch.h"
 #include "llvm/Demangle/Demangle.h"

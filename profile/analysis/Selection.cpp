@@ -4,7 +4,6 @@
 #include "profile/model/ProfileBuilder.h"
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/STLExtras.h"
-#include "llvm/ADT/Sequence.h"
 #include "llvm/Support/GlobPattern.h"
 
 using namespace llvm;

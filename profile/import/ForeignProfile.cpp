@@ -1,7 +1,6 @@
 //===- ForeignProfile.cpp - Read the files of other profilers -------------===//
 
 #include "profile/import/ForeignProfile.h"
-#include "profile/import/Heaptrack.h"
 #include "profile/io/InputFile.h"
 #include "llvm/ADT/StringExtras.h"
 

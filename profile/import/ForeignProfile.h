@@ -18,6 +18,9 @@ bool looksImportable(ByteSource Source);
 /// Tells the format from the content. Errors name the line, but not the file.
 llvm::Expected<ForeignProfile> importProfile(ByteSource Source);
 
+/// Reads an interpreted recording in one pass, without keeping its events.
+llvm::Expected<Profile> readHeaptrack(LineReader &Lines);
+
 } // namespace heapprof
 
 #endif // HEAPPROF_PROFILE_IMPORT_FOREIGNPROFILE_H

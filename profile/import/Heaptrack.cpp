@@ -15,8 +15,8 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "profile/import/Heaptrack.h"
 #include "format/Histogram.h"
+#include "profile/import/ForeignProfile.h"
 #include "profile/import/RunBuilder.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/MD5.h"

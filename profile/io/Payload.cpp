@@ -59,7 +59,6 @@ Error heapprof::parsePayload(StringRef Data,
 std::vector<StringRef> heapprof::readStrings(const proto::Strings &Table,
                                              StringRef Data) {
   std::vector<StringRef> Strings;
-  Strings.reserve(Table.size_size());
   for (const uint32_t Size : Table.size()) {
     if (Size > Data.size() || (Size == 0) != Strings.empty())
       return {};

@@ -11,7 +11,6 @@
 #include "profile/model/Profile.h"
 #include "llvm/ADT/StringRef.h"
 #include <cstdint>
-#include <optional>
 #include <string>
 
 namespace heapprof {

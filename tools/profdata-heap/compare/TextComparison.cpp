@@ -178,9 +178,7 @@ static void writeChanges(Printer &Out, const DiffReport &Report) {
       Text = (toString(Both.statusOf(*M)) + ", " +
               (C.delta() ? describeDelta(By, C.delta().value_or(0)) : Text))
                  .str();
-    Out.line();
-    Out.line(Out.paint(Printer::Style::Strong,
-                       "#" + Twine(Index + 1) + "  " + Text));
+    Out.entry(Index, Text);
     Stacks.write(*M);
     writeOtherCosts(Out, Report, *M);
   }
@@ -233,9 +231,7 @@ static void writeCulprits(Printer &Out, const CheckReport &Report,
       Text = describeChange({By, Report.Base->amountOf(By, M.Base), Now});
     else if (By.isAdditive() && Now && V.Total.New)
       Text += " (" + formatShare(Now->value(By), V.Total.New->value(By)) + ")";
-    Out.line();
-    Out.line(Out.paint(Printer::Style::Strong,
-                       "#" + Twine(Index + 1) + "  " + Text));
+    Out.entry(Index, Text);
     Stacks.write(M);
   }
 }

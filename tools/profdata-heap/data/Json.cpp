@@ -46,6 +46,16 @@ void heapprof::writeTotals(json::OStream &J, const Totals &Sum) {
   writeInteger(J, "temporary", Sum.Temporary);
 }
 
+void heapprof::writeLiveBlocks(json::OStream &J, const View &V) {
+  const bool Known = V.totals().LeakedBytes.has_value();
+  for (LeakKind Kind :
+       {LeakKind::Leak, LeakKind::Permanent, LeakKind::Suppressed})
+    J.attributeObject(toString(Kind), [&, Blocks = V.liveBlocks(Kind)] {
+      writeInteger(J, "objects", valueIf(Known, Blocks.Objects));
+      writeInteger(J, "bytes", valueIf(Known, Blocks.Bytes));
+    });
+}
+
 StringRef JsonFrames::render(const Node &N) {
   std::string &Text = Texts[N.Callee][N.Inlined];
   if (!Text.empty())

@@ -22,6 +22,8 @@ void writeInteger(llvm::json::OStream &J, llvm::StringRef Key,
 
 /// Writes the attributes of `totals` into the current object.
 void writeTotals(llvm::json::OStream &J, const Totals &Sum);
+/// Writes an attribute for each kind of leak into the current object.
+void writeLiveBlocks(llvm::json::OStream &J, const View &V);
 
 /// Writes the attribute `caveats`, with each that any of \p Views has. They may
 /// be null.

@@ -101,18 +101,10 @@ private:
 } // namespace
 
 void JsonWriter::writeLeaks() {
-  if (!V.totals().LeakedBytes) {
+  if (V.totals().LeakedBytes)
+    J.attributeObject("leaks", [&] { writeLiveBlocks(J, V); });
+  else
     J.attribute("leaks", nullptr);
-    return;
-  }
-  J.attributeObject("leaks", [&] {
-    for (LeakKind Kind :
-         {LeakKind::Leak, LeakKind::Permanent, LeakKind::Suppressed})
-      J.attributeObject(toString(Kind), [&, Blocks = V.liveBlocks(Kind)] {
-        writeInteger(J, "objects", Blocks.Objects);
-        writeInteger(J, "bytes", Blocks.Bytes);
-      });
-  });
 }
 
 void JsonWriter::writeDetailTotals() {

@@ -11,7 +11,6 @@
 #include "tools/profdata-heap/export/Contributions.h"
 #include "tools/profdata-heap/export/Exports.h"
 #include "tools/profdata-heap/export/Gzip.h"
-#include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringMap.h"
 #include "llvm/Support/LEB128.h"

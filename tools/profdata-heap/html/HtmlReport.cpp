@@ -7,7 +7,6 @@
 //===----------------------------------------------------------------------===//
 
 #include "tools/profdata-heap/html/HtmlReport.h"
-#include "profile/model/Units.h"
 #include "tools/profdata-heap/data/Json.h"
 #include "tools/profdata-heap/findings/Findings.h"
 #include "tools/profdata-heap/html/Assets.h"
@@ -77,19 +76,6 @@ static void writeFindings(json::OStream &J, const View &V,
   });
 }
 
-static void writeLiveBlocks(json::OStream &J, const View &V) {
-  J.attributeObject("live", [&] {
-    for (LeakKind Kind :
-         {LeakKind::Leak, LeakKind::Permanent, LeakKind::Suppressed})
-      J.attributeObject(toString(Kind), [&] {
-        const LiveBlocks Blocks = V.liveBlocks(Kind);
-        const bool Known = V.totals().LeakedBytes.has_value();
-        writeInteger(J, "objects", valueIf(Known, Blocks.Objects));
-        writeInteger(J, "bytes", valueIf(Known, Blocks.Bytes));
-      });
-  });
-}
-
 static void writeProcesses(json::OStream &J, const Profile &P) {
   const std::vector<const Run *> Ranked = P.runsByPeak();
   J.attributeArray("processes", [&] {
@@ -136,7 +122,7 @@ static void writeReport(json::OStream &J, const View &V,
       J.attribute(S.Name, P.ClassThresholds.*S.Member);
   });
   J.attributeObject("totals", [&] { writeTotals(J, V.totals()); });
-  writeLiveBlocks(J, V);
+  J.attributeObject("live", [&] { writeLiveBlocks(J, V); });
   writeFindings(J, V, Shown, Rows);
   writeProcesses(J, P);
   writeContextTables(J, V, Rows, Options.EmbedSource);

@@ -71,12 +71,10 @@ void text::writeContexts(Printer &Out, const View &V,
   const bool HasDetail = UsageSummary::of(P.Contexts).has_value();
   for (auto [Index, C] : enumerate(Shown)) {
     const CostValue Amount = By.ValueOf(C->Stats).value_or(0);
-    Out.line();
-    Out.line(
-        Out.paint(Printer::Style::Strong,
-                  "#" + Twine(Index + 1) + "  " + By.Format(Amount)) +
+    Out.entry(
+        Index, By.Format(Amount),
         (By.isAdditive() ? " (" + formatShare(Amount, TotalCost) + ")" : "") +
-        ": " + describeFigures(V, *C, By));
+            ": " + describeFigures(V, *C, By));
     Stacks.write(*C, Options.FullStacks);
     writeClasses(Out, V, C->Stats);
     if (HasDetail)

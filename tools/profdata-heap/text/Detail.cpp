@@ -132,12 +132,9 @@ void text::writeTypes(Printer &Out, const View &V,
   Out.heading("Top " + formatCount(Shown.size()) + " of " +
               countOf(All.size(), "type") + " by bytes read and written");
   for (auto [Index, T] : enumerate(Shown)) {
-    Out.line();
-    Out.line(
-        Out.paint(Printer::Style::Strong, "#" + Twine(Index + 1) + "  " +
-                                              countOf(T.Elements, "element")) +
-        " in " + countOf(T.Sum.Detail->Objects, "object") + ", from " +
-        countOf(T.Contexts.size(), "context"));
+    Out.entry(Index, countOf(T.Elements, "element"),
+              " in " + countOf(T.Sum.Detail->Objects, "object") + ", from " +
+                  countOf(T.Contexts.size(), "context"));
     const Context *Largest = *std::ranges::max_element(
         T.Contexts, {}, [](const Context *C) { return C->Stats.Bytes; });
     Out.row(T.Contexts.size() == 1 ? "at" : "most at",

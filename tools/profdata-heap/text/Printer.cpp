@@ -2,9 +2,7 @@
 
 #include "tools/profdata-heap/text/Printer.h"
 #include "profile/analysis/Names.h"
-#include "profile/model/Units.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/Format.h"
 #include "llvm/Support/Path.h"
 
 using namespace llvm;
@@ -21,6 +19,11 @@ std::string Printer::paint(Style How, const Twine &Text) const {
 void Printer::heading(const Twine &Text) {
   line();
   line(paint(Style::Strong, Text));
+}
+
+void Printer::entry(size_t Index, const Twine &Lead, const Twine &Rest) {
+  line();
+  line(paint(Style::Strong, "#" + Twine(Index + 1) + "  " + Lead) + Rest);
 }
 
 void Printer::row(StringRef Label, const Twine &Text, Style OfLabel) {

@@ -26,6 +26,9 @@ public:
 
   void line(const llvm::Twine &Text = "") { OS << Text << '\n'; }
   void heading(const llvm::Twine &Text);
+  /// Begins the entry of a ranked list at \p Index, with \p Lead in bold.
+  void entry(size_t Index, const llvm::Twine &Lead,
+             const llvm::Twine &Rest = "");
   void row(llvm::StringRef Label, const llvm::Twine &Text,
            Style OfLabel = Style::Faint);
   /// Prints \p Text over as many rows as it needs, broken between words.
