@@ -31,7 +31,7 @@ struct FileHeader {
 };
 
 struct Trailer {
-  /// Of all bytes before the trailer; see extendChecksum.
+  /// Covers all bytes before the trailer; see extendChecksum.
   uint64_t Checksum;
 };
 
@@ -71,7 +71,7 @@ struct Run {
   static constexpr uint32_t Sampled = 8;
   static constexpr int64_t NoRank = -1;
 
-  /// Random. A fork, an exec and heapprof_reset each start a new run.
+  /// The ID is random. A fork, an exec and heapprof_reset each start a new run.
   uint64_t Id[2];
   /// Grows with each dump of the run. A dump covers the whole run so far.
   uint64_t DumpNumber;
@@ -121,7 +121,7 @@ struct Range {
 ///
 /// Ranges and histograms cover the Allocations objects, freed or live, and mean
 /// nothing if there are none. That happens in a forked child, whose accesses to
-/// inherited objects are in Accesses alone.
+/// inherited objects are in Accesses alone. Metrics.def describes the sums.
 struct Context {
   /// Outer frames are missing: the stack was too deep or could not be walked.
   static constexpr uint32_t Truncated = 1;
@@ -157,8 +157,6 @@ struct Context {
 
   // An element may end here.
 
-  /// Objects that `realloc` made out of smaller ones, and the sum of the sizes
-  /// of those.
   uint64_t Growths;
   uint64_t GrownFromBytes;
 };
@@ -171,15 +169,15 @@ struct Caveat {
   String Message;
 };
 
-/// From TimeNs into the run up to the next level, at most Bytes were live. Each
-/// interval of the run that went into the level reached that value.
+/// A step of the timeline. From TimeNs into the run up to the next level, at
+/// most Bytes were live, and each interval in that time reached Bytes.
 struct Level {
   uint64_t TimeNs;
   uint64_t Bytes;
 };
 
 struct ByteTotals {
-  /// Each access counts its bytes.
+  /// The bytes that were read and written, counted again at each access.
   uint64_t Read;
   uint64_t Written;
   /// Sums, over objects, of the bytes that were used at all, and of those that
@@ -193,7 +191,7 @@ struct ByteTotals {
   uint64_t Reallocated;
 };
 
-/// The use of some objects that Touched and OnlyWritten know nothing of.
+/// The uses of some objects that Touched and OnlyWritten do not include.
 struct Sharing {
   /// The accesses and the sizes of the pool objects that lay within them.
   uint64_t PoolAccesses;

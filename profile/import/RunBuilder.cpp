@@ -1,23 +1,24 @@
 //===- RunBuilder.cpp - Make a profile of another tool's run --------------===//
 
 #include "profile/import/RunBuilder.h"
-#include "profile/InputLimits.h"
-#include "profile/KnownCode.h"
+#include "profile/io/InputLimits.h"
+#include "profile/model/KnownCode.h"
 
 using namespace llvm;
 using namespace heapprof;
 
-/// As for a merged file, which is compressed too.
-constexpr uint64_t MaxStackRatio = 65536;
-
-bool heapprof::isAllocatorFunction(StringRef Name) {
-  for (StringRef Prefix : {"_Znw", "_Zna", "operator new", "_rjem_",
-                           "_ZN8tcmalloc", "tcmalloc::", "_Z7newImplILb",
-                           "_ZL13fallback_implILb", "_Z13fallback_implILb"})
+/// Other profilers also record the frames within jemalloc and tcmalloc.
+static bool isInAllocator(StringRef Name) {
+  if (isAllocationFunction(Name))
+    return true;
+  for (StringRef Prefix :
+       {"_rjem_", "_ZN8tcmalloc", "tcmalloc::", "_Z7newImplILb",
+        "_ZL13fallback_implILb", "_Z13fallback_implILb"})
     if (Name.starts_with(Prefix))
       return true;
-  for (StringRef Prefix : {"__GI_", "__libc_", "__wrap_", "__", "je_", "tc_"})
-    Name.consume_front(Prefix);
+  Name = dropAliasPrefixes(Name);
+  Name.consume_front("je_");
+  Name.consume_front("tc_");
   // No name below is longer. A suffix, such as ".cold", marks a compiled copy.
   Name = Name.take_front(32).split('.').first;
   return isMallocFamily(Name) ||
@@ -28,7 +29,7 @@ bool heapprof::isAllocatorFunction(StringRef Name) {
 }
 
 RunBuilder::Call RunBuilder::addCall(const Frame &F) {
-  return {Builder.addFrame(F), isAllocatorFunction(string(F.Function))};
+  return {Builder.addFrame(F), isInAllocator(string(F.Function))};
 }
 
 RunBuilder::Stack RunBuilder::push(Stack Callers, const InlineChain &Chain) {
@@ -58,19 +59,6 @@ uint32_t RunBuilder::contextOf(Stack S, StackKind Kind) {
   return It->second;
 }
 
-static Error checkStacks(const Profile &P, uint64_t FileSize) {
-  StackMeter Meter(P.Nodes.size());
-  for (const Node &N : drop_begin(P.Nodes)) {
-    const Frame &F = P.frame(N);
-    Meter.addNode(N.Caller, P.string(F.Function).size() +
-                                P.string(F.File).size() +
-                                P.string(F.Module).size());
-  }
-  for (const Context &C : P.Contexts)
-    Meter.addContext(C.Leaf);
-  return Meter.check(expansionLimit(FileSize, MaxStackRatio));
-}
-
 Expected<Profile> RunBuilder::finish(Run R, uint64_t FileSize) && {
   erase_if(Contexts,
            [None = noFigures()](const Context &C) { return C.Stats == None; });
@@ -80,7 +68,7 @@ Expected<Profile> RunBuilder::finish(Run R, uint64_t FileSize) && {
     return E;
   Contexts = {};
   Profile P = std::move(Builder).finish();
-  if (Error E = checkStacks(P, FileSize))
+  if (Error E = checkExpansion(P, FileSize))
     return E;
   return P;
 }

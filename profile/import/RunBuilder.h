@@ -3,13 +3,9 @@
 #ifndef HEAPPROF_PROFILE_IMPORT_RUNBUILDER_H
 #define HEAPPROF_PROFILE_IMPORT_RUNBUILDER_H
 
-#include "profile/ProfileBuilder.h"
+#include "profile/model/ProfileBuilder.h"
 
 namespace heapprof {
-
-/// Whether \p Name, mangled or not, is that of an allocation function or of a
-/// part of jemalloc or tcmalloc.
-bool isAllocatorFunction(llvm::StringRef Name);
 
 /// Builds stacks from the outside in, and gives each its context.
 class RunBuilder {
@@ -27,7 +23,7 @@ public:
     NodeId Site = RootNode;
   };
 
-  /// \p Measured is all that the tool knows.
+  /// \p Measured lists the figures that the other profiler records.
   explicit RunBuilder(Measure Measured) : Unmeasured(~Measured) {}
 
   StringId addString(llvm::StringRef Text) { return Builder.addString(Text); }
@@ -35,15 +31,18 @@ public:
     return Builder.current().string(Id);
   }
   Call addCall(const Frame &F);
+  Call addCall(const SourceFrame &F, StringId Module) {
+    return addCall(Builder.intern(F, Module));
+  }
   Stack push(Stack Callers, const InlineChain &Chain);
 
   /// Contexts are numbered from 0, in the order of their first mention.
   uint32_t contextOf(Stack S, StackKind Kind);
   Figures &figures(uint32_t Context) { return Contexts[Context].Stats; }
-  /// Those of no objects.
+  /// Returns the figures of an empty context.
   Figures noFigures() const;
 
-  /// Fills in what \p R lacks and its totals. Fails if the stacks are out of
+  /// Sets the Unmeasured and the Sum of \p R. Fails if the stacks are out of
   /// proportion to \p FileSize.
   llvm::Expected<Profile> finish(Run R, uint64_t FileSize) &&;
 

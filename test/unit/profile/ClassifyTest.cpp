@@ -1,6 +1,6 @@
 //===- ClassifyTest.cpp - The classes' boundaries -------------------------===//
 
-#include "profile/Classify.h"
+#include "profile/model/Classify.h"
 #include "test/unit/profile/TestProfiles.h"
 
 using namespace heapprof;
@@ -27,7 +27,7 @@ static Figures lived(uint64_t TotalNs) {
 static Classifier withMean(uint64_t Accesses, Thresholds Limits = {}) {
   Profile P;
   P.Contexts.push_back({.Stats = accessed(Accesses)});
-  P.Limits = Limits;
+  P.ClassThresholds = Limits;
   return Classifier(P);
 }
 

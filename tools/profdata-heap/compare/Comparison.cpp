@@ -1,8 +1,7 @@
 //===- Comparison.cpp - The costs of two versions -------------------------===//
 
 #include "tools/profdata-heap/compare/Comparison.h"
-#include "profile/Units.h"
-#include "tools/profdata-heap/text/Page.h"
+#include "profile/model/Units.h"
 
 using namespace llvm;
 using namespace heapprof;

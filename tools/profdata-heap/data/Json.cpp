@@ -1,7 +1,7 @@
 //===- Json.cpp - What all JSON outputs share -----------------------------===//
 
 #include "tools/profdata-heap/data/Json.h"
-#include "profile/Units.h"
+#include "profile/model/Units.h"
 
 using namespace llvm;
 using namespace heapprof;
@@ -44,6 +44,16 @@ void heapprof::writeTotals(json::OStream &J, const Totals &Sum) {
   writeInteger(J, "leaked_objects", Sum.LeakedObjects);
   writeInteger(J, "leaked_bytes", Sum.LeakedBytes);
   writeInteger(J, "temporary", Sum.Temporary);
+}
+
+void heapprof::writeLiveBlocks(json::OStream &J, const View &V) {
+  const bool Known = V.totals().LeakedBytes.has_value();
+  for (LeakKind Kind :
+       {LeakKind::Leak, LeakKind::Permanent, LeakKind::Suppressed})
+    J.attributeObject(toString(Kind), [&, Blocks = V.liveBlocks(Kind)] {
+      writeInteger(J, "objects", valueIf(Known, Blocks.Objects));
+      writeInteger(J, "bytes", valueIf(Known, Blocks.Bytes));
+    });
 }
 
 StringRef JsonFrames::render(const Node &N) {

@@ -3,8 +3,8 @@
 #ifndef HEAPPROF_TOOLS_PROFDATA_HEAP_DATA_JSON_H
 #define HEAPPROF_TOOLS_PROFDATA_HEAP_DATA_JSON_H
 
-#include "tools/profdata-heap/analysis/UsageSummary.h"
-#include "tools/profdata-heap/analysis/View.h"
+#include "profile/analysis/UsageSummary.h"
+#include "profile/analysis/View.h"
 #include "llvm/Support/JSON.h"
 #include <array>
 
@@ -16,12 +16,14 @@ constexpr int JsonSchemaVersion = 1;
 /// not UTF-8 become U+FFFD.
 llvm::json::Value textOrNull(llvm::StringRef Text);
 
-/// json::Value holds no more than 64 bits.
+/// Writes an attribute of any width, since json::Value has only 64 bits.
 void writeInteger(llvm::json::OStream &J, llvm::StringRef Key,
                   std::optional<UInt128> Value);
 
 /// Writes the attributes of `totals` into the current object.
 void writeTotals(llvm::json::OStream &J, const Totals &Sum);
+/// Writes an attribute for each kind of leak into the current object.
+void writeLiveBlocks(llvm::json::OStream &J, const View &V);
 
 /// Writes the attribute `caveats`, with each that any of \p Views has. They may
 /// be null.
@@ -56,7 +58,7 @@ private:
   llvm::StringRef render(const Node &N);
 
   const View &V;
-  /// Not inlined, and inlined.
+  /// The JSON of each frame: first when it is not inlined, then when it is.
   std::vector<std::array<std::string, 2>> Texts;
 };
 

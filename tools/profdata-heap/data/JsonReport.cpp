@@ -5,8 +5,8 @@
 //===----------------------------------------------------------------------===//
 
 #include "format/Histogram.h"
-#include "tools/profdata-heap/Report.h"
-#include "tools/profdata-heap/analysis/Names.h"
+#include "profile/analysis/Names.h"
+#include "tools/profdata-heap/data/DataReports.h"
 #include "tools/profdata-heap/data/Json.h"
 #include "tools/profdata-heap/findings/Findings.h"
 #include "llvm/ADT/DenseMap.h"
@@ -101,18 +101,10 @@ private:
 } // namespace
 
 void JsonWriter::writeLeaks() {
-  if (!V.totals().LeakedBytes) {
+  if (V.totals().LeakedBytes)
+    J.attributeObject("leaks", [&] { writeLiveBlocks(J, V); });
+  else
     J.attribute("leaks", nullptr);
-    return;
-  }
-  J.attributeObject("leaks", [&] {
-    for (LeakKind Kind :
-         {LeakKind::Leak, LeakKind::Permanent, LeakKind::Suppressed})
-      J.attributeObject(toString(Kind), [&, Blocks = V.liveBlocks(Kind)] {
-        writeInteger(J, "objects", Blocks.Objects);
-        writeInteger(J, "bytes", Blocks.Bytes);
-      });
-  });
 }
 
 void JsonWriter::writeDetailTotals() {
@@ -126,7 +118,7 @@ void JsonWriter::writeThresholds() {
   for (const ThresholdSetting &Setting : thresholdSettings()) {
     std::string Key = Setting.Name.str();
     std::ranges::replace(Key, '-', '_');
-    J.attribute(Key, P.Limits.*Setting.Member);
+    J.attribute(Key, P.ClassThresholds.*Setting.Member);
   }
 }
 
@@ -210,11 +202,7 @@ void JsonWriter::writeTypes() {
 
 void JsonWriter::writeContext(const View &Owner, const Context &C) {
   Frames.writeStack(J, C);
-  size_t Depth = 0;
-  for (NodeId Id = C.Leaf, Site = V.siteOf(C); Id != Site;
-       Id = P.Nodes[Id].Caller)
-    ++Depth;
-  J.attribute("site_index", valueIf(C.Leaf != RootNode, Depth));
+  J.attribute("site_index", P.depthOf(C, V.siteOf(C)));
   J.attribute("pool", Owner.isOfPools());
   writeFigures(C.Stats, Owner.classes());
   J.attribute("leak_kind",
@@ -243,16 +231,12 @@ void JsonWriter::writeFigures(const Figures &F, const Classifier &Classes) {
     });
   else
     J.attribute("lifetime_ns", nullptr);
-  J.attribute("lifetime_overlaps", F.ifMeasured(Measure::Overlaps, F.Overlaps));
-  J.attribute("overlapped", F.overlapped());
-  J.attribute("migrated", F.ifMeasured(Measure::Migrated, F.Migrated));
-  J.attribute("temporary", F.ifMeasured(Measure::Temporary, F.Temporary));
-  J.attribute("leaked_objects", F.ifMeasured(Measure::Leaks, F.LeakedObjects));
-  J.attribute("leaked_bytes", F.ifMeasured(Measure::Leaks, F.LeakedBytes));
-  J.attribute("bytes_at_peak", F.ifMeasured(Measure::Peak, F.BytesAtPeak));
-  J.attribute("growths", F.ifMeasured(Measure::Growth, F.Growths));
-  J.attribute("grown_from_bytes",
-              F.ifMeasured(Measure::Growth, F.GrownFromBytes));
+  for (const Metric &M : Metrics) {
+    if (!M.JsonKey.empty())
+      J.attribute(M.JsonKey, F.ifMeasured(M.Kind, F.*M.Field));
+    if (M.Field == &Figures::Overlaps)
+      J.attribute("overlapped", F.overlapped());
+  }
   J.attribute("hotness", toString(Classes.hotness(F)));
   J.attribute("longevity", toString(Classes.longevity(F)));
   J.attribute("hotness_reason", Classes.hotnessReason(F));

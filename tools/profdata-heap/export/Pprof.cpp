@@ -7,11 +7,10 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "tools/profdata-heap/analysis/Names.h"
+#include "profile/analysis/Names.h"
+#include "tools/profdata-heap/export/Contributions.h"
 #include "tools/profdata-heap/export/Exports.h"
 #include "tools/profdata-heap/export/Gzip.h"
-#include "tools/profdata-heap/export/Samples.h"
-#include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringMap.h"
 #include "llvm/Support/LEB128.h"
@@ -221,7 +220,7 @@ void PprofWriter::writeSample(const Context &C) {
 
   Message Values;
   for (const TotalField Total : Measured)
-    Values.varint(shareOf(V, C, Total));
+    Values.varint(contributionOf(V, C, Total));
 
   const auto Label = [&](StringRef Key, StringRef Text) {
     return Message()

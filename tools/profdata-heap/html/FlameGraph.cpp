@@ -1,10 +1,9 @@
 //===- FlameGraph.cpp - A flame graph as SVG ------------------------------===//
 
-#include "profile/Units.h"
-#include "tools/profdata-heap/Report.h"
+#include "profile/model/Units.h"
 #include "tools/profdata-heap/html/Embedding.h"
+#include "tools/profdata-heap/html/HtmlReport.h"
 #include "tools/profdata-heap/html/PageData.h"
-#include "tools/profdata-heap/text/Page.h"
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/DJB.h"
@@ -125,7 +124,7 @@ void FlameGraph::writeBox(raw_ostream &OS, const Box &B) const {
   const unsigned Top = HeadHeight + ((NumRows - 1 - B.Row) * RowHeight);
   const uint32_t Hash = djbHash(name(B));
   const std::string Fill =
-      B.Call != RootNode && V.frames().isUsers(B.Call)
+      B.Call != RootNode && V.frames().isUserCode(B.Call)
           ? formatv("#ff{0:x-2}{1:x-2}", 150 + (Hash % 70), 90 + (Hash % 41))
                 .str()
           : "#ccd2db";

@@ -6,8 +6,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "profile/Units.h"
-#include "tools/profdata-heap/Report.h"
+#include "tools/profdata-heap/html/HtmlReport.h"
 #include "tools/profdata-heap/data/Json.h"
 #include "tools/profdata-heap/findings/Findings.h"
 #include "tools/profdata-heap/html/Assets.h"
@@ -46,16 +45,6 @@ static std::vector<const Context *> chooseRows(const View &V,
   return Rows.takeVector();
 }
 
-/// How far \p Site is from the end of the stack of \p C, if it is on it.
-static std::optional<size_t> depthOf(const Profile &P, const Context &C,
-                                     NodeId Site) {
-  size_t Depth = 0;
-  for (NodeId Id = C.Leaf; Id != RootNode; Id = P.Nodes[Id].Caller, ++Depth)
-    if (Id == Site)
-      return Depth;
-  return std::nullopt;
-}
-
 static std::string describeCall(const View &V, NodeId Call) {
   const Profile &P = V.profile();
   if (Call == RootNode)
@@ -80,30 +69,15 @@ static void writeFindings(json::OStream &J, const View &V,
         J.attribute("remedy", printable(F.Remedy));
         J.attribute("context", valueIf(!isInPools(V, *Lead),
                                        find(Rows, Lead) - Rows.begin()));
-        J.attribute("depth", depthOf(V.profile(), *Lead, F.Site));
+        J.attribute("depth", V.profile().depthOf(*Lead, F.Site));
         if (isInPools(V, *Lead))
           J.attribute("poolSite", describeCall(V, F.Site));
       });
   });
 }
 
-static void writeLiveBlocks(json::OStream &J, const View &V) {
-  J.attributeObject("live", [&] {
-    for (LeakKind Kind :
-         {LeakKind::Leak, LeakKind::Permanent, LeakKind::Suppressed})
-      J.attributeObject(toString(Kind), [&] {
-        const LiveBlocks Blocks = V.liveBlocks(Kind);
-        const bool Known = V.totals().LeakedBytes.has_value();
-        writeInteger(J, "objects", valueIf(Known, Blocks.Objects));
-        writeInteger(J, "bytes", valueIf(Known, Blocks.Bytes));
-      });
-  });
-}
-
 static void writeProcesses(json::OStream &J, const Profile &P) {
-  auto Ranked = to_vector(make_pointer_range(P.Runs));
-  std::ranges::sort(
-      Ranked, [](const Run *A, const Run *B) { return A->peaksAbove(*B); });
+  const std::vector<const Run *> Ranked = P.runsByPeak();
   J.attributeArray("processes", [&] {
     for (size_t Index = 0; Index != Ranked.size(); ++Index)
       J.object([&] {
@@ -145,10 +119,10 @@ static void writeReport(json::OStream &J, const View &V,
   J.attribute("meanDensity", V.classes().meanDensity());
   J.attributeObject("thresholds", [&] {
     for (const ThresholdSetting &S : thresholdSettings())
-      J.attribute(S.Name, P.Limits.*S.Member);
+      J.attribute(S.Name, P.ClassThresholds.*S.Member);
   });
   J.attributeObject("totals", [&] { writeTotals(J, V.totals()); });
-  writeLiveBlocks(J, V);
+  J.attributeObject("live", [&] { writeLiveBlocks(J, V); });
   writeFindings(J, V, Shown, Rows);
   writeProcesses(J, P);
   writeContextTables(J, V, Rows, Options.EmbedSource);

@@ -1,10 +1,10 @@
 //===- PageData.cpp - The contexts and stacks of a page -------------------===//
 
 #include "tools/profdata-heap/html/PageData.h"
-#include "profile/Units.h"
-#include "tools/profdata-heap/Report.h"
+#include "profile/model/Units.h"
 #include "tools/profdata-heap/data/Json.h"
 #include "tools/profdata-heap/html/Embedding.h"
+#include "tools/profdata-heap/support/ReportOptions.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/SmallString.h"
 #include "llvm/ADT/StringExtras.h"
@@ -197,11 +197,9 @@ void TableWriter::writeContexts() {
     textColumn("longevityReason", [&](const Context &C) {
       return Classes.longevityReason(C.Stats);
     });
-    Figure("percentOfRun", [&](const Figures &F) -> json::Value {
-      if (Classes.longevity(F) == Longevity::Unknown)
-        return nullptr;
-      return 100 * static_cast<double>(F.TotalLifetimeNs) /
-             static_cast<double>(F.TotalRunNs);
+    Figure("percentOfRun", [&](const Figures &F) {
+      return valueIf(Classes.longevity(F) != Longevity::Unknown,
+                     percentOfRun(F));
     });
     Figure("sizes", [](const Figures &F) {
       return distribution(F.has(Measure::Sizes), F.SizeHistogram, F.Size);
@@ -222,7 +220,8 @@ void TableWriter::writeStacks() {
            [&](NodeId Id) { return Frames.lookup(P.Nodes[Id].Callee); });
     column("inlined", Nodes,
            [&](NodeId Id) { return int{P.Nodes[Id].Inlined}; });
-    column("users", Nodes, [&](NodeId Id) { return int{Names.isUsers(Id)}; });
+    column("users", Nodes,
+           [&](NodeId Id) { return int{Names.isUserCode(Id)}; });
   });
   auto Field = [&](StringRef Name, auto Get) {
     column(Name, make_first_range(Frames),
@@ -254,7 +253,7 @@ std::vector<FrameId> TableWriter::callsByImportance() const {
   constexpr size_t NumLeadingSites = 1000;
   std::vector<FrameId> Calls;
   auto Add = [&](NodeId Id) {
-    if (Id != RootNode && V.frames().isUsers(Id))
+    if (Id != RootNode && V.frames().isUserCode(Id))
       Calls.push_back(P.Nodes[Id].Callee);
   };
   for (const Context *C : Rows.take_front(NumLeadingSites))

@@ -8,12 +8,12 @@
 #ifndef HEAPPROF_TOOLS_PROFDATA_HEAP_HTML_PAGEDATA_H
 #define HEAPPROF_TOOLS_PROFDATA_HEAP_HTML_PAGEDATA_H
 
-#include "tools/profdata-heap/analysis/View.h"
+#include "profile/analysis/View.h"
 #include "llvm/Support/JSON.h"
 
 namespace heapprof::html {
 
-/// "app" or "client, server". Printable.
+/// Returns printable text such as "app" or "client, server".
 std::string describePrograms(const Profile &P);
 
 /// Writes the attributes `costs`, `contexts`, `nodes`, `frames`, `functions`

@@ -3,8 +3,9 @@ target_sources(heapprof-report PRIVATE
   ContextList.cpp
   Detail.cpp
   GroupList.cpp
-  Page.cpp
+  Printer.cpp
   Processes.cpp
+  StackOutline.cpp
   Stacks.cpp
   Summary.cpp
   TextReport.cpp)

@@ -1,0 +1,110 @@
+//===- Cost.cpp - What contexts are ranked by -----------------------------===//
+
+#include "profile/analysis/Cost.h"
+#include "profile/model/Units.h"
+#include "llvm/ADT/STLExtras.h"
+#include <array>
+#include <tuple>
+
+using namespace llvm;
+using namespace heapprof;
+
+template <auto Member, Measure Kind = Measure::None>
+static std::optional<CostValue> valueOf(const Figures &F) {
+  if (!F.has(Kind))
+    return std::nullopt;
+  return std::invoke(Member, F);
+}
+
+static std::optional<CostValue> totalAccesses(const Figures &F) {
+  if (!F.Accesses)
+    return std::nullopt;
+  return F.Accesses->Total;
+}
+
+template <std::string (*Format)(UInt128)>
+static std::string formatAsInteger(CostValue Value) {
+  return Format(static_cast<UInt128>(Value));
+}
+
+static std::string formatDensity(CostValue Value) {
+  return formatNumber(static_cast<double>(Value)) + "/B";
+}
+
+ArrayRef<Cost> heapprof::allCosts() {
+  static constexpr auto Costs = std::to_array<Cost>({
+      {"allocations", "objects allocated",
+       valueOf<&Figures::Allocations, Measure::Allocations>,
+       &Totals::Allocations, formatAsInteger<formatCount>},
+      {"bytes", "bytes allocated",
+       valueOf<&Figures::Bytes, Measure::Allocations>, &Totals::Bytes,
+       formatAsInteger<formatBytes>},
+      {"accesses", "accesses", totalAccesses, &Totals::Accesses,
+       formatAsInteger<formatCount>},
+      {"density", "accesses per allocated byte", valueOf<&Figures::density>,
+       nullptr, formatDensity},
+      {"lifetime", "mean lifetime", valueOf<&Figures::meanLifetimeNs>, nullptr,
+       formatAsInteger<formatDuration>},
+      {"peak", "bytes live at the peak",
+       valueOf<&Figures::BytesAtPeak, Measure::Peak>, &Totals::PeakBytes,
+       formatAsInteger<formatBytes>},
+      {"leaked", "bytes leaked", valueOf<&Figures::LeakedBytes, Measure::Leaks>,
+       &Totals::LeakedBytes, formatAsInteger<formatBytes>},
+      {"temporary", "temporary objects",
+       valueOf<&Figures::Temporary, Measure::Temporary>, &Totals::Temporary,
+       formatAsInteger<formatCount>},
+  });
+  return Costs;
+}
+
+const Cost *heapprof::findCost(StringRef Name) {
+  const Cost *Found =
+      find_if(allCosts(), [&](const Cost &C) { return C.Name == Name; });
+  return Found == allCosts().end() ? nullptr : Found;
+}
+
+static Error makeUnmeasuredError(const Cost &By, StringRef Who) {
+  return createStringError("'" + By.Name + "' was not measured by " + Who);
+}
+
+Error heapprof::checkMeasured(const Profile &P, const Cost &By) {
+  if (P.Contexts.empty() || any_of(P.Contexts, [&](const Context &C) {
+        return By.ValueOf(C.Stats).has_value();
+      }))
+    return Error::success();
+  return makeUnmeasuredError(By, "this profile");
+}
+
+Error heapprof::checkTotal(const Profile &P, const Cost &By, StringRef Use) {
+  if (!By.isAdditive())
+    return createStringError("'" + By.Name +
+                             "' does not add up over contexts, as " + Use +
+                             " needs; choose another cost");
+  if (P.totals().*By.Total)
+    return Error::success();
+  return makeUnmeasuredError(
+      By, P.Runs.size() == 1 ? "this profile" : "every run of this profile");
+}
+
+std::vector<size_t> heapprof::rankFigures(ArrayRef<const Figures *> Rows,
+                                          const Cost &By, size_t Limit) {
+  // Complemented, so that ascending order ranks them and ends ties by position.
+  using Key = std::tuple<CostValue, uint64_t, uint64_t, size_t>;
+  std::vector<Key> Keys;
+  Keys.reserve(Rows.size());
+  for (auto [Index, F] : enumerate(Rows))
+    Keys.emplace_back(-By.ValueOf(*F).value_or(-1), ~F->Bytes, ~F->Allocations,
+                      Index);
+  if (Limit < Keys.size()) {
+    std::ranges::nth_element(Keys,
+                             Keys.begin() + static_cast<ptrdiff_t>(Limit));
+    Keys.resize(Limit);
+  }
+  std::ranges::sort(Keys);
+
+  std::vector<size_t> Ranked;
+  Ranked.reserve(Keys.size());
+  for (const Key &K : Keys)
+    Ranked.push_back(std::get<3>(K));
+  return Ranked;
+}
