@@ -1,41 +1,43 @@
 add_library(HeapProf MODULE
+  CountAccesses.cpp
   Plugin.cpp
+  analysis/Barriers.cpp
+  analysis/MinCut.cpp
+  analysis/Operations.cpp
+  analysis/Pointers.cpp
+  target/x86_64/CellUpdate.cpp
+  target/x86_64/CounterUpdate.cpp
+  target/x86_64/Intrinsics.cpp
+  target/x86_64/Target.cpp
+  target/x86_64/UpdatePosition.cpp
   counting/Accesses.cpp
-  counting/Barriers.cpp
   counting/BlockOperations.cpp
   counting/CallSites.cpp
-  counting/CountAccesses.cpp
   counting/IgnoreList.cpp
   counting/Marks.cpp
-  counting/MinCut.cpp
-  counting/Operations.cpp
-  counting/Pointers.cpp
   counting/SelectFunctions.cpp
-  counting/ShadowUpdate.cpp
   counting/TripCounts.cpp
   counting/UpdatePlan.cpp
-  counting/UpdatePosition.cpp
   counting/UpdateRewriter.cpp
-  detail/CellUpdate.cpp
   detail/CountBytes.cpp
   detail/Groups.cpp
   detail/HeldRange.cpp
   detail/Lookups.cpp
   detail/RuntimeCalls.cpp
   detail/Sweeps.cpp
+  types/DebugTypes.cpp
+  types/Inference.cpp
+  types/Layout.cpp
+  types/Receivers.cpp
+  types/Sizes.cpp
+  types/TypePasses.cpp
   hints/Alignment.cpp
   hints/Automaton.cpp
   hints/HintPasses.cpp
   hints/HintWord.cpp
   hints/Remarks.cpp
   hints/Rewriter.cpp
-  hints/SiteMatcher.cpp
-  types/DebugTypes.cpp
-  types/Inference.cpp
-  types/Layout.cpp
-  types/Receivers.cpp
-  types/Sizes.cpp
-  types/TypePasses.cpp)
+  hints/SiteMatcher.cpp)
 target_link_libraries(HeapProf PRIVATE heapprof-profile LLVM)
 set_target_properties(HeapProf PROPERTIES PREFIX "" VISIBILITY_INLINES_HIDDEN ON)
 heapprof_install_private_library(HeapProf)

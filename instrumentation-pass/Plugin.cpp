@@ -6,8 +6,8 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "instrumentation-pass/CountAccesses.h"
 #include "instrumentation-pass/counting/CallSites.h"
-#include "instrumentation-pass/counting/CountAccesses.h"
 #include "instrumentation-pass/counting/SelectFunctions.h"
 #include "instrumentation-pass/hints/HintPasses.h"
 #include "instrumentation-pass/types/TypePasses.h"

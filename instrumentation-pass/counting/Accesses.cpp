@@ -2,15 +2,27 @@
 
 #include "instrumentation-pass/counting/Accesses.h"
 #include "instrumentation-pass/counting/Marks.h"
-#include "instrumentation-pass/counting/Operations.h"
-#include "instrumentation-pass/counting/Pointers.h"
-#include "llvm/Analysis/InstSimplifyFolder.h"
-#include "llvm/IR/IRBuilder.h"
+#include "instrumentation-pass/target/Target.h"
+#include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicInst.h"
 
 using namespace llvm;
 
 namespace heapprof {
+
+SmallVector<Operation, 2> countedOperations(Instruction &I, Storage Where,
+                                            const Exemptions &Exempt,
+                                            const TargetLibraryInfo &TLI) {
+  if (Exempt.contains(I) || !(isa<CallBase>(I) || I.mayReadOrWriteMemory()))
+    return {};
+  OperationList List(I, TLI);
+  if (auto *Call = dyn_cast<IntrinsicInst>(&I))
+    target::describeIntrinsic(*Call, List);
+  return filter_to_vector<2>(List.operations(), [&](const Operation &Op) {
+    return mayPointInto(Where, Op.Pointer);
+  });
+}
 
 namespace {
 
@@ -134,10 +146,8 @@ std::vector<Access> findAccesses(Function &F, const Exemptions &Exempt,
                                  const TargetLibraryInfo &TLI) {
   std::vector<Access> Found;
   for (Instruction &I : instructions(F))
-    if (!Exempt.contains(I))
-      for (const Operation &Op : operationsOf(I, TLI))
-        if (mayPointInto(Storage::Heap, Op.Pointer))
-          AccessFinder(I, Found).find(Op);
+    for (const Operation &Op : countedOperations(I, Storage::Heap, Exempt, TLI))
+      AccessFinder(I, Found).find(Op);
   return Found;
 }
 

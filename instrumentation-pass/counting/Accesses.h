@@ -3,18 +3,20 @@
 #ifndef HEAPPROF_INSTRUMENTATION_PASS_COUNTING_ACCESSES_H
 #define HEAPPROF_INSTRUMENTATION_PASS_COUNTING_ACCESSES_H
 
-#include <vector>
+#include "instrumentation-pass/analysis/Operations.h"
+#include "instrumentation-pass/analysis/Pointers.h"
 
-namespace llvm {
-class Function;
-class Instruction;
-class TargetLibraryInfo;
-class Value;
-} // namespace llvm
+#include <vector>
 
 namespace heapprof {
 
 class Exemptions;
+
+/// Returns the operations of \p I that may reach \p Where and that instrumented
+/// code must count. This may insert code before \p I.
+llvm::SmallVector<Operation, 2>
+countedOperations(llvm::Instruction &I, Storage Where, const Exemptions &Exempt,
+                  const llvm::TargetLibraryInfo &TLI);
 
 /// What one instruction adds to the count of one object.
 struct Access {

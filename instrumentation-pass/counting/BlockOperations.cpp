@@ -1,9 +1,9 @@
 //===- BlockOperations.cpp - Copies, fills and comparisons ----------------===//
 
 #include "instrumentation-pass/counting/BlockOperations.h"
+#include "instrumentation-pass/analysis/Operations.h"
 #include "instrumentation-pass/counting/Marks.h"
 #include "llvm/Analysis/TargetLibraryInfo.h"
-#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
@@ -14,52 +14,6 @@
 using namespace llvm;
 
 namespace heapprof {
-
-// About the lengths up to which the back end would avoid a call.
-constexpr uint64_t MaxInlineCopy = 128;
-constexpr uint64_t MaxInlineComparison = 32;
-
-static bool isAtMost(const Value *Length, uint64_t Limit) {
-  const auto *Known = dyn_cast<ConstantInt>(Length);
-  return Known && Known->getZExtValue() <= Limit;
-}
-
-static SmallVector<Value *, 2> pointerOperands(const MemIntrinsic &Call) {
-  if (const auto *Transfer = dyn_cast<MemTransferInst>(&Call))
-    return {Transfer->getRawDest(), Transfer->getRawSource()};
-  return {Call.getRawDest()};
-}
-
-static bool isShortEqualityTest(const CallBase &Call,
-                                const TargetLibraryInfo &TLI) {
-  LibFunc Callee = NotLibFunc;
-  if (!isa<CallInst>(Call) || Call.isMustTailCall() ||
-      !TLI.getLibFunc(Call, Callee) || !TLI.has(Callee))
-    return false;
-  return (Callee == LibFunc_bcmp ||
-          (Callee == LibFunc_memcmp &&
-           isOnlyUsedInZeroEqualityComparison(&Call))) &&
-         isAtMost(Call.getArgOperand(2), MaxInlineComparison);
-}
-
-std::optional<BlockOperation>
-asInlineBlockOperation(const CallBase &Call, const TargetLibraryInfo &TLI) {
-  if (isShortEqualityTest(Call, TLI))
-    return {{{Call.getArgOperand(0), Call.getArgOperand(1)},
-             Call.getArgOperand(2)}};
-
-  const auto *Memory = dyn_cast<MemIntrinsic>(&Call);
-  if (!Memory)
-    return std::nullopt;
-  const SmallVector<Value *, 2> Operands = pointerOperands(*Memory);
-  const bool CannotBeCall =
-      Memory->isForceInlined() || any_of(Operands, [](const Value *Pointer) {
-        return Pointer->getType()->getPointerAddressSpace() != 0;
-      });
-  if (CannotBeCall || isAtMost(Memory->getLength(), MaxInlineCopy))
-    return {{Operands, Memory->getLength()}};
-  return std::nullopt;
-}
 
 namespace {
 /// A part of a block that fits in a register.
@@ -116,15 +70,11 @@ static void expandEqualityTest(CallBase &Call, uint64_t Length) {
   Call.eraseFromParent();
 }
 
-static void forceInline(CallBase &Call, const Value *Length) {
-  const auto *Known = dyn_cast<ConstantInt>(Length);
-  auto *Memory = dyn_cast<MemIntrinsic>(&Call);
-  if (!Memory) {
-    expandEqualityTest(Call, Known->getZExtValue());
-  } else if (Memory->isForceInlined() || !isAtMost(Length, MaxInlineCopy)) {
-    return;
-  } else if (auto *Move = dyn_cast<MemMoveInst>(Memory)) {
-    expandMove(*Move, Known->getZExtValue());
+static void forceInline(CallBase &Call, uint64_t Length) {
+  if (!isa<MemIntrinsic>(Call)) {
+    expandEqualityTest(Call, Length);
+  } else if (auto *Move = dyn_cast<MemMoveInst>(&Call)) {
+    expandMove(*Move, Length);
   } else {
     SmallVector<Type *, 3> Overloads;
     Intrinsic::getIntrinsicSignature(Call.getCalledFunction(), Overloads);
@@ -163,12 +113,14 @@ static void lower(CallBase &Call, Storage Where, const TargetLibraryInfo &TLI) {
       }))
     return;
 
-  if (const auto Block = asInlineBlockOperation(Call, TLI))
-    forceInline(Call, Block->Length);
-  else if (auto *Memory = dyn_cast<MemIntrinsic>(&Call))
+  if (const auto Block = asInlineBlockOperation(Call, TLI)) {
+    if (Block->MayBecomeCall)
+      forceInline(Call, cast<ConstantInt>(Block->Length)->getZExtValue());
+  } else if (auto *Memory = dyn_cast<MemIntrinsic>(&Call)) {
     forceCall(*Memory);
-  else
+  } else {
     Call.addFnAttr(Attribute::NoBuiltin);
+  }
 }
 
 void lowerBlockOperations(Function &F, Storage Where, const Exemptions &Exempt,

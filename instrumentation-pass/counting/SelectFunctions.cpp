@@ -3,6 +3,7 @@
 #include "instrumentation-pass/counting/SelectFunctions.h"
 #include "instrumentation-pass/counting/CallSites.h"
 #include "instrumentation-pass/counting/IgnoreList.h"
+#include "instrumentation-pass/target/Target.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Instructions.h"
@@ -13,11 +14,6 @@
 using namespace llvm;
 
 namespace heapprof {
-
-static bool isSupported(const Triple &Target) {
-  return Target.getArch() == Triple::x86_64 && Target.isOSLinux() &&
-         !Target.isX32();
-}
 
 /// Returns the functions that the loader runs before the shadow exists: ifunc
 /// resolvers, and the copies that this gives them of the functions they call.
@@ -63,15 +59,8 @@ static bool mayLeakLoads(const Function &F) {
 }
 
 PreservedAnalyses SelectFunctionsPass::run(Module &M, ModuleAnalysisManager &) {
-  const Triple &Target = M.getTargetTriple();
-  if (Target.isGPU())
+  if (!target::checkModule(M, "-fheap-profile"))
     return PreservedAnalyses::all();
-  if (!isSupported(Target)) {
-    M.getContext().emitError(
-        "-fheap-profile supports only x86-64 Linux, not '" + Target.str() +
-        "'");
-    return PreservedAnalyses::all();
-  }
   Expected<IgnoreList> Ignored = IgnoreList::read(IgnoreListPaths);
   if (!Ignored) {
     M.getContext().emitError("cannot read the heap profile ignore list " +

@@ -28,10 +28,10 @@
 //===----------------------------------------------------------------------===//
 
 #include "instrumentation-pass/counting/UpdatePlan.h"
-#include "instrumentation-pass/counting/Barriers.h"
-#include "instrumentation-pass/counting/MinCut.h"
-#include "instrumentation-pass/counting/Pointers.h"
-#include "instrumentation-pass/counting/UpdatePosition.h"
+#include "instrumentation-pass/analysis/Barriers.h"
+#include "instrumentation-pass/analysis/MinCut.h"
+#include "instrumentation-pass/analysis/Pointers.h"
+#include "instrumentation-pass/target/Target.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Analysis/BlockFrequencyInfo.h"
@@ -261,6 +261,13 @@ void ObjectPlanner::propagateEmpty() {
   }
 }
 
+static Instruction *updatePositionFor(const Stretch &S) {
+  SmallVector<Value *> Operands;
+  for (const Access &A : S.Accesses)
+    Operands.append({A.Address, A.Count});
+  return target::findUpdatePosition(S.Accesses.back().At, Operands, S.Until);
+}
+
 void ObjectPlanner::addRuns(ObjectPlan &Plan) const {
   for (const Stretch &S : Stretches) {
     const BlockState State = Region.lookup(S.block());
@@ -268,7 +275,7 @@ void ObjectPlanner::addRuns(ObjectPlan &Plan) const {
     R.Inherits = &S == State.Head && State.PendingIn;
     R.InheritsAddress = R.Inherits && !State.MayEnterEmpty;
     if (&S != State.Tail || !State.PendingOut)
-      R.UpdateBefore = findUpdatePosition(S.Accesses, S.Until);
+      R.UpdateBefore = updatePositionFor(S);
   }
   for (const auto &[Block, State] : Region)
     if (State.PendingIn && !State.Head &&

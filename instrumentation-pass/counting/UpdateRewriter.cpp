@@ -7,8 +7,9 @@
 //===----------------------------------------------------------------------===//
 
 #include "instrumentation-pass/counting/UpdateRewriter.h"
-#include "instrumentation-pass/counting/ShadowUpdate.h"
+#include "format/Shadow.h"
 #include "instrumentation-pass/counting/TripCounts.h"
+#include "instrumentation-pass/target/Target.h"
 #include "llvm/Analysis/InstructionSimplify.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/ScalarEvolution.h"
@@ -201,6 +202,30 @@ static void eraseUnused(Bookkeeping &Code) {
     I->eraseFromParent();
 }
 
+/// An upper bound on \p Count that saturates at InlineLimit.
+static uint64_t upperBound(const Value *Count,
+                           SmallDenseMap<const Value *, uint64_t> &Bounds) {
+  constexpr unsigned MaxValues = 256;
+  if (const auto *Known = dyn_cast<ConstantInt>(Count))
+    return Known->getLimitedValue(shadow::InlineLimit);
+  // A value that depends on itself finds this entry.
+  const auto [Entry, IsNew] = Bounds.try_emplace(Count, shadow::InlineLimit);
+  const auto *I = dyn_cast<Instruction>(Count);
+  if (!IsNew || !I || Bounds.size() > MaxValues)
+    return Entry->second;
+
+  uint64_t Bound = shadow::InlineLimit;
+  if (isa<PHINode>(I)) {
+    Bound = 0;
+    for (const Value *Incoming : I->operands())
+      Bound = std::max(Bound, upperBound(Incoming, Bounds));
+  } else if (I->getOpcode() == Instruction::Add) {
+    Bound = upperBound(I->getOperand(0), Bounds) +
+            upperBound(I->getOperand(1), Bounds);
+  }
+  return Bounds[Count] = std::min(Bound, shadow::InlineLimit);
+}
+
 void applyPlan(Function &F, const UpdatePlan &Plan, UpdateMode Mode,
                FunctionAnalysisManager &FAM) {
   EdgeBlocks Edges;
@@ -224,8 +249,11 @@ void applyPlan(Function &F, const UpdatePlan &Plan, UpdateMode Mode,
   }
 
   for (const Update &U : Updates) {
-    emitShadowUpdate(U.Count, U.Address->getOperand(0), U.Count->getOperand(0),
-                     Mode);
+    Value *Count = U.Count->getOperand(0);
+    SmallDenseMap<const Value *, uint64_t> Bounds;
+    target::emitCounterUpdate(U.Count, U.Address->getOperand(0), Count,
+                              upperBound(Count, Bounds),
+                              Mode == UpdateMode::Atomic);
     Code.insert(U.Address);
   }
   eraseUnused(Code);

@@ -6,8 +6,8 @@
 //===----------------------------------------------------------------------===//
 
 #include "instrumentation-pass/detail/CountBytes.h"
-#include "instrumentation-pass/counting/Barriers.h"
-#include "instrumentation-pass/counting/UpdatePosition.h"
+#include "instrumentation-pass/analysis/Barriers.h"
+#include "instrumentation-pass/counting/Accesses.h"
 #include "instrumentation-pass/detail/Groups.h"
 #include "instrumentation-pass/detail/Lookups.h"
 #include "instrumentation-pass/detail/RuntimeCalls.h"
@@ -83,10 +83,9 @@ void ByteCounter::findAccesses(const Exemptions &Exempt) {
   const TargetLibraryInfo &TLI = FAM.getResult<TargetLibraryAnalysis>(F);
   for (BasicBlock *Block : ReversePostOrderTraversal(&F))
     for (Instruction &I : *Block)
-      if (!Exempt.contains(I))
-        for (const Operation &Op : operationsOf(I, TLI))
-          if (mayPointInto(Options.Where, Op.Pointer))
-            add(I, Op);
+      for (const Operation &Op :
+           countedOperations(I, Options.Where, Exempt, TLI))
+        add(I, Op);
 }
 
 void ByteCounter::planSweeps() {
@@ -128,7 +127,6 @@ void ByteCounter::emitGroups() {
 
   // An update looks like a barrier, so all positions are found first.
   std::vector<std::pair<Group, Instruction *>> Placed;
-  Value *const One = ConstantInt::get(Type::getInt64Ty(F.getContext()), 1);
   for (ArrayRef<ByteAccess> Left = Inline; !Left.empty();) {
     Instruction *Limit = Left.front().At;
     while (!Limit->isTerminator() && !Stops.contains(*Limit))
@@ -139,8 +137,8 @@ void ByteCounter::emitGroups() {
                  !Limit->comesBefore(A.At);
         });
     for (Group &Each : formGroups(Together, SE)) {
-      Instruction *Position = findUpdatePosition(
-          Access{Each.Last, Each.Base, Each.Base, One}, Limit);
+      Instruction *Position =
+          target::findUpdatePosition(Each.Last, Each.Base, Limit);
       Placed.emplace_back(std::move(Each), Position);
     }
     Left = Left.drop_front(Together.size());
@@ -150,7 +148,7 @@ void ByteCounter::emitGroups() {
     IRBuilder<> Builder(Position);
     Value *Entry = Shared ? Shared->entryFor(Each.Base, Each.Which, Position)
                           : emitLookup(Builder, Each.Which, Each.Base);
-    emitUpdate(Builder, Each.Which, Entry, Each.Base, Each.Added);
+    target::emitCellUpdate(Builder, Each.Which, Entry, Each.Base, Each.Added);
   }
 }
 

@@ -3,8 +3,8 @@
 #ifndef HEAPPROF_INSTRUMENTATION_PASS_DETAIL_COUNTBYTES_H
 #define HEAPPROF_INSTRUMENTATION_PASS_DETAIL_COUNTBYTES_H
 
+#include "instrumentation-pass/analysis/Pointers.h"
 #include "instrumentation-pass/counting/Marks.h"
-#include "instrumentation-pass/counting/Pointers.h"
 #include "llvm/IR/PassManager.h"
 
 namespace heapprof {

@@ -9,7 +9,7 @@
 #ifndef HEAPPROF_INSTRUMENTATION_PASS_DETAIL_GROUPS_H
 #define HEAPPROF_INSTRUMENTATION_PASS_DETAIL_GROUPS_H
 
-#include "instrumentation-pass/detail/CellUpdate.h"
+#include "instrumentation-pass/target/Target.h"
 
 namespace llvm {
 class ScalarEvolution;

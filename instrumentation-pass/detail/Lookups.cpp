@@ -1,7 +1,7 @@
 //===- Lookups.cpp - Shares the lookups of cells --------------------------===//
 
 #include "instrumentation-pass/detail/Lookups.h"
-#include "instrumentation-pass/counting/Barriers.h"
+#include "instrumentation-pass/analysis/Barriers.h"
 #include "instrumentation-pass/detail/Groups.h"
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/Analysis/BlockFrequencyInfo.h"
@@ -15,6 +15,17 @@ namespace heapprof {
 
 /// How many earlier lookups of a base are tried, the latest first.
 constexpr size_t MaxCandidates = 16;
+
+Value *emitLookup(IRBuilderBase &Builder, detail::Plane Which, Value *Base) {
+  Value *Bits = Builder.CreatePtrToInt(Base, Builder.getInt64Ty());
+  Value *Offset = Builder.CreateAdd(
+      Builder.CreateShl(Builder.CreateAShr(Bits, detail::RegionShift), 3),
+      Builder.getInt64(detail::tableOf(Which)));
+  // It is volatile, as LLVM knows that malloc changes no memory of ours.
+  return Builder.CreateLoad(Builder.getInt64Ty(),
+                            target::emitStripeAddress(Builder, Offset),
+                            /*isVolatile=*/true, "heapprof.entry");
+}
 
 Lookups::Lookups(Function &F, const Barriers &Barriers,
                  FunctionAnalysisManager &FAM)

@@ -10,9 +10,9 @@
 #include <tuple>
 
 namespace llvm {
-class BasicBlock;
 class BlockFrequencyInfo;
 class DominatorTree;
+class IRBuilderBase;
 class Instruction;
 class LoopInfo;
 class ScalarEvolution;
@@ -22,6 +22,10 @@ class Value;
 namespace heapprof {
 
 class Barriers;
+
+/// Loads the entry for \p Base from a plane's table; see format/Detail.h.
+llvm::Value *emitLookup(llvm::IRBuilderBase &Builder, detail::Plane Which,
+                        llvm::Value *Base);
 
 /// A lookup stays valid until the next barrier. So the code of a function is
 /// divided into *epochs*: one begins after each barrier, and where different

@@ -4,7 +4,7 @@
 #define HEAPPROF_INSTRUMENTATION_PASS_DETAIL_RUNTIMECALLS_H
 
 #include "format/Detail.h"
-#include "instrumentation-pass/counting/Operations.h"
+#include "instrumentation-pass/analysis/Operations.h"
 #include "llvm/IR/IRBuilder.h"
 
 namespace heapprof {

@@ -1,8 +1,9 @@
 //===- Sweeps.cpp - Counts a loop's accesses after it ---------------------===//
 
 #include "instrumentation-pass/detail/Sweeps.h"
-#include "instrumentation-pass/counting/Pointers.h"
+#include "instrumentation-pass/analysis/Pointers.h"
 #include "instrumentation-pass/detail/HeldRange.h"
+#include "instrumentation-pass/detail/Lookups.h"
 #include "instrumentation-pass/detail/RuntimeCalls.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/ScalarEvolution.h"
@@ -247,9 +248,9 @@ void SweptLoop::emit() const {
     IRBuilder<> Builder(SplitBlockAndInsertIfThen(IsShort, Last->getIterator(),
                                                   /*Unreachable=*/false));
     for (const Group &Each : Groups)
-      emitUpdate(Builder, Each.Which,
-                 emitLookup(Builder, Each.Which, Each.Base), Each.Base,
-                 Each.Added);
+      target::emitCellUpdate(Builder, Each.Which,
+                             emitLookup(Builder, Each.Which, Each.Base),
+                             Each.Base, Each.Added);
   }
   IRBuilder<> Builder(AfterLoop);
   Builder.SetCurrentDebugLocation(Own.Latch->getDebugLoc());

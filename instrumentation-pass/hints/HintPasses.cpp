@@ -1,10 +1,10 @@
 //===- HintPasses.cpp - Applies a profile's hints -------------------------===//
 
 #include "instrumentation-pass/hints/HintPasses.h"
-#include "instrumentation-pass/Target.h"
 #include "instrumentation-pass/hints/Remarks.h"
 #include "instrumentation-pass/hints/Rewriter.h"
 #include "instrumentation-pass/hints/SiteMatcher.h"
+#include "instrumentation-pass/target/Target.h"
 #include "profile/MergedFile.h"
 #include "profile/hints/Plan.h"
 #include "llvm/ADT/DenseSet.h"
@@ -49,7 +49,7 @@ static void keepDecidingCallsApart(Module &M, ArrayRef<Decision> Decisions,
 }
 
 PreservedAnalyses MatchProfilePass::run(Module &M, ModuleAnalysisManager &) {
-  if (!checkTarget(M, "-fheap-profile-use"))
+  if (!target::checkModule(M, "-fheap-profile-use"))
     return PreservedAnalyses::all();
   const HintOptions &Options = Shared->Options;
   if (Error E = readHintPlan(Options.ProfilePath).moveInto(Shared->Hints)) {

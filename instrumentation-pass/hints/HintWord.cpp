@@ -1,7 +1,7 @@
 //===- HintWord.cpp - Code that reads and sets the hint -------------------===//
 
 #include "instrumentation-pass/hints/HintWord.h"
-#include "llvm/IR/InlineAsm.h"
+#include "instrumentation-pass/target/Target.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Transforms/Utils/ModuleUtils.h"
 
@@ -17,15 +17,7 @@ Value *HintWord::address(IRBuilder<> &B) {
         GlobalValue::InitialExecTLSModel);
     appendToUsed(M, Word);
   }
-
-  constexpr unsigned FsAddressSpace = 257;
-  CallInst *Offset = B.CreateCall(
-      InlineAsm::get(FunctionType::get(B.getInt64Ty(), /*isVarArg=*/false),
-                     "movq " HEAPPROF_HINT_STATE "@GOTTPOFF(%rip), $0", "=r",
-                     /*hasSideEffects=*/false));
-  Offset->setDoesNotAccessMemory();
-  Offset->setDoesNotThrow();
-  return B.CreateIntToPtr(Offset, B.getPtrTy(FsAddressSpace));
+  return target::emitHintWordAddress(B);
 }
 
 // These are volatile because LLVM believes that malloc reads no variable.

@@ -9,9 +9,6 @@
 namespace heapprof::hints {
 
 /// Emits accesses to the thread-local word of format/Hints.h.
-///
-/// Each goes through the FS segment, never through a pointer that was computed
-/// earlier: a fiber may come back from a call on another thread.
 class HintWord {
 public:
   /// With \p Define, the module carries the word instead of a library.

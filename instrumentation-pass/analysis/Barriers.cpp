@@ -1,6 +1,6 @@
 //===- Barriers.cpp - Where counts must be up to date ---------------------===//
 
-#include "instrumentation-pass/counting/Barriers.h"
+#include "instrumentation-pass/analysis/Barriers.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/InstIterator.h"

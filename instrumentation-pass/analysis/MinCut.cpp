@@ -5,7 +5,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "instrumentation-pass/counting/MinCut.h"
+#include "instrumentation-pass/analysis/MinCut.h"
 
 #include <algorithm>
 

@@ -1,7 +1,7 @@
 //===- CellUpdate.cpp - The code that updates cells -----------------------===//
 //
-// As in ShadowUpdate.cpp, an update is inline assembly with its rare paths in a
-// subsection. For a word, it is:
+// As in CounterUpdate.cpp, an update is inline assembly with its rare paths in
+// a subsection. For a word, it is:
 //
 //         test      %entry, %entry
 //         jz        done
@@ -17,7 +17,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "instrumentation-pass/detail/CellUpdate.h"
+#include "instrumentation-pass/target/Target.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/ADT/StringExtras.h"
@@ -37,23 +37,10 @@ using detail::Plane;
 static_assert(sizeof(Cell) == 2 && detail::Armed == 0x80,
               "the assembly tests the top bit of each byte");
 
-constexpr unsigned GSAddressSpace = 256;
 constexpr size_t CellsPerVector = 16 / sizeof(Cell);
 constexpr size_t MaxVectorsPerTest = 4;
 /// In the large code model, the steps of each take a register.
 constexpr size_t MaxVectorsPerStatement = MaxVectorsPerTest;
-
-Value *emitLookup(IRBuilderBase &Builder, Plane Which, Value *Base) {
-  Value *Bits = Builder.CreatePtrToInt(Base, Builder.getInt64Ty());
-  Value *Slot = Builder.CreateAdd(
-      Builder.CreateShl(Builder.CreateAShr(Bits, detail::RegionShift), 3),
-      Builder.getInt64(detail::tableOf(Which)));
-  // It is volatile, as LLVM knows that malloc changes no memory of ours.
-  return Builder.CreateLoad(
-      Builder.getInt64Ty(),
-      Builder.CreateIntToPtr(Slot, Builder.getPtrTy(GSAddressSpace)),
-      /*isVolatile=*/true, "heapprof.entry");
-}
 
 template <typename T> static StringRef bytesOf(ArrayRef<T> Values) {
   return {reinterpret_cast<const char *>(Values.data()),
@@ -303,8 +290,8 @@ static void cutStretch(int64_t Offset, ArrayRef<Cell> Cells, size_t Widest,
   }
 }
 
-void emitUpdate(IRBuilderBase &Builder, Plane Which, Value *Entry, Value *Base,
-                const Steps &Added) {
+void target::emitCellUpdate(IRBuilderBase &Builder, Plane Which, Value *Entry,
+                            Value *Base, const Steps &Added) {
   Function &F = *Builder.GetInsertBlock()->getParent();
   const StringRef Features =
       F.getFnAttribute("target-features").getValueAsString();

@@ -1,7 +1,7 @@
 //===- Pointers.h - What a pointer may point to -----------------*- C++ -*-===//
 
-#ifndef HEAPPROF_INSTRUMENTATION_PASS_COUNTING_POINTERS_H
-#define HEAPPROF_INSTRUMENTATION_PASS_COUNTING_POINTERS_H
+#ifndef HEAPPROF_INSTRUMENTATION_PASS_ANALYSIS_POINTERS_H
+#define HEAPPROF_INSTRUMENTATION_PASS_ANALYSIS_POINTERS_H
 
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/SmallPtrSet.h"
@@ -48,4 +48,4 @@ private:
 
 } // namespace heapprof
 
-#endif // HEAPPROF_INSTRUMENTATION_PASS_COUNTING_POINTERS_H
+#endif // HEAPPROF_INSTRUMENTATION_PASS_ANALYSIS_POINTERS_H

@@ -1,6 +1,6 @@
 //===- Pointers.cpp - What a pointer may point to -------------------------===//
 
-#include "instrumentation-pass/counting/Pointers.h"
+#include "instrumentation-pass/analysis/Pointers.h"
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/CFG.h"

@@ -11,7 +11,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "instrumentation-pass/counting/UpdatePosition.h"
+#include "instrumentation-pass/target/Target.h"
 #include "llvm/IR/Instructions.h"
 
 using namespace llvm;
@@ -58,9 +58,9 @@ static bool isComputedBefore(const Value *V, const Instruction *Position) {
          I->comesBefore(Position);
 }
 
-Instruction *findUpdatePosition(ArrayRef<Access> Accesses,
-                                Instruction *Barrier) {
-  Instruction *Last = Accesses.back().At;
+Instruction *target::findUpdatePosition(Instruction *Last,
+                                        ArrayRef<Value *> Operands,
+                                        Instruction *Barrier) {
   if (Last == Barrier)
     return Barrier;
 
@@ -72,9 +72,8 @@ Instruction *findUpdatePosition(ArrayRef<Access> Accesses,
   if (Instruction *End = endOfFoldableSequence(*Load); isa<StoreInst>(End))
     return !Barrier || End->comesBefore(Barrier) ? End->getNextNode()
                                                  : Position;
-  const bool Available = all_of(Accesses, [&](const Access &A) {
-    return isComputedBefore(A.Address, Load) && isComputedBefore(A.Count, Load);
-  });
+  const bool Available = all_of(
+      Operands, [&](const Value *V) { return isComputedBefore(V, Load); });
   return Available ? Load : Position;
 }
 

@@ -1,4 +1,4 @@
-//===- ShadowUpdate.cpp - The code that updates a counter -----------------===//
+//===- CounterUpdate.cpp - The code that updates a counter ----------------===//
 //
 // An update is inline assembly. That makes the addition a single instruction,
 // which a signal handler cannot come between, and hides the rare call from the
@@ -25,11 +25,9 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "instrumentation-pass/counting/ShadowUpdate.h"
 #include "format/Shadow.h"
-#include "llvm/IR/IRBuilder.h"
+#include "instrumentation-pass/target/Target.h"
 #include "llvm/IR/InlineAsm.h"
-#include "llvm/IR/IntrinsicInst.h"
 
 using namespace llvm;
 
@@ -39,30 +37,6 @@ static_assert(sizeof(shadow::Counter) == 2, "the assembly says addw");
 
 /// A 16-bit immediate stalls the decoder, so a larger count takes a register.
 constexpr uint64_t MaxImmediate = INT8_MAX;
-
-/// An upper bound on \p Count that saturates at InlineLimit.
-static uint64_t upperBound(const Value *Count,
-                           SmallDenseMap<const Value *, uint64_t> &Bounds) {
-  constexpr unsigned MaxValues = 256;
-  if (const auto *Known = dyn_cast<ConstantInt>(Count))
-    return Known->getLimitedValue(shadow::InlineLimit);
-  // A value that depends on itself finds this entry.
-  const auto [Entry, IsNew] = Bounds.try_emplace(Count, shadow::InlineLimit);
-  const auto *I = dyn_cast<Instruction>(Count);
-  if (!IsNew || !I || Bounds.size() > MaxValues)
-    return Entry->second;
-
-  uint64_t Bound = shadow::InlineLimit;
-  if (isa<PHINode>(I)) {
-    Bound = 0;
-    for (const Value *Incoming : I->operands())
-      Bound = std::max(Bound, upperBound(Incoming, Bounds));
-  } else if (I->getOpcode() == Instruction::Add) {
-    Bound = upperBound(I->getOperand(0), Bounds) +
-            upperBound(I->getOperand(1), Bounds);
-  }
-  return Bounds[Count] = std::min(Bound, shadow::InlineLimit);
-}
 
 /// A stub that passes the granule and \p Count, if any, to the runtime.
 static std::string stub(StringRef Label, StringRef Callee,
@@ -76,22 +50,20 @@ static std::string stub(StringRef Label, StringRef Callee,
                     .str();
 }
 
-static uint64_t inlineLimit(UpdateMode Mode) {
-  return Mode == UpdateMode::Atomic ? shadow::AtomicInlineLimit
-                                    : shadow::InlineLimit;
+static uint64_t inlineLimit(bool Atomic) {
+  return Atomic ? shadow::AtomicInlineLimit : shadow::InlineLimit;
 }
 
 /// Operand 0 is a scratch register, 1 the count and 2 the address.
 static std::string assembly(bool AddressInMemory, bool CountMayBeWide,
-                            bool CountInRegister, UpdateMode Mode) {
-  const bool Atomic = Mode == UpdateMode::Atomic;
+                            bool CountInRegister, bool Atomic) {
   std::string Text;
   raw_string_ostream OS(Text);
   if (AddressInMemory)
     OS << "leaq $2, $0\n";
   OS << "shrq $$" << shadow::GranuleShift << ", $0\n";
   if (CountMayBeWide)
-    OS << "cmpq $$" << inlineLimit(Mode) << ", $1\n"
+    OS << "cmpq $$" << inlineLimit(Atomic) << ", $1\n"
        << "jae .Lheapprof_wide${:uid}\n";
   OS << (Atomic ? "lock " : "") << "addw "
      << (CountInRegister ? "${1:w}" : "$1") << ", %gs:($0,$0)\n"
@@ -112,17 +84,15 @@ static std::string callAssembly(bool AddressInMemory, uint64_t Count) {
          "\ncall " + Callee;
 }
 
-void emitShadowUpdate(Instruction *Before, Value *Address, Value *Count,
-                      UpdateMode Mode) {
-  SmallDenseMap<const Value *, uint64_t> Bounds;
-  const uint64_t Bound = upperBound(Count, Bounds);
+void target::emitCounterUpdate(Instruction *Before, Value *Address,
+                               Value *Count, uint64_t Bound, bool Atomic) {
   const bool CountInRegister = !isa<ConstantInt>(Count) || Bound > MaxImmediate;
   // As a memory operand, a field's address takes no register until it is used.
   const bool AddressInMemory = isa<GetElementPtrInst>(Address);
 
-  const bool AsCall = Before->getFunction()->hasOptSize() &&
-                      Mode != UpdateMode::Atomic && !CountInRegister &&
-                      Bound != 0 && Bound <= shadow::MaxCalledCount;
+  const bool AsCall = Before->getFunction()->hasOptSize() && !Atomic &&
+                      !CountInRegister && Bound != 0 &&
+                      Bound <= shadow::MaxCalledCount;
 
   IRBuilder<> Builder(Before);
   std::string Constraints = CountInRegister ? "=&r,r" : "=r,i";
@@ -133,10 +103,10 @@ void emitShadowUpdate(Instruction *Before, Value *Address, Value *Count,
       Address->getType(), {Count->getType(), Address->getType()}, false);
   CallInst *Update = Builder.CreateCall(
       InlineAsm::get(Signature,
-                     AsCall
-                         ? callAssembly(AddressInMemory, Bound)
-                         : assembly(AddressInMemory, Bound >= inlineLimit(Mode),
-                                    CountInRegister, Mode),
+                     AsCall ? callAssembly(AddressInMemory, Bound)
+                            : assembly(AddressInMemory,
+                                       Bound >= inlineLimit(Atomic),
+                                       CountInRegister, Atomic),
                      Constraints, /*hasSideEffects=*/true),
       {Count, Address});
   if (AddressInMemory)

@@ -1,8 +1,8 @@
 //===- CountAccesses.cpp - The counting pass ------------------------------===//
 
-#include "instrumentation-pass/counting/CountAccesses.h"
+#include "instrumentation-pass/CountAccesses.h"
+#include "instrumentation-pass/analysis/Barriers.h"
 #include "instrumentation-pass/counting/Accesses.h"
-#include "instrumentation-pass/counting/Barriers.h"
 #include "instrumentation-pass/counting/BlockOperations.h"
 #include "instrumentation-pass/counting/CallSites.h"
 #include "instrumentation-pass/counting/Marks.h"

@@ -1,0 +1,105 @@
+//===- Operations.h - What an instruction does to memory --------*- C++ -*-===//
+
+#ifndef HEAPPROF_INSTRUMENTATION_PASS_ANALYSIS_OPERATIONS_H
+#define HEAPPROF_INSTRUMENTATION_PASS_ANALYSIS_OPERATIONS_H
+
+#include "llvm/Analysis/InstSimplifyFolder.h"
+#include "llvm/IR/IRBuilder.h"
+
+#include <optional>
+
+namespace llvm {
+class IntrinsicInst;
+class TargetLibraryInfo;
+} // namespace llvm
+
+namespace heapprof {
+
+/// What one instruction does through one of its pointers. Each lane that it
+/// touches is one access.
+struct Operation {
+  enum class Form : uint8_t {
+    /// Extent is a number of bytes. The last lane may be cut short.
+    Contiguous,
+    /// Extent is a vector of booleans that says which lanes are active.
+    Masked,
+    /// The same, but only the active lanes have a place in memory.
+    Packed,
+    /// The same, but Pointer is a vector with the address of each lane.
+    Scattered,
+  };
+  enum class Effect : uint8_t {
+    Read,
+    Write,
+    /// Reads and then writes, unless it is a cmpxchg that fails.
+    Update,
+  };
+
+  Form Shape;
+  Effect Does;
+  llvm::Value *Pointer;
+  llvm::Value *Extent;
+  uint64_t LaneBits;
+  /// How many lanes there are, if that is a constant and they are Contiguous.
+  uint64_t Lanes = 0;
+};
+
+/// Returns the number of elements of a vector type, and 1 for any other type.
+unsigned lanesOf(const llvm::Type *T);
+
+/// A copy, fill or comparison of Length bytes.
+struct BlockOperation {
+  llvm::SmallVector<llvm::Value *, 2> Operands;
+  llvm::Value *Length;
+  /// Whether the back end could still call libc for it. Length is then
+  /// constant.
+  bool MayBecomeCall;
+};
+
+/// Describes \p Call if it is a block operation that is counted inline. The
+/// runtime counts all others, when they reach memcpy and its kin.
+std::optional<BlockOperation>
+asInlineBlockOperation(const llvm::CallBase &Call,
+                       const llvm::TargetLibraryInfo &TLI);
+
+/// The operations of one instruction that the runtime does not see.
+class OperationList {
+public:
+  using Form = Operation::Form;
+  using Effect = Operation::Effect;
+
+  /// Finds those that are the same on all processors, and changes no code. The
+  /// target adds those of its own intrinsics.
+  OperationList(llvm::Instruction &I, const llvm::TargetLibraryInfo &TLI);
+
+  llvm::ArrayRef<Operation> operations() const { return Found; }
+
+  /// A vector has a lane for each element, and any other value has one.
+  void addValue(Effect Does, llvm::Value *Pointer, llvm::Type *T);
+  /// This is one lane, whatever the type.
+  void addScalar(Effect Does, llvm::Value *Pointer, llvm::Type *T);
+  /// A block has the lanes that shadow::blockAccesses says.
+  void addBlock(Effect Does, llvm::Value *Pointer, llvm::Value *Bytes);
+  void addLanes(Form Shape, Effect Does, llvm::Value *Pointer,
+                llvm::Value *Mask, uint64_t LaneBits) {
+    Found.push_back({Shape, Does, Pointer, Mask, LaneBits});
+  }
+
+  uint64_t laneBitsOf(const llvm::Value *Vector) const {
+    return Layout.getTypeSizeInBits(Vector->getType()->getScalarType());
+  }
+  /// Inserts code just before the instruction.
+  llvm::IRBuilderBase &builder() { return Builder; }
+
+private:
+  void describeCall(llvm::CallBase &Call, const llvm::TargetLibraryInfo &TLI);
+  void describeIntrinsic(llvm::IntrinsicInst &Call);
+
+  const llvm::DataLayout &Layout;
+  llvm::SmallVector<Operation, 2> Found;
+  llvm::IRBuilder<llvm::InstSimplifyFolder> Builder;
+};
+
+} // namespace heapprof
+
+#endif // HEAPPROF_INSTRUMENTATION_PASS_ANALYSIS_OPERATIONS_H
