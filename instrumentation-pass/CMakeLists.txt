@@ -14,15 +14,15 @@ add_library(HeapProf MODULE
   counting/BlockOperations.cpp
   counting/CallSites.cpp
   counting/IgnoreList.cpp
-  counting/Marks.cpp
   counting/SelectFunctions.cpp
+  counting/Selection.cpp
   counting/TripCounts.cpp
   counting/UpdatePlan.cpp
   counting/UpdateRewriter.cpp
   detail/CountBytes.cpp
   detail/Groups.cpp
-  detail/HeldRange.cpp
   detail/Lookups.cpp
+  detail/PendingRange.cpp
   detail/RuntimeCalls.cpp
   detail/Sweeps.cpp
   types/DebugTypes.cpp
@@ -31,8 +31,8 @@ add_library(HeapProf MODULE
   types/Receivers.cpp
   types/Sizes.cpp
   types/TypePasses.cpp
-  hints/Alignment.cpp
   hints/Automaton.cpp
+  hints/CallAlignment.cpp
   hints/HintPasses.cpp
   hints/HintWord.cpp
   hints/Remarks.cpp

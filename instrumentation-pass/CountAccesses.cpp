@@ -5,7 +5,7 @@
 #include "instrumentation-pass/counting/Accesses.h"
 #include "instrumentation-pass/counting/BlockOperations.h"
 #include "instrumentation-pass/counting/CallSites.h"
-#include "instrumentation-pass/counting/Marks.h"
+#include "instrumentation-pass/counting/Selection.h"
 #include "instrumentation-pass/counting/UpdatePlan.h"
 #include "instrumentation-pass/counting/UpdateRewriter.h"
 #include "instrumentation-pass/detail/CountBytes.h"
@@ -70,7 +70,7 @@ PreservedAnalyses CountAccessesPass::run(Module &M,
     }
     lowerBlockOperations(F, Where, Exempt, TLI);
     keepCallSitesApart(F);
-    markCounted(F);
+    setCounted(F);
     FAM.invalidate(F, PreservedAnalyses::none());
   }
   return PreservedAnalyses::none();

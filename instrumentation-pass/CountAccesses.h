@@ -7,7 +7,7 @@
 
 namespace heapprof {
 
-/// Adds counter updates to the functions that SelectFunctionsPass marked. It
+/// Adds counter updates to the functions that SelectFunctionsPass chose. It
 /// runs after all optimization, so it counts what the optimized program does.
 class CountAccessesPass : public llvm::PassInfoMixin<CountAccessesPass> {
 public:

@@ -16,9 +16,9 @@ class Module;
 
 namespace heapprof {
 
-/// Tells which instructions an update cannot be delayed past: those after which
-/// an object may be freed or a profile written, by this thread or by another
-/// that it synchronizes with, and those after which the function may not go on.
+/// A *barrier* is an instruction that an update cannot be delayed past. After
+/// it, the function may not go on, or an object may be freed or a profile
+/// written, by this thread or by another that it synchronizes with.
 class Barriers {
 public:
   /// \p M must not be instrumented yet, since an update looks like a barrier.

@@ -21,7 +21,7 @@ public:
   static constexpr Cost Infinite = Cost{1} << 62;
 
   Node addNode();
-  /// No path from the source to the sink may be infinite throughout.
+  /// Every path from the source to the sink must have a finite edge.
   void addEdge(Node From, Node To, Cost Capacity);
 
   /// Of all the cheapest cuts, finds the one with the smallest source side.

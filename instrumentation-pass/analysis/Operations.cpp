@@ -148,7 +148,7 @@ OperationList::OperationList(Instruction &I, const TargetLibraryInfo &TLI)
     addValue(isa<LoadInst>(I) ? Read : Write, getLoadStorePointerOperand(&I),
              getLoadStoreType(&I));
   else if (isa<AtomicRMWInst, AtomicCmpXchgInst>(I))
-    addScalar(Update, I.getOperand(0), I.getOperand(1)->getType());
+    addScalar(ReadWrite, I.getOperand(0), I.getOperand(1)->getType());
   else if (auto *Call = dyn_cast<CallBase>(&I))
     describeCall(*Call, TLI);
 }

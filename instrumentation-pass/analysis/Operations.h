@@ -23,16 +23,16 @@ struct Operation {
     Contiguous,
     /// Extent is a vector of booleans that says which lanes are active.
     Masked,
-    /// The same, but only the active lanes have a place in memory.
+    /// As Masked, but only the active lanes have a place in memory.
     Packed,
-    /// The same, but Pointer is a vector with the address of each lane.
+    /// As Masked, but Pointer is a vector with the address of each lane.
     Scattered,
   };
   enum class Effect : uint8_t {
     Read,
     Write,
     /// Reads and then writes, unless it is a cmpxchg that fails.
-    Update,
+    ReadWrite,
   };
 
   Form Shape;

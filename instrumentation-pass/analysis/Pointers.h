@@ -25,7 +25,8 @@ enum class Storage : uint8_t {
 /// stack, a global, thread-local storage or another address space.
 bool mayPointInto(Storage Where, const llvm::Value *Pointer);
 
-/// Whether offsets from \p Base may lead to any object, as they do from null.
+/// Whether \p Base is a constant or was cast from an integer. Offsets from such
+/// a pointer may lead to any object, as they do from null.
 bool isIntegerBase(const llvm::Value *Base);
 
 /// Names the object behind each pointer of a function by a *root*: a value that

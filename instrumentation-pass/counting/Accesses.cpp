@@ -1,7 +1,7 @@
 //===- Accesses.cpp - What counts as an access ----------------------------===//
 
 #include "instrumentation-pass/counting/Accesses.h"
-#include "instrumentation-pass/counting/Marks.h"
+#include "instrumentation-pass/counting/Selection.h"
 #include "instrumentation-pass/target/Target.h"
 #include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/IR/InstIterator.h"

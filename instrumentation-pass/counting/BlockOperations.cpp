@@ -2,7 +2,7 @@
 
 #include "instrumentation-pass/counting/BlockOperations.h"
 #include "instrumentation-pass/analysis/Operations.h"
-#include "instrumentation-pass/counting/Marks.h"
+#include "instrumentation-pass/counting/Selection.h"
 #include "llvm/Analysis/TargetLibraryInfo.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"

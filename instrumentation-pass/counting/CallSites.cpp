@@ -1,8 +1,9 @@
-//===- CallSites.cpp - One context for each call in the source ------------===//
+//===- CallSites.cpp - The calls that a stack trace shows -----------------===//
 
 #include "instrumentation-pass/counting/CallSites.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
+#include "llvm/Transforms/Utils/BasicBlockUtils.h"
 
 using namespace llvm;
 
@@ -10,11 +11,22 @@ namespace heapprof {
 
 constexpr StringLiteral KeptAttribute = "heapprof-keep-call-sites";
 
+bool isRealCall(const CallBase &Call) {
+  return !isa<IntrinsicInst>(Call) && !Call.isInlineAsm();
+}
+
+BasicBlock::iterator afterReturn(CallBase &Call) {
+  auto *Invoke = dyn_cast<InvokeInst>(&Call);
+  if (!Invoke)
+    return std::next(Call.getIterator());
+  SplitCriticalEdge(Invoke, /*SuccNum=*/0);
+  return Invoke->getNormalDest()->getFirstInsertionPt();
+}
+
 static bool mayAllocate(const CallBase &Call) {
-  if (isa<IntrinsicInst>(Call) || Call.isInlineAsm())
-    return false;
   // A function declared `pure` may still allocate scratch space.
-  return !Call.onlyAccessesArgMemory() || Call.doesNotAccessMemory();
+  return isRealCall(Call) &&
+         (!Call.onlyAccessesArgMemory() || Call.doesNotAccessMemory());
 }
 
 void keepCallSitesApart(Function &F) {

@@ -77,15 +77,15 @@ PreservedAnalyses SelectFunctionsPass::run(Module &M, ModuleAnalysisManager &) {
         F.hasFnAttribute(Attribute::DisableSanitizerInstrumentation) ||
         Ignored->contains(F);
     if (!OptedOut && !Early.contains(&F)) {
-      markForCounting(F, Mode);
+      selectForCounting(F, Mode);
       if (Detail)
-        markForDetail(F);
+        selectForDetail(F);
     } else if (F.hasFnAttribute(Attribute::AlwaysInline)) {
-      markBodyExempt(F);
+      exemptBody(F);
     }
   }
 
-  // A function whose address is taken keeps its signature.
+  // Being in llvm.compiler.used keeps a function from argument promotion.
   SmallVector<GlobalValue *> Pinned;
   for (Function &F : M)
     if (mayLeakLoads(F))

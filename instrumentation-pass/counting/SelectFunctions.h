@@ -3,7 +3,7 @@
 #ifndef HEAPPROF_INSTRUMENTATION_PASS_COUNTING_SELECTFUNCTIONS_H
 #define HEAPPROF_INSTRUMENTATION_PASS_COUNTING_SELECTFUNCTIONS_H
 
-#include "instrumentation-pass/counting/Marks.h"
+#include "instrumentation-pass/counting/Selection.h"
 #include "llvm/IR/PassManager.h"
 
 #include <string>
@@ -11,8 +11,8 @@
 
 namespace heapprof {
 
-/// Marks the functions that CountAccessesPass is to instrument. It runs before
-/// any optimization, while functions and calls are still those of the source.
+/// Selects the functions that CountAccessesPass is to instrument. It runs
+/// before any optimization, while functions and calls are as in the source.
 class SelectFunctionsPass : public llvm::PassInfoMixin<SelectFunctionsPass> {
 public:
   SelectFunctionsPass(UpdateMode Mode, bool Detail,

@@ -56,13 +56,13 @@ constexpr double EdgeUpdateCost = 1.25;
 constexpr double CodeSizeCost = 0.5;
 
 /// Bounds on the blocks searched for a cut, which keep compile time linear.
-constexpr size_t MaxBlocksPerRun = 48;
+constexpr size_t MaxBlocksPerBatch = 48;
 constexpr size_t MaxBlocks = 2048;
 
 namespace {
 
-/// A Run before it is decided on.
-struct Stretch {
+/// The accesses to one object between two barriers of a block.
+struct Batch {
   SmallVector<Access, 2> Accesses;
   /// The barriers around it. Null stands for the start or end of the block.
   Instruction *After = nullptr;
@@ -77,32 +77,35 @@ struct FunctionFacts {
   const BlockFrequencyInfo &Frequencies;
   const BranchProbabilityInfo &Probabilities;
   /// The blocks that a pending count cannot pass through.
-  SmallPtrSet<const BasicBlock *, 32> Blocked;
+  SmallPtrSet<const BasicBlock *, 32> WithBarrier;
   /// Headers of loops without an exit, which would keep a count for ever.
-  SmallPtrSet<const BasicBlock *, 2> Endless;
+  SmallPtrSet<const BasicBlock *, 2> EndlessLoops;
 };
 
 /// Finds the minimum cut for one object.
 class ObjectPlanner {
 public:
   ObjectPlanner(const FunctionFacts &Facts, const Value *Root,
-                ArrayRef<Stretch> Stretches)
-      : Facts(Facts), Root(dyn_cast<Instruction>(Root)), Stretches(Stretches) {}
+                ArrayRef<Batch> Batches)
+      : Facts(Facts), Root(dyn_cast<Instruction>(Root)), Batches(Batches) {}
 
   ObjectPlan plan();
 
 private:
-  /// A block near the accesses. In the cut, a node on the source side means
-  /// that a count may be pending there. Nodes where none may are the sink.
+  /// A block near the accesses. Its entry and exit are nodes of the network,
+  /// and a count may be pending at those on the source side of the cut. A point
+  /// where no count can ever be pending is the sink itself.
   struct BlockState {
     MinCut::Node Entry = MinCut::Sink;
     MinCut::Node Exit = MinCut::Sink;
-    /// The accesses that no barrier separates from the entry, and the exit.
-    const Stretch *Head = nullptr;
-    const Stretch *Tail = nullptr;
+    /// The batches that no barrier separates from the entry, and from the exit.
+    const Batch *Head = nullptr;
+    const Batch *Tail = nullptr;
 
+    /// Whether the cut leaves a count pending at the entry, and at the exit.
     bool PendingIn = false;
     bool PendingOut = false;
+    /// Whether some path enters with a count of zero, and so with no address.
     bool MayEnterEmpty = false;
   };
 
@@ -113,13 +116,13 @@ private:
   void propagatePending();
   void propagateEmpty();
   bool carries(BasicBlock *From, BasicBlock *To) const;
-  void addRuns(ObjectPlan &Plan) const;
+  void addBatches(ObjectPlan &Plan) const;
   void addBoundaries(ObjectPlan &Plan) const;
 
   const FunctionFacts &Facts;
   /// Null if the root is the same throughout the function.
   const Instruction *Root;
-  ArrayRef<Stretch> Stretches;
+  ArrayRef<Batch> Batches;
   SmallMapVector<BasicBlock *, BlockState, 8> Region;
   MinCut Cut;
 };
@@ -133,7 +136,7 @@ template <typename Range> static auto distinct(Range &&Blocks) {
 bool ObjectPlanner::mayInherit(const BasicBlock *Block) const {
   // A count that crosses a computed goto takes registers from every opcode of
   // an interpreter.
-  return !Facts.Endless.contains(Block) && !Block->hasAddressTaken() &&
+  return !Facts.EndlessLoops.contains(Block) && !Block->hasAddressTaken() &&
          (!Root ||
           Facts.Dominators.properlyDominates(Root->getParent(), Block));
 }
@@ -141,18 +144,18 @@ bool ObjectPlanner::mayInherit(const BasicBlock *Block) const {
 /// Gives a node to the points that a pending count could reach.
 void ObjectPlanner::findRegion() {
   SmallVector<BasicBlock *> Queue;
-  for (const Stretch &S : Stretches) {
-    BlockState &State = Region[S.block()];
-    if (!S.After)
-      State.Head = &S;
-    if (!S.Until) {
-      State.Tail = &S;
+  for (const Batch &B : Batches) {
+    BlockState &State = Region[B.block()];
+    if (!B.After)
+      State.Head = &B;
+    if (!B.Until) {
+      State.Tail = &B;
       State.Exit = Cut.addNode();
-      Queue.push_back(S.block());
+      Queue.push_back(B.block());
     }
   }
 
-  const size_t Limit = std::min(MaxBlocks, MaxBlocksPerRun * Stretches.size());
+  const size_t Limit = std::min(MaxBlocks, MaxBlocksPerBatch * Batches.size());
   for (size_t Next = 0; Next < std::min(Queue.size(), Limit); ++Next) {
     for (BasicBlock *Successor : successors(Queue[Next])) {
       if (!mayInherit(Successor))
@@ -160,7 +163,8 @@ void ObjectPlanner::findRegion() {
       BlockState &State = Region[Successor];
       if (State.Entry == MinCut::Sink)
         State.Entry = Cut.addNode();
-      if (State.Exit == MinCut::Sink && !Facts.Blocked.contains(Successor)) {
+      if (State.Exit == MinCut::Sink &&
+          !Facts.WithBarrier.contains(Successor)) {
         State.Exit = Cut.addNode();
         Queue.push_back(Successor);
       }
@@ -192,7 +196,7 @@ void ObjectPlanner::addCosts(BasicBlock *Block, const BlockState &State) {
     // through the block or needs an update of its own.
     if (!State.Head)
       Cut.addEdge(State.Entry,
-                  Facts.Blocked.contains(Block) ? MinCut::Sink : State.Exit,
+                  Facts.WithBarrier.contains(Block) ? MinCut::Sink : State.Exit,
                   cost(Frequency, 1));
     for (BasicBlock *From : distinct(predecessors(Block)))
       Cut.addEdge(State.Entry, Region.lookup(From).Exit,
@@ -229,7 +233,7 @@ void ObjectPlanner::propagatePending() {
       if (!Cut.isOnSourceSide(Region.lookup(To).Entry))
         continue;
       Region[To].PendingIn = true;
-      if (!Facts.Blocked.contains(To))
+      if (!Facts.WithBarrier.contains(To))
         Leave(To, Region[To]);
     }
   }
@@ -239,14 +243,13 @@ bool ObjectPlanner::carries(BasicBlock *From, BasicBlock *To) const {
   return Region.lookup(From).PendingOut && Region.lookup(To).PendingIn;
 }
 
-/// Finds the blocks that some path enters with a count of zero.
 void ObjectPlanner::propagateEmpty() {
   const auto MayLeaveEmpty = [&](BasicBlock *Block) {
     const BlockState State = Region.lookup(Block);
     if (State.Tail && any_of(State.Tail->Accesses, isCertain))
       return false;
     return !State.PendingIn || State.MayEnterEmpty ||
-           Facts.Blocked.contains(Block);
+           Facts.WithBarrier.contains(Block);
   };
   for (bool Changed = true; Changed;) {
     Changed = false;
@@ -261,30 +264,31 @@ void ObjectPlanner::propagateEmpty() {
   }
 }
 
-static Instruction *updatePositionFor(const Stretch &S) {
+static Instruction *updatePositionFor(const Batch &B) {
   SmallVector<Value *> Operands;
-  for (const Access &A : S.Accesses)
+  for (const Access &A : B.Accesses)
     Operands.append({A.Address, A.Count});
-  return target::findUpdatePosition(S.Accesses.back().At, Operands, S.Until);
+  return target::findUpdatePosition(B.Accesses.back().At, Operands, B.Until);
 }
 
-void ObjectPlanner::addRuns(ObjectPlan &Plan) const {
-  for (const Stretch &S : Stretches) {
-    const BlockState State = Region.lookup(S.block());
-    Run &R = Plan.Runs.emplace_back(Run{S.block(), S.Accesses});
-    R.Inherits = &S == State.Head && State.PendingIn;
-    R.InheritsAddress = R.Inherits && !State.MayEnterEmpty;
-    if (&S != State.Tail || !State.PendingOut)
-      R.UpdateBefore = updatePositionFor(S);
+void ObjectPlanner::addBatches(ObjectPlan &Plan) const {
+  for (const Batch &B : Batches) {
+    const BlockState State = Region.lookup(B.block());
+    BatchPlan &Planned =
+        Plan.Batches.emplace_back(BatchPlan{B.block(), B.Accesses});
+    Planned.Inherits = &B == State.Head && State.PendingIn;
+    Planned.InheritsAddress = Planned.Inherits && !State.MayEnterEmpty;
+    if (&B != State.Tail || !State.PendingOut)
+      Planned.UpdateBefore = updatePositionFor(B);
   }
   for (const auto &[Block, State] : Region)
     if (State.PendingIn && !State.Head &&
-        (!State.PendingOut || Facts.Blocked.contains(Block)))
-      Plan.Runs.push_back({.Block = Block,
-                           .Accesses = {},
-                           .Inherits = true,
-                           .InheritsAddress = !State.MayEnterEmpty,
-                           .UpdateBefore = &*Block->getFirstInsertionPt()});
+        (!State.PendingOut || Facts.WithBarrier.contains(Block)))
+      Plan.Batches.push_back({.Block = Block,
+                              .Accesses = {},
+                              .Inherits = true,
+                              .InheritsAddress = !State.MayEnterEmpty,
+                              .UpdateBefore = &*Block->getFirstInsertionPt()});
 }
 
 void ObjectPlanner::addBoundaries(ObjectPlan &Plan) const {
@@ -296,7 +300,7 @@ void ObjectPlanner::addBoundaries(ObjectPlan &Plan) const {
     if (State.PendingIn)
       for (BasicBlock *From : predecessors(Block))
         if (!carries(From, Block))
-          Plan.Settled.push_back(From);
+          Plan.ZeroOnExit.push_back(From);
   }
 }
 
@@ -309,19 +313,19 @@ ObjectPlan ObjectPlanner::plan() {
   propagateEmpty();
 
   ObjectPlan Plan;
-  addRuns(Plan);
+  addBatches(Plan);
   addBoundaries(Plan);
   return Plan;
 }
 
-using StretchesByRoot = MapVector<const Value *, SmallVector<Stretch, 1>>;
+using BatchesByRoot = MapVector<const Value *, SmallVector<Batch, 1>>;
 
 /// Groups \p Accesses, and notes in \p Facts which blocks have a barrier.
-static StretchesByRoot findStretches(Function &F, ArrayRef<Access> Accesses,
-                                     const Barriers &Barriers,
-                                     FunctionFacts &Facts) {
+static BatchesByRoot findBatches(Function &F, ArrayRef<Access> Accesses,
+                                 const Barriers &Barriers,
+                                 FunctionFacts &Facts) {
   const ObjectRoots Roots(F);
-  StretchesByRoot Stretches;
+  BatchesByRoot Batches;
   for (BasicBlock &Block : F) {
     const bool Reachable = Facts.Dominators.isReachableFromEntry(&Block);
     SmallPtrSet<const Value *, 8> Open;
@@ -334,19 +338,19 @@ static StretchesByRoot findStretches(Function &F, ArrayRef<Access> Accesses,
           continue;
         const Value *Root = Roots.rootOf(Accesses.front().Pointer);
         if (Open.insert(Root).second)
-          Stretches[Root].emplace_back().After = LastBarrier;
-        Stretches[Root].back().Accesses.push_back(Accesses.front());
+          Batches[Root].emplace_back().After = LastBarrier;
+        Batches[Root].back().Accesses.push_back(Accesses.front());
       }
       if (Barriers.contains(I)) {
         for (const Value *Root : Open)
-          Stretches[Root].back().Until = &I;
+          Batches[Root].back().Until = &I;
         Open.clear();
         LastBarrier = &I;
-        Facts.Blocked.insert(&Block);
+        Facts.WithBarrier.insert(&Block);
       }
     }
   }
-  return Stretches;
+  return Batches;
 }
 
 UpdatePlan planMergedUpdates(Function &F, ArrayRef<Access> Accesses,
@@ -357,15 +361,14 @@ UpdatePlan planMergedUpdates(Function &F, ArrayRef<Access> Accesses,
   FunctionFacts Facts{FAM.getResult<DominatorTreeAnalysis>(F),
                       FAM.getResult<BlockFrequencyAnalysis>(F),
                       FAM.getResult<BranchProbabilityAnalysis>(F),
-                      /*Blocked=*/{}, /*Endless=*/{}};
+                      /*WithBarrier=*/{}, /*EndlessLoops=*/{}};
   for (const Loop *L : FAM.getResult<LoopAnalysis>(F).getLoopsInPreorder())
     if (L->hasNoExitBlocks())
-      Facts.Endless.insert(L->getHeader());
+      Facts.EndlessLoops.insert(L->getHeader());
 
   UpdatePlan Plan;
-  for (const auto &[Root, Stretches] :
-       findStretches(F, Accesses, Barriers, Facts))
-    Plan.push_back(ObjectPlanner(Facts, Root, Stretches).plan());
+  for (const auto &[Root, Batches] : findBatches(F, Accesses, Barriers, Facts))
+    Plan.push_back(ObjectPlanner(Facts, Root, Batches).plan());
   return Plan;
 }
 
@@ -373,7 +376,7 @@ UpdatePlan planSeparateUpdates(ArrayRef<Access> Accesses,
                                const Barriers &Barriers) {
   UpdatePlan Plan;
   for (const Access &A : Accesses)
-    Plan.emplace_back().Runs.push_back(
+    Plan.emplace_back().Batches.push_back(
         {.Block = A.At->getParent(),
          .Accesses = {A},
          .UpdateBefore =

@@ -18,11 +18,11 @@ namespace heapprof {
 
 class Barriers;
 
-/// The accesses to one object in a barrier-free part of a block. Their count is
-/// *pending* until an update adds it to the shadow.
-struct Run {
+/// How to count a *batch*: the accesses to one object in a part of a block that
+/// has no barrier. Their count is *pending* until an update makes it visible.
+struct BatchPlan {
   llvm::BasicBlock *Block;
-  /// May be empty, if the run is only there to update what it inherits.
+  /// This is empty if the batch is only there to update what it inherits.
   llvm::SmallVector<Access, 2> Accesses;
   /// Whether it takes over the count that is pending on entry to the block.
   bool Inherits = false;
@@ -37,11 +37,11 @@ using BlockEdge = std::pair<llvm::BasicBlock *, llvm::BasicBlock *>;
 /// How to count the accesses to one object. A pending count passes unchanged
 /// through the blocks that are not mentioned.
 struct ObjectPlan {
-  llvm::SmallVector<Run, 1> Runs;
+  llvm::SmallVector<BatchPlan, 1> Batches;
   /// The edges on which the pending count is to be updated.
   llvm::SmallVector<BlockEdge, 0> EdgeUpdates;
   /// The blocks that leave nothing pending, but lead to one that inherits.
-  llvm::SmallVector<llvm::BasicBlock *, 0> Settled;
+  llvm::SmallVector<llvm::BasicBlock *, 0> ZeroOnExit;
 };
 
 using UpdatePlan = std::vector<ObjectPlan>;

@@ -25,7 +25,7 @@ namespace {
 
 /// An update that is yet to be emitted. Its operands are held by instructions,
 /// at its position, so that they are improved along with all other uses.
-struct Update {
+struct DeferredUpdate {
   FreezeInst *Address;
   FreezeInst *Count;
 };
@@ -35,21 +35,21 @@ using EdgeBlocks = DenseMap<BlockEdge, BasicBlock *>;
 /// Carries out the plan for one object.
 class ObjectRewriter {
 public:
-  ObjectRewriter(Function &F, SmallVectorImpl<Update> &Updates);
+  ObjectRewriter(Function &F, SmallVectorImpl<DeferredUpdate> &Updates);
 
   void rewrite(const ObjectPlan &Plan, const EdgeBlocks &Edges,
                Bookkeeping &Code);
 
 private:
-  void addRun(const Run &R);
-  Value *sumCounts(const Run &R);
-  Value *chooseAddress(const Run &R);
+  void addBatch(const BatchPlan &Batch);
+  Value *sumCounts(const BatchPlan &Batch);
+  Value *chooseAddress(const BatchPlan &Batch);
   Value *inherit(SSAUpdater &Variable, Type *T, BasicBlock *Block);
   void resolveInherited();
   void simplify();
 
   const DataLayout &Layout;
-  SmallVectorImpl<Update> &Updates;
+  SmallVectorImpl<DeferredUpdate> &Updates;
   SmallVector<PHINode *> Phis;
   SSAUpdater Addresses{&Phis};
   SSAUpdater Counts{&Phis};
@@ -63,7 +63,8 @@ private:
 
 } // namespace
 
-ObjectRewriter::ObjectRewriter(Function &F, SmallVectorImpl<Update> &Updates)
+ObjectRewriter::ObjectRewriter(Function &F,
+                               SmallVectorImpl<DeferredUpdate> &Updates)
     : Layout(F.getDataLayout()), Updates(Updates),
       Builder(F.getContext(), ConstantFolder(),
               IRBuilderCallbackInserter(
@@ -80,12 +81,12 @@ Value *ObjectRewriter::inherit(SSAUpdater &Variable, Type *T,
   return StandIn;
 }
 
-Value *ObjectRewriter::sumCounts(const Run &R) {
+Value *ObjectRewriter::sumCounts(const BatchPlan &Batch) {
   uint64_t Known = 0;
   SmallVector<Value *> Terms;
-  if (R.Inherits)
-    Terms.push_back(inherit(Counts, Builder.getInt64Ty(), R.Block));
-  for (const Access &A : R.Accesses) {
+  if (Batch.Inherits)
+    Terms.push_back(inherit(Counts, Builder.getInt64Ty(), Batch.Block));
+  for (const Access &A : Batch.Accesses) {
     if (isCertain(A))
       Known += cast<ConstantInt>(A.Count)->getZExtValue();
     else
@@ -97,35 +98,37 @@ Value *ObjectRewriter::sumCounts(const Run &R) {
   return Sum;
 }
 
-Value *ObjectRewriter::chooseAddress(const Run &R) {
+Value *ObjectRewriter::chooseAddress(const BatchPlan &Batch) {
   // Passing on the address of an earlier block needs no phi, but an update is
   // cheapest with the address that is in a register just now.
-  const auto Certain = find_if(reverse(R.Accesses), isCertain);
-  if (Certain != R.Accesses.rend() && (R.UpdateBefore || !R.InheritsAddress))
+  const auto Certain = find_if(reverse(Batch.Accesses), isCertain);
+  if (Certain != Batch.Accesses.rend() &&
+      (Batch.UpdateBefore || !Batch.InheritsAddress))
     return Certain->Address;
 
-  Value *Address =
-      R.Inherits ? inherit(Addresses, Builder.getPtrTy(), R.Block) : nullptr;
-  if (!R.InheritsAddress)
-    for (const Access &A : R.Accesses)
+  Value *Address = Batch.Inherits
+                       ? inherit(Addresses, Builder.getPtrTy(), Batch.Block)
+                       : nullptr;
+  if (!Batch.InheritsAddress)
+    for (const Access &A : Batch.Accesses)
       Address = Address ? Builder.CreateSelect(Builder.CreateIsNotNull(A.Count),
                                                A.Address, Address)
                         : A.Address;
   return Address;
 }
 
-void ObjectRewriter::addRun(const Run &R) {
-  Builder.SetInsertPoint(R.UpdateBefore ? R.UpdateBefore
-                                        : R.Block->getTerminator());
-  Value *Address = chooseAddress(R);
-  Value *Count = sumCounts(R);
-  if (R.UpdateBefore) {
+void ObjectRewriter::addBatch(const BatchPlan &Batch) {
+  Builder.SetInsertPoint(Batch.UpdateBefore ? Batch.UpdateBefore
+                                            : Batch.Block->getTerminator());
+  Value *Address = chooseAddress(Batch);
+  Value *Count = sumCounts(Batch);
+  if (Batch.UpdateBefore) {
     Updates.push_back({new FreezeInst(Address, "", Builder.GetInsertPoint()),
                        new FreezeInst(Count, "", Builder.GetInsertPoint())});
-    Updates.back().Count->setDebugLoc(R.UpdateBefore->getDebugLoc());
+    Updates.back().Count->setDebugLoc(Batch.UpdateBefore->getDebugLoc());
   } else {
-    Addresses.AddAvailableValue(R.Block, Address);
-    Counts.AddAvailableValue(R.Block, Count);
+    Addresses.AddAvailableValue(Batch.Block, Address);
+    Counts.AddAvailableValue(Batch.Block, Count);
   }
 }
 
@@ -162,16 +165,16 @@ void ObjectRewriter::simplify() {
 
 void ObjectRewriter::rewrite(const ObjectPlan &Plan, const EdgeBlocks &Edges,
                              Bookkeeping &Code) {
-  for (const Run &R : Plan.Runs)
-    addRun(R);
+  for (const BatchPlan &Batch : Plan.Batches)
+    addBatch(Batch);
   for (const BlockEdge &Edge : Plan.EdgeUpdates) {
     BasicBlock *Block = Edges.at(Edge);
-    addRun({.Block = Block,
-            .Accesses = {},
-            .Inherits = true,
-            .UpdateBefore = Block->getTerminator()});
+    addBatch({.Block = Block,
+              .Accesses = {},
+              .Inherits = true,
+              .UpdateBefore = Block->getTerminator()});
   }
-  for (BasicBlock *Block : Plan.Settled) {
+  for (BasicBlock *Block : Plan.ZeroOnExit) {
     Addresses.AddAvailableValue(Block,
                                 ConstantPointerNull::get(Builder.getPtrTy()));
     Counts.AddAvailableValue(Block, Builder.getInt64(0));
@@ -234,13 +237,13 @@ void applyPlan(Function &F, const UpdatePlan &Plan, UpdateMode Mode,
       if (BasicBlock *&Block = Edges[Edge]; !Block)
         Block = SplitBlockPredecessors(Edge.second, Edge.first, ".update");
 
-  SmallVector<Update> Updates;
+  SmallVector<DeferredUpdate> Updates;
   Bookkeeping Code;
   for (const ObjectPlan &Object : Plan)
     ObjectRewriter(F, Updates).rewrite(Object, Edges, Code);
 
   const bool HasPhis = any_of(Code, IsaPred<PHINode>);
-  for (const Update &U : Updates)
+  for (const DeferredUpdate &U : Updates)
     Code.insert(U.Count);
   if (HasPhis) {
     FAM.invalidate(F, PreservedAnalyses::none());
@@ -248,7 +251,7 @@ void applyPlan(Function &F, const UpdatePlan &Plan, UpdateMode Mode,
                   FAM.getResult<ScalarEvolutionAnalysis>(F));
   }
 
-  for (const Update &U : Updates) {
+  for (const DeferredUpdate &U : Updates) {
     Value *Count = U.Count->getOperand(0);
     SmallDenseMap<const Value *, uint64_t> Bounds;
     target::emitCounterUpdate(U.Count, U.Address->getOperand(0), Count,

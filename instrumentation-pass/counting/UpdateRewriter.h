@@ -3,7 +3,7 @@
 #ifndef HEAPPROF_INSTRUMENTATION_PASS_COUNTING_UPDATEREWRITER_H
 #define HEAPPROF_INSTRUMENTATION_PASS_COUNTING_UPDATEREWRITER_H
 
-#include "instrumentation-pass/counting/Marks.h"
+#include "instrumentation-pass/counting/Selection.h"
 #include "instrumentation-pass/counting/UpdatePlan.h"
 
 namespace heapprof {

@@ -29,15 +29,15 @@ namespace {
 
 class ByteCounter {
 public:
-  ByteCounter(Function &F, const DetailOptions &Options, const Barriers &Stops,
-              FunctionAnalysisManager &FAM)
-      : F(F), Options(Options), Stops(Stops), FAM(FAM) {}
+  ByteCounter(Function &F, const DetailOptions &Options,
+              const Barriers &AllBarriers, FunctionAnalysisManager &FAM)
+      : F(F), Options(Options), AllBarriers(AllBarriers), FAM(FAM) {}
 
   void findAccesses(const Exemptions &Exempt);
   void planSweeps();
   void emitGroups();
   /// Splits blocks, so it comes last.
-  void emitTheRest();
+  void emitSweepsAndCalls();
 
 private:
   bool isInline(const Instruction &I, const Operation &Op) const;
@@ -45,13 +45,13 @@ private:
 
   Function &F;
   const DetailOptions &Options;
-  const Barriers &Stops;
+  const Barriers &AllBarriers;
   FunctionAnalysisManager &FAM;
 
-  /// In reverse post-order.
+  /// The accesses that inline code will count, in reverse post-order.
   std::vector<ByteAccess> Inline;
   std::vector<SweptLoop> Swept;
-  SmallVector<std::pair<Instruction *, Operation>> Called;
+  SmallVector<std::pair<Instruction *, Operation>> ByCall;
 };
 
 } // namespace
@@ -67,7 +67,7 @@ bool ByteCounter::isInline(const Instruction &I, const Operation &Op) const {
 void ByteCounter::add(Instruction &I, const Operation &Op) {
   using enum Operation::Effect;
   if (!isInline(I, Op)) {
-    Called.emplace_back(&I, Op);
+    ByCall.emplace_back(&I, Op);
     return;
   }
   const uint64_t Bytes = cast<ConstantInt>(Op.Extent)->getZExtValue();
@@ -75,7 +75,7 @@ void ByteCounter::add(Instruction &I, const Operation &Op) {
     return;
   Inline.push_back({&I, Op.Does == Write ? Plane::Write : Plane::Read,
                     Op.Pointer, Bytes, Op.LaneBits / 8});
-  if (Op.Does == Update)
+  if (Op.Does == ReadWrite)
     Inline.push_back({&I, Plane::Write, Op.Pointer, Bytes, /*LaneBytes=*/0});
 }
 
@@ -90,7 +90,7 @@ void ByteCounter::findAccesses(const Exemptions &Exempt) {
 
 void ByteCounter::planSweeps() {
   const LoopInfo &Loops = FAM.getResult<LoopAnalysis>(F);
-  const auto WithBarrier = Stops.loopsWithAny(F, Loops);
+  const auto WithBarrier = AllBarriers.loopsWithAny(F, Loops);
   const CycleInfo &Cycles = FAM.getResult<CycleAnalysis>(F);
   DenseMap<const Loop *, SmallVector<ByteAccess *>> ByLoop;
   for (ByteAccess &A : Inline)
@@ -122,14 +122,14 @@ void ByteCounter::emitGroups() {
   std::optional<Lookups> Shared;
   if (Options.Merge) {
     SE = &FAM.getResult<ScalarEvolutionAnalysis>(F);
-    Shared.emplace(F, Stops, FAM);
+    Shared.emplace(F, AllBarriers, FAM);
   }
 
   // An update looks like a barrier, so all positions are found first.
   std::vector<std::pair<Group, Instruction *>> Placed;
   for (ArrayRef<ByteAccess> Left = Inline; !Left.empty();) {
     Instruction *Limit = Left.front().At;
-    while (!Limit->isTerminator() && !Stops.contains(*Limit))
+    while (!Limit->isTerminator() && !AllBarriers.contains(*Limit))
       Limit = Limit->getNextNode();
     const ArrayRef<ByteAccess> Together =
         Left.take_while([&](const ByteAccess &A) {
@@ -152,11 +152,11 @@ void ByteCounter::emitGroups() {
   }
 }
 
-void ByteCounter::emitTheRest() {
+void ByteCounter::emitSweepsAndCalls() {
   for (const SweptLoop &Each : Swept)
     Each.emit();
-  for (const auto &[I, Op] : Called)
-    emitCalls(*I, Op, Options.Mode == UpdateMode::Atomic);
+  for (const auto &[I, Op] : ByCall)
+    emitOperationCalls(*I, Op, Options.Mode == UpdateMode::Atomic);
 }
 
 void countBytes(Function &F, const DetailOptions &Options,
@@ -167,7 +167,7 @@ void countBytes(Function &F, const DetailOptions &Options,
   if (Options.Merge)
     Counter.planSweeps();
   Counter.emitGroups();
-  Counter.emitTheRest();
+  Counter.emitSweepsAndCalls();
 }
 
 Storage storageInDetail(const Module &M) {
@@ -176,7 +176,7 @@ Storage storageInDetail(const Module &M) {
 }
 
 void requireDetailRuntime(Module &M) {
-  // Each is in another member of its archive.
+  // The two symbols are in different members of the runtime's archive.
   M.appendModuleInlineAsm(".globl " HEAPPROF_UPDATE_FUNCTION
                           ", " HEAPPROF_READ_FUNCTION);
 }

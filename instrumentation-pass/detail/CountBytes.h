@@ -4,7 +4,7 @@
 #define HEAPPROF_INSTRUMENTATION_PASS_DETAIL_COUNTBYTES_H
 
 #include "instrumentation-pass/analysis/Pointers.h"
-#include "instrumentation-pass/counting/Marks.h"
+#include "instrumentation-pass/counting/Selection.h"
 #include "llvm/IR/PassManager.h"
 
 namespace heapprof {
@@ -23,7 +23,7 @@ void countBytes(llvm::Function &F, const DetailOptions &Options,
                 const Exemptions &Exempt, const Barriers &Barriers,
                 llvm::FunctionAnalysisManager &FAM);
 
-/// Where the detail code of \p M may meet objects.
+/// Returns where the objects of \p M may lie. Variables count if it has pools.
 Storage storageInDetail(const llvm::Module &M);
 
 /// Makes a link with \p M take in all of the runtime's part for detail mode.

@@ -13,7 +13,8 @@ using detail::Cell;
 constexpr size_t MaxCandidates = 16;
 
 static bool isNear(const APInt &Offset) {
-  // One half is for the way to a base, and one for that between two bases.
+  // An access's offset from its base, and that base's offset from the group's,
+  // may each take half of the limit.
   return Offset.abs().ult((MaxOffset / 2) - MaxInlineBytes);
 }
 
@@ -26,7 +27,8 @@ static std::pair<Value *, int64_t> splitOffset(const ByteAccess &A) {
   return {Base, Offset.getSExtValue()};
 }
 
-/// The copies of an unrolled loop's body have different bases.
+/// Returns \p To less \p From, if that is a small constant, as it is between
+/// the copies of an unrolled loop's body.
 static std::optional<int64_t> distance(Value *From, Value *To,
                                        ScalarEvolution &SE) {
   if (From == To)

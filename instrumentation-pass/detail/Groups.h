@@ -17,6 +17,7 @@ class ScalarEvolution;
 
 namespace heapprof {
 
+/// A larger access is counted by a call of the runtime.
 constexpr uint64_t MaxInlineBytes = 128;
 /// How far a group's cells are from its base at most.
 constexpr int64_t MaxOffset = int64_t{1} << 24;
@@ -27,10 +28,11 @@ struct ByteAccess {
   detail::Plane Which;
   llvm::Value *Address;
   uint64_t Bytes;
-  /// As for HEAPPROF_READ_FUNCTION.
+  /// The size of each lane, or 0 to count the bytes but no access.
   uint64_t LaneBytes;
 };
 
+/// The sum of some accesses near Base. Its update must come after Last.
 struct Group {
   llvm::Value *Base;
   detail::Plane Which;
@@ -38,8 +40,8 @@ struct Group {
   llvm::Instruction *Last;
 };
 
-/// \p Accesses always run together, and in this order. Without \p SE, each gets
-/// a group of its own.
+/// Sums \p Accesses, which must always run together and in this order. Without
+/// \p SE, each gets a group of its own.
 std::vector<Group> formGroups(llvm::ArrayRef<ByteAccess> Accesses,
                               llvm::ScalarEvolution *SE);
 

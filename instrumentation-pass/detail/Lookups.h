@@ -36,17 +36,16 @@ public:
   Lookups(llvm::Function &F, const Barriers &Barriers,
           llvm::FunctionAnalysisManager &FAM);
 
-  /// The epoch in which \p I starts, or 0 if it is unreachable.
-  unsigned epochOf(const llvm::Instruction &I) const {
-    return Epochs.lookup(&I);
-  }
-
-  /// The table's entry for \p Base, for new code before \p Position. Ask
-  /// in reverse post-order.
+  /// Returns the table's entry for \p Base, for new code before \p Position.
+  /// Positions must come in reverse post-order.
   llvm::Value *entryFor(llvm::Value *Base, detail::Plane Which,
                         llvm::Instruction *Position);
 
 private:
+  /// The epoch in which \p I starts, or 0 if it is unreachable.
+  unsigned epochOf(const llvm::Instruction &I) const {
+    return Epochs.lookup(&I);
+  }
   llvm::Value *anchorOf(llvm::Value *Base) const;
   llvm::Instruction *hoist(const llvm::Value *Base,
                            llvm::Instruction *Position) const;
@@ -56,7 +55,7 @@ private:
   llvm::ScalarEvolution &SE;
   const llvm::BlockFrequencyInfo &Frequencies;
   llvm::DenseMap<const llvm::Instruction *, unsigned> Epochs;
-  /// By anchor, plane and epoch.
+  /// The lookups that exist, by the pointer looked up, the plane and the epoch.
   llvm::DenseMap<std::tuple<llvm::Value *, detail::Plane, unsigned>,
                  llvm::SmallVector<llvm::Value *, 1>>
       Made;

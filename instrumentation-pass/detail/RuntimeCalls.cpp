@@ -11,8 +11,8 @@ namespace heapprof {
 
 using detail::Plane;
 
-static void callRuntime(IRBuilderBase &Builder, StringRef Name,
-                        ArrayRef<Value *> Arguments) {
+void callRuntime(IRBuilderBase &Builder, StringRef Name,
+                 ArrayRef<Value *> Arguments) {
   FunctionCallee Callee =
       Builder.GetInsertBlock()->getModule()->getOrInsertFunction(
           Name,
@@ -25,8 +25,8 @@ static void callRuntime(IRBuilderBase &Builder, StringRef Name,
   Builder.CreateCall(Callee, Arguments)->setDoesNotThrow();
 }
 
-void emitCall(IRBuilderBase &Builder, Plane Which, Value *Address, Value *Bytes,
-              uint64_t LaneBytes, Value *Times) {
+void emitRangeCall(IRBuilderBase &Builder, Plane Which, Value *Address,
+                   Value *Bytes, uint64_t LaneBytes, Value *Times) {
   callRuntime(
       Builder,
       Which == Plane::Read ? HEAPPROF_READ_FUNCTION : HEAPPROF_WRITE_FUNCTION,
@@ -57,7 +57,7 @@ static Value *loopOverBits(IRBuilderBase &Builder, Value *Bits) {
       Builder.getInt64Ty());
 }
 
-void emitCalls(Instruction &I, const Operation &Op, bool Atomically) {
+void emitOperationCalls(Instruction &I, const Operation &Op, bool Atomically) {
   using enum Operation::Form;
   IRBuilder<> Builder(&I);
   uint64_t LaneBytes = divideCeil(Op.LaneBits, 8);
@@ -84,17 +84,17 @@ void emitCalls(Instruction &I, const Operation &Op, bool Atomically) {
     LaneBytes = 0;
   }
 
-  emitCall(Builder,
-           Op.Does == Operation::Effect::Write ? Plane::Write : Plane::Read,
-           Address, Bytes, LaneBytes + (Atomically ? detail::AtomicMode : 0));
-  if (Op.Does != Operation::Effect::Update)
+  emitRangeCall(
+      Builder, Op.Does == Operation::Effect::Write ? Plane::Write : Plane::Read,
+      Address, Bytes, LaneBytes + (Atomically ? detail::AtomicMode : 0));
+  if (Op.Does != Operation::Effect::ReadWrite)
     return;
   if (isa<AtomicCmpXchgInst>(I)) {
     Builder.SetInsertPoint(I.getNextNode());
     Bytes = Builder.CreateSelect(Builder.CreateExtractValue(&I, 1), Bytes,
                                  Builder.getInt64(0));
   }
-  emitCall(Builder, Plane::Write, Address, Bytes, /*LaneBytes=*/0);
+  emitRangeCall(Builder, Plane::Write, Address, Bytes, /*LaneBytes=*/0);
 }
 
 } // namespace heapprof

@@ -9,13 +9,19 @@
 
 namespace heapprof {
 
-/// See HEAPPROF_READ_FUNCTION. \p Times may be null for once.
-void emitCall(llvm::IRBuilderBase &Builder, detail::Plane Which,
-              llvm::Value *Address, llvm::Value *Bytes, uint64_t LaneBytes,
-              llvm::Value *Times = nullptr);
+/// Calls \p Name, a function of format/Detail.h that returns nothing.
+void callRuntime(llvm::IRBuilderBase &Builder, llvm::StringRef Name,
+                 llvm::ArrayRef<llvm::Value *> Arguments);
+
+/// Has the runtime count a range, with the arguments of HEAPPROF_READ_FUNCTION.
+/// A null \p Times means once.
+void emitRangeCall(llvm::IRBuilderBase &Builder, detail::Plane Which,
+                   llvm::Value *Address, llvm::Value *Bytes, uint64_t LaneBytes,
+                   llvm::Value *Times = nullptr);
 
 /// Has the runtime count \p Op, which is what \p I does. This may split blocks.
-void emitCalls(llvm::Instruction &I, const Operation &Op, bool Atomically);
+void emitOperationCalls(llvm::Instruction &I, const Operation &Op,
+                        bool Atomically);
 
 } // namespace heapprof
 

@@ -2,8 +2,8 @@
 
 #include "instrumentation-pass/detail/Sweeps.h"
 #include "instrumentation-pass/analysis/Pointers.h"
-#include "instrumentation-pass/detail/HeldRange.h"
 #include "instrumentation-pass/detail/Lookups.h"
+#include "instrumentation-pass/detail/PendingRange.h"
 #include "instrumentation-pass/detail/RuntimeCalls.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/ScalarEvolution.h"
@@ -18,17 +18,17 @@ using namespace llvm;
 
 namespace heapprof {
 
-// A call pays from either of these on.
+// A call is cheaper than inline updates once a sweep reaches either of these.
 constexpr uint64_t MinIterations = 16;
 constexpr uint64_t MinBytes = 128;
 
-/// How many tracks an access tries to join, the latest first.
+/// How many streams an access tries to join, the latest first.
 constexpr size_t MaxCandidates = 16;
 
 namespace {
 
 /// Accesses of one kind that keep their distance from each other.
-struct Track {
+struct Stream {
   detail::Plane Which;
   uint64_t LaneBytes;
   int64_t Stride;
@@ -37,9 +37,9 @@ struct Track {
   std::multimap<int64_t, const ByteAccess *> Members;
 };
 
-/// The members of a track that make up one sweep.
+/// The members of a stream that make up one sweep.
 struct Tile {
-  const Track *Home;
+  const Stream *Source;
   int64_t Offset;
   uint64_t Bytes;
   SmallVector<const ByteAccess *, 4> Members;
@@ -47,13 +47,13 @@ struct Tile {
 
 } // namespace
 
-/// The runtime is quick with these.
+/// Whether the runtime has a fast way to count a range of such accesses.
 static bool hasRegularLanes(const ByteAccess &A) {
   return isPowerOf2_64(A.LaneBytes) && A.LaneBytes <= 8 &&
          A.Bytes % A.LaneBytes == 0;
 }
 
-/// The first address, and the distance to the next iteration's.
+/// Returns the first address, and the distance to the next iteration's.
 static std::optional<std::pair<const SCEV *, int64_t>>
 motionOf(Value *Address, const Loop &L, ScalarEvolution &SE) {
   using namespace SCEVPatternMatch;
@@ -69,10 +69,10 @@ motionOf(Value *Address, const Loop &L, ScalarEvolution &SE) {
   return {{Start, Stride->getSExtValue()}};
 }
 
-static void join(SmallVectorImpl<Track> &Tracks, const Track &New,
+static void join(SmallVectorImpl<Stream> &Streams, const Stream &New,
                  const ByteAccess *Member, ScalarEvolution &SE) {
-  for (Track &Each :
-       reverse(MutableArrayRef(Tracks).take_back(MaxCandidates))) {
+  for (Stream &Each :
+       reverse(MutableArrayRef(Streams).take_back(MaxCandidates))) {
     if (Each.Which != New.Which || Each.LaneBytes != New.LaneBytes ||
         Each.Stride != New.Stride)
       continue;
@@ -82,14 +82,14 @@ static void join(SmallVectorImpl<Track> &Tracks, const Track &New,
       return;
     }
   }
-  Tracks.emplace_back(New).Members.emplace(0, Member);
+  Streams.emplace_back(New).Members.emplace(0, Member);
 }
 
 /// Lays members end to end, from the lowest on, until they fill a stride.
-static void findTiles(const Track &Home, SmallVectorImpl<Tile> &Tiles) {
-  const uint64_t Wanted = std::abs(Home.Stride);
-  for (auto Left = Home.Members; !Left.empty();) {
-    Tile New = {&Home, Left.begin()->first, 0, {}};
+static void findTiles(const Stream &Source, SmallVectorImpl<Tile> &Tiles) {
+  const uint64_t Wanted = std::abs(Source.Stride);
+  for (auto Left = Source.Members; !Left.empty();) {
+    Tile New = {&Source, Left.begin()->first, 0, {}};
     auto Next = Left.begin();
     do {
       New.Members.push_back(Next->second);
@@ -102,7 +102,7 @@ static void findTiles(const Track &Home, SmallVectorImpl<Tile> &Tiles) {
   }
 }
 
-/// Unset unless there is one way in, and every iteration runs to the latch.
+/// Returns nothing unless \p L has one way in, and exits only at its latch.
 static std::optional<SweptLoop::Exit> exitOf(const Loop &L) {
   BasicBlock *Block = L.getLoopLatch();
   const BasicBlock *Predecessor = L.getLoopPredecessor();
@@ -116,13 +116,14 @@ static std::optional<SweptLoop::Exit> exitOf(const Loop &L) {
 }
 
 /// Returns the end of a new block that runs when the loop ends.
-static Instruction *makeRoomAfter(SweptLoop::Exit Way) {
-  return SplitEdge(Way.Latch->getParent(),
-                   Way.Latch->getSuccessor(Way.Successor))
+static Instruction *makeRoomAfter(SweptLoop::Exit Out) {
+  return SplitEdge(Out.Latch->getParent(),
+                   Out.Latch->getSuccessor(Out.Successor))
       ->getTerminator();
 }
 
-/// Two ranges that touch might otherwise lie in neighbouring objects.
+/// Only then may two ranges that touch be joined. They might otherwise lie in
+/// neighbouring objects.
 static bool staysInOneObject(const SCEV *Address, const Loop &L,
                              ScalarEvolution &SE) {
   const auto *Base = dyn_cast<SCEVUnknown>(SE.getPointerBase(Address));
@@ -130,7 +131,7 @@ static bool staysInOneObject(const SCEV *Address, const Loop &L,
          !isIntegerBase(Base->getValue());
 }
 
-/// Null unless it is known on entry.
+/// Returns the trip count of \p L, or null if it is not known on entry.
 static const SCEV *iterationsOf(const Loop &L, ScalarEvolution &SE) {
   const SCEV *Repeats = SE.getBackedgeTakenCount(&L);
   if (isa<SCEVCouldNotCompute>(Repeats) ||
@@ -140,24 +141,24 @@ static const SCEV *iterationsOf(const Loop &L, ScalarEvolution &SE) {
   return SE.getAddExpr(SE.getNoopOrZeroExtend(Repeats, Word), SE.getOne(Word));
 }
 
-/// Of the accesses that every iteration makes, from a known start.
-static SmallVector<Track> findTracks(const Loop &L,
-                                     ArrayRef<ByteAccess *> Accesses,
-                                     const DominatorTree &Dominators,
-                                     const SCEVExpander &Expander,
-                                     ScalarEvolution &SE) {
+/// Groups the accesses that every iteration makes at a fixed stride.
+static SmallVector<Stream> findStreams(const Loop &L,
+                                       ArrayRef<ByteAccess *> Accesses,
+                                       const DominatorTree &Dominators,
+                                       const SCEVExpander &Expander,
+                                       ScalarEvolution &SE) {
   const Instruction *BeforeLoop = L.getLoopPredecessor()->getTerminator();
-  SmallVector<Track> Tracks;
+  SmallVector<Stream> Streams;
   for (const ByteAccess *A : Accesses) {
     if (!hasRegularLanes(*A) ||
         !Dominators.dominates(A->At->getParent(), L.getLoopLatch()))
       continue;
     if (const auto Motion = motionOf(A->Address, L, SE);
         Motion && Expander.isSafeToExpandAt(Motion->first, BeforeLoop))
-      join(Tracks, {A->Which, A->LaneBytes, Motion->second, Motion->first, {}},
+      join(Streams, {A->Which, A->LaneBytes, Motion->second, Motion->first, {}},
            A, SE);
   }
-  return Tracks;
+  return Streams;
 }
 
 std::optional<SweptLoop> SweptLoop::plan(
@@ -165,47 +166,48 @@ std::optional<SweptLoop> SweptLoop::plan(
     SmallPtrSetImpl<const ByteAccess *> &Taken, FunctionAnalysisManager &FAM) {
   Function &F = *L.getHeader()->getParent();
   auto &SE = FAM.getResult<ScalarEvolutionAnalysis>(F);
-  const std::optional<Exit> Way = exitOf(L);
-  const SCEV *Iterations = Way ? iterationsOf(L, SE) : nullptr;
-  if (!Way || !Iterations)
+  const std::optional<Exit> Out = exitOf(L);
+  const SCEV *Iterations = Out ? iterationsOf(L, SE) : nullptr;
+  if (!Out || !Iterations)
     return std::nullopt;
   Instruction *BeforeLoop = L.getLoopPredecessor()->getTerminator();
   SCEVExpander Expander(SE, "heapprof.sweep", /*PreserveLCSSA=*/false);
   if (!Expander.isSafeToExpandAt(Iterations, BeforeLoop))
     return std::nullopt;
 
-  const SmallVector<Track> Tracks = findTracks(
+  const SmallVector<Stream> Streams = findStreams(
       L, Accesses, FAM.getResult<DominatorTreeAnalysis>(F), Expander, SE);
   SmallVector<Tile> Tiles;
-  for (const Track &Each : Tracks)
+  for (const Stream &Each : Streams)
     findTiles(Each, Tiles);
 
-  uint64_t Enough = MinIterations;
+  uint64_t MinTrips = MinIterations;
   for (const Tile &Each : Tiles)
-    Enough = std::min(Enough, divideCeil(MinBytes, Each.Bytes));
-  const unsigned Most = SE.getSmallConstantMaxTripCount(&L);
-  if (Tiles.empty() || (Most != 0 && Most < Enough))
+    MinTrips = std::min(MinTrips, divideCeil(MinBytes, Each.Bytes));
+  const unsigned MaxTrips = SE.getSmallConstantMaxTripCount(&L);
+  if (Tiles.empty() || (MaxTrips != 0 && MaxTrips < MinTrips))
     return std::nullopt;
 
   SweptLoop Result;
-  Result.Own = *Way;
-  const std::optional<Exit> OuterWay = Outer ? exitOf(*Outer) : std::nullopt;
+  Result.OwnExit = *Out;
+  const std::optional<Exit> OuterOut = Outer ? exitOf(*Outer) : std::nullopt;
   Result.Iterations = Expander.expandCodeFor(Iterations, nullptr, BeforeLoop);
   IRBuilder<> Builder(BeforeLoop);
   Result.IsShort = Builder.CreateICmpULT(
-      Result.Iterations, Builder.getInt64(Enough), "heapprof.short");
+      Result.Iterations, Builder.getInt64(MinTrips), "heapprof.short");
   for (const Tile &Each : Tiles) {
-    const Track &Home = *Each.Home;
+    const Stream &Source = *Each.Source;
     const SCEV *Start = SE.getAddExpr(
-        Home.Start, SE.getConstant(Builder.getInt64(Each.Offset)));
-    AllocaInst *Held = nullptr;
-    if (OuterWay && Home.Stride != 0 && staysInOneObject(Start, *Outer, SE)) {
-      Held = HeldRange::create(Outer->getLoopPredecessor()->getTerminator());
-      Result.OfOuter = OuterWay;
+        Source.Start, SE.getConstant(Builder.getInt64(Each.Offset)));
+    AllocaInst *Pending = nullptr;
+    if (OuterOut && Source.Stride != 0 && staysInOneObject(Start, *Outer, SE)) {
+      Pending =
+          PendingRange::create(Outer->getLoopPredecessor()->getTerminator());
+      Result.OuterExit = OuterOut;
     }
-    Result.Sweeps.push_back({Home.Which, Home.LaneBytes,
+    Result.Sweeps.push_back({Source.Which, Source.LaneBytes,
                              Expander.expandCodeFor(Start, nullptr, BeforeLoop),
-                             Home.Stride, Each.Bytes, Held});
+                             Source.Stride, Each.Bytes, Pending});
     Taken.insert_range(Each.Members);
   }
 
@@ -223,8 +225,8 @@ void SweptLoop::countSweeps(IRBuilderBase &Builder) const {
   for (const Sweep &Each : Sweeps) {
     Value *Bytes = Builder.getInt64(Each.Bytes);
     if (Each.Stride == 0) {
-      emitCall(Builder, Each.Which, Each.Start, Bytes, Each.LaneBytes,
-               Iterations);
+      emitRangeCall(Builder, Each.Which, Each.Start, Bytes, Each.LaneBytes,
+                    Iterations);
       continue;
     }
     Value *Total = Builder.CreateMul(Iterations, Bytes);
@@ -232,16 +234,16 @@ void SweptLoop::countSweeps(IRBuilderBase &Builder) const {
         Each.Stride > 0
             ? Each.Start
             : Builder.CreatePtrAdd(Each.Start, Builder.CreateSub(Bytes, Total));
-    if (Each.Held)
-      HeldRange(Each.Held, Each.Which, Each.LaneBytes)
+    if (Each.Pending)
+      PendingRange(Each.Pending, Each.Which, Each.LaneBytes)
           .add(Builder, Lowest, Total);
     else
-      emitCall(Builder, Each.Which, Lowest, Total, Each.LaneBytes);
+      emitRangeCall(Builder, Each.Which, Lowest, Total, Each.LaneBytes);
   }
 }
 
 void SweptLoop::emit() const {
-  Instruction *AfterLoop = makeRoomAfter(Own);
+  Instruction *AfterLoop = makeRoomAfter(OwnExit);
   if (IsShort != ConstantInt::getFalse(IsShort->getContext())) {
     AfterLoop = SplitBlockAndInsertIfElse(IsShort, AfterLoop->getIterator(),
                                           /*Unreachable=*/false);
@@ -253,16 +255,16 @@ void SweptLoop::emit() const {
                              Each.Base, Each.Added);
   }
   IRBuilder<> Builder(AfterLoop);
-  Builder.SetCurrentDebugLocation(Own.Latch->getDebugLoc());
+  Builder.SetCurrentDebugLocation(OwnExit.Latch->getDebugLoc());
   countSweeps(Builder);
 
-  if (!OfOuter)
+  if (!OuterExit)
     return;
-  Builder.SetInsertPoint(makeRoomAfter(*OfOuter));
-  Builder.SetCurrentDebugLocation(OfOuter->Latch->getDebugLoc());
+  Builder.SetInsertPoint(makeRoomAfter(*OuterExit));
+  Builder.SetCurrentDebugLocation(OuterExit->Latch->getDebugLoc());
   for (const Sweep &Each : Sweeps)
-    if (Each.Held)
-      HeldRange(Each.Held, Each.Which, Each.LaneBytes).release(Builder);
+    if (Each.Pending)
+      PendingRange(Each.Pending, Each.Which, Each.LaneBytes).flush(Builder);
 }
 
 } // namespace heapprof

@@ -29,10 +29,10 @@ namespace heapprof {
 /// updates behind a test.
 ///
 /// In a nest, a sweep often repeats or continues the one before, as the rows of
-/// a matrix do. It is then held back, at most until the outer loop ends.
+/// a matrix do. It then stays pending, at most until the outer loop ends.
 class SweptLoop {
 public:
-  /// The way out of a loop.
+  /// The edge by which a loop ends.
   struct Exit {
     llvm::BranchInst *Latch;
     unsigned Successor;
@@ -57,17 +57,17 @@ private:
     /// The lowest address of the first iteration.
     llvm::Value *Start;
     int64_t Stride;
-    /// Of one iteration.
+    /// How many bytes one iteration covers.
     uint64_t Bytes;
-    /// Where it is held back, or null.
-    llvm::AllocaInst *Held;
+    /// The variable of its PendingRange, or null if it is counted at once.
+    llvm::AllocaInst *Pending;
   };
 
   void countSweeps(llvm::IRBuilderBase &Builder) const;
 
-  Exit Own = {};
-  /// Only if any sweep is held back.
-  std::optional<Exit> OfOuter;
+  Exit OwnExit = {};
+  /// This is set only if some sweep has a PendingRange.
+  std::optional<Exit> OuterExit;
   llvm::Value *Iterations = nullptr;
   llvm::Value *IsShort = nullptr;
   std::vector<Sweep> Sweeps;

@@ -9,11 +9,11 @@ using namespace llvm;
 
 namespace heapprof::hints {
 
-/// Marked sites, innermost first.
+/// The marked sites of a path, innermost first.
 using Pattern = std::vector<SiteId>;
-using Marks = DenseSet<SiteId>;
+using SiteSet = DenseSet<SiteId>;
 
-static Pattern patternOf(const Decision &D, const Marks &Marked) {
+static Pattern patternOf(const Decision &D, const SiteSet &Marked) {
   Pattern Kept;
   copy_if(D.Path, std::back_inserter(Kept),
           [&](SiteId Site) { return Marked.contains(Site); });
@@ -22,8 +22,8 @@ static Pattern patternOf(const Decision &D, const Marks &Marked) {
 
 /// Ensures that no pattern begins another with a different placement, by
 /// marking the sites at which their paths part.
-static Marks chooseMarks(ArrayRef<const Decision *> Decisions) {
-  Marks Marked;
+static SiteSet chooseMarkedSites(ArrayRef<const Decision *> Decisions) {
+  SiteSet Marked;
   for (const Decision *D : Decisions)
     Marked.insert(D->Path.back());
 
@@ -64,12 +64,12 @@ static void trim(Transition &Next) {
 }
 
 Automaton::Automaton(ArrayRef<CallSite> Sites, ArrayRef<Decision> Decisions) {
-  // A decision against a hint needs a mark only to undo some outer mark's hint.
+  // A decision against a hint matters only if it undoes an outer site's hint.
   SmallVector<const Decision *> Selected;
   for (const Decision &D : Decisions)
     if (D.Where.isHint() || D.UnderHint)
       Selected.push_back(&D);
-  const Marks Marked = chooseMarks(Selected);
+  const SiteSet Marked = chooseMarkedSites(Selected);
 
   // A state remembers the outer part of a pattern that has yet to be completed.
   std::map<Pattern, Placement> Complete;

@@ -33,7 +33,8 @@
 
 namespace heapprof::hints {
 
-/// A hint word: a Placement, below the index of what the state remembers.
+/// A value of the hint word. Its low byte is a Placement, and the bits above it
+/// number the partly matched pattern that the thread is in.
 using State = uint32_t;
 constexpr unsigned StateIndexShift = 8;
 
@@ -45,11 +46,10 @@ class Automaton {
 public:
   Automaton(llvm::ArrayRef<CallSite> Sites, llvm::ArrayRef<Decision> Decisions);
 
-  size_t numMarks() const { return Transitions.size(); }
-  bool isMarked(SiteId Site) const { return Transitions.contains(Site); }
+  bool hasMarkedSites() const { return !Transitions.empty(); }
 
-  /// The effect of entering \p Calls, outermost first. It has a single element
-  /// if it does not depend on the state, and none if no call is marked.
+  /// Returns the effect of entering \p Calls, outermost first. It has one
+  /// element if it does not depend on the state, and none if no call is marked.
   Transition enter(llvm::ArrayRef<SiteId> Calls) const;
 
 private:

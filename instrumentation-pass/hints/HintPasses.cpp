@@ -1,6 +1,7 @@
 //===- HintPasses.cpp - Applies a profile's hints -------------------------===//
 
 #include "instrumentation-pass/hints/HintPasses.h"
+#include "instrumentation-pass/counting/CallSites.h"
 #include "instrumentation-pass/hints/Remarks.h"
 #include "instrumentation-pass/hints/Rewriter.h"
 #include "instrumentation-pass/hints/SiteMatcher.h"
@@ -9,7 +10,6 @@
 #include "profile/hints/Plan.h"
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/IR/InstIterator.h"
-#include "llvm/IR/InstrTypes.h"
 #include "llvm/IR/Module.h"
 
 using namespace llvm;

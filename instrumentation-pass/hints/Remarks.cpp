@@ -1,13 +1,13 @@
 //===- Remarks.cpp - Says what was hinted, and why ------------------------===//
 
 #include "instrumentation-pass/hints/Remarks.h"
+#include "instrumentation-pass/counting/CallSites.h"
 #include "instrumentation-pass/hints/SiteMatcher.h"
 #include "profile/hints/Plan.h"
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/DiagnosticInfo.h"
 #include "llvm/IR/InstIterator.h"
-#include "llvm/IR/InstrTypes.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Support/FormatVariadic.h"
 

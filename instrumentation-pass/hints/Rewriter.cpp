@@ -1,6 +1,7 @@
 //===- Rewriter.cpp - Puts a plan into the code ---------------------------===//
 
 #include "instrumentation-pass/hints/Rewriter.h"
+#include "instrumentation-pass/counting/CallSites.h"
 #include "instrumentation-pass/hints/HintWord.h"
 #include "instrumentation-pass/hints/SiteMatcher.h"
 #include "profile/hints/Plan.h"
@@ -10,7 +11,6 @@
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Instructions.h"
 #include "llvm/IR/Module.h"
-#include "llvm/Transforms/Utils/BasicBlockUtils.h"
 
 using namespace llvm;
 
@@ -34,7 +34,7 @@ public:
 private:
   bool mayLeadToAllocation(const CallBase &Call) const;
   void setAround(CallBase &Call, const Transition &Next);
-  void restoreAfterJumps(Function &F, ArrayRef<CallBase *> Landings);
+  void restoreAfterJumps(Function &F, ArrayRef<CallBase *> ResumePoints);
   Value *hotColdArgument(CallBase &Call, const Transition &Next,
                          HotColdValues For);
 
@@ -48,22 +48,11 @@ private:
 
 } // namespace
 
-/// The place that is reached when \p Call returns, and only then.
-static Instruction *afterReturn(CallBase &Call) {
-  auto *Invoke = dyn_cast<InvokeInst>(&Call);
-  if (!Invoke)
-    return Call.getNextNode();
-  BasicBlock *Next = Invoke->getNormalDest();
-  if (!Next->getSinglePredecessor())
-    Next = SplitCriticalEdge(Invoke, /*SuccNum=*/0);
-  return &*Next->getFirstInsertionPt();
-}
-
 void Rewriter::setAround(CallBase &Call, const Transition &Next) {
   IRBuilder<> B(&Call);
   Value *Saved = Word.load(B);
   Word.store(B, Word.apply(B, Next, Saved));
-  B.SetInsertPoint(afterReturn(Call));
+  B.SetInsertPoint(&*afterReturn(Call));
   Word.store(B, Saved);
 }
 
@@ -72,8 +61,8 @@ static bool calls(const Instruction &I, StringRef Name) {
   return Call && Call->getCalledOperand()->getName() == Name;
 }
 
-/// Whether control goes on from \p Call after skipping the ends of other calls.
-static bool isLanding(const CallBase &Call) {
+/// Whether the program resumes at \p Call after an exception or a longjmp.
+static bool isResumePoint(const CallBase &Call) {
   if (Call.hasFnAttr(Attribute::ReturnsTwice))
     return true;
   if (!calls(Call, "__cxa_begin_catch"))
@@ -98,20 +87,21 @@ static bool isLanding(const CallBase &Call) {
 
 /// An exception or a longjmp skips restores, which would leave its hint in
 /// force for the rest of the thread's life.
-void Rewriter::restoreAfterJumps(Function &F, ArrayRef<CallBase *> Landings) {
-  if (Landings.empty() || F.isPresplitCoroutine())
+void Rewriter::restoreAfterJumps(Function &F,
+                                 ArrayRef<CallBase *> ResumePoints) {
+  if (ResumePoints.empty() || F.isPresplitCoroutine())
     return;
   IRBuilder<> B(&*F.getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
   // A register may not survive the second return of setjmp.
-  AllocaInst *Slot = B.CreateAlloca(B.getInt32Ty());
-  B.CreateStore(Word.load(B), Slot, /*isVolatile=*/true);
-  for (CallBase *Landing : Landings) {
-    B.SetInsertPoint(afterReturn(*Landing));
-    Word.store(B, B.CreateLoad(B.getInt32Ty(), Slot, /*isVolatile=*/true));
+  AllocaInst *OnEntry = B.CreateAlloca(B.getInt32Ty());
+  B.CreateStore(Word.load(B), OnEntry, /*isVolatile=*/true);
+  for (CallBase *Point : ResumePoints) {
+    B.SetInsertPoint(&*afterReturn(*Point));
+    Word.store(B, B.CreateLoad(B.getInt32Ty(), OnEntry, /*isVolatile=*/true));
   }
 }
 
-/// Null if the call is known to have no hint.
+/// Returns the __hot_cold_t for \p Call, or null if it never has a hint.
 Value *Rewriter::hotColdArgument(CallBase &Call, const Transition &Next,
                                  HotColdValues For) {
   // One byte for each value of Heat, and for the one that is not in use.
@@ -175,21 +165,21 @@ bool Rewriter::mayLeadToAllocation(const CallBase &Call) const {
 }
 
 void Rewriter::run(Function &F) {
-  SmallVector<CallBase *> Leading;
-  SmallVector<CallBase *> Landings;
+  SmallVector<CallBase *> Allocating;
+  SmallVector<CallBase *> ResumePoints;
   for (Instruction &I : instructions(F)) {
     auto *Call = dyn_cast<CallBase>(&I);
     if (!Call || !isRealCall(*Call) || Call->isMustTailCall())
       continue;
-    if (isLanding(*Call))
-      Landings.push_back(Call);
+    if (isResumePoint(*Call))
+      ResumePoints.push_back(Call);
     else if (mayLeadToAllocation(*Call))
-      Leading.push_back(Call);
+      Allocating.push_back(Call);
   }
-  if (Leading.empty() || Machine.numMarks() == 0)
+  if (Allocating.empty() || !Machine.hasMarkedSites())
     return;
 
-  for (CallBase *Call : Leading) {
+  for (CallBase *Call : Allocating) {
     const SmallVector<SiteId> Chain = Matcher.chainAt(Call->getDebugLoc());
     const Transition Next = Machine.enter(Chain);
     if (!HotColdNew || !callsAllocator(*Call)) {
@@ -202,7 +192,7 @@ void Rewriter::run(Function &F) {
         callHotColdNew(*Call, Hint);
     }
   }
-  restoreAfterJumps(F, Landings);
+  restoreAfterJumps(F, ResumePoints);
 }
 
 void rewriteCalls(Module &M, ArrayRef<CallSite> Sites,

@@ -1,12 +1,12 @@
 //===- SiteMatcher.cpp - From source locations to sites -------------------===//
 
 #include "instrumentation-pass/hints/SiteMatcher.h"
-#include "instrumentation-pass/hints/Alignment.h"
+#include "instrumentation-pass/counting/CallSites.h"
+#include "instrumentation-pass/hints/CallAlignment.h"
 #include "profile/KnownCode.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/InstIterator.h"
-#include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Support/Path.h"
 #include <map>
@@ -14,10 +14,6 @@
 using namespace llvm;
 
 namespace heapprof::hints {
-
-bool isRealCall(const CallBase &Call) {
-  return !isa<IntrinsicInst>(Call) && !Call.isInlineAsm();
-}
 
 static StringRef calleeName(const CallBase &Call) {
   const auto *Callee = dyn_cast<GlobalValue>(Call.getCalledOperand());
@@ -114,12 +110,12 @@ SiteMatcher::SiteMatcher(const Module &M, ArrayRef<CallSite> Sites)
       Candidates.try_emplace(nameOf(*F.getSubprogram()));
 
   const StringRef OwnFile = sys::path::filename(M.getSourceFileName());
-  unsigned NumOrphans = 0;
+  unsigned NumInMissingFunctions = 0;
   for (const auto &[Id, Site] : enumerate(Sites)) {
     if (const auto It = Candidates.find(Site.Function); It != Candidates.end())
       It->second.push_back(Id);
     else if (Site.FileName == OwnFile)
-      ++NumOrphans;
+      ++NumInMissingFunctions;
   }
 
   // The helpers that clang makes for a coroutine share its name, and follow it.
@@ -129,7 +125,7 @@ SiteMatcher::SiteMatcher(const Module &M, ArrayRef<CallSite> Sites)
                     std::exchange(Candidates[nameOf(*F.getSubprogram())], {}));
   // With no function in common, the profile's file merely has the same name.
   if (NumExpected != 0)
-    NumExpected += NumOrphans;
+    NumExpected += NumInMissingFunctions;
 }
 
 SiteId SiteMatcher::siteAt(const DILocation *Location) const {

@@ -24,18 +24,17 @@ class Module;
 
 namespace heapprof::hints {
 
-/// Whether \p Call is one that a stack could show.
-bool isRealCall(const llvm::CallBase &Call);
-/// The callee is a global `operator new` or `operator new[]` that allocates.
+/// Whether the callee is a global `operator new` or `new[]` that allocates.
 bool callsOperatorNew(const llvm::CallBase &Call);
-/// The callee is that, or of the malloc family.
+/// Whether the callee is such an operator, or of the malloc family.
 bool callsAllocator(const llvm::CallBase &Call);
 
+/// Finds the profile's call sites among the calls of one module.
 class SiteMatcher {
 public:
   SiteMatcher(const llvm::Module &M, llvm::ArrayRef<CallSite> Sites);
 
-  /// The site at \p Location itself, whatever that was inlined into.
+  /// Returns the site at \p Location, whatever it was inlined into, or NoSite.
   SiteId siteAt(const llvm::DILocation *Location) const;
   /// The sites of the inline chain that were matched, outermost first.
   llvm::SmallVector<SiteId> chainAt(const llvm::DILocation *Location) const;
@@ -46,6 +45,7 @@ public:
   unsigned numFound() const { return NumFound; }
 
 private:
+  /// The name of a function, a line and a column.
   using Key = std::tuple<llvm::StringRef, unsigned, unsigned>;
 
   void matchFunction(const llvm::Function &F,

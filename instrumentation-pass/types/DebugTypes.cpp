@@ -67,7 +67,7 @@ SmallVector<const DIDerivedType *> partsOf(const DIType *T) {
   return Parts;
 }
 
-bool isInLibrary(const DIScope *Scope) {
+bool isInStandardLibrary(const DIScope *Scope) {
   StringRef Outermost;
   for (; Scope; Scope = Scope->getScope())
     if (isa<DINamespace>(Scope))

@@ -15,14 +15,14 @@ namespace heapprof::types {
 /// \p T without typedefs and qualifiers.
 const llvm::DIType *canonical(const llvm::DIType *T);
 
-/// In bytes, or 0 if \p T is incomplete.
+/// Returns the size in bytes, or 0 if \p T is incomplete.
 uint64_t sizeOf(const llvm::DIType *T);
 
 /// \p T as a structure, class or union, if it is one.
 const llvm::DICompositeType *asRecord(const llvm::DIType *T);
 const llvm::DICompositeType *asArray(const llvm::DIType *T);
 
-/// References count as pointers.
+/// \p T as a pointer or a reference, if it is one.
 const llvm::DIDerivedType *asPointer(const llvm::DIType *T);
 const llvm::DIType *pointeeOf(const llvm::DIType *T);
 
@@ -30,7 +30,7 @@ const llvm::DIType *pointeeOf(const llvm::DIType *T);
 llvm::SmallVector<const llvm::DIDerivedType *> partsOf(const llvm::DIType *T);
 
 /// Whether \p Scope belongs to the C++ library.
-bool isInLibrary(const llvm::DIScope *Scope);
+bool isInStandardLibrary(const llvm::DIScope *Scope);
 
 /// The name of a record, without scopes and template arguments.
 llvm::StringRef templateNameOf(const llvm::DIType *T);

@@ -20,7 +20,7 @@ Inference::Inference(const Module &M) {
   Finder.processModule(M);
   for (const DIType *T : Finder.types()) {
     if (!asRecord(T) || !sizeOf(T) || T->getName().empty() ||
-        T->getTag() == dwarf::DW_TAG_member || isInLibrary(T))
+        T->getTag() == dwarf::DW_TAG_member || isInStandardLibrary(T))
       continue;
     if (!T->getName().contains('<')) {
       const auto [It, IsNew] = RecordsByName.try_emplace(spellCanonical(T), T);
@@ -30,7 +30,7 @@ Inference::Inference(const Module &M) {
     for (const DIDerivedType *Part : partsOf(T))
       if (const DIType *Inner = asRecord(Part->getBaseType());
           sizeOf(Inner) == sizeOf(T))
-        Wrapped.insert(Inner);
+        FillAnotherRecord.insert(Inner);
   }
 }
 
@@ -41,7 +41,7 @@ static StringRef tokenOf(const CallBase &Call) {
 
 /// Leaves `ns::Box` of `const struct ns::Box<int>[4]`, as Clang's names and the
 /// debug information's differ in the rest.
-static std::string essence(StringRef Name) {
+static std::string bareName(StringRef Name) {
   std::string Plain;
   unsigned Depth = 0;
   while (!Name.empty()) {
@@ -61,11 +61,11 @@ static std::string essence(StringRef Name) {
   return Plain;
 }
 
-static bool names(StringRef Token, const DIType *T) {
-  const std::string Name = essence(Token);
+static bool tokenNames(StringRef Token, const DIType *T) {
+  const std::string Name = bareName(Token);
   // `sizeof(void *)` stands for any pointer.
   return asPointer(T) ? StringRef(Name).contains('*')
-                      : Name == essence(spellCanonical(T));
+                      : Name == bareName(spellCanonical(T));
 }
 
 /// Bytes are raw memory, whatever the program keeps there.
@@ -80,14 +80,14 @@ const DIType *Inference::chooseType(const CallBase &Call,
   const bool IsDeclaredAllocator = Call.hasFnAttr(Attribute::AllocSize);
   // This is `std::allocator<T>::allocate`.
   if (Received && IsDeclaredAllocator &&
-      isInLibrary(Call.getFunction()->getSubprogram()))
+      isInStandardLibrary(Call.getFunction()->getSubprogram()))
     return Received;
 
   if (const StringRef Token = tokenOf(Call); !Token.empty()) {
-    if (Received && names(Token, Received))
+    if (Received && tokenNames(Token, Received))
       return Received;
     const DIType *Named =
-        Token.contains('<') ? nullptr : RecordsByName.lookup(essence(Token));
+        Token.contains('<') ? nullptr : RecordsByName.lookup(bareName(Token));
     return !Received || (asRecord(Received) && startsWith(Named, Received))
                ? Named
                : nullptr;
@@ -99,7 +99,7 @@ const DIType *Inference::chooseType(const CallBase &Call,
   if (const Function *Callee = Call.getCalledFunction();
       Callee && canonical(returnedPointee(*Callee)) == canonical(Received))
     return nullptr;
-  return Wrapped.contains(canonical(Received)) ? nullptr : Received;
+  return FillAnotherRecord.contains(canonical(Received)) ? nullptr : Received;
 }
 
 /// The offset of an array that ends \p T and is declared `[]`, `[0]` or `[1]`.
@@ -139,27 +139,28 @@ static std::optional<Shape> shapeOf(const DIType *T, const SizeExpression &Size,
   return std::nullopt;
 }
 
-static std::optional<Claim> claimForNew(const CallBase &Call, const DIType *T) {
+static std::optional<AllocatedType> typeOfNew(const CallBase &Call,
+                                              const DIType *T) {
   const std::string Callee = demangle(Call.getCalledOperand()->getName());
   if (!StringRef(Callee).contains("operator new"))
     return std::nullopt;
   if (!StringRef(Callee).contains("operator new[]"))
-    return Claim{T, Shape::Single};
+    return AllocatedType{T, Shape::Single};
   if (!allocatesExactly(Call))
     return std::nullopt;
-  return Claim{T, Shape::Array, cookieSize(Call)};
+  return AllocatedType{T, Shape::Array, cookieSize(Call)};
 }
 
 static bool isDescribable(const DIType *T) {
   return sizeOf(T) && isUInt<32>(sizeOf(T)) && !isByte(T);
 }
 
-std::optional<Claim> Inference::infer(const CallBase &Call,
-                                      const Receivers &InCaller) const {
+std::optional<AllocatedType> Inference::infer(const CallBase &Call,
+                                              const Receivers &InCaller) const {
   if (const auto *T =
           dyn_cast_or_null<DIType>(Call.getMetadata("heapallocsite"));
       T && !Call.getCalledOperand()->getName().empty())
-    return isDescribable(T) ? claimForNew(Call, T) : std::nullopt;
+    return isDescribable(T) ? typeOfNew(Call, T) : std::nullopt;
 
   const SmallVector<SizeExpression, 1> Sizes = sizesOf(Call);
   if (Sizes.empty())
@@ -171,7 +172,7 @@ std::optional<Claim> Inference::infer(const CallBase &Call,
   for (const SizeExpression &Size : Sizes)
     if (const std::optional<Shape> Form = shapeOf(T, Size, Call, To);
         Form && (Form == Shape::Single || allocatesExactly(Call)))
-      return Claim{T, *Form};
+      return AllocatedType{T, *Form};
   return std::nullopt;
 }
 

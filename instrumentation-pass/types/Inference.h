@@ -1,7 +1,7 @@
 //===- Inference.h - What type a call allocates -----------------*- C++ -*-===//
 //
 // Clang names the type of a `new` in `heapallocsite`. For any other call there
-// are three witnesses, and a type is claimed only if none contradicts it:
+// are three clues, and a type is inferred only if none contradicts it:
 //
 //     struct Node *Nodes = malloc(N * sizeof(struct Node));
 //     ~~~~~~~~~~~~~ receiver      ~~~~~~~~~~~~~~~~~~~~~~~ size, `N * 24`
@@ -31,7 +31,8 @@ namespace heapprof::types {
 
 class Receivers;
 
-struct Claim {
+/// The object is Prefix bytes, and then Element in the way that Form says.
+struct AllocatedType {
   const llvm::DIType *Element;
   detail::Type::Shape Form;
   uint64_t Prefix = 0;
@@ -41,17 +42,18 @@ class Inference {
 public:
   explicit Inference(const llvm::Module &M);
 
-  std::optional<Claim> infer(const llvm::CallBase &Call,
-                             const Receivers &InCaller) const;
+  /// Returns nothing if the type is unknown or in doubt, or is just bytes.
+  std::optional<AllocatedType> infer(const llvm::CallBase &Call,
+                                     const Receivers &InCaller) const;
 
 private:
   const llvm::DIType *chooseType(const llvm::CallBase &Call,
                                  const llvm::DIType *Received) const;
 
-  /// Null for a name that several records have.
+  /// The entry is null for a name that several records have.
   llvm::StringMap<const llvm::DIType *> RecordsByName;
   /// The records that fill another record, as its only base or member.
-  llvm::DenseSet<const llvm::DIType *> Wrapped;
+  llvm::DenseSet<const llvm::DIType *> FillAnotherRecord;
 };
 
 } // namespace heapprof::types

@@ -18,7 +18,7 @@ constexpr unsigned MaxNesting = 16;
 constexpr unsigned MaxRecords = 2048;
 
 bool isLibraryNode(const DIType *T) {
-  return isInLibrary(asRecord(T)) &&
+  return isInStandardLibrary(asRecord(T)) &&
          is_contained({"_Rb_tree_node", "_List_node", "_Fwd_list_node",
                        "_Hash_node", "_Sp_counted_ptr_inplace", "__tree_node",
                        "__list_node", "__forward_list_node", "__hash_node",
@@ -101,7 +101,7 @@ static bool isMember(const DIDerivedType *Part) {
 }
 
 static bool isOpaque(const DIType *T) {
-  return isInLibrary(asRecord(T)) && templateNameOf(T) != "pair";
+  return isInStandardLibrary(asRecord(T)) && templateNameOf(T) != "pair";
 }
 
 /// The user can move or drop a `std::string`, but none of its members.

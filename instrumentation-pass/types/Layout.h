@@ -11,7 +11,7 @@ class DIType;
 
 namespace heapprof::types {
 
-/// The layout that follows a detail::Type. Empty if a part of \p T is unknown.
+/// Returns the JSON that follows a detail::Type, or "" if a part is unknown.
 std::string describeLayout(const llvm::DIType *T);
 
 /// Whether the C++ library allocates \p T one at a time, to hold a value.

@@ -108,7 +108,7 @@ const DIType *Receivers::typeAt(const Value *Address, unsigned Depth) const {
 }
 
 /// A function with several returns collects its result in a nameless variable.
-static bool isReturnSlot(const Value &Address) {
+static bool isResultVariable(const Value &Address) {
   return isa<AllocaInst>(Address) && any_of(Address.users(), [](const User *U) {
            return isa<LoadInst>(U) && any_of(U->users(), IsaPred<ReturnInst>);
          });
@@ -126,7 +126,7 @@ Receiver Receivers::find(const Value &Pointer, unsigned Depth) const {
       const Value *Address = Store->getPointerOperand();
       if (const DIType *T = typeAt(Address, 0))
         Found = {firstPointee(T), Address};
-      else if (isReturnSlot(*Address))
+      else if (isResultVariable(*Address))
         Found.Pointee = returnedPointee(F);
     }
     if (canonical(Found.Pointee))

@@ -21,15 +21,16 @@ namespace heapprof::types {
 
 /// The variable, field or function result that takes a pointer.
 struct Receiver {
-  /// What it is declared to point to. Null for `void`, or if unknown.
+  /// What it is declared to point to, or null if that is `void` or unknown.
   const llvm::DIType *Pointee = nullptr;
-  /// Null for a function's result.
+  /// Where the pointer is stored, or null if it is the function's result.
   const llvm::Value *Address = nullptr;
 
   /// Whether the program subscripts it with a variable, as an array of Pointee.
   bool isIndexed(const llvm::CallBase &Call) const;
 };
 
+/// Finds the receiver of each call in one function.
 class Receivers {
 public:
   explicit Receivers(const llvm::Function &F);

@@ -29,7 +29,8 @@ struct SizeExpression {
   llvm::SmallVector<uint64_t, 2> Terms;
 };
 
-/// The size that \p Call asks for. Without `alloc_size`, each one it might be.
+/// Returns the size that \p Call asks for. If the callee has no `alloc_size` to
+/// say which argument that is, each integer argument is a candidate.
 llvm::SmallVector<SizeExpression, 1> sizesOf(const llvm::CallBase &Call);
 
 /// Whether \p Call makes an object of just the size asked for. An arena may

@@ -8,36 +8,34 @@
 //===----------------------------------------------------------------------===//
 
 #include "instrumentation-pass/types/TypePasses.h"
-#include "instrumentation-pass/counting/Marks.h"
+#include "instrumentation-pass/counting/CallSites.h"
+#include "instrumentation-pass/counting/Selection.h"
+#include "instrumentation-pass/detail/RuntimeCalls.h"
 #include "instrumentation-pass/types/DebugTypes.h"
 #include "instrumentation-pass/types/Inference.h"
 #include "instrumentation-pass/types/Layout.h"
 #include "instrumentation-pass/types/Receivers.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/Dominators.h"
-#include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
-#include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Support/BLAKE3.h"
-#include "llvm/Transforms/Utils/BasicBlockUtils.h"
 
 using namespace llvm;
 
 namespace heapprof::types {
 
 /// The attribute's name, and the start of the debug variable's.
-constexpr StringLiteral Mark = "heapprof-type ";
+constexpr StringLiteral TypeMarkName = "heapprof-type ";
 
 static bool mayReturnNewObject(const CallBase &Call) {
   return Call.getType()->isPointerTy() && Call.getDebugLoc() &&
-         !isa<IntrinsicInst>(Call) && !Call.isInlineAsm() &&
-         !Call.isMustTailCall() && !Call.onlyReadsMemory();
+         isRealCall(Call) && !Call.isMustTailCall() && !Call.onlyReadsMemory();
 }
 
-static void mark(CallBase &Call, const std::string &Text) {
+static void markType(CallBase &Call, const std::string &Text) {
   LLVMContext &Context = Call.getContext();
-  Call.addFnAttr(Attribute::get(Context, Mark, Text));
+  Call.addFnAttr(Attribute::get(Context, TypeMarkName, Text));
 
   const std::optional<BasicBlock::iterator> After =
       Call.getInsertionPointAfterDef();
@@ -45,8 +43,9 @@ static void mark(CallBase &Call, const std::string &Text) {
     return;
   const DILocation *Location = Call.getDebugLoc();
   auto *Variable = DILocalVariable::getDistinct(
-      Context, Location->getScope(), (Mark + Text).str(), Location->getFile(),
-      Location->getLine(), /*Type=*/nullptr, /*Arg=*/0, DINode::FlagArtificial,
+      Context, Location->getScope(), (TypeMarkName + Text).str(),
+      Location->getFile(), Location->getLine(), /*Type=*/nullptr, /*Arg=*/0,
+      DINode::FlagArtificial,
       /*AlignInBits=*/0, /*Annotations=*/nullptr);
   (*After)->getParent()->insertDbgRecordBefore(
       DbgVariableRecord::createDbgVariableRecord(
@@ -66,8 +65,8 @@ PreservedAnalyses MarkTypesPass::run(Module &M, ModuleAnalysisManager &) {
       auto *Call = dyn_cast<CallBase>(&I);
       if (!Call)
         continue;
-      const std::optional<Claim> Found =
-          mayReturnNewObject(*Call) && !Call->hasFnAttr(Mark)
+      const std::optional<AllocatedType> Found =
+          mayReturnNewObject(*Call) && !Call->hasFnAttr(TypeMarkName)
               ? Types.infer(*Call, InCaller)
               : std::nullopt;
       Call->setMetadata(LLVMContext::MD_alloc_token, nullptr);
@@ -76,10 +75,10 @@ PreservedAnalyses MarkTypesPass::run(Module &M, ModuleAnalysisManager &) {
       const auto [Layout, IsNew] = Layouts.try_emplace(Found->Element);
       if (IsNew)
         Layout->second = describeLayout(Found->Element);
-      mark(*Call, join_items(' ', utostr(sizeOf(Found->Element)),
-                             utostr(Found->Prefix),
-                             utostr(static_cast<uint32_t>(Found->Form)),
-                             Layout->second));
+      markType(*Call, join_items(' ', utostr(sizeOf(Found->Element)),
+                                 utostr(Found->Prefix),
+                                 utostr(static_cast<uint32_t>(Found->Form)),
+                                 Layout->second));
     }
   }
   return PreservedAnalyses::none();
@@ -116,35 +115,25 @@ static Constant *descriptorFor(Module &M, StringRef Text) {
 
 namespace {
 
+/// A call of HEAPPROF_TYPE_FUNCTION that is yet to be made.
 struct Announcement {
   Value *Object;
   StringRef Text;
   DebugLoc Location;
-  /// Null for right after the call that is Object.
+  /// Where to announce it. Null means right after Object, which is then a call.
   Instruction *Before;
 };
 
 } // namespace
 
 static void announce(Module &M, const Announcement &What) {
-  BasicBlock::iterator Where;
-  if (What.Before) {
-    Where = What.Before->getIterator();
-  } else if (auto *Invoke = dyn_cast<InvokeInst>(What.Object)) {
-    SplitCriticalEdge(Invoke, /*SuccNum=*/0);
-    Where = Invoke->getNormalDest()->getFirstInsertionPt();
-  } else {
-    Where = std::next(cast<Instruction>(What.Object)->getIterator());
-  }
+  const BasicBlock::iterator Where =
+      What.Before ? What.Before->getIterator()
+                  : afterReturn(*cast<CallBase>(What.Object));
   IRBuilder<> Builder(Where->getParent(), Where);
   Builder.SetCurrentDebugLocation(What.Location);
-  FunctionCallee Callee =
-      M.getOrInsertFunction(HEAPPROF_TYPE_FUNCTION, Builder.getVoidTy(),
-                            Builder.getPtrTy(), Builder.getPtrTy());
-  cast<Function>(Callee.getCallee())
-      ->setVisibility(GlobalValue::HiddenVisibility);
-  Builder.CreateCall(Callee, {What.Object, descriptorFor(M, What.Text)})
-      ->setDoesNotThrow();
+  callRuntime(Builder, HEAPPROF_TYPE_FUNCTION,
+              {What.Object, descriptorFor(M, What.Text)});
 }
 
 /// The object that \p Record is the only mark of, if it still exists.
@@ -156,7 +145,7 @@ static Instruction *objectOf(const DbgVariableRecord &Record, StringRef Text) {
     return nullptr;
   const auto *Call = dyn_cast<CallBase>(Object);
   return Call && (Call->isMustTailCall() ||
-                  Call->getFnAttr(Mark).getValueAsString() == Text)
+                  Call->getFnAttr(TypeMarkName).getValueAsString() == Text)
              ? nullptr
              : Object;
 }
@@ -169,7 +158,7 @@ static SmallVector<Announcement> takeMarks(Function &F) {
     for (DbgVariableRecord &Record :
          make_early_inc_range(filterDbgVars(I.getDbgRecordRange()))) {
       StringRef Text = Record.getVariable()->getName();
-      if (!Text.consume_front(Mark))
+      if (!Text.consume_front(TypeMarkName))
         continue;
       if (Instruction *Object = objectOf(Record, Text);
           Object && !I.isEHPad()) {
@@ -185,12 +174,12 @@ static SmallVector<Announcement> takeMarks(Function &F) {
   // Each of these goes right after its call, so before any of the above.
   for (Instruction &I : instructions(F)) {
     auto *Call = dyn_cast<CallBase>(&I);
-    if (!Call || !Call->hasFnAttr(Mark))
+    if (!Call || !Call->hasFnAttr(TypeMarkName))
       continue;
     if (Call->getType()->isPointerTy())
-      Found.push_back({Call, Call->getFnAttr(Mark).getValueAsString(),
+      Found.push_back({Call, Call->getFnAttr(TypeMarkName).getValueAsString(),
                        Call->getDebugLoc(), nullptr});
-    Call->removeFnAttr(Mark);
+    Call->removeFnAttr(TypeMarkName);
   }
   return Found;
 }

@@ -39,7 +39,7 @@ static_assert(sizeof(Cell) == 2 && detail::Armed == 0x80,
 
 constexpr size_t CellsPerVector = 16 / sizeof(Cell);
 constexpr size_t MaxVectorsPerTest = 4;
-/// In the large code model, the steps of each take a register.
+/// In the large code model, each vector's constant takes a register.
 constexpr size_t MaxVectorsPerStatement = MaxVectorsPerTest;
 
 template <typename T> static StringRef bytesOf(ArrayRef<T> Values) {
@@ -47,7 +47,7 @@ template <typename T> static StringRef bytesOf(ArrayRef<T> Values) {
           Values.size() * sizeof(T)};
 }
 
-/// A module has one copy of each constant.
+/// Returns a global that holds \p Bytes, of which a module has only one.
 static Constant *constantInMemory(Module &M, StringRef Kind, StringRef Bytes,
                                   Align Alignment) {
   const std::string Name = ("heapprof." + Kind + "." + toHex(Bytes)).str();
@@ -73,9 +73,9 @@ struct Piece {
   SmallVector<Cell, CellsPerVector> Cells;
 };
 
-/// Writes the statement for some pieces. Its operands are the scratch
-/// registers, of which a general one comes first, the entry, the base and the
-/// constants, each with its constraint.
+/// Writes one inline assembly statement that updates some pieces. Its operands
+/// are, in order: a general scratch register, any vector scratch registers, the
+/// table entry, the base, and the constants.
 class Assembler {
 public:
   Assembler(Function &F, Plane Which, ArrayRef<Piece> Pieces, bool HasAVX);
@@ -102,15 +102,15 @@ private:
                                                     Bytes, Align(Bytes.size())),
                                    "*m"));
   }
-  void line(const Twine &Text) { Usual += (Text + "\n").str(); }
+  void line(const Twine &Text) { FastPath += (Text + "\n").str(); }
 
   Function &F;
   Plane Which;
   bool HasAVX;
   SmallVector<Type *, 3> Scratch;
   SmallMapVector<Value *, StringRef, 4> Constants;
-  std::string Usual;
-  std::string Rare;
+  std::string FastPath;
+  std::string Stubs;
   unsigned NumStubs = 0;
 };
 
@@ -153,7 +153,7 @@ void Assembler::finish(StringRef IfUnarmed, const Piece &Some,
       *F.getParent(), "update",
       (bytesOf(ArrayRef(Header)) + bytesOf(ArrayRef(Some.Cells))).str(),
       Align(sizeof(Cell)));
-  raw_string_ostream Out(Rare);
+  raw_string_ostream Out(Stubs);
   Out << ".Lheapprof_runtime" << Name << ":\npushq " << base() << "\n";
   if (Some.Offset != 0)
     Out << "addq $$" << Some.Offset << ", (%rsp)\n";
@@ -252,8 +252,8 @@ void Assembler::emit(IRBuilderBase &Builder, Value *Entry, Value *Base) const {
   CallInst *Update = Builder.CreateCall(
       InlineAsm::get(
           Signature,
-          Usual + ".subsection 1\n.hidden " HEAPPROF_UPDATE_FUNCTION "\n" +
-              Rare + ".previous",
+          FastPath + ".subsection 1\n.hidden " HEAPPROF_UPDATE_FUNCTION "\n" +
+              Stubs + ".previous",
           Constraints + "~{flags}", /*hasSideEffects=*/true),
       Operands);
   for (const auto &[Index, Each] : enumerate(Constants))
@@ -266,9 +266,9 @@ void Assembler::emit(IRBuilderBase &Builder, Value *Entry, Value *Base) const {
   F.addFnAttr(Attribute::NoRedZone);
 }
 
-/// A part rather ends where a lane does. Other code then tends to cut the same
-/// parts, and the processor can forward each store to the next load.
-static size_t sizeOfFirstPart(ArrayRef<Cell> Cells, size_t Widest) {
+/// Prefers to end a piece where a lane ends. Other updates then tend to cut the
+/// same pieces, and the processor can forward each store to the next load.
+static size_t sizeOfFirstPiece(ArrayRef<Cell> Cells, size_t Widest) {
   const size_t Largest = std::min(std::bit_floor(Cells.size()), Widest);
   for (size_t Size = Largest; Size != 0; Size /= 2)
     if (Size == Cells.size() || Cells[Size].Starts != 0)
@@ -276,13 +276,13 @@ static size_t sizeOfFirstPart(ArrayRef<Cell> Cells, size_t Widest) {
   return Largest;
 }
 
-static void cutStretch(int64_t Offset, ArrayRef<Cell> Cells, size_t Widest,
-                       SmallVectorImpl<Piece> &Pieces) {
+static void cutIntoPieces(int64_t Offset, ArrayRef<Cell> Cells, size_t Widest,
+                          SmallVectorImpl<Piece> &Pieces) {
   while (!Cells.empty()) {
-    size_t Size = sizeOfFirstPart(Cells, Widest);
+    size_t Size = sizeOfFirstPiece(Cells, Widest);
     while (Size % CellsPerVector == 0 &&
            Size < std::min(MaxVectorsPerTest * CellsPerVector, Cells.size()) &&
-           sizeOfFirstPart(Cells.drop_front(Size), Widest) == CellsPerVector)
+           sizeOfFirstPiece(Cells.drop_front(Size), Widest) == CellsPerVector)
       Size += CellsPerVector;
     Pieces.push_back({Offset, {Cells.begin(), Cells.begin() + Size}});
     Offset += static_cast<int64_t>(Size);
@@ -301,14 +301,14 @@ void target::emitCellUpdate(IRBuilderBase &Builder, Plane Which, Value *Entry,
 
   // The cells of a gap may be those of another thread's object.
   SmallVector<Piece> Pieces;
-  SmallVector<Cell, 16> Stretch;
+  SmallVector<Cell, 16> Adjacent;
   for (const auto &[Offset, Step] : Added) {
-    Stretch.push_back(Step);
+    Adjacent.push_back(Step);
     if (Added.contains(Offset + 1))
       continue;
-    cutStretch(Offset + 1 - std::ssize(Stretch), Stretch,
-               HasVectors ? CellsPerVector : CellsPerVector / 2, Pieces);
-    Stretch.clear();
+    cutIntoPieces(Offset + 1 - std::ssize(Adjacent), Adjacent,
+                  HasVectors ? CellsPerVector : CellsPerVector / 2, Pieces);
+    Adjacent.clear();
   }
   for (ArrayRef<Piece> Left = Pieces; !Left.empty();) {
     size_t NumVectors = 0;

@@ -90,7 +90,7 @@ void target::describeIntrinsic(IntrinsicInst &Call, OperationList &List) {
   } else if (Has(".movnt", ".directstore")) {
     List.addScalar(Write, Arg(0), Arg(1)->getType());
   } else if (Has(".cmpccxadd", ".aadd", ".aand", ".aor", ".axor")) {
-    List.addScalar(Update, Arg(0), Arg(1)->getType());
+    List.addScalar(ReadWrite, Arg(0), Arg(1)->getType());
   } else if (Has(".movdir64b")) {
     List.addBlock(Write, Arg(0), Builder.getInt64(64));
     List.addBlock(Read, Arg(1), Builder.getInt64(64));

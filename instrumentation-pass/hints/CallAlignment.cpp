@@ -1,6 +1,6 @@
-//===- Alignment.cpp - Finds calls after an edit --------------------------===//
+//===- CallAlignment.cpp - Finds calls after an edit ----------------------===//
 
-#include "instrumentation-pass/hints/Alignment.h"
+#include "instrumentation-pass/hints/CallAlignment.h"
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/STLExtras.h"
 
@@ -8,10 +8,10 @@ using namespace llvm;
 
 namespace heapprof::hints {
 
-static constexpr int SameCallee = 8;
-static constexpr int PossibleCallee = 3;
-static constexpr int SameColumn = 3;
-static constexpr int OtherDistance = -2;
+static constexpr int SameCalleeScore = 8;
+static constexpr int PossibleCalleeScore = 3;
+static constexpr int SameColumnScore = 3;
+static constexpr int OtherDistanceScore = -2;
 
 /// A call to a complete constructor (C1) may run the base one (C2), as an
 /// alias.
@@ -34,18 +34,18 @@ static int scoreCallee(const CallSite &Old, const SourceCall &New) {
       any_of(New.Callees, [&](StringRef Callee) {
         return isSameFunction(Callee, Old.Callee);
       }))
-    return SameCallee;
+    return SameCalleeScore;
   const bool CalledLibrary = Old.Callee.empty() && !Old.IsAllocation;
   return New.HasIndirectCall || (CalledLibrary && New.HasExternalCall)
-             ? PossibleCallee
+             ? PossibleCalleeScore
              : 0;
 }
 
-/// 0 if the two cannot be one call.
+/// Returns how alike the two are, or 0 if they cannot be the same call.
 static int score(const CallSite &Old, const SourceCall &New) {
   const int Callee = scoreCallee(Old, New);
-  const int Column = Old.Column == New.Column ? SameColumn : 0;
-  if (Callee == SameCallee || (Callee != 0 && Column != 0))
+  const int Column = Old.Column == New.Column ? SameColumnScore : 0;
+  if (Callee == SameCalleeScore || (Callee != 0 && Column != 0))
     return Callee + Column;
   // An alias or a thunk goes by another name.
   return isSamePlace(Old, New) ? 1 : 0;
@@ -103,23 +103,23 @@ alignCalls(ArrayRef<const CallSite *> Profiled, ArrayRef<SourceCall> Source) {
       if (Score == 0)
         continue;
       Pair Best = {Old, New,
-                   Pairs[BestWithin[New]].Total + Score + OtherDistance,
+                   Pairs[BestWithin[New]].Total + Score + OtherDistanceScore,
                    BestWithin[New]};
       if (const auto It = BestAtDistance.find(DistanceOf(Old, New));
           It != BestAtDistance.end()) {
-        const Pair &Steady = Pairs[It->second];
-        if ((It->second == 0 || Steady.New < New) &&
-            Steady.Total + Score >= Best.Total)
-          Best = {Old, New, Steady.Total + Score, It->second};
+        const Pair &SameDistance = Pairs[It->second];
+        if ((It->second == 0 || SameDistance.New < New) &&
+            SameDistance.Total + Score >= Best.Total)
+          Best = {Old, New, SameDistance.Total + Score, It->second};
       }
       Pairs.push_back(Best);
     }
     for (size_t Index = FirstOfRow; Index < Pairs.size(); ++Index) {
       const size_t New = Pairs[Index].New;
       BestWithin[New + 1] = Better(BestWithin[New + 1], Index);
-      size_t &Steady =
+      size_t &SameDistance =
           BestAtDistance.try_emplace(DistanceOf(Old, New), Index).first->second;
-      Steady = Better(Steady, Index);
+      SameDistance = Better(SameDistance, Index);
     }
     for (size_t Count = 1; Count <= Source.size(); ++Count)
       BestWithin[Count] = Better(BestWithin[Count - 1], BestWithin[Count]);

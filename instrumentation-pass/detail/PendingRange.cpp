@@ -1,6 +1,6 @@
-//===- HeldRange.cpp - Joins sweeps at run time ---------------------------===//
+//===- PendingRange.cpp - Joins sweeps at run time ------------------------===//
 
-#include "instrumentation-pass/detail/HeldRange.h"
+#include "instrumentation-pass/detail/PendingRange.h"
 #include "instrumentation-pass/detail/RuntimeCalls.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 
@@ -8,7 +8,7 @@ using namespace llvm;
 
 namespace heapprof {
 
-AllocaInst *HeldRange::create(Instruction *Position) {
+AllocaInst *PendingRange::create(Instruction *Position) {
   IRBuilder<> Builder(Position->getContext());
   Builder.SetInsertPointPastAllocas(Position->getFunction());
   Type *Word = Builder.getInt64Ty();
@@ -19,26 +19,27 @@ AllocaInst *HeldRange::create(Instruction *Position) {
   return Variable;
 }
 
-HeldRange::Contents HeldRange::load(IRBuilderBase &Builder) const {
+PendingRange::Contents PendingRange::load(IRBuilderBase &Builder) const {
   Value *All = Builder.CreateLoad(Variable->getAllocatedType(), Variable);
   return {Builder.CreateExtractValue(All, 0),
           Builder.CreateExtractValue(All, 1),
           Builder.CreateExtractValue(All, 2)};
 }
 
-void HeldRange::countIf(IRBuilderBase &Builder, Value *Condition,
-                        const Contents &Old) const {
+void PendingRange::countIf(IRBuilderBase &Builder, Value *Condition,
+                           const Contents &Old) const {
   Instruction *Next = &*Builder.GetInsertPoint();
   const DebugLoc Location = Builder.getCurrentDebugLocation();
   IRBuilder<> Then(SplitBlockAndInsertIfThen(Condition, Next->getIterator(),
                                              /*Unreachable=*/false));
   Then.SetCurrentDebugLocation(Location);
-  emitCall(Then, Which, Old.Begin, Old.Bytes, LaneBytes, Old.Times);
+  emitRangeCall(Then, Which, Old.Begin, Old.Bytes, LaneBytes, Old.Times);
   Builder.SetInsertPoint(Next->getParent(), Next->getIterator());
   Builder.SetCurrentDebugLocation(Location);
 }
 
-void HeldRange::add(IRBuilderBase &Builder, Value *Begin, Value *Bytes) const {
+void PendingRange::add(IRBuilderBase &Builder, Value *Begin,
+                       Value *Bytes) const {
   Value *const One = Builder.getInt64(1);
   const Contents Old = load(Builder);
   Value *Repeats = Builder.CreateAnd(Builder.CreateICmpEQ(Begin, Old.Begin),
@@ -59,7 +60,7 @@ void HeldRange::add(IRBuilderBase &Builder, Value *Begin, Value *Bytes) const {
           Old);
 }
 
-void HeldRange::release(IRBuilderBase &Builder) const {
+void PendingRange::flush(IRBuilderBase &Builder) const {
   const Contents Old = load(Builder);
   countIf(Builder, Builder.CreateIsNotNull(Old.Bytes), Old);
 }

@@ -1,6 +1,6 @@
-//===- Marks.cpp - What is to be counted, as recorded in the IR -----------===//
+//===- Selection.cpp - Which code is counted, kept in the IR --------------===//
 
-#include "instrumentation-pass/counting/Marks.h"
+#include "instrumentation-pass/counting/Selection.h"
 #include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
@@ -15,30 +15,30 @@ constexpr StringLiteral DetailAttribute = "heapprof-detail";
 constexpr StringLiteral ExemptMetadata = "heapprof.exempt";
 
 /// The inliner keeps functions apart that differ in a sanitizer attribute, and
-/// a plugin cannot add to that list. This one has no effect on optimization.
+/// a plugin cannot add to that list. So we borrow one with no other effect.
 constexpr Attribute::AttrKind InliningFence =
     Attribute::SanitizeNumericalStability;
 
-void markForCounting(Function &F, UpdateMode Mode) {
+void selectForCounting(Function &F, UpdateMode Mode) {
   F.addFnAttr(CountAttribute, Mode == UpdateMode::Atomic ? "atomic" : "single");
   F.addFnAttr(InliningFence);
 }
 
 std::optional<UpdateMode> requestedMode(const Function &F) {
-  const Attribute Mark = F.getFnAttribute(CountAttribute);
-  if (!Mark.isValid() || F.isDeclarationForLinker())
+  const Attribute Request = F.getFnAttribute(CountAttribute);
+  if (!Request.isValid() || F.isDeclarationForLinker())
     return std::nullopt;
-  return Mark.getValueAsString() == "atomic" ? UpdateMode::Atomic
-                                             : UpdateMode::Single;
+  return Request.getValueAsString() == "atomic" ? UpdateMode::Atomic
+                                                : UpdateMode::Single;
 }
 
-void markForDetail(Function &F) { F.addFnAttr(DetailAttribute); }
+void selectForDetail(Function &F) { F.addFnAttr(DetailAttribute); }
 
 bool wantsDetail(const Function &F) {
   return F.hasFnAttribute(DetailAttribute);
 }
 
-void markCounted(Function &F) {
+void setCounted(Function &F) {
   F.removeFnAttr(CountAttribute);
   F.addFnAttr(CountedAttribute);
   // Should the module be optimized again, a caller must not take over this
@@ -50,9 +50,9 @@ void markCounted(Function &F) {
 
 bool isCounted(const Function &F) { return F.hasFnAttribute(CountedAttribute); }
 
-// Each of the two marks survives transformations that drop the other: hoisting
-// loses an instruction's location, and vectorizing its metadata.
-void markBodyExempt(Function &F) {
+// The exemption is recorded twice, since hoisting loses an instruction's
+// location, and vectorizing loses its metadata.
+void exemptBody(Function &F) {
   for (Instruction &I : instructions(F))
     if (I.mayReadOrWriteMemory())
       I.setNoSanitizeMetadata();

@@ -1,12 +1,12 @@
-//===- Marks.h - What is to be counted, as recorded in the IR ---*- C++ -*-===//
+//===- Selection.h - Which code is counted, kept in the IR ------*- C++ -*-===//
 //
 // Functions are selected before optimization and instrumented after it, perhaps
-// by the linker. These marks carry the selection from one to the other.
+// by the linker. Attributes and metadata carry the selection between the two.
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef HEAPPROF_INSTRUMENTATION_PASS_COUNTING_MARKS_H
-#define HEAPPROF_INSTRUMENTATION_PASS_COUNTING_MARKS_H
+#ifndef HEAPPROF_INSTRUMENTATION_PASS_COUNTING_SELECTION_H
+#define HEAPPROF_INSTRUMENTATION_PASS_COUNTING_SELECTION_H
 
 #include "llvm/ADT/SmallPtrSet.h"
 
@@ -22,25 +22,26 @@ class Module;
 
 namespace heapprof {
 
+/// The value of -fheap-profile-update. A Single update takes no lock.
 enum class UpdateMode : uint8_t { Single, Atomic };
 
 /// Selects \p F for counting. Short of `always_inline`, selected and other
 /// functions are then not inlined into each other.
-void markForCounting(llvm::Function &F, UpdateMode Mode);
+void selectForCounting(llvm::Function &F, UpdateMode Mode);
 
-/// How to count \p F, if it is selected and not yet instrumented.
+/// Returns how to count \p F, if it is selected and not yet instrumented.
 std::optional<UpdateMode> requestedMode(const llvm::Function &F);
 
 /// Has a selected function count each byte, as format/Detail.h describes.
-void markForDetail(llvm::Function &F);
+void selectForDetail(llvm::Function &F);
 bool wantsDetail(const llvm::Function &F);
 
 /// Records that \p F is instrumented, so that it never is a second time.
-void markCounted(llvm::Function &F);
+void setCounted(llvm::Function &F);
 bool isCounted(const llvm::Function &F);
 
 /// Keeps the accesses of \p F from being counted wherever it is inlined.
-void markBodyExempt(llvm::Function &F);
+void exemptBody(llvm::Function &F);
 
 /// Recognizes the instructions that came from an exempt body.
 class Exemptions {
@@ -54,4 +55,4 @@ private:
 
 } // namespace heapprof
 
-#endif // HEAPPROF_INSTRUMENTATION_PASS_COUNTING_MARKS_H
+#endif // HEAPPROF_INSTRUMENTATION_PASS_COUNTING_SELECTION_H

@@ -1,4 +1,4 @@
-//===- Alignment.h - Finds calls after an edit ------------------*- C++ -*-===//
+//===- CallAlignment.h - Finds calls after an edit --------------*- C++ -*-===//
 //
 // Pairs the calls that a profile saw in a function with those that the function
 // makes now, keeping both in order, as `diff` does with lines. A pair scores
@@ -15,8 +15,8 @@
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef HEAPPROF_INSTRUMENTATION_PASS_HINTS_ALIGNMENT_H
-#define HEAPPROF_INSTRUMENTATION_PASS_HINTS_ALIGNMENT_H
+#ifndef HEAPPROF_INSTRUMENTATION_PASS_HINTS_CALLALIGNMENT_H
+#define HEAPPROF_INSTRUMENTATION_PASS_HINTS_CALLALIGNMENT_H
 
 #include "profile/hints/Plan.h"
 #include "llvm/ADT/ArrayRef.h"
@@ -38,12 +38,12 @@ struct SourceCall {
   bool HasAllocation = false;
 };
 
-/// For each of \p Profiled, the index of its partner in \p Source. Both lists
-/// are ordered by line and column.
+/// Returns, for each of \p Profiled, the index of its partner in \p Source.
+/// Both lists must be ordered by line and column.
 std::vector<std::optional<size_t>>
 alignCalls(llvm::ArrayRef<const CallSite *> Profiled,
            llvm::ArrayRef<SourceCall> Source);
 
 } // namespace heapprof::hints
 
-#endif // HEAPPROF_INSTRUMENTATION_PASS_HINTS_ALIGNMENT_H
+#endif // HEAPPROF_INSTRUMENTATION_PASS_HINTS_CALLALIGNMENT_H

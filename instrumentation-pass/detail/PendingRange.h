@@ -1,7 +1,7 @@
-//===- HeldRange.h - Joins sweeps at run time -------------------*- C++ -*-===//
+//===- PendingRange.h - Joins sweeps at run time ----------------*- C++ -*-===//
 
-#ifndef HEAPPROF_INSTRUMENTATION_PASS_DETAIL_HELDRANGE_H
-#define HEAPPROF_INSTRUMENTATION_PASS_DETAIL_HELDRANGE_H
+#ifndef HEAPPROF_INSTRUMENTATION_PASS_DETAIL_PENDINGRANGE_H
+#define HEAPPROF_INSTRUMENTATION_PASS_DETAIL_PENDINGRANGE_H
 
 #include "format/Detail.h"
 #include "llvm/IR/IRBuilder.h"
@@ -10,22 +10,23 @@ namespace heapprof {
 
 /// A range that was swept some number of times, and is not counted yet. It is a
 /// variable of the instrumented function.
-class HeldRange {
+class PendingRange {
 public:
   /// Returns a new variable, which is emptied just before \p Position.
   static llvm::AllocaInst *create(llvm::Instruction *Position);
 
-  HeldRange(llvm::AllocaInst *Variable, detail::Plane Which, uint64_t LaneBytes)
+  PendingRange(llvm::AllocaInst *Variable, detail::Plane Which,
+               uint64_t LaneBytes)
       : Variable(Variable), Which(Which), LaneBytes(LaneBytes) {}
 
-  // These split the block.
+  // Both of these split the block.
 
-  /// Joins a sweep to the range if it repeats or continues that. Otherwise it
-  /// counts the range, and holds the sweep instead.
+  /// Joins a sweep to the range if it repeats or continues the range. Otherwise
+  /// the range is counted, and the sweep takes its place.
   void add(llvm::IRBuilderBase &Builder, llvm::Value *Begin,
            llvm::Value *Bytes) const;
-  /// Counts the range.
-  void release(llvm::IRBuilderBase &Builder) const;
+  /// Has the runtime count the range.
+  void flush(llvm::IRBuilderBase &Builder) const;
 
 private:
   struct Contents {
@@ -45,4 +46,4 @@ private:
 
 } // namespace heapprof
 
-#endif // HEAPPROF_INSTRUMENTATION_PASS_DETAIL_HELDRANGE_H
+#endif // HEAPPROF_INSTRUMENTATION_PASS_DETAIL_PENDINGRANGE_H
