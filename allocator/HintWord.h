@@ -8,8 +8,8 @@
 namespace heapprof::alloc {
 
 using hints::Heat;
+using hints::Lifetime;
 using hints::Placement;
-using hints::Span;
 
 extern constinit thread_local uint32_t HintWord __asm__(HEAPPROF_HINT_STATE)
     __attribute__((visibility("default")));
@@ -21,11 +21,12 @@ constexpr unsigned NumClasses = 9;
 
 constexpr unsigned classOf(Placement Where) {
   return static_cast<unsigned>(Where.heat()) * 3 +
-         static_cast<unsigned>(Where.span());
+         static_cast<unsigned>(Where.lifetime());
 }
 
 constexpr Placement placementOf(unsigned Class, unsigned Group = 0) {
-  return {static_cast<Heat>(Class / 3), static_cast<Span>(Class % 3), Group};
+  return {static_cast<Heat>(Class / 3), static_cast<Lifetime>(Class % 3),
+          Group};
 }
 
 } // namespace heapprof::alloc

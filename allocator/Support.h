@@ -21,6 +21,8 @@ constexpr size_t MiB = 1024 * KiB;
 constexpr size_t MinAlignment = alignof(std::max_align_t);
 constexpr size_t PageSize = 4 * KiB;
 constexpr size_t HugePageSize = 2 * MiB;
+/// mmap returns no higher address to a caller that does not ask for one.
+constexpr size_t AddressSpaceSize = size_t{1} << 47;
 
 constexpr uintptr_t alignDown(uintptr_t Value, size_t Alignment) {
   return Value & ~(Alignment - 1);

@@ -25,12 +25,15 @@
 namespace heapprof::hints {
 
 enum class Heat : uint8_t { Ordinary, Hot, Cold };
-enum class Span : uint8_t { Ordinary, Short, Long };
+enum class Lifetime : uint8_t { Ordinary, Short, Long };
+using Span = Lifetime;
 
-/// Where an object should go. The default, all zeros, is no hint.
+/// Where an object should go: a Heat and a Lifetime of two bits each, which
+/// make up its *class*, and a group of four bits. The default, all zeros, is no
+/// hint.
 class Placement {
-  /// The value that is not in use reads as Ordinary. Constant expressions need
-  /// this to be defined before its callers.
+  /// Reads the low two bits, of which 3 means Ordinary. Constant expressions
+  /// need this to be defined before its callers.
   template <typename T> static constexpr T field(unsigned Bits) {
     return static_cast<T>(Bits % 4 % 3);
   }
@@ -43,8 +46,8 @@ public:
   static constexpr unsigned HeatMask = 3;
 
   constexpr Placement() = default;
-  constexpr Placement(Heat H, Span S, unsigned Group = 0)
-      : Bits(static_cast<unsigned>(H) | static_cast<unsigned>(S) << 2 |
+  constexpr Placement(Heat H, Lifetime L, unsigned Group = 0)
+      : Bits(static_cast<unsigned>(H) | static_cast<unsigned>(L) << 2 |
              Group << 4) {}
 
   static constexpr Placement fromState(uint32_t State) {
@@ -55,17 +58,19 @@ public:
 
   constexpr uint8_t bits() const { return Bits; }
   constexpr Heat heat() const { return field<Heat>(Bits); }
-  constexpr Span span() const { return field<Span>(Bits >> 2); }
+  constexpr Lifetime lifetime() const { return field<Lifetime>(Bits >> 2); }
+  constexpr Span span() const { return lifetime(); }
   constexpr unsigned group() const { return Bits >> 4; }
   constexpr bool isHint() const { return Bits != 0; }
 
-  /// The class, as remarks and statistics call it.
+  /// Returns the name of the class, as remarks and statistics print it.
   constexpr const char *name() const {
     constexpr const char *Names[3][3] = {
         {"unhinted", "short-lived", "long-lived"},
         {"hot", "hot short-lived", "hot long-lived"},
         {"cold", "cold short-lived", "cold long-lived"}};
-    return Names[static_cast<unsigned>(heat())][static_cast<unsigned>(span())];
+    return Names[static_cast<unsigned>(heat())]
+                [static_cast<unsigned>(lifetime())];
   }
 
   constexpr bool operator==(const Placement &) const = default;

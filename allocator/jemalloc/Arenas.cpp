@@ -20,7 +20,7 @@ struct alignas(64) Arena {
   unsigned Index = 0;
   std::atomic<ptrdiff_t> Live = 0;
   /// Live at the last release, or at the last substantial growth since.
-  std::atomic<ptrdiff_t> Mark = 0;
+  std::atomic<ptrdiff_t> Baseline = 0;
 };
 
 class ControlName {
@@ -53,19 +53,20 @@ std::optional<unsigned> arenaFor(Slot Where) {
 
   // After a fork the creating thread may not exist, so give up on it in the
   // end.
-  for (unsigned Patience = 10000; Wanted.Progress == Creating; sched_yield())
-    if (auto Seen = Creating; --Patience == 0)
+  for (unsigned YieldsLeft = 10000; Wanted.Progress == Creating; sched_yield())
+    if (auto Seen = Creating; --YieldsLeft == 0)
       Wanted.Progress.compare_exchange_strong(Seen, Refused);
   return Wanted.Progress == Ready ? std::optional(Wanted.Index) : std::nullopt;
 }
 
-constexpr ptrdiff_t HotHugeSize = 512 * KiB;
-constexpr ptrdiff_t OtherHugeSize = 4 * MiB;
+constexpr ptrdiff_t HotBytesForHugePages = 512 * KiB;
+constexpr ptrdiff_t OtherBytesForHugePages = 4 * MiB;
 
 static bool earnsHugePages(Slot Where, ptrdiff_t Live) {
   const Placement Hint = placementOfSlot(Where);
-  if (isBulky(Where) || Hint == Placement(Heat::Cold, Span::Long) ||
-      Live < (Hint.heat() == Heat::Hot ? HotHugeSize : OtherHugeSize))
+  if (isBulky(Where) || Hint == Placement(Heat::Cold, Lifetime::Long) ||
+      Live < (Hint.heat() == Heat::Hot ? HotBytesForHugePages
+                                       : OtherBytesForHugePages))
     return false;
   const char *Policy = nullptr;
   return readControl("opt.thp", Policy) && std::string_view(Policy) != "never";
@@ -74,22 +75,22 @@ static bool earnsHugePages(Slot Where, ptrdiff_t Live) {
 void noteChange(Slot Where, ptrdiff_t Bytes) {
   Arena &Own = Arenas[Where];
   const ptrdiff_t Live = Own.Live += Bytes;
-  const ptrdiff_t Growth = Live - Own.Mark;
-  if (Growth >= HotHugeSize && !hasHugePages(Where) &&
+  const ptrdiff_t Growth = Live - Own.Baseline;
+  if (Growth >= HotBytesForHugePages && !hasHugePages(Where) &&
       earnsHugePages(Where, Live))
     setHugePages(Where, true);
   if (std::cmp_greater_equal(Growth, pacing::MinRelease)) {
-    Own.Mark = Live;
+    Own.Baseline = Live;
     pacing::noteGrowth(classOfSlot(Where), Growth);
   }
 }
 
 ptrdiff_t bytesUntilRelease(Slot Where) {
-  const ptrdiff_t Mark = Arenas[Where].Mark;
-  if (Mark == 0 || placementOfSlot(Where).span() == Span::Long ||
+  const ptrdiff_t Baseline = Arenas[Where].Baseline;
+  if (Baseline == 0 || placementOfSlot(Where).lifetime() == Lifetime::Long ||
       !pacing::mayRelease(classOfSlot(Where)))
     return PTRDIFF_MAX;
-  return Arenas[Where].Live - (Mark - Mark / 4);
+  return Arenas[Where].Live - (Baseline - Baseline / 4);
 }
 
 static void purge(unsigned Index) {
@@ -99,7 +100,7 @@ static void purge(unsigned Index) {
 void release(Slot Where) {
   Arena &Own = Arenas[Where];
   const ptrdiff_t Live = std::max<ptrdiff_t>(Own.Live, 0);
-  const ptrdiff_t Shrinkage = Own.Mark.exchange(Live) - Live;
+  const ptrdiff_t Shrinkage = Own.Baseline.exchange(Live) - Live;
   if (Shrinkage <= 0)
     return;
   // Or the kernel would fill the released pages around the survivors again.

@@ -32,7 +32,7 @@ EXPORT void *mallocx(size_t Size, int Flags) noexcept {
   const Slot Where = currentSlot();
   if (isPlain(Where))
     return Real.Mallocx(Size, Flags);
-  if (Flags == 0 && Lanes[Where].FastFlags)
+  if (Flags == 0 && SlotStates[Where].FastFlags)
     return allocateIn</*Zeroed=*/false>(Where, Size);
   return place(Size, Flags);
 }

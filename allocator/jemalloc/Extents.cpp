@@ -59,8 +59,8 @@ static bool ensureTable(size_t Index) {
   return New != nullptr;
 }
 
-/// Marks all of the range, or nothing.
-static bool mark(uintptr_t Begin, uintptr_t End, Slot Where) {
+/// Records \p Where as the slot of all of the range, or of none if it fails.
+static bool assign(uintptr_t Begin, uintptr_t End, Slot Where) {
   constexpr size_t Reach = SlotTable::Reach;
   for (size_t Index = Begin / Reach; Index <= (End - 1) / Reach; ++Index)
     if (!ensureTable(Index))
@@ -83,7 +83,7 @@ static uintptr_t mapFor(Slot Where, size_t Size, size_t Alignment) {
   if (Start != Mapping)
     munmap(pointerTo(Mapping), Start - Mapping);
   munmap(pointerTo(Start + Size), Mapping + Alignment - Start);
-  if (!mark(Start, Start + Size, Where)) {
+  if (!assign(Start, Start + Size, Where)) {
     munmap(pointerTo(Start), Size);
     return 0;
   }

@@ -22,8 +22,7 @@ struct SlotTable {
   std::atomic<Slot> Slots[Length];
 };
 
-/// Covers the addresses that mmap gives to those who do not ask for more.
-constexpr size_t NumSlotTables = (size_t{1} << 47) / SlotTable::Reach;
+constexpr size_t NumSlotTables = AddressSpaceSize / SlotTable::Reach;
 INTERNAL extern constinit std::atomic<SlotTable *> SlotTables[NumSlotTables];
 
 /// 0 for null, and for any block that is not in one of our arenas.

@@ -32,9 +32,9 @@ constexpr size_t sizeClassOf(size_t Size) {
 
 template <bool Zeroed>
 [[gnu::noinline]] void *allocateIn(Slot Where, size_t Size) {
-  Lane &Own = Lanes[Where];
+  SlotState &Own = SlotStates[Where];
   if (Own.FastFlags && Size - 1 < MaxSmallSize &&
-      Own.Balance < Lane::MaxBalance) [[likely]]
+      Own.Balance < SlotState::MaxBalance) [[likely]]
     if (void *Block = Real.Mallocx(
             Size, Own.FastFlags | (Zeroed ? MALLOCX_ZERO : 0))) [[likely]] {
       Own.Balance += static_cast<int32_t>(sizeClassOf(Size));
@@ -44,7 +44,7 @@ template <bool Zeroed>
 }
 
 [[gnu::noinline]] inline void deallocateIn(Slot Where, void *Block) {
-  Lane &Own = Lanes[Where];
+  SlotState &Own = SlotStates[Where];
   if (!Own.FastFlags) [[unlikely]] {
     takeBack(Block, Where);
     return;

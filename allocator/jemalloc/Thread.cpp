@@ -10,7 +10,7 @@
 
 namespace heapprof::alloc::je {
 
-constinit thread_local Lane Lanes[NumSlots] = {};
+constinit thread_local SlotState SlotStates[NumSlots] = {};
 constinit thread_local const uint64_t *FreedBytes = nullptr;
 
 static constinit thread_local bool IsExiting = false;
@@ -35,7 +35,7 @@ static bool watchExit() {
                    thread::flush();
                  }) == 0;
   });
-  return HasExitKey && pthread_setspecific(ExitKey, Lanes) == 0;
+  return HasExitKey && pthread_setspecific(ExitKey, SlotStates) == 0;
 }
 
 /// jemalloc corrupts its list of caches if a child destroys an inherited one,
@@ -50,7 +50,7 @@ static bool watchExit() {
   pthread_atfork(Prepare, Resume, Resume);
 }
 
-static void createCache(Lane &Own) {
+static void createCache(SlotState &Own) {
   if (unsigned Index = 0;
       ++NumCaches <= MaxCaches && readControl("tcache.create", Index))
     Own.Cache = Index + 1;
@@ -59,7 +59,7 @@ static void createCache(Lane &Own) {
 }
 
 /// tcache.flush would not do: jemalloc aborts if it cannot rebuild the cache.
-static void destroyCache(Lane &Own) {
+static void destroyCache(SlotState &Own) {
   Own.FastFlags = Own.UsesWithoutCache = 0;
   if (const unsigned Cache = std::exchange(Own.Cache, 0)) {
     writeControl("tcache.destroy", Cache - 1);
@@ -67,7 +67,7 @@ static void destroyCache(Lane &Own) {
   }
 }
 
-static int flagsOf(const Lane &Own, unsigned Arena) {
+static int flagsOf(const SlotState &Own, unsigned Arena) {
   return MALLOCX_ARENA(Arena) |
          (Own.Cache ? MALLOCX_TCACHE(Own.Cache - 1) : MALLOCX_TCACHE_NONE);
 }
@@ -80,7 +80,7 @@ int thread::flagsFor(Slot Where) {
   if (!Arena)
     return 0;
 
-  Lane &Own = Lanes[Where];
+  SlotState &Own = SlotStates[Where];
   if (!Own.Cache && !IsExiting && !IsForking && !isBulky(Where) &&
       ++Own.UsesWithoutCache == UsesThatEarnCache) {
     Own.UsesWithoutCache = 0;
@@ -96,7 +96,7 @@ int thread::flagsFor(Slot Where) {
 
 static void settle(Slot Where, ptrdiff_t Bytes) {
   const ErrnoKeeper Keeper;
-  Lane &Own = Lanes[Where];
+  SlotState &Own = SlotStates[Where];
   const ptrdiff_t Change = Bytes + std::exchange(Own.Balance, 0);
   noteChange(Where, Change);
   // A slot that is growing again is about to need its empty pages.
@@ -104,18 +104,18 @@ static void settle(Slot Where, ptrdiff_t Bytes) {
     destroyCache(Own);
     release(Where);
   }
-  Own.Floor = -static_cast<int32_t>(
-      std::clamp<ptrdiff_t>(bytesUntilRelease(Where), 0, Lane::MaxBalance));
+  Own.Floor = -static_cast<int32_t>(std::clamp<ptrdiff_t>(
+      bytesUntilRelease(Where), 0, SlotState::MaxBalance));
 }
 
 void thread::account(Slot Where, ptrdiff_t Bytes) {
   const ControlScope Scope;
   if (Where == 0)
     return;
-  Lane &Own = Lanes[Where];
+  SlotState &Own = SlotStates[Where];
   const ptrdiff_t Balance = Own.Balance + Bytes;
   const bool CanWait =
-      Own.FastFlags && Own.Floor <= Balance && Balance < Lane::MaxBalance;
+      Own.FastFlags && Own.Floor <= Balance && Balance < SlotState::MaxBalance;
   if (CanWait || Scope.isNested())
     Own.Balance = static_cast<int32_t>(
         std::clamp<ptrdiff_t>(Balance, -MaxBacklog, MaxBacklog));
@@ -126,7 +126,8 @@ void thread::account(Slot Where, ptrdiff_t Bytes) {
 void thread::flush() {
   const ControlScope Scope;
   for (unsigned Where = 1; Where != NumSlots && !Scope.isNested(); ++Where)
-    if (Lane &Own = Lanes[Where]; Own.FastFlags || Own.Cache || Own.Balance) {
+    if (SlotState &Own = SlotStates[Where];
+        Own.FastFlags || Own.Cache || Own.Balance) {
       destroyCache(Own);
       settle(Where, 0);
     }

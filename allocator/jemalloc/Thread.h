@@ -18,8 +18,8 @@
 
 namespace heapprof::alloc::je {
 
-/// A thread's dealings with one slot. All zeros is the initial state.
-struct Lane {
+/// What one thread knows about one slot. All zeros is the initial state.
+struct SlotState {
   /// The most by which a thread's balance may stray before it is reported.
   static constexpr int32_t MaxBalance = 64 * KiB;
 
@@ -34,10 +34,10 @@ struct Lane {
   uint16_t UsesWithoutCache;
 };
 
-INTERNAL extern constinit thread_local Lane Lanes[NumSlots];
+INTERNAL extern constinit thread_local SlotState SlotStates[NumSlots];
 
 /// jemalloc's count of the bytes that this thread has freed, which tells the
-/// size of a block without a call. Valid once any lane has fast flags.
+/// size of a block without a call. Valid once any slot has fast flags.
 INTERNAL extern constinit thread_local const uint64_t *FreedBytes;
 
 /// Marks a stretch in which jemalloc may hold its control lock. What libc

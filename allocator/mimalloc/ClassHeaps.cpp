@@ -13,7 +13,7 @@ constexpr size_t HotBytesForHugePages = 512 * KiB;
 /// Other data gains mostly by fewer faults, and must fill a few.
 constexpr size_t OtherBytesForHugePages = 2 * HugePageSize;
 
-constexpr size_t MaxPatience = 4 * MiB;
+constexpr size_t MaxByteBackoff = 4 * MiB;
 /// The frees between censuses when there is nothing to give back.
 constexpr size_t IdleFrees = 4096;
 
@@ -62,7 +62,7 @@ bool ClassHeaps::markFull(unsigned Group) {
   return true;
 }
 
-size_t ClassHeaps::allocationGrant() const {
+size_t ClassHeaps::byteBudget() const {
   return std::min(censusInterval(), MaxPagedBlock);
 }
 
@@ -106,7 +106,7 @@ bool ClassHeaps::earnsHugePages(const Census &Now) const {
   if (Where.heat() == Heat::Hot)
     return Now.Bytes >= HotBytesForHugePages;
   // A large block that is not hot may be mostly untouched.
-  return Where != Placement(Heat::Cold, Span::Long) &&
+  return Where != Placement(Heat::Cold, Lifetime::Long) &&
          Now.BytesOfSmallBlocks >= OtherBytesForHugePages;
 }
 
@@ -118,12 +118,12 @@ bool ClassHeaps::shouldRelease(const Census &Now) const {
 
 void ClassHeaps::review(size_t Frees) {
   const Census Now = takeCensus();
-  Patience = std::min(2 * Patience, MaxPatience);
+  ByteBackoff = std::min(2 * ByteBackoff, MaxByteBackoff);
   if (Now.Bytes > Peak) {
     pacing::noteGrowth(Class, Now.Bytes - Peak);
     if (Now.Bytes - Peak >= MinInterval / 2) {
-      Patience = MinInterval;
-      FreePatience = 1;
+      ByteBackoff = MinInterval;
+      FreeBackoff = 1;
     }
     Peak = Now.Bytes;
     if (earnsHugePages(Now))
@@ -141,19 +141,19 @@ void ClassHeaps::review(size_t Frees) {
 
 void ClassHeaps::scheduleFrees(const Census &Now, size_t Orphans) {
   // While allocations make up for the frees, a census must pay for its walk.
-  const size_t MaxFreePatience = 256 + 8 * Now.Pages;
-  FreePatience = Now.Objects < Last.Objects - Last.Objects / 16
-                     ? 1
-                     : std::min(2 * FreePatience, MaxFreePatience);
+  const size_t MaxFreeBackoff = 256 + 8 * Now.Pages;
+  FreeBackoff = Now.Objects < Last.Objects - Last.Objects / 16
+                    ? 1
+                    : std::min(2 * FreeBackoff, MaxFreeBackoff);
 
   size_t Interval = IdleFrees;
   if (!givesBack())
     Interval = UINT32_MAX;
   else if (Peak >= pacing::MinRelease)
-    Interval = std::max(Now.Objects / 8, FreePatience);
+    Interval = std::max(Now.Objects / 8, FreeBackoff);
   if (Orphans != 0)
     Interval = std::min(Interval, Orphans / 2 + 1);
-  FreeGrant = std::min<size_t>(Interval - 1, UINT32_MAX);
+  FreeBudget = std::min<size_t>(Interval - 1, UINT32_MAX);
 }
 
 void ClassHeaps::release() {

@@ -29,11 +29,11 @@ public:
   bool markFull(unsigned Group);
 
   /// How many bytes may be allocated before the next report.
-  size_t allocationGrant() const;
+  size_t byteBudget() const;
   /// How many blocks may be freed before the next report.
-  uint32_t freeGrant() const { return FreeGrant; }
+  uint32_t freeBudget() const { return FreeBudget; }
 
-  /// \p Frees counts the calls since freeGrant() was last taken. The first two
+  /// \p Frees counts the calls since freeBudget() was last taken. The first two
   /// return whether they took a census, after which it must be taken anew.
   bool noteAllocated(size_t Bytes, size_t Frees);
   bool noteLargeFree(size_t Bytes, size_t Frees);
@@ -75,8 +75,12 @@ private:
   bool shouldRelease(const Census &Now) const;
   void release();
   void scheduleFrees(const Census &Now, size_t Orphans);
-  size_t censusInterval() const { return std::max(Patience, Last.Bytes / 4); }
-  bool givesBack() const { return placementOf(Class).span() != Span::Long; }
+  size_t censusInterval() const {
+    return std::max(ByteBackoff, Last.Bytes / 4);
+  }
+  bool givesBack() const {
+    return placementOf(Class).lifetime() != Lifetime::Long;
+  }
 
   const unsigned Class;
   unsigned NumHeaps = 0;
@@ -86,11 +90,11 @@ private:
   size_t Peak = 0;
   /// Allocated, or freed in large blocks, since the last census.
   size_t Turnover = 0;
-  /// Least intervals, in bytes and in frees. Each grows while censuses find
-  /// nothing new.
-  size_t Patience = MinInterval;
-  size_t FreePatience = 1;
-  uint32_t FreeGrant = 0;
+  /// The least interval between censuses, in bytes and in frees. Each doubles
+  /// while censuses find nothing new.
+  size_t ByteBackoff = MinInterval;
+  size_t FreeBackoff = 1;
+  uint32_t FreeBudget = 0;
 
   mi_heap_t *Heaps[MaxHeaps];
   HeapState States[MaxHeaps];

@@ -2,7 +2,7 @@
 //
 // Each thread has a mimalloc heap per placement (ClassHeaps.h), in arenas that
 // belong to the placement's class (Arenas.h). The usual call spends a little of
-// the thread's credit (Thread.h), looks up a segment's tag (Segments.h) and
+// the thread's budget (Thread.h), looks up a segment's tag (Segments.h) and
 // takes a block from mimalloc (FreeLists.h). Include Backend.h, not this file.
 //
 //===----------------------------------------------------------------------===//
@@ -18,7 +18,7 @@
 
 namespace heapprof::alloc::mi {
 
-/// \p Size is at least MinAlignment, and has been charged to the credit.
+/// \p Size is at least MinAlignment, and has been charged to the budget.
 template <bool Zeroed>
 [[gnu::noinline]] void *callMimalloc(Placement Hint, size_t Size,
                                      mi_heap_t *Heap) {
@@ -33,7 +33,7 @@ template <bool Zeroed>
 [[gnu::always_inline]] inline void *allocate(Placement Hint, size_t Size) {
   // mimalloc aligns smaller blocks to 8 bytes only.
   const size_t Padded = std::max(Size, MinAlignment);
-  Credit &Own = *FastCredit;
+  Budget &Own = *FastBudget;
   uint32_t &Bytes = Own.Bytes[Hint.bits()];
   if (Padded >= Bytes) [[unlikely]]
     return allocateSlowly(Hint, Size, MinAlignment, Zeroed);
@@ -74,7 +74,7 @@ inline void deallocate(void *Block) {
       mi::deallocateSlowly(Block);
     return;
   }
-  uint32_t &Frees = mi::FastCredit->Frees[mi::tagOf(Block)];
+  uint32_t &Frees = mi::FastBudget->Frees[mi::tagOf(Block)];
   if (Frees == 0) [[unlikely]] {
     mi::deallocateSlowly(Block);
     return;

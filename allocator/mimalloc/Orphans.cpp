@@ -17,7 +17,7 @@ struct Anchor {
   Anchor *Next;
 };
 
-struct Estate {
+struct OrphansOfClass {
   std::atomic<Anchor *> Anchors = nullptr;
   std::atomic<size_t> Objects = 0;
   /// As of the last collection, plus what was added since.
@@ -26,7 +26,7 @@ struct Estate {
 };
 } // namespace
 
-static constinit Estate Estates[NumClasses];
+static constinit OrphansOfClass PerClass[NumClasses];
 
 void anchorPages(unsigned Class, mi_heap_t *Heap) {
   // Bit N stands for blocks of N + 1 times the least alignment.
@@ -41,19 +41,19 @@ void anchorPages(unsigned Class, mi_heap_t *Heap) {
     if (void *Block =
             mi_heap_malloc(Heap, (std::countr_zero(Sizes) + 1) * MinAlignment))
       List = new (Block) Anchor{List};
-  for (List = Estates[Class].Anchors.exchange(List); List;)
+  for (List = PerClass[Class].Anchors.exchange(List); List;)
     mi_free(std::exchange(List, List->Next));
 }
 
 void add(unsigned Class, size_t Objects, size_t Bytes) {
-  Estate &Left = Estates[Class];
+  OrphansOfClass &Left = PerClass[Class];
   Left.KnownBytes += Bytes;
   Left.KnownObjects += Objects;
   Left.Objects += Objects;
 }
 
 size_t noteFrees(unsigned Class, size_t Frees) {
-  Estate &Left = Estates[Class];
+  OrphansOfClass &Left = PerClass[Class];
   const size_t Before = Left.Objects;
   if (Before == 0)
     return 0;

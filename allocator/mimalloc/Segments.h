@@ -34,7 +34,7 @@ constexpr unsigned NumTags = NumClasses + 1;
 constexpr Tag tagOfClass(unsigned Class) { return Class + 1; }
 constexpr unsigned classOfTag(Tag Known) { return Known - 1; }
 
-constexpr size_t NumSegments = (size_t{1} << 47) / SegmentSize;
+constexpr size_t NumSegments = AddressSpaceSize / SegmentSize;
 // NOLINTNEXTLINE(bugprone-dynamic-static-initializers): it is all zeros.
 INTERNAL extern Tag SegmentTags[NumSegments];
 

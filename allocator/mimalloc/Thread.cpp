@@ -20,8 +20,8 @@
 
 namespace heapprof::alloc::mi {
 
-static constinit Credit NoCredit;
-constinit thread_local Credit *FastCredit = &NoCredit;
+static constinit Budget NoBudget;
+constinit thread_local Budget *FastBudget = &NoBudget;
 
 static constinit thread_local Thread *Current = nullptr;
 /// Set from the start of the one attempt, which may itself allocate.
@@ -70,7 +70,7 @@ Thread *Thread::get() {
   Current = new (Storage) Thread;
   Current->Own.MaxListedSize = MaxListedSize;
   if (mode() != Mode::Stats)
-    FastCredit = &Current->Own;
+    FastBudget = &Current->Own;
   return Current;
 }
 
@@ -80,7 +80,7 @@ void Thread::retire() {
   Thread *Self = std::exchange(Current, nullptr);
   if (!Self)
     return;
-  FastCredit = &NoCredit;
+  FastBudget = &NoBudget;
   for (ClassHeaps *Heaps : Self->Classes) {
     if (Heaps)
       Heaps->abandon();
@@ -110,7 +110,7 @@ void *Thread::allocate(Placement Hint, const Request &Wanted) {
     if (void *Block = Wanted.tryIn(Own.Heaps[Hint.bits()]))
       return Block;
   }
-  return allocateOnNewCredit(Hint, Wanted);
+  return allocateOnNewBudget(Hint, Wanted);
 }
 
 /// A class that went quiet during a pause takes no census of its own accord.
@@ -120,12 +120,12 @@ void Thread::releaseOverdue(unsigned BusyClass) {
     if (Class == BusyClass || !Heaps || !Heaps->isOverdue())
       continue;
     uint32_t &Frees = Own.Frees[tagOfClass(Class)];
-    Heaps->noteFrees(Heaps->freeGrant() - Frees);
-    Frees = Heaps->freeGrant();
+    Heaps->noteFrees(Heaps->freeBudget() - Frees);
+    Frees = Heaps->freeBudget();
   }
 }
 
-void *Thread::allocateOnNewCredit(Placement Hint, const Request &Wanted) {
+void *Thread::allocateOnNewBudget(Placement Hint, const Request &Wanted) {
   releaseOverdue(classOf(Hint));
   uint32_t &Bytes = Own.Bytes[Hint.bits()];
   mi_heap_t *&Heap = Own.Heaps[Hint.bits()];
@@ -149,11 +149,11 @@ void *Thread::allocateOnNewCredit(Placement Hint, const Request &Wanted) {
     return Wanted.tryIn(mi_heap_get_backing());
   }
 
-  const size_t Spent = IsFirstUse ? 0 : Heaps->allocationGrant();
+  const size_t Spent = IsFirstUse ? 0 : Heaps->byteBudget();
   uint32_t &Frees = Own.Frees[tagOfClass(Class)];
-  if (Heaps->noteAllocated(Spent + Wanted.Size, Heaps->freeGrant() - Frees))
-    Frees = Heaps->freeGrant();
-  Bytes = Heaps->allocationGrant();
+  if (Heaps->noteAllocated(Spent + Wanted.Size, Heaps->freeBudget() - Frees))
+    Frees = Heaps->freeBudget();
+  Bytes = Heaps->byteBudget();
   return Block;
 }
 
@@ -166,14 +166,14 @@ void Thread::noteFree(Tag Where, size_t LargeSize) {
   ClassHeaps *Heaps = heapsOf(classOfTag(Where));
   if (!Heaps)
     return;
-  const size_t Done = Heaps->freeGrant() - Frees + size_t{1};
+  const size_t Done = Heaps->freeBudget() - Frees + size_t{1};
   if (Frees == 0) {
     Heaps->noteFrees(Done);
   } else if (LargeSize == 0 || !Heaps->noteLargeFree(LargeSize, Done)) {
     --Frees;
     return;
   }
-  Frees = Heaps->freeGrant();
+  Frees = Heaps->freeBudget();
 }
 
 void Thread::trim() {

@@ -1,8 +1,8 @@
-//===- Thread.h - A thread's heaps, and its credit --------------*- C++ -*-===//
+//===- Thread.h - A thread's heaps, and its budget --------------*- C++ -*-===//
 //
-// The fast path works on credit: so many bytes per hint, so many frees per tag.
+// The fast path spends a budget: so many bytes per hint, so many frees per tag.
 // Whatever needs attention (a first use, a census, statistics, a block that is
-// not ours) is a lack of credit, which costs the fast path one comparison.
+// not ours) shows as an empty budget, which costs the fast path one comparison.
 //
 //===----------------------------------------------------------------------===//
 
@@ -18,19 +18,19 @@ namespace heapprof::alloc::mi {
 
 class ClassHeaps;
 
-struct Credit {
-  /// Indexed by tag. There is never any for UnknownTag.
+struct Budget {
+  /// Indexed by tag. That of UnknownTag is always 0.
   uint32_t Frees[NumTags] = {};
   /// See FreeLists.h.
   size_t MaxListedSize = 0;
   /// Indexed by the hint's byte. Never enough for a block above MaxPagedBlock.
   uint32_t Bytes[256] = {};
-  /// Valid where there is credit.
+  /// An entry is valid if that of Bytes is not 0.
   mi_heap_t *Heaps[256] = {};
 };
 
 /// Never null. Threads that must keep off the fast path share an empty one.
-INTERNAL extern constinit thread_local Credit *FastCredit;
+INTERNAL extern constinit thread_local Budget *FastBudget;
 
 struct Request {
   size_t Size;
@@ -66,10 +66,10 @@ private:
   Thread() = default;
   ClassHeaps *heapsOf(unsigned Class);
   void releaseOverdue(unsigned BusyClass);
-  void *allocateOnNewCredit(Placement Hint, const Request &Wanted);
+  void *allocateOnNewBudget(Placement Hint, const Request &Wanted);
 
   ClassHeaps *Classes[NumClasses] = {};
-  Credit Own;
+  Budget Own;
 };
 
 } // namespace heapprof::alloc::mi

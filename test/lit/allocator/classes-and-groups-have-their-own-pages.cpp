@@ -10,10 +10,10 @@
 int main() {
   std::vector<Placement> Hints;
   for (Heat H : {Heat::Ordinary, Heat::Hot, Heat::Cold})
-    for (Span S : {Span::Ordinary, Span::Short, Span::Long})
+    for (Lifetime S : {Lifetime::Ordinary, Lifetime::Short, Lifetime::Long})
       Hints.emplace_back(H, S);
   for (unsigned Group = 1; Group != Placement::NumGroups; ++Group)
-    Hints.emplace_back(Heat::Hot, Span::Long, Group);
+    Hints.emplace_back(Heat::Hot, Lifetime::Long, Group);
 
   constexpr size_t Count = 5000;
   std::vector<Blocks> Placed(Hints.size());

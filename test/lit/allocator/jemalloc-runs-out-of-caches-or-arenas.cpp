@@ -26,7 +26,7 @@ static size_t countSpareCaches() {
 
 static void useEveryGroup() {
   for (unsigned Group = 0; Group != Placement::NumGroups; ++Group)
-    for (Span S : {Span::Ordinary, Span::Short, Span::Long}) {
+    for (Lifetime S : {Lifetime::Ordinary, Lifetime::Short, Lifetime::Long}) {
       const Placement Hint(Heat::Hot, S, Group);
       const Blocks Made = allocateMany(Hint, 4 * KiB);
       EXPECT(arenaOf(Made.front()) == arenaOf(Made.back()));

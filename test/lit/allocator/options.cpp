@@ -33,7 +33,7 @@
 int main() {
   std::thread([] { allocateMany(Hot, 48000); }).join();
   allocate(Cold, 20 * MiB);
-  void *InGroup = allocate(Placement(Heat::Hot, Span::Long, 3), 5);
+  void *InGroup = allocate(Placement(Heat::Hot, Lifetime::Long, 3), 5);
   std::fputs(share({InGroup}, {allocate(Cold)}, 2 * MiB) ? "together\n"
                                                          : "apart\n",
              stderr);

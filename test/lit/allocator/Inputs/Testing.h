@@ -22,15 +22,15 @@
 
 using heapprof::hints::Heat;
 using heapprof::hints::Placement;
-using heapprof::hints::Span;
+using heapprof::hints::Lifetime;
 
 extern "C" __thread volatile uint32_t HintWord __asm__(HEAPPROF_HINT_STATE)
     __attribute__((tls_model("initial-exec")));
 
 constexpr size_t KiB = 1024, MiB = 1024 * KiB, Page = 4 * KiB;
-constexpr Placement Unhinted, Hot(Heat::Hot, Span::Long),
-    Cold(Heat::Cold, Span::Long), Short(Heat::Cold, Span::Short),
-    Medium(Heat::Cold, Span::Ordinary);
+constexpr Placement Unhinted, Hot(Heat::Hot, Lifetime::Long),
+    Cold(Heat::Cold, Lifetime::Long), Short(Heat::Cold, Lifetime::Short),
+    Medium(Heat::Cold, Lifetime::Ordinary);
 
 template <typename Action> auto with(Placement Hint, Action Act) {
   struct Restore {

@@ -19,7 +19,7 @@ static bool Seen[200][16];
 static void note(size_t Size) {
   const Placement Where = Placement::fromState(Hint);
   if (Size < 200)
-    Seen[Size][Placement(Where.heat(), Where.span()).bits()] = true;
+    Seen[Size][Placement(Where.heat(), Where.lifetime()).bits()] = true;
 }
 
 extern "C" void *malloc(size_t Size) { return note(Size), __libc_malloc(Size); }
