@@ -38,7 +38,7 @@ static opt::InputArgList parse(const Arguments &Args,
       opt::Visibility(options::ClangOption));
 }
 
-/// Short enough to catch misspellings, which get our message and not Clang's.
+/// The prefixes are short, so that a misspelling gets our message, not Clang's.
 static bool looksLikeOwnFlag(StringRef Arg) {
   return Arg.starts_with("-fheap") || Arg.starts_with("-fno-heap");
 }

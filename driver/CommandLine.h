@@ -35,7 +35,7 @@ public:
   /// All arguments but ownFlags().
   Arguments clangArguments() const;
 
-  /// The same without `--`, so that more options can follow.
+  /// As clangArguments(), but without `--`, so that more options can follow.
   Arguments extensibleClangArguments() const;
 
 private:

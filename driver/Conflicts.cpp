@@ -10,25 +10,26 @@ using namespace llvm;
 
 namespace heapprof::driver {
 
-Error checkConflicts(const Request &Req, const Job &TheJob) {
-  const auto Conflict = [&](StringRef Flag, const Twine &Reason) {
-    return createStringError("'" + Req.mainFlag() + "' cannot be used with '" +
-                             Flag + "': " + Reason);
-  };
+static Error conflict(StringRef Ours, StringRef Theirs, const Twine &Reason) {
+  return createStringError("'" + Ours + "' cannot be used with '" + Theirs +
+                           "': " + Reason);
+}
 
+Error checkConflicts(const Request &Req, const Job &TheJob) {
   if (!TheJob.ForeignTargetFlag.empty())
-    return Conflict(TheJob.ForeignTargetFlag, "only x86-64 Linux is supported");
+    return conflict(Req.mainFlag(), TheJob.ForeignTargetFlag,
+                    "only x86-64 Linux is supported");
   if (!TheJob.SanitizerFlag.empty())
-    return Conflict(TheJob.SanitizerFlag, "both replace malloc");
+    return conflict(Req.mainFlag(), TheJob.SanitizerFlag,
+                    "both replace malloc");
 
   const LinkJob &Link = TheJob.Link;
   if (Req.linksAllocator() && !Link.StaticFlag.empty() &&
       Link.Output != LinkOutput::Relocatable)
-    return createStringError("'-fheap-profile-use' cannot be used with '" +
-                             Link.StaticFlag +
-                             "': its allocator is a shared library");
+    return conflict("-fheap-profile-use", Link.StaticFlag,
+                    "its allocator is a shared library");
   if (Link.IsLTO && Link.ChosenLinker == Linker::Other)
-    return Conflict(Link.LinkerFlag,
+    return conflict(Req.mainFlag(), Link.LinkerFlag,
                     "link-time optimization needs " + lldPath() +
                         " to run the plugin; use '-fuse-ld=lld'");
   return Error::success();

@@ -25,18 +25,20 @@ enum class Linker : uint8_t {
   Other,
 };
 
+/// A string that names a flag or an argument is empty if there is none.
 struct LinkJob {
   LinkOutput Output = LinkOutput::Executable;
+  /// Whether the user asks the linker for a build ID.
   bool HasOwnBuildID = false;
   /// Whether Clang adds the C++ library by itself.
   bool HasImplicitCXXLibrary = false;
-  /// The linker argument by which the user adds it, if any.
+  /// The linker argument by which the user adds it.
   std::string ExplicitCXXLibrary;
-  /// The linker argument that adds an allocator's shared library, if any.
+  /// The linker argument that adds an allocator's shared library.
   std::string AllocatorLibrary;
   /// Whether -Bstatic is in force after the user's arguments.
   bool PrefersArchives = false;
-  /// -static or -static-pie, if given.
+  /// -static or -static-pie.
   std::string StaticFlag;
 
   /// Whether the linker is known to generate code.
@@ -44,7 +46,7 @@ struct LinkJob {
   /// Whether it would do so at -O0.
   bool IsUnoptimized = false;
   Linker ChosenLinker = Linker::Default;
-  /// The flag that chose it, if any.
+  /// The flag that chose the linker.
   std::string LinkerFlag;
 };
 

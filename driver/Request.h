@@ -24,7 +24,8 @@ struct Request {
   llvm::StringRef Profile;
   llvm::StringRef Allocator = "mimalloc";
 
-  /// For cold, ordinary and hot objects, if they are not the defaults.
+  /// The __hot_cold_t of cold, ordinary and hot objects. Empty for the
+  /// defaults.
   std::vector<llvm::StringRef> HotColdValues;
 
   /// Whether one of our libraries consumes the hints.
@@ -34,7 +35,7 @@ struct Request {
   bool usesProfile() const { return !Profile.empty(); }
   bool isActive() const { return Instrument || usesProfile(); }
 
-  /// The flag that messages blame.
+  /// The flag that an error message names as the cause of a conflict.
   llvm::StringRef mainFlag() const {
     return Instrument ? "-fheap-profile" : "-fheap-profile-use";
   }
