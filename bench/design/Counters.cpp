@@ -5,11 +5,11 @@
 //===----------------------------------------------------------------------===//
 
 #include "bench/design/Timing.h"
+#include "bench/programs/pin.h"
 
 #include <cstdint>
 #include <cstdio>
 #include <numeric>
-#include <sched.h>
 #include <thread>
 
 namespace {
@@ -20,19 +20,10 @@ constexpr uint64_t Updates = 10000000;
 /// Objects are 64 bytes, so their counters are this far apart.
 constexpr size_t Stride = 4;
 
-static void pinToNthCpu(int Nth) {
-  cpu_set_t Allowed;
-  sched_getaffinity(0, sizeof Allowed, &Allowed);
-  for (int Cpu = 0; Cpu < CPU_SETSIZE; ++Cpu)
-    if (CPU_ISSET(Cpu, &Allowed) && Nth-- != 0)
-      CPU_CLR(Cpu, &Allowed);
-  sched_setaffinity(0, sizeof Allowed, &Allowed);
-}
-
 /// The counters are wide, so that what was lost is simply what is missing.
 template <Design How>
 static void countOn(int Cpu, uint32_t *Counters, uint32_t NumObjects) {
-  pinToNthCpu(Cpu);
+  pin(Cpu);
   uint32_t Random = Cpu;
   for (uint64_t Update = 0; Update < Updates; ++Update) {
     Random = (Random * 1664525) + 1013904223;

@@ -1,6 +1,7 @@
 // Threads on separate CPUs search one table that none of them changes.
+#include "pin.h"
+
 #include <cstdio>
-#include <sched.h>
 #include <string>
 #include <thread>
 #include <vector>
@@ -14,19 +15,6 @@ struct Entry {
 
 constexpr unsigned Chains = 256;
 constexpr unsigned ChainLength = 4;
-
-/// Keeps the calling thread on the \p Index th of its CPUs.
-static void pin(int Index) {
-  cpu_set_t Allowed;
-  sched_getaffinity(0, sizeof Allowed, &Allowed);
-  for (int Cpu = 0; Cpu < CPU_SETSIZE; ++Cpu)
-    if (CPU_ISSET(Cpu, &Allowed) && Index-- != 0)
-      CPU_CLR(Cpu, &Allowed);
-  if (sched_setaffinity(0, sizeof Allowed, &Allowed) != 0) {
-    std::fputs("there are fewer CPUs than threads\n", stderr);
-    std::exit(1);
-  }
-}
 
 static Entry *Table[Chains];
 
