@@ -24,6 +24,8 @@ config.environment["PATH"] = os.pathsep.join(
 config.substitutions += [
     # Starts a test in an empty folder of its own, where its profiles land.
     ("%scratch", "rm -rf %t && mkdir -p %t && cd %t"),
+    # Prefixes a program that calls extendRun; see Inputs/extend_run.h.
+    ("%mark-start", "START_MICROSECONDS=${EPOCHREALTIME/[.,]/}"),
     ("%check-profile", "%python %root/test/lit/check_profile.py"),
     ("%plugin", os.path.join(build_dir, "lib", "heapprof", "HeapProf.so")),
     ("%build", build_dir),

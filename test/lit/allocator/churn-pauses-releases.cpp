@@ -2,16 +2,8 @@
 // RUN: %t
 // RUN: %on-jemalloc %t
 
+#include "FrozenClock.h"
 #include "Testing.h"
-
-#include <ctime>
-
-// Time passes only when the test says so.
-static volatile time_t Seconds = 1;
-extern "C" int clock_gettime(clockid_t, timespec *Now) noexcept {
-  *Now = {Seconds, 0};
-  return 0;
-}
 
 /// Returns the pages that it used.
 static std::set<uintptr_t> runPhase() {

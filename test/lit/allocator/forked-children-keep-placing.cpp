@@ -2,6 +2,7 @@
 // RUN: %t
 // RUN: %on-jemalloc %t
 
+#include "FrozenClock.h"
 #include "Testing.h"
 
 #include <sys/wait.h>

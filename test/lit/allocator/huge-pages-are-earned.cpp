@@ -4,6 +4,7 @@
 
 // This checks what is asked of the kernel, which need not grant it.
 
+#include "FrozenClock.h"
 #include "Testing.h"
 
 int main() {

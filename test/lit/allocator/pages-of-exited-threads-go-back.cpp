@@ -2,6 +2,7 @@
 // RUN: %t freed-later && %t freed-before-exit
 // RUN: %on-jemalloc %t freed-later && %on-jemalloc %t freed-before-exit
 
+#include "FrozenClock.h"
 #include "Testing.h"
 
 #include <latch>

@@ -7,6 +7,7 @@
 
 // Nothing is allocated between the last free and the verdict.
 
+#include "FrozenClock.h"
 #include "Testing.h"
 
 #include <malloc.h>

@@ -1,10 +1,10 @@
 // RUN: %scratch
 // RUN: heap-clang -O1 -fheap-profile %s -o app
-// RUN: %{check} %s ./app
-// RUN: %{check} /dev/null ./app repaired
+// RUN: %mark-start %{check} %s ./app
+// RUN: %mark-start %{check} /dev/null ./app repaired
 
+#include "../Inputs/extend_run.h"
 #include "../Inputs/support.h"
-#include <unistd.h>
 
 enum { MiB = 1 << 20, Rounds = 10000 };
 
@@ -74,8 +74,8 @@ int main(int Count, char **Arguments) {
   queue();
   pairs();
   append();
-  // Makes the rest a small part of the run, however slowly the process starts.
-  usleep(100000);
+  // Makes the table long-lived, however slowly the process starts.
+  extendRun(2);
   free(Table);
   free(Spare);
 }

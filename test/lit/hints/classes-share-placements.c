@@ -14,19 +14,17 @@ int main(void) {
     BRIEF(malloc(105)); // CHECK-NEXT: 105: unhinted;
   }
 
-  // Each of these lives for a quarter of the run.
+  // This one lives for nearly a quarter of the run.
   void *Medium = COLD(malloc(106)); // CHECK-NEXT: 106: short-lived;
-  linger();
+  extendRun(4);
   free(Medium);
   // The steps of this buffer are long-lived.
   void *Steps[2];
 #pragma nounroll
   for (int I = 0; I < OPAQUE(2); ++I)
     Steps[I] = touch(malloc(I == 0 ? 108 : 1 << 16), 1 << 17);
-  linger();
-  linger();
   COLD(malloc(107)); // CHECK-NEXT: 107: cold long-lived;
-  linger();
+  extendRun(3);
   free(Steps[0]); // CHECK-NEXT: 108: short-lived;
   free(Steps[1]);
 }

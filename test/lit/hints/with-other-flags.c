@@ -18,7 +18,7 @@
 //
 // A hinted build can be profiled again.
 // RUN: rm *.heapraw
-// RUN: heap-clang -O2 -fheap-profile -fheap-profile-use=app.heapdata %s -o again && ./again
+// RUN: heap-clang -O2 -fheap-profile -fheap-profile-use=app.heapdata %s -o again && %mark-start ./again
 // RUN: %check-profile %s *.heapraw
 //
 // Builds are deterministic, and depend on the profile.
