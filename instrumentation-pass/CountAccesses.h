@@ -9,22 +9,17 @@ namespace heapprof {
 
 /// Adds counter updates to the functions that SelectFunctionsPass chose. It
 /// runs after all optimization, so it counts what the optimized program does.
-class CountAccessesPass : public llvm::PassInfoMixin<CountAccessesPass> {
-public:
-  explicit CountAccessesPass(bool MergeUpdates) : MergeUpdates(MergeUpdates) {}
-
+struct CountAccessesPass : llvm::PassInfoMixin<CountAccessesPass> {
   llvm::PreservedAnalyses run(llvm::Module &M,
                               llvm::ModuleAnalysisManager &MAM) const;
   static bool isRequired() { return true; }
 
-private:
   bool MergeUpdates;
 };
 
 /// Leaves counting to the linker, and makes the link fail unless it does run
 /// CountAccessesPass. The alternative is a profile that silently lacks counts.
-class DeferCountingPass : public llvm::PassInfoMixin<DeferCountingPass> {
-public:
+struct DeferCountingPass : llvm::PassInfoMixin<DeferCountingPass> {
   static llvm::PreservedAnalyses run(llvm::Module &M,
                                      llvm::ModuleAnalysisManager &);
   static bool isRequired() { return true; }

@@ -63,17 +63,18 @@ static void registerHintPasses(PassBuilder &PB) {
   const auto Session = hints::createSession(std::move(Options));
   PB.registerPipelineStartEPCallback(
       [Session](ModulePassManager &MPM, OptimizationLevel) {
-        MPM.addPass(hints::MatchProfilePass(Session));
+        MPM.addPass(hints::MatchProfilePass{{}, Session});
       });
   // Unlike counting, this does not wait for the linker, which has no profile.
   PB.registerOptimizerLastEPCallback(
       [Session](ModulePassManager &MPM, OptimizationLevel, ThinOrFullLTOPhase) {
-        MPM.addPass(hints::ApplyHintsPass(Session));
+        MPM.addPass(hints::ApplyHintsPass{{}, Session});
       });
 }
 
 static SelectFunctionsPass createSelectFunctionsPass() {
-  return {Atomic ? UpdateMode::Atomic : UpdateMode::Single,
+  return {{},
+          Atomic ? UpdateMode::Atomic : UpdateMode::Single,
           Detail,
           {IgnoreLists.begin(), IgnoreLists.end()}};
 }
@@ -88,7 +89,7 @@ static bool countsAtLinkTime(OptimizationLevel Level,
 }
 
 static void addCountingPasses(ModulePassManager &MPM) {
-  MPM.addPass(CountAccessesPass(MergeUpdates));
+  MPM.addPass(CountAccessesPass{{}, MergeUpdates});
   MPM.addPass(types::AnnounceTypesPass());
 }
 
@@ -122,7 +123,7 @@ static void registerCountingPasses(PassBuilder &PB) {
         if (Name == "heapprof-select")
           MPM.addPass(createSelectFunctionsPass());
         else if (Name == "heapprof-count")
-          MPM.addPass(CountAccessesPass(MergeUpdates));
+          MPM.addPass(CountAccessesPass{{}, MergeUpdates});
         else
           return false;
         return true;

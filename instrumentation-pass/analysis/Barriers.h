@@ -3,16 +3,8 @@
 #ifndef HEAPPROF_INSTRUMENTATION_PASS_ANALYSIS_BARRIERS_H
 #define HEAPPROF_INSTRUMENTATION_PASS_ANALYSIS_BARRIERS_H
 
+#include "instrumentation-pass/analysis/LLVM.h"
 #include "llvm/ADT/SmallPtrSet.h"
-
-namespace llvm {
-class CallBase;
-class Function;
-class Instruction;
-class Loop;
-class LoopInfo;
-class Module;
-} // namespace llvm
 
 namespace heapprof {
 

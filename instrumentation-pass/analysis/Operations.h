@@ -3,15 +3,11 @@
 #ifndef HEAPPROF_INSTRUMENTATION_PASS_ANALYSIS_OPERATIONS_H
 #define HEAPPROF_INSTRUMENTATION_PASS_ANALYSIS_OPERATIONS_H
 
+#include "instrumentation-pass/analysis/LLVM.h"
 #include "llvm/Analysis/InstSimplifyFolder.h"
 #include "llvm/IR/IRBuilder.h"
 
 #include <optional>
-
-namespace llvm {
-class IntrinsicInst;
-class TargetLibraryInfo;
-} // namespace llvm
 
 namespace heapprof {
 

@@ -3,14 +3,9 @@
 #ifndef HEAPPROF_INSTRUMENTATION_PASS_ANALYSIS_POINTERS_H
 #define HEAPPROF_INSTRUMENTATION_PASS_ANALYSIS_POINTERS_H
 
+#include "instrumentation-pass/analysis/LLVM.h"
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/SmallPtrSet.h"
-
-namespace llvm {
-class Function;
-class Instruction;
-class Value;
-} // namespace llvm
 
 namespace heapprof {
 

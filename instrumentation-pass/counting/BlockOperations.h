@@ -13,11 +13,6 @@
 
 #include "instrumentation-pass/analysis/Pointers.h"
 
-namespace llvm {
-class Function;
-class TargetLibraryInfo;
-} // namespace llvm
-
 namespace heapprof {
 
 class Exemptions;

@@ -21,9 +21,8 @@ void keepCallSitesApart(llvm::Function &F);
 
 /// Extends keepCallSitesApart to the calls that the optimizer has since made in
 /// the same functions, such as calloc for malloc and memset.
-class KeepNewCallSitesApartPass
-    : public llvm::PassInfoMixin<KeepNewCallSitesApartPass> {
-public:
+struct KeepNewCallSitesApartPass
+    : llvm::PassInfoMixin<KeepNewCallSitesApartPass> {
   static llvm::PreservedAnalyses run(llvm::Function &F,
                                      llvm::FunctionAnalysisManager &);
 };

@@ -3,6 +3,7 @@
 #ifndef HEAPPROF_INSTRUMENTATION_PASS_COUNTING_IGNORELIST_H
 #define HEAPPROF_INSTRUMENTATION_PASS_COUNTING_IGNORELIST_H
 
+#include "instrumentation-pass/analysis/LLVM.h"
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/Support/Error.h"
 #include "llvm/Support/SpecialCaseList.h"
@@ -10,10 +11,6 @@
 #include <memory>
 #include <string>
 #include <vector>
-
-namespace llvm {
-class Function;
-} // namespace llvm
 
 namespace heapprof {
 

@@ -58,7 +58,8 @@ static bool mayLeakLoads(const Function &F) {
          any_of(F.args(), IsPointer) && any_of(F.users(), DiffersInCounting);
 }
 
-PreservedAnalyses SelectFunctionsPass::run(Module &M, ModuleAnalysisManager &) {
+PreservedAnalyses SelectFunctionsPass::run(Module &M,
+                                           ModuleAnalysisManager &) const {
   if (!target::checkModule(M, "-fheap-profile"))
     return PreservedAnalyses::all();
   Expected<IgnoreList> Ignored = IgnoreList::read(IgnoreListPaths);

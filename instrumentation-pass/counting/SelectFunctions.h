@@ -13,17 +13,11 @@ namespace heapprof {
 
 /// Selects the functions that CountAccessesPass is to instrument. It runs
 /// before any optimization, while functions and calls are as in the source.
-class SelectFunctionsPass : public llvm::PassInfoMixin<SelectFunctionsPass> {
-public:
-  SelectFunctionsPass(UpdateMode Mode, bool Detail,
-                      std::vector<std::string> IgnoreListPaths)
-      : Mode(Mode), Detail(Detail),
-        IgnoreListPaths(std::move(IgnoreListPaths)) {}
-
-  llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &);
+struct SelectFunctionsPass : llvm::PassInfoMixin<SelectFunctionsPass> {
+  llvm::PreservedAnalyses run(llvm::Module &M,
+                              llvm::ModuleAnalysisManager &) const;
   static bool isRequired() { return true; }
 
-private:
   UpdateMode Mode;
   bool Detail;
   std::vector<std::string> IgnoreListPaths;

@@ -8,17 +8,11 @@
 #ifndef HEAPPROF_INSTRUMENTATION_PASS_COUNTING_SELECTION_H
 #define HEAPPROF_INSTRUMENTATION_PASS_COUNTING_SELECTION_H
 
+#include "instrumentation-pass/analysis/LLVM.h"
 #include "llvm/ADT/SmallPtrSet.h"
 
 #include <cstdint>
 #include <optional>
-
-namespace llvm {
-class Function;
-class Instruction;
-class MDNode;
-class Module;
-} // namespace llvm
 
 namespace heapprof {
 

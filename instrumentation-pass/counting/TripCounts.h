@@ -3,13 +3,8 @@
 #ifndef HEAPPROF_INSTRUMENTATION_PASS_COUNTING_TRIPCOUNTS_H
 #define HEAPPROF_INSTRUMENTATION_PASS_COUNTING_TRIPCOUNTS_H
 
+#include "instrumentation-pass/analysis/LLVM.h"
 #include "llvm/ADT/SetVector.h"
-
-namespace llvm {
-class Instruction;
-class LoopInfo;
-class ScalarEvolution;
-} // namespace llvm
 
 namespace heapprof {
 

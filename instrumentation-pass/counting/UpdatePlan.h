@@ -3,16 +3,13 @@
 #ifndef HEAPPROF_INSTRUMENTATION_PASS_COUNTING_UPDATEPLAN_H
 #define HEAPPROF_INSTRUMENTATION_PASS_COUNTING_UPDATEPLAN_H
 
+#include "instrumentation-pass/analysis/LLVM.h"
 #include "instrumentation-pass/counting/Accesses.h"
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/IR/PassManager.h"
 
 #include <utility>
 #include <vector>
-
-namespace llvm {
-class BasicBlock;
-} // namespace llvm
 
 namespace heapprof {
 

@@ -9,11 +9,8 @@
 #ifndef HEAPPROF_INSTRUMENTATION_PASS_DETAIL_GROUPS_H
 #define HEAPPROF_INSTRUMENTATION_PASS_DETAIL_GROUPS_H
 
+#include "instrumentation-pass/analysis/LLVM.h"
 #include "instrumentation-pass/target/Target.h"
-
-namespace llvm {
-class ScalarEvolution;
-} // namespace llvm
 
 namespace heapprof {
 

@@ -4,20 +4,11 @@
 #define HEAPPROF_INSTRUMENTATION_PASS_DETAIL_LOOKUPS_H
 
 #include "format/Detail.h"
+#include "instrumentation-pass/analysis/LLVM.h"
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/IR/PassManager.h"
 
 #include <tuple>
-
-namespace llvm {
-class BlockFrequencyInfo;
-class DominatorTree;
-class IRBuilderBase;
-class Instruction;
-class LoopInfo;
-class ScalarEvolution;
-class Value;
-} // namespace llvm
 
 namespace heapprof {
 

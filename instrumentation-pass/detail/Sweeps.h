@@ -3,16 +3,13 @@
 #ifndef HEAPPROF_INSTRUMENTATION_PASS_DETAIL_SWEEPS_H
 #define HEAPPROF_INSTRUMENTATION_PASS_DETAIL_SWEEPS_H
 
+#include "instrumentation-pass/analysis/LLVM.h"
 #include "instrumentation-pass/detail/Groups.h"
 #include "llvm/ADT/SmallPtrSet.h"
 #include "llvm/IR/PassManager.h"
 
 #include <optional>
 #include <vector>
-
-namespace llvm {
-class Loop;
-} // namespace llvm
 
 namespace heapprof {
 

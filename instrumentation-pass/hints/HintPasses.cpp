@@ -27,9 +27,7 @@ struct Session {
 };
 
 std::shared_ptr<Session> createSession(HintOptions Options) {
-  auto New = std::make_shared<Session>();
-  New->Options = std::move(Options);
-  return New;
+  return std::make_shared<Session>(Session{std::move(Options), {}, {}});
 }
 
 /// Two calls that the optimizer merges into one lose their locations. Keeping
@@ -48,7 +46,8 @@ static void keepDecidingCallsApart(Module &M, ArrayRef<Decision> Decisions,
           Call->setCannotMerge();
 }
 
-PreservedAnalyses MatchProfilePass::run(Module &M, ModuleAnalysisManager &) {
+PreservedAnalyses MatchProfilePass::run(Module &M,
+                                        ModuleAnalysisManager &) const {
   if (!target::checkModule(M, "-fheap-profile-use"))
     return PreservedAnalyses::all();
   const HintOptions &Options = Shared->Options;
@@ -66,7 +65,8 @@ PreservedAnalyses MatchProfilePass::run(Module &M, ModuleAnalysisManager &) {
   return PreservedAnalyses::none();
 }
 
-PreservedAnalyses ApplyHintsPass::run(Module &M, ModuleAnalysisManager &) {
+PreservedAnalyses ApplyHintsPass::run(Module &M,
+                                      ModuleAnalysisManager &) const {
   // A fat LTO object comes through here twice.
   const std::unique_ptr<SiteMatcher> Matcher = std::move(Shared->Matcher);
   if (!Matcher || Matcher->numFound() == 0)

@@ -35,25 +35,19 @@ struct HintOptions {
 struct Session;
 std::shared_ptr<Session> createSession(HintOptions Options);
 
-class MatchProfilePass : public llvm::PassInfoMixin<MatchProfilePass> {
-public:
-  explicit MatchProfilePass(std::shared_ptr<Session> Shared)
-      : Shared(std::move(Shared)) {}
-  llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &);
+struct MatchProfilePass : llvm::PassInfoMixin<MatchProfilePass> {
+  llvm::PreservedAnalyses run(llvm::Module &M,
+                              llvm::ModuleAnalysisManager &) const;
   static bool isRequired() { return true; }
 
-private:
   std::shared_ptr<Session> Shared;
 };
 
-class ApplyHintsPass : public llvm::PassInfoMixin<ApplyHintsPass> {
-public:
-  explicit ApplyHintsPass(std::shared_ptr<Session> Shared)
-      : Shared(std::move(Shared)) {}
-  llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &);
+struct ApplyHintsPass : llvm::PassInfoMixin<ApplyHintsPass> {
+  llvm::PreservedAnalyses run(llvm::Module &M,
+                              llvm::ModuleAnalysisManager &) const;
   static bool isRequired() { return true; }
 
-private:
   std::shared_ptr<Session> Shared;
 };
 

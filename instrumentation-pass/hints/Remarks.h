@@ -3,13 +3,10 @@
 #ifndef HEAPPROF_INSTRUMENTATION_PASS_HINTS_REMARKS_H
 #define HEAPPROF_INSTRUMENTATION_PASS_HINTS_REMARKS_H
 
+#include "instrumentation-pass/analysis/LLVM.h"
 #include "profile/hints/Plan.h"
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/StringRef.h"
-
-namespace llvm {
-class Module;
-} // namespace llvm
 
 namespace heapprof::hints {
 

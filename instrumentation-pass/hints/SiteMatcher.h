@@ -9,18 +9,12 @@
 #ifndef HEAPPROF_INSTRUMENTATION_PASS_HINTS_SITEMATCHER_H
 #define HEAPPROF_INSTRUMENTATION_PASS_HINTS_SITEMATCHER_H
 
+#include "instrumentation-pass/analysis/LLVM.h"
 #include "profile/hints/Plan.h"
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/SmallVector.h"
 #include "llvm/ADT/StringRef.h"
-
-namespace llvm {
-class CallBase;
-class DILocation;
-class Function;
-class Module;
-} // namespace llvm
 
 namespace heapprof::hints {
 

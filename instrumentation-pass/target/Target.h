@@ -11,13 +11,10 @@
 #define HEAPPROF_INSTRUMENTATION_PASS_TARGET_TARGET_H
 
 #include "format/Detail.h"
+#include "instrumentation-pass/analysis/LLVM.h"
 #include "llvm/IR/IRBuilder.h"
 
 #include <map>
-
-namespace llvm {
-class IntrinsicInst;
-} // namespace llvm
 
 namespace heapprof {
 

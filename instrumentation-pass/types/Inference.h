@@ -16,16 +16,11 @@
 #define HEAPPROF_INSTRUMENTATION_PASS_TYPES_INFERENCE_H
 
 #include "format/Detail.h"
+#include "instrumentation-pass/analysis/LLVM.h"
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/StringMap.h"
 
 #include <optional>
-
-namespace llvm {
-class CallBase;
-class DIType;
-class Module;
-} // namespace llvm
 
 namespace heapprof::types {
 

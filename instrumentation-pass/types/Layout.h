@@ -3,11 +3,9 @@
 #ifndef HEAPPROF_INSTRUMENTATION_PASS_TYPES_LAYOUT_H
 #define HEAPPROF_INSTRUMENTATION_PASS_TYPES_LAYOUT_H
 
-#include <string>
+#include "instrumentation-pass/analysis/LLVM.h"
 
-namespace llvm {
-class DIType;
-} // namespace llvm
+#include <string>
 
 namespace heapprof::types {
 

@@ -7,15 +7,8 @@
 #ifndef HEAPPROF_INSTRUMENTATION_PASS_TYPES_RECEIVERS_H
 #define HEAPPROF_INSTRUMENTATION_PASS_TYPES_RECEIVERS_H
 
+#include "instrumentation-pass/analysis/LLVM.h"
 #include "llvm/ADT/DenseMap.h"
-
-namespace llvm {
-class CallBase;
-class DIType;
-class Function;
-class GEPOperator;
-class Value;
-} // namespace llvm
 
 namespace heapprof::types {
 

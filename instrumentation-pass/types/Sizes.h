@@ -8,13 +8,9 @@
 #ifndef HEAPPROF_INSTRUMENTATION_PASS_TYPES_SIZES_H
 #define HEAPPROF_INSTRUMENTATION_PASS_TYPES_SIZES_H
 
+#include "instrumentation-pass/analysis/LLVM.h"
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/SmallVector.h"
-
-namespace llvm {
-class CallBase;
-class Value;
-} // namespace llvm
 
 namespace heapprof::types {
 
