@@ -3,7 +3,7 @@
 #ifndef HEAPPROF_INSTRUMENTATION_PASS_COUNTING_SELECTFUNCTIONS_H
 #define HEAPPROF_INSTRUMENTATION_PASS_COUNTING_SELECTFUNCTIONS_H
 
-#include "instrumentation-pass/counting/Marks.h"
+#include "instrumentation-pass/counting/Selection.h"
 #include "llvm/IR/PassManager.h"
 
 #include <string>
@@ -11,19 +11,13 @@
 
 namespace heapprof {
 
-/// Marks the functions that CountAccessesPass is to instrument. It runs before
-/// any optimization, while functions and calls are still those of the source.
-class SelectFunctionsPass : public llvm::PassInfoMixin<SelectFunctionsPass> {
-public:
-  SelectFunctionsPass(UpdateMode Mode, bool Detail,
-                      std::vector<std::string> IgnoreListPaths)
-      : Mode(Mode), Detail(Detail),
-        IgnoreListPaths(std::move(IgnoreListPaths)) {}
-
-  llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &);
+/// Selects the functions that CountAccessesPass is to instrument. It runs
+/// before any optimization, while functions and calls are as in the source.
+struct SelectFunctionsPass : llvm::PassInfoMixin<SelectFunctionsPass> {
+  llvm::PreservedAnalyses run(llvm::Module &M,
+                              llvm::ModuleAnalysisManager &) const;
   static bool isRequired() { return true; }
 
-private:
   UpdateMode Mode;
   bool Detail;
   std::vector<std::string> IgnoreListPaths;

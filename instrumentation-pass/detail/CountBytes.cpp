@@ -6,8 +6,8 @@
 //===----------------------------------------------------------------------===//
 
 #include "instrumentation-pass/detail/CountBytes.h"
-#include "instrumentation-pass/counting/Barriers.h"
-#include "instrumentation-pass/counting/UpdatePosition.h"
+#include "instrumentation-pass/analysis/Barriers.h"
+#include "instrumentation-pass/counting/Accesses.h"
 #include "instrumentation-pass/detail/Groups.h"
 #include "instrumentation-pass/detail/Lookups.h"
 #include "instrumentation-pass/detail/RuntimeCalls.h"
@@ -29,15 +29,15 @@ namespace {
 
 class ByteCounter {
 public:
-  ByteCounter(Function &F, const DetailOptions &Options, const Barriers &Stops,
-              FunctionAnalysisManager &FAM)
-      : F(F), Options(Options), Stops(Stops), FAM(FAM) {}
+  ByteCounter(Function &F, const DetailOptions &Options,
+              const Barriers &AllBarriers, FunctionAnalysisManager &FAM)
+      : F(F), Options(Options), AllBarriers(AllBarriers), FAM(FAM) {}
 
   void findAccesses(const Exemptions &Exempt);
   void planSweeps();
   void emitGroups();
   /// Splits blocks, so it comes last.
-  void emitTheRest();
+  void emitSweepsAndCalls();
 
 private:
   bool isInline(const Instruction &I, const Operation &Op) const;
@@ -45,13 +45,13 @@ private:
 
   Function &F;
   const DetailOptions &Options;
-  const Barriers &Stops;
+  const Barriers &AllBarriers;
   FunctionAnalysisManager &FAM;
 
-  /// In reverse post-order.
+  /// The accesses that inline code will count, in reverse post-order.
   std::vector<ByteAccess> Inline;
   std::vector<SweptLoop> Swept;
-  SmallVector<std::pair<Instruction *, Operation>> Called;
+  SmallVector<std::pair<Instruction *, Operation>> ByCall;
 };
 
 } // namespace
@@ -67,7 +67,7 @@ bool ByteCounter::isInline(const Instruction &I, const Operation &Op) const {
 void ByteCounter::add(Instruction &I, const Operation &Op) {
   using enum Operation::Effect;
   if (!isInline(I, Op)) {
-    Called.emplace_back(&I, Op);
+    ByCall.emplace_back(&I, Op);
     return;
   }
   const uint64_t Bytes = cast<ConstantInt>(Op.Extent)->getZExtValue();
@@ -75,7 +75,7 @@ void ByteCounter::add(Instruction &I, const Operation &Op) {
     return;
   Inline.push_back({&I, Op.Does == Write ? Plane::Write : Plane::Read,
                     Op.Pointer, Bytes, Op.LaneBits / 8});
-  if (Op.Does == Update)
+  if (Op.Does == ReadWrite)
     Inline.push_back({&I, Plane::Write, Op.Pointer, Bytes, /*LaneBytes=*/0});
 }
 
@@ -83,15 +83,14 @@ void ByteCounter::findAccesses(const Exemptions &Exempt) {
   const TargetLibraryInfo &TLI = FAM.getResult<TargetLibraryAnalysis>(F);
   for (BasicBlock *Block : ReversePostOrderTraversal(&F))
     for (Instruction &I : *Block)
-      if (!Exempt.contains(I))
-        for (const Operation &Op : operationsOf(I, TLI))
-          if (mayPointInto(Options.Where, Op.Pointer))
-            add(I, Op);
+      for (const Operation &Op :
+           countedOperations(I, Options.Where, Exempt, TLI))
+        add(I, Op);
 }
 
 void ByteCounter::planSweeps() {
   const LoopInfo &Loops = FAM.getResult<LoopAnalysis>(F);
-  const auto WithBarrier = Stops.loopsWithAny(F, Loops);
+  const auto WithBarrier = AllBarriers.loopsWithAny(F, Loops);
   const CycleInfo &Cycles = FAM.getResult<CycleAnalysis>(F);
   DenseMap<const Loop *, SmallVector<ByteAccess *>> ByLoop;
   for (ByteAccess &A : Inline)
@@ -123,15 +122,14 @@ void ByteCounter::emitGroups() {
   std::optional<Lookups> Shared;
   if (Options.Merge) {
     SE = &FAM.getResult<ScalarEvolutionAnalysis>(F);
-    Shared.emplace(F, Stops, FAM);
+    Shared.emplace(F, AllBarriers, FAM);
   }
 
   // An update looks like a barrier, so all positions are found first.
   std::vector<std::pair<Group, Instruction *>> Placed;
-  Value *const One = ConstantInt::get(Type::getInt64Ty(F.getContext()), 1);
   for (ArrayRef<ByteAccess> Left = Inline; !Left.empty();) {
     Instruction *Limit = Left.front().At;
-    while (!Limit->isTerminator() && !Stops.contains(*Limit))
+    while (!Limit->isTerminator() && !AllBarriers.contains(*Limit))
       Limit = Limit->getNextNode();
     const ArrayRef<ByteAccess> Together =
         Left.take_while([&](const ByteAccess &A) {
@@ -139,8 +137,8 @@ void ByteCounter::emitGroups() {
                  !Limit->comesBefore(A.At);
         });
     for (Group &Each : formGroups(Together, SE)) {
-      Instruction *Position = findUpdatePosition(
-          Access{Each.Last, Each.Base, Each.Base, One}, Limit);
+      Instruction *Position =
+          target::findUpdatePosition(Each.Last, Each.Base, Limit);
       Placed.emplace_back(std::move(Each), Position);
     }
     Left = Left.drop_front(Together.size());
@@ -150,15 +148,15 @@ void ByteCounter::emitGroups() {
     IRBuilder<> Builder(Position);
     Value *Entry = Shared ? Shared->entryFor(Each.Base, Each.Which, Position)
                           : emitLookup(Builder, Each.Which, Each.Base);
-    emitUpdate(Builder, Each.Which, Entry, Each.Base, Each.Added);
+    target::emitCellUpdate(Builder, Each.Which, Entry, Each.Base, Each.Added);
   }
 }
 
-void ByteCounter::emitTheRest() {
+void ByteCounter::emitSweepsAndCalls() {
   for (const SweptLoop &Each : Swept)
     Each.emit();
-  for (const auto &[I, Op] : Called)
-    emitCalls(*I, Op, Options.Mode == UpdateMode::Atomic);
+  for (const auto &[I, Op] : ByCall)
+    emitOperationCalls(*I, Op, Options.Mode == UpdateMode::Atomic);
 }
 
 void countBytes(Function &F, const DetailOptions &Options,
@@ -169,7 +167,7 @@ void countBytes(Function &F, const DetailOptions &Options,
   if (Options.Merge)
     Counter.planSweeps();
   Counter.emitGroups();
-  Counter.emitTheRest();
+  Counter.emitSweepsAndCalls();
 }
 
 Storage storageInDetail(const Module &M) {
@@ -178,7 +176,7 @@ Storage storageInDetail(const Module &M) {
 }
 
 void requireDetailRuntime(Module &M) {
-  // Each is in another member of its archive.
+  // The two symbols are in different members of the runtime's archive.
   M.appendModuleInlineAsm(".globl " HEAPPROF_UPDATE_FUNCTION
                           ", " HEAPPROF_READ_FUNCTION);
 }

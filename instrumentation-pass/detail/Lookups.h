@@ -4,24 +4,19 @@
 #define HEAPPROF_INSTRUMENTATION_PASS_DETAIL_LOOKUPS_H
 
 #include "format/Detail.h"
+#include "instrumentation-pass/analysis/LLVM.h"
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/IR/PassManager.h"
 
 #include <tuple>
 
-namespace llvm {
-class BasicBlock;
-class BlockFrequencyInfo;
-class DominatorTree;
-class Instruction;
-class LoopInfo;
-class ScalarEvolution;
-class Value;
-} // namespace llvm
-
 namespace heapprof {
 
 class Barriers;
+
+/// Loads the entry for \p Base from a plane's table; see format/Detail.h.
+llvm::Value *emitLookup(llvm::IRBuilderBase &Builder, detail::Plane Which,
+                        llvm::Value *Base);
 
 /// A lookup stays valid until the next barrier. So the code of a function is
 /// divided into *epochs*: one begins after each barrier, and where different
@@ -32,17 +27,16 @@ public:
   Lookups(llvm::Function &F, const Barriers &Barriers,
           llvm::FunctionAnalysisManager &FAM);
 
-  /// The epoch in which \p I starts, or 0 if it is unreachable.
-  unsigned epochOf(const llvm::Instruction &I) const {
-    return Epochs.lookup(&I);
-  }
-
-  /// The table's entry for \p Base, for new code before \p Position. Ask
-  /// in reverse post-order.
+  /// Returns the table's entry for \p Base, for new code before \p Position.
+  /// Positions must come in reverse post-order.
   llvm::Value *entryFor(llvm::Value *Base, detail::Plane Which,
                         llvm::Instruction *Position);
 
 private:
+  /// The epoch in which \p I starts, or 0 if it is unreachable.
+  unsigned epochOf(const llvm::Instruction &I) const {
+    return Epochs.lookup(&I);
+  }
   llvm::Value *anchorOf(llvm::Value *Base) const;
   llvm::Instruction *hoist(const llvm::Value *Base,
                            llvm::Instruction *Position) const;
@@ -52,7 +46,7 @@ private:
   llvm::ScalarEvolution &SE;
   const llvm::BlockFrequencyInfo &Frequencies;
   llvm::DenseMap<const llvm::Instruction *, unsigned> Epochs;
-  /// By anchor, plane and epoch.
+  /// The lookups that exist, by the pointer looked up, the plane and the epoch.
   llvm::DenseMap<std::tuple<llvm::Value *, detail::Plane, unsigned>,
                  llvm::SmallVector<llvm::Value *, 1>>
       Made;

@@ -1,15 +1,15 @@
 //===- HintPasses.cpp - Applies a profile's hints -------------------------===//
 
 #include "instrumentation-pass/hints/HintPasses.h"
-#include "instrumentation-pass/Target.h"
+#include "instrumentation-pass/counting/CallSites.h"
 #include "instrumentation-pass/hints/Remarks.h"
 #include "instrumentation-pass/hints/Rewriter.h"
 #include "instrumentation-pass/hints/SiteMatcher.h"
+#include "instrumentation-pass/target/Target.h"
 #include "profile/io/StoredPlan.h"
 #include "profile/model/Plan.h"
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/IR/InstIterator.h"
-#include "llvm/IR/InstrTypes.h"
 #include "llvm/IR/Module.h"
 
 using namespace llvm;
@@ -27,9 +27,7 @@ struct Session {
 };
 
 std::shared_ptr<Session> createSession(HintOptions Options) {
-  auto New = std::make_shared<Session>();
-  New->Options = std::move(Options);
-  return New;
+  return std::make_shared<Session>(Session{std::move(Options), {}, {}});
 }
 
 /// Two calls that the optimizer merges into one lose their locations. Keeping
@@ -48,8 +46,9 @@ static void keepDecidingCallsApart(Module &M, ArrayRef<Decision> Decisions,
           Call->setCannotMerge();
 }
 
-PreservedAnalyses MatchProfilePass::run(Module &M, ModuleAnalysisManager &) {
-  if (!checkTarget(M, "-fheap-profile-use"))
+PreservedAnalyses MatchProfilePass::run(Module &M,
+                                        ModuleAnalysisManager &) const {
+  if (!target::checkModule(M, "-fheap-profile-use"))
     return PreservedAnalyses::all();
   const HintOptions &Options = Shared->Options;
   if (Error E = readHintPlan(Options.ProfilePath).moveInto(Shared->Hints)) {
@@ -66,7 +65,8 @@ PreservedAnalyses MatchProfilePass::run(Module &M, ModuleAnalysisManager &) {
   return PreservedAnalyses::none();
 }
 
-PreservedAnalyses ApplyHintsPass::run(Module &M, ModuleAnalysisManager &) {
+PreservedAnalyses ApplyHintsPass::run(Module &M,
+                                      ModuleAnalysisManager &) const {
   // A fat LTO object comes through here twice.
   const std::unique_ptr<SiteMatcher> Matcher = std::move(Shared->Matcher);
   if (!Matcher || Matcher->numFound() == 0)

@@ -3,15 +3,13 @@
 #ifndef HEAPPROF_INSTRUMENTATION_PASS_TYPES_LAYOUT_H
 #define HEAPPROF_INSTRUMENTATION_PASS_TYPES_LAYOUT_H
 
-#include <string>
+#include "instrumentation-pass/analysis/LLVM.h"
 
-namespace llvm {
-class DIType;
-} // namespace llvm
+#include <string>
 
 namespace heapprof::types {
 
-/// The layout that follows a detail::Type. Empty if a part of \p T is unknown.
+/// Returns the JSON that follows a detail::Type, or "" if a part is unknown.
 std::string describeLayout(const llvm::DIType *T);
 
 /// Whether the C++ library allocates \p T one at a time, to hold a value.

@@ -8,13 +8,9 @@
 #ifndef HEAPPROF_INSTRUMENTATION_PASS_TYPES_SIZES_H
 #define HEAPPROF_INSTRUMENTATION_PASS_TYPES_SIZES_H
 
+#include "instrumentation-pass/analysis/LLVM.h"
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/SmallVector.h"
-
-namespace llvm {
-class CallBase;
-class Value;
-} // namespace llvm
 
 namespace heapprof::types {
 
@@ -29,7 +25,8 @@ struct SizeExpression {
   llvm::SmallVector<uint64_t, 2> Terms;
 };
 
-/// The size that \p Call asks for. Without `alloc_size`, each one it might be.
+/// Returns the size that \p Call asks for. If the callee has no `alloc_size` to
+/// say which argument that is, each integer argument is a candidate.
 llvm::SmallVector<SizeExpression, 1> sizesOf(const llvm::CallBase &Call);
 
 /// Whether \p Call makes an object of just the size asked for. An arena may

@@ -1,16 +1,11 @@
 //===- Pointers.h - What a pointer may point to -----------------*- C++ -*-===//
 
-#ifndef HEAPPROF_INSTRUMENTATION_PASS_COUNTING_POINTERS_H
-#define HEAPPROF_INSTRUMENTATION_PASS_COUNTING_POINTERS_H
+#ifndef HEAPPROF_INSTRUMENTATION_PASS_ANALYSIS_POINTERS_H
+#define HEAPPROF_INSTRUMENTATION_PASS_ANALYSIS_POINTERS_H
 
+#include "instrumentation-pass/analysis/LLVM.h"
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/SmallPtrSet.h"
-
-namespace llvm {
-class Function;
-class Instruction;
-class Value;
-} // namespace llvm
 
 namespace heapprof {
 
@@ -25,7 +20,8 @@ enum class Storage : uint8_t {
 /// stack, a global, thread-local storage or another address space.
 bool mayPointInto(Storage Where, const llvm::Value *Pointer);
 
-/// Whether offsets from \p Base may lead to any object, as they do from null.
+/// Whether \p Base is a constant or was cast from an integer. Offsets from such
+/// a pointer may lead to any object, as they do from null.
 bool isIntegerBase(const llvm::Value *Base);
 
 /// Names the object behind each pointer of a function by a *root*: a value that
@@ -48,4 +44,4 @@ private:
 
 } // namespace heapprof
 
-#endif // HEAPPROF_INSTRUMENTATION_PASS_COUNTING_POINTERS_H
+#endif // HEAPPROF_INSTRUMENTATION_PASS_ANALYSIS_POINTERS_H

@@ -1,7 +1,7 @@
 //===- MinCut.h - Minimum cut of a flow network -----------------*- C++ -*-===//
 
-#ifndef HEAPPROF_INSTRUMENTATION_PASS_COUNTING_MINCUT_H
-#define HEAPPROF_INSTRUMENTATION_PASS_COUNTING_MINCUT_H
+#ifndef HEAPPROF_INSTRUMENTATION_PASS_ANALYSIS_MINCUT_H
+#define HEAPPROF_INSTRUMENTATION_PASS_ANALYSIS_MINCUT_H
 
 #include "llvm/ADT/SmallVector.h"
 
@@ -21,7 +21,7 @@ public:
   static constexpr Cost Infinite = Cost{1} << 62;
 
   Node addNode();
-  /// No path from the source to the sink may be infinite throughout.
+  /// Every path from the source to the sink must have a finite edge.
   void addEdge(Node From, Node To, Cost Capacity);
 
   /// Of all the cheapest cuts, finds the one with the smallest source side.
@@ -53,4 +53,4 @@ private:
 
 } // namespace heapprof
 
-#endif // HEAPPROF_INSTRUMENTATION_PASS_COUNTING_MINCUT_H
+#endif // HEAPPROF_INSTRUMENTATION_PASS_ANALYSIS_MINCUT_H

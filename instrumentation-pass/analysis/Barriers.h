@@ -1,24 +1,16 @@
 //===- Barriers.h - Where counts must be up to date -------------*- C++ -*-===//
 
-#ifndef HEAPPROF_INSTRUMENTATION_PASS_COUNTING_BARRIERS_H
-#define HEAPPROF_INSTRUMENTATION_PASS_COUNTING_BARRIERS_H
+#ifndef HEAPPROF_INSTRUMENTATION_PASS_ANALYSIS_BARRIERS_H
+#define HEAPPROF_INSTRUMENTATION_PASS_ANALYSIS_BARRIERS_H
 
+#include "instrumentation-pass/analysis/LLVM.h"
 #include "llvm/ADT/SmallPtrSet.h"
-
-namespace llvm {
-class CallBase;
-class Function;
-class Instruction;
-class Loop;
-class LoopInfo;
-class Module;
-} // namespace llvm
 
 namespace heapprof {
 
-/// Tells which instructions an update cannot be delayed past: those after which
-/// an object may be freed or a profile written, by this thread or by another
-/// that it synchronizes with, and those after which the function may not go on.
+/// A *barrier* is an instruction that an update cannot be delayed past. After
+/// it, the function may not go on, or an object may be freed or a profile
+/// written, by this thread or by another that it synchronizes with.
 class Barriers {
 public:
   /// \p M must not be instrumented yet, since an update looks like a barrier.
@@ -37,4 +29,4 @@ private:
 
 } // namespace heapprof
 
-#endif // HEAPPROF_INSTRUMENTATION_PASS_COUNTING_BARRIERS_H
+#endif // HEAPPROF_INSTRUMENTATION_PASS_ANALYSIS_BARRIERS_H

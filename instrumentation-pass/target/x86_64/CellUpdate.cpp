@@ -1,7 +1,7 @@
 //===- CellUpdate.cpp - The code that updates cells -----------------------===//
 //
-// As in ShadowUpdate.cpp, an update is inline assembly with its rare paths in a
-// subsection. For a word, it is:
+// As in CounterUpdate.cpp, an update is inline assembly with its rare paths in
+// a subsection. For a word, it is:
 //
 //         test      %entry, %entry
 //         jz        done
@@ -17,7 +17,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "instrumentation-pass/detail/CellUpdate.h"
+#include "instrumentation-pass/target/Target.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/ADT/StringExtras.h"
@@ -37,30 +37,17 @@ using detail::Plane;
 static_assert(sizeof(Cell) == 2 && detail::Armed == 0x80,
               "the assembly tests the top bit of each byte");
 
-constexpr unsigned GSAddressSpace = 256;
 constexpr size_t CellsPerVector = 16 / sizeof(Cell);
 constexpr size_t MaxVectorsPerTest = 4;
-/// In the large code model, the steps of each take a register.
+/// In the large code model, each vector's constant takes a register.
 constexpr size_t MaxVectorsPerStatement = MaxVectorsPerTest;
-
-Value *emitLookup(IRBuilderBase &Builder, Plane Which, Value *Base) {
-  Value *Bits = Builder.CreatePtrToInt(Base, Builder.getInt64Ty());
-  Value *Slot = Builder.CreateAdd(
-      Builder.CreateShl(Builder.CreateAShr(Bits, detail::RegionShift), 3),
-      Builder.getInt64(detail::tableOf(Which)));
-  // It is volatile, as LLVM knows that malloc changes no memory of ours.
-  return Builder.CreateLoad(
-      Builder.getInt64Ty(),
-      Builder.CreateIntToPtr(Slot, Builder.getPtrTy(GSAddressSpace)),
-      /*isVolatile=*/true, "heapprof.entry");
-}
 
 template <typename T> static StringRef bytesOf(ArrayRef<T> Values) {
   return {reinterpret_cast<const char *>(Values.data()),
           Values.size() * sizeof(T)};
 }
 
-/// A module has one copy of each constant.
+/// Returns a global that holds \p Bytes, of which a module has only one.
 static Constant *constantInMemory(Module &M, StringRef Kind, StringRef Bytes,
                                   Align Alignment) {
   const std::string Name = ("heapprof." + Kind + "." + toHex(Bytes)).str();
@@ -86,9 +73,9 @@ struct Piece {
   SmallVector<Cell, CellsPerVector> Cells;
 };
 
-/// Writes the statement for some pieces. Its operands are the scratch
-/// registers, of which a general one comes first, the entry, the base and the
-/// constants, each with its constraint.
+/// Writes one inline assembly statement that updates some pieces. Its operands
+/// are, in order: a general scratch register, any vector scratch registers, the
+/// table entry, the base, and the constants.
 class Assembler {
 public:
   Assembler(Function &F, Plane Which, ArrayRef<Piece> Pieces, bool HasAVX);
@@ -115,15 +102,15 @@ private:
                                                     Bytes, Align(Bytes.size())),
                                    "*m"));
   }
-  void line(const Twine &Text) { Usual += (Text + "\n").str(); }
+  void line(const Twine &Text) { FastPath += (Text + "\n").str(); }
 
   Function &F;
   Plane Which;
   bool HasAVX;
   SmallVector<Type *, 3> Scratch;
   SmallMapVector<Value *, StringRef, 4> Constants;
-  std::string Usual;
-  std::string Rare;
+  std::string FastPath;
+  std::string Stubs;
   unsigned NumStubs = 0;
 };
 
@@ -166,7 +153,7 @@ void Assembler::finish(StringRef IfUnarmed, const Piece &Some,
       *F.getParent(), "update",
       (bytesOf(ArrayRef(Header)) + bytesOf(ArrayRef(Some.Cells))).str(),
       Align(sizeof(Cell)));
-  raw_string_ostream Out(Rare);
+  raw_string_ostream Out(Stubs);
   Out << ".Lheapprof_runtime" << Name << ":\npushq " << base() << "\n";
   if (Some.Offset != 0)
     Out << "addq $$" << Some.Offset << ", (%rsp)\n";
@@ -265,8 +252,8 @@ void Assembler::emit(IRBuilderBase &Builder, Value *Entry, Value *Base) const {
   CallInst *Update = Builder.CreateCall(
       InlineAsm::get(
           Signature,
-          Usual + ".subsection 1\n.hidden " HEAPPROF_UPDATE_FUNCTION "\n" +
-              Rare + ".previous",
+          FastPath + ".subsection 1\n.hidden " HEAPPROF_UPDATE_FUNCTION "\n" +
+              Stubs + ".previous",
           Constraints + "~{flags}", /*hasSideEffects=*/true),
       Operands);
   for (const auto &[Index, Each] : enumerate(Constants))
@@ -279,9 +266,9 @@ void Assembler::emit(IRBuilderBase &Builder, Value *Entry, Value *Base) const {
   F.addFnAttr(Attribute::NoRedZone);
 }
 
-/// A part rather ends where a lane does. Other code then tends to cut the same
-/// parts, and the processor can forward each store to the next load.
-static size_t sizeOfFirstPart(ArrayRef<Cell> Cells, size_t Widest) {
+/// Prefers to end a piece where a lane ends. Other updates then tend to cut the
+/// same pieces, and the processor can forward each store to the next load.
+static size_t sizeOfFirstPiece(ArrayRef<Cell> Cells, size_t Widest) {
   const size_t Largest = std::min(std::bit_floor(Cells.size()), Widest);
   for (size_t Size = Largest; Size != 0; Size /= 2)
     if (Size == Cells.size() || Cells[Size].Starts != 0)
@@ -289,13 +276,13 @@ static size_t sizeOfFirstPart(ArrayRef<Cell> Cells, size_t Widest) {
   return Largest;
 }
 
-static void cutStretch(int64_t Offset, ArrayRef<Cell> Cells, size_t Widest,
-                       SmallVectorImpl<Piece> &Pieces) {
+static void cutIntoPieces(int64_t Offset, ArrayRef<Cell> Cells, size_t Widest,
+                          SmallVectorImpl<Piece> &Pieces) {
   while (!Cells.empty()) {
-    size_t Size = sizeOfFirstPart(Cells, Widest);
+    size_t Size = sizeOfFirstPiece(Cells, Widest);
     while (Size % CellsPerVector == 0 &&
            Size < std::min(MaxVectorsPerTest * CellsPerVector, Cells.size()) &&
-           sizeOfFirstPart(Cells.drop_front(Size), Widest) == CellsPerVector)
+           sizeOfFirstPiece(Cells.drop_front(Size), Widest) == CellsPerVector)
       Size += CellsPerVector;
     Pieces.push_back({Offset, {Cells.begin(), Cells.begin() + Size}});
     Offset += static_cast<int64_t>(Size);
@@ -303,8 +290,8 @@ static void cutStretch(int64_t Offset, ArrayRef<Cell> Cells, size_t Widest,
   }
 }
 
-void emitUpdate(IRBuilderBase &Builder, Plane Which, Value *Entry, Value *Base,
-                const Steps &Added) {
+void target::emitCellUpdate(IRBuilderBase &Builder, Plane Which, Value *Entry,
+                            Value *Base, const Steps &Added) {
   Function &F = *Builder.GetInsertBlock()->getParent();
   const StringRef Features =
       F.getFnAttribute("target-features").getValueAsString();
@@ -314,14 +301,14 @@ void emitUpdate(IRBuilderBase &Builder, Plane Which, Value *Entry, Value *Base,
 
   // The cells of a gap may be those of another thread's object.
   SmallVector<Piece> Pieces;
-  SmallVector<Cell, 16> Stretch;
+  SmallVector<Cell, 16> Adjacent;
   for (const auto &[Offset, Step] : Added) {
-    Stretch.push_back(Step);
+    Adjacent.push_back(Step);
     if (Added.contains(Offset + 1))
       continue;
-    cutStretch(Offset + 1 - std::ssize(Stretch), Stretch,
-               HasVectors ? CellsPerVector : CellsPerVector / 2, Pieces);
-    Stretch.clear();
+    cutIntoPieces(Offset + 1 - std::ssize(Adjacent), Adjacent,
+                  HasVectors ? CellsPerVector : CellsPerVector / 2, Pieces);
+    Adjacent.clear();
   }
   for (ArrayRef<Piece> Left = Pieces; !Left.empty();) {
     size_t NumVectors = 0;
