@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { NumCustomers = 2000, AuditsPerCustomer = 20, NumDays = 500 };
+enum { NumCustomers = 2000, AuditsPerCustomer = 20, NumDays = 10000 };
 
 struct Customer {
   struct Customer *Next;
