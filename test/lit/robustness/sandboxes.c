@@ -14,7 +14,7 @@
 // RUN: strace -f -o trace ./plain free && %{calls} > own
 // RUN: env HEAPPROF_OPTIONS=output=new/folder/:dump_interval_ms=1 strace -f -o trace ./app free
 // RUN: %{calls} | comm -23 - own > added && grep -q renameat2 added
-// RUN: for call in $(cat added); do grep -q "\`$call\`" %root/docs/robustness.md || exit 1; done
+// RUN: for call in $(cat added); do grep -q "\`$call\`" %root/docs/servers.md || exit 1; done
 //
 // RUN: not ./plain refuse-gs ./app 2>&1 | FileCheck %s
 // CHECK: heapprof: error: {{.*}} refuses arch_prctl{{.*}}profdata-heap record
