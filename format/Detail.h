@@ -26,6 +26,8 @@
 #ifndef HEAPPROF_FORMAT_DETAIL_H
 #define HEAPPROF_FORMAT_DETAIL_H
 
+#include "format/AddressSpace.h"
+
 #include <cstdint>
 
 /// `push Address; push Update; call`, in the convention of Shadow.h. It makes
@@ -73,7 +75,7 @@ struct Update {
 };
 
 constexpr unsigned RegionShift = 36;
-constexpr uint64_t NumRegions = uint64_t{1} << (47 - RegionShift);
+constexpr uint64_t NumRegions = uint64_t{1} << (AddressBits - RegionShift);
 constexpr int64_t MaxDisplacement = int64_t{1} << RegionShift;
 
 /// A table has a 64-bit word for each region from -1 to NumRegions.

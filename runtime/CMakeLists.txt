@@ -14,7 +14,7 @@ target_compile_options(heapprof-freestanding INTERFACE
 function(heapprof_add_runtime name kind)
   add_library(${name} ${kind} ${ARGN})
   target_link_libraries(${name} PRIVATE heapprof-freestanding)
-  # See platform/EntryPoints.S for -mno-avx.
+  # See arch/x86_64/EntryPoints.S for -mno-avx.
   target_compile_options(${name} PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-fPIE
     -ftls-model=local-exec -mno-avx -fno-exceptions -fno-rtti>)
   set_target_properties(${name} PROPERTIES POSITION_INDEPENDENT_CODE OFF)
@@ -24,54 +24,53 @@ function(heapprof_add_runtime name kind)
 endfunction()
 
 set(core
-  Api.cpp
-  Options.cpp
+  interpose/Api.cpp
+  support/Options.cpp
   output/Caveats.cpp
   output/OutputPath.cpp
   output/RawWriter.cpp
   output/Run.cpp
   output/Snapshot.cpp
-  platform/Clock.cpp
-  platform/Cpu.cpp
-  platform/EhFrame.cpp
-  platform/File.cpp
-  platform/Memory.cpp
-  platform/Modules.cpp
-  platform/Process.cpp
-  platform/Signals.cpp
-  platform/Unwinder.cpp
-  shadow/ByteCounts.cpp
-  shadow/ByteReader.cpp
-  shadow/ByteUpdates.cpp
-  shadow/Planes.cpp
-  shadow/Slots.cpp
-  shadow/Spills.cpp
+  os/Clock.cpp
+  stacks/EhFrame.cpp
+  os/File.cpp
+  os/Memory.cpp
+  os/Modules.cpp
+  os/Process.cpp
+  os/Signals.cpp
+  stacks/Unwinder.cpp
+  shadow/bytes/ByteCounts.cpp
+  shadow/bytes/ByteReader.cpp
+  shadow/bytes/ByteUpdates.cpp
+  shadow/bytes/Planes.cpp
+  shadow/bytes/RegionSlots.cpp
+  shadow/bytes/Spills.cpp
   shadow/Stripes.cpp
   support/Arena.cpp
   support/CardTable.cpp
   tracking/Census.cpp
-  tracking/Contexts.cpp
-  tracking/Detail.cpp
+  stacks/Contexts.cpp
+  counting/ByteCounting.cpp
   tracking/ObjectTable.cpp
   tracking/Pools.cpp
   tracking/Sampler.cpp
-  tracking/Sites.cpp
+  tracking/Accounts.cpp
   tracking/StackMemo.cpp
   tracking/Tally.cpp
   tracking/Thread.cpp
   tracking/Timeline.cpp
   tracking/Tracker.cpp
-  tracking/Usage.cpp
+  shadow/bytes/Usage.cpp
   tracking/World.cpp
   interpose/DumpThread.cpp)
 
 heapprof_add_runtime(heapprof-rt-core OBJECT ${core}
-  platform/CountFunctions.S
-  platform/EntryPoints.S
-  shadow/Shadow.cpp)
+  arch/x86_64/CountFunctions.S
+  arch/x86_64/EntryPoints.S
+  shadow/granules/GranuleCounts.cpp)
 
 set(interceptors
-  Startup.cpp
+  interpose/Startup.cpp
   interpose/Interceptor.cpp
   interpose/Libraries.cpp
   interpose/Malloc.cpp
@@ -88,7 +87,7 @@ set(extensions
 set(dynamic ${extensions}
   interpose/Bindings.cpp
   interpose/extensions/OperatorNew.cpp
-  platform/DynamicSymbols.cpp)
+  os/DynamicSymbols.cpp)
 
 set(linked ${interceptors}
   interpose/Io.cpp
@@ -125,12 +124,12 @@ install(FILES ${wraps} DESTINATION ${HEAPPROF_LIB_DIR})
 heapprof_add_runtime(heapprof_rt_cxx STATIC interpose/NewDelete.cpp)
 target_compile_options(heapprof_rt_cxx PRIVATE -fexceptions -frtti)
 heapprof_add_runtime(heapprof_rt_shared STATIC
-  platform/CountFunctions.S platform/SharedThunks.S)
+  arch/x86_64/CountFunctions.S arch/x86_64/SharedThunks.S)
 
 # Detail mode links one of these as well.
 heapprof_add_runtime(heapprof_rt_detail STATIC
-  DetailApi.cpp platform/DetailEntryPoints.S)
-heapprof_add_runtime(heapprof_rt_shared_detail STATIC platform/DetailThunks.S)
+  interpose/DetailApi.cpp arch/x86_64/DetailEntryPoints.S)
+heapprof_add_runtime(heapprof_rt_shared_detail STATIC arch/x86_64/DetailThunks.S)
 
 add_library(heapprof_preload SHARED
   ${core} ${interceptors} ${dynamic} interpose/Preload.cpp)

@@ -6,9 +6,9 @@ target_link_libraries(design-counters PRIVATE Threads::Threads)
 
 add_executable(design-records EXCLUDE_FROM_ALL
   Records.cpp
-  ../../runtime/platform/File.cpp
-  ../../runtime/platform/Memory.cpp
-  ../../runtime/platform/Process.cpp
+  ../../runtime/os/File.cpp
+  ../../runtime/os/Memory.cpp
+  ../../runtime/os/Process.cpp
   ../../runtime/support/Arena.cpp)
 
 add_custom_target(design-experiments

@@ -21,7 +21,7 @@ namespace {
 struct Record {
   uint64_t Born;
   uint32_t Size;
-  uint32_t Site;
+  uint32_t Account;
 };
 
 struct NoRecord {
@@ -55,20 +55,20 @@ struct HashTable {
   };
   static inline std::vector<Slot> Slots;
 
-  static Slot &slotFor(void *Block) {
+  static Slot &placeFor(void *Block) {
     const uint64_t Hash =
         reinterpret_cast<uintptr_t>(Block) * 0x9e3779b97f4a7c15;
     return Slots[(Hash >> 32) & (Slots.size() - 1)];
   }
   static void *allocate(uint32_t Size) {
     void *Block = std::malloc(Size);
-    slotFor(Block).Block.exchange(Block);
-    slotFor(Block).Data = {1, Size, 1};
+    placeFor(Block).Block.exchange(Block);
+    placeFor(Block).Data = {1, Size, 1};
     return Block;
   }
   static uint64_t release(void *Block) {
-    const uint64_t Size = slotFor(Block).Data.Size;
-    slotFor(Block).Block.store(nullptr, std::memory_order_release);
+    const uint64_t Size = placeFor(Block).Data.Size;
+    placeFor(Block).Block.store(nullptr, std::memory_order_release);
     std::free(Block);
     return Size;
   }
@@ -80,7 +80,7 @@ struct SideTable {
   static void *allocate(uint32_t Size) {
     void *Block = std::malloc(Size);
     const auto Address = reinterpret_cast<uintptr_t>(Block);
-    Table.slotFor(Address).fill({Address, Size, 1, 1, 0, false});
+    Table.placeFor(Address).fill({Address, Size, 1, 1, 0, false});
     return Block;
   }
   static uint64_t release(void *Block) {

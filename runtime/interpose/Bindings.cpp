@@ -2,12 +2,12 @@
 
 #include "runtime/interpose/Bindings.h"
 
-#include "runtime/Flavor.h"
 #include "runtime/interpose/Interceptor.h"
 #include "runtime/interpose/Malloc.h"
+#include "runtime/os/DynamicSymbols.h"
 #include "runtime/output/Caveats.h"
-#include "runtime/platform/DynamicSymbols.h"
 #include "runtime/support/Diagnostics.h"
+#include "runtime/support/Flavor.h"
 #include "runtime/support/HashMap.h"
 #include "runtime/tracking/World.h"
 
@@ -23,8 +23,8 @@ extern "C" heapprof::rt::StandIn __stop_heapprof_stand_ins
 
 namespace heapprof::rt {
 
-using platform::DynamicSymbols;
-using platform::LoadedModule;
+using os::DynamicSymbols;
+using os::LoadedModule;
 
 namespace {
 struct Library {
@@ -186,7 +186,7 @@ void bindStandInsDeeply(const char *Name) {
   static Lock Changing;
   static bool Succeeded = true;
   static bool IsDone = false;
-  if (!Own || !Changing.lockWithin(World::PatienceMicroseconds))
+  if (!Own || !Changing.lockWithin(World::TimeoutMicroseconds))
     return;
   if (!std::exchange(IsDone, true))
     for (const StandIn &Each : standIns())
@@ -222,7 +222,7 @@ static void warnOfLateModules(unsigned OwnUnloads, long WaitMicroseconds) {
   if (!Own || !Looking.lockWithin(WaitMicroseconds))
     return;
   size_t Index = 0;
-  if (NumUnloading == OwnUnloads && platform::loaderIsIdle())
+  if (NumUnloading == OwnUnloads && os::loaderIsIdle())
     LoadedModule::forEach([&](const LoadedModule &Each) {
       if (Index++ >= Initial.size())
         warnOfLateModule(Each);

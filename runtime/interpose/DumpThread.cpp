@@ -2,10 +2,10 @@
 
 #include "runtime/interpose/DumpThread.h"
 
-#include "runtime/Options.h"
 #include "runtime/interpose/Threads.h"
 #include "runtime/output/Run.h"
 #include "runtime/support/Diagnostics.h"
+#include "runtime/support/Options.h"
 #include "runtime/tracking/Thread.h"
 
 #include <algorithm>
@@ -16,7 +16,7 @@
 
 namespace heapprof::rt {
 
-using platform::Clock;
+using os::Clock;
 
 static thread_local bool IsDumpThread = false;
 
@@ -27,10 +27,10 @@ static std::atomic<uint32_t> IsRequested;
 bool isDumpThread() { return IsDumpThread; }
 
 bool requestDumpFromThread() {
-  if (RunsIn != platform::processId())
+  if (RunsIn != os::processId())
     return false;
   IsRequested = 1;
-  platform::wake(IsRequested);
+  os::wake(IsRequested);
   return true;
 }
 
@@ -42,7 +42,7 @@ static void *runDumpThread(void *) {
   IsDumpThread = true;
   pthread_setname_np(pthread_self(), "heapprof");
   if (TheOptions.DumpSignal != 0)
-    platform::unblockSignals(platform::maskOf(TheOptions.DumpSignal));
+    os::unblockSignals(os::maskOf(TheOptions.DumpSignal));
 
   const uint64_t Interval = TheOptions.DumpIntervalMs;
   for (Clock::Ticks LastDump = Clock::now(); Thread::anyInUse();) {
@@ -57,7 +57,7 @@ static void *runDumpThread(void *) {
       const uint64_t Nap = Interval != 0
                                ? std::min(Interval - Waited, LongestNapMs)
                                : LongestNapMs;
-      platform::waitWhile(IsRequested, 0, static_cast<long>(Nap) * 1000);
+      os::waitWhile(IsRequested, 0, static_cast<long>(Nap) * 1000);
     }
   }
   return nullptr;
@@ -66,7 +66,7 @@ static void *runDumpThread(void *) {
 void startDumpThread() {
   static uint32_t StartedIn = 0;
   if ((TheOptions.DumpIntervalMs == 0 && TheOptions.DumpSignal == 0) ||
-      std::exchange(StartedIn, platform::processId()) == platform::processId())
+      std::exchange(StartedIn, os::processId()) == os::processId())
     return;
 
   // What libc allocates for the thread is not the program's.
@@ -80,7 +80,7 @@ void startDumpThread() {
   IsRequested = 0;
   if (const int Error = createOwnThread(Handle, runDumpThread)) {
     say("warning: cannot start the thread for dumps: ",
-        platform::describeError(Error));
+        os::describeError(Error));
   } else {
     pthread_detach(Handle);
     RunsIn = StartedIn;

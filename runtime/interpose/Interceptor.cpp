@@ -2,9 +2,9 @@
 
 #include "runtime/interpose/Interceptor.h"
 
-#include "runtime/Flavor.h"
-#include "runtime/platform/Modules.h"
+#include "runtime/os/Modules.h"
 #include "runtime/support/Diagnostics.h"
+#include "runtime/support/Flavor.h"
 
 #include <dlfcn.h>
 
@@ -29,7 +29,7 @@ lookPastPreload(const char *Name) asm(HEAPPROF_LOOK_PAST_PRELOAD);
 /// An instrumented program passes over the preloaded runtime, which is thus
 /// never called, and tracks nothing twice.
 static void *nextDefinition(const char *Name) {
-  using platform::LoadedModule;
+  using os::LoadedModule;
   void *Found = dlsym(RTLD_NEXT, Name);
   if (!IsPreloaded && Found && &lookPastPreload != nullptr &&
       LoadedModule::containing(Found) ==

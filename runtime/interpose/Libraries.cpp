@@ -4,7 +4,7 @@
 #include "runtime/interpose/Interceptor.h"
 #include "runtime/output/Caveats.h"
 #include "runtime/output/Run.h"
-#include "runtime/tracking/KnownStacks.h"
+#include "runtime/stacks/KnownStacks.h"
 #include "runtime/tracking/World.h"
 
 #include <dlfcn.h>

@@ -7,9 +7,9 @@
 
 #include "runtime/interpose/Malloc.h"
 
-#include "runtime/Flavor.h"
 #include "runtime/interpose/Interceptor.h"
-#include "runtime/platform/Modules.h"
+#include "runtime/os/Modules.h"
+#include "runtime/support/Flavor.h"
 #include "runtime/tracking/Tracker.h"
 
 #include <algorithm>
@@ -18,7 +18,7 @@
 
 namespace heapprof::rt {
 
-using platform::Frame;
+using arch::Frame;
 
 DECLARE_NEXT(void *, malloc, size_t);
 DECLARE_NEXT(void *, realloc, void *, size_t);
@@ -39,7 +39,7 @@ extern "C" [[gnu::weak]] void glibcMallocMarker() asm("__libc_mallinfo");
 DECLARE_LIBC(const char *, gnu_get_libc_version);
 
 [[gnu::cold, clang::preserve_most]] static bool findGlibc() {
-  using platform::LoadedModule;
+  using os::LoadedModule;
   if (LoadedModule::containing(underlyingMalloc()) ==
       LoadedModule::containing(Next_gnu_get_libc_version.address()))
     return true;
@@ -187,7 +187,7 @@ INTERCEPTOR(void *, valloc, size_t Size) {
 /// Not every allocator has this one.
 REPLACEMENT(void *, pvalloc, size_t Size) {
   if (Size <= PTRDIFF_MAX)
-    Size = platform::alignUp(Size, platform::PageSize);
+    Size = alignUp(Size, PageSize);
   return track(Size, Frame::ofCaller(),
                [=] { return NEXT(valloc)(padded(Size)); });
 }
@@ -201,7 +201,7 @@ INTERCEPTOR(size_t, malloc_usable_size, void *Block) {
 
 void noteUsableSize(void *Block, const void *Asked) {
   // Only the allocator behind malloc can be asked again when the block ends.
-  using platform::LoadedModule;
+  using os::LoadedModule;
   if (!IsPreloaded && LoadedModule::containing(Asked) ==
                           LoadedModule::containing(underlyingMalloc()))
     heapprof_malloc_usable_size(Block);

@@ -3,9 +3,9 @@
 #ifndef HEAPPROF_RUNTIME_INTERPOSE_MALLOC_H
 #define HEAPPROF_RUNTIME_INTERPOSE_MALLOC_H
 
-#include "runtime/Flavor.h"
 #include "runtime/interpose/Interceptor.h"
-#include "runtime/platform/Unwinder.h"
+#include "runtime/stacks/Unwinder.h"
+#include "runtime/support/Flavor.h"
 #include "runtime/tracking/Tracker.h"
 
 #include <algorithm>
@@ -19,12 +19,12 @@ namespace heapprof::rt {
 inline size_t inGranules(size_t Size) {
   if (IsPreloaded || Size > PTRDIFF_MAX)
     return Size;
-  return platform::alignUp(std::max<size_t>(Size, 1), shadow::GranuleSize);
+  return alignUp(std::max<size_t>(Size, 1), shadow::GranuleSize);
 }
 
 template <typename Allocator>
 [[gnu::always_inline]] inline void *
-track(size_t Size, const platform::Frame &Caller, Allocator Allocate) {
+track(size_t Size, const arch::Frame &Caller, Allocator Allocate) {
   const ThreadScope Own;
   void *Block = Allocate();
   if (Block && Own && Tracker::wants(Size))
@@ -49,7 +49,7 @@ struct Resized {
 
 template <typename Resizer>
 [[gnu::always_inline]] inline void *
-trackResize(void *Old, const platform::Frame &Caller, Resizer Resize) {
+trackResize(void *Old, const arch::Frame &Caller, Resizer Resize) {
   const ThreadScope Own;
   if (!Own)
     return Resize().New;
@@ -68,9 +68,9 @@ trackResize(void *Old, const platform::Frame &Caller, Resizer Resize) {
 
 /// For operator new. These return null on failure, and otherwise a block for
 /// `free`.
-void *trackedMalloc(size_t Size, const platform::Frame &Caller);
+void *trackedMalloc(size_t Size, const arch::Frame &Caller);
 void *trackedAlignedAlloc(size_t Alignment, size_t Size,
-                          const platform::Frame &Caller);
+                          const arch::Frame &Caller);
 
 /// The `malloc` that the tracked functions call.
 const void *underlyingMalloc();

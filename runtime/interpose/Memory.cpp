@@ -5,7 +5,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "runtime/interpose/Counting.h"
+#include "runtime/interpose/LibcCounting.h"
 
 #include <cstddef>
 

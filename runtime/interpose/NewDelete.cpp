@@ -11,7 +11,7 @@
 #include "runtime/interpose/Interceptor.h"
 #include "runtime/interpose/Malloc.h"
 #include "runtime/output/Caveats.h"
-#include "runtime/platform/Modules.h"
+#include "runtime/os/Modules.h"
 
 #include <bit>
 #include <cstdlib>
@@ -19,8 +19,8 @@
 #include <new>
 
 using namespace heapprof;
-using platform::Frame;
-using platform::LoadedModule;
+using arch::Frame;
+using os::LoadedModule;
 using std::align_val_t;
 using std::nothrow_t;
 
@@ -46,7 +46,7 @@ private:
   /// malloc.
   [[gnu::cold]] static void *lookUp(const char *Symbol) {
     // In a static executable dlsym would fail, and allocate its message.
-    if (!platform::isDynamicallyLinked())
+    if (!os::isDynamicallyLinked())
       return nullptr;
     void *Found = dlsym(RTLD_NEXT, Symbol);
     if (!Found) {
@@ -84,7 +84,7 @@ static void lookUpReplacements(int, char **, char **) {
   LibraryAlignedDelete.get();
 
   // An allocator's archive has its own operator, which does not call malloc.
-  if (!platform::isDynamicallyLinked() && !rt::allocatorIsGlibc() &&
+  if (!os::isDynamicallyLinked() && !rt::allocatorIsGlibc() &&
       !rt::Contexts::isInterceptor(reinterpret_cast<uintptr_t>(
           static_cast<void *(*)(size_t)>(operator new))))
     rt::Caveats::warn(

@@ -6,10 +6,10 @@
 
 #include "runtime/interpose/DumpThread.h"
 #include "runtime/interpose/Interceptor.h"
+#include "runtime/os/File.h"
 #include "runtime/output/Run.h"
-#include "runtime/platform/File.h"
 #include "runtime/support/Diagnostics.h"
-#include "runtime/tracking/Sites.h"
+#include "runtime/tracking/Accounts.h"
 
 #include <cerrno>
 #include <cstdarg>
@@ -29,7 +29,7 @@ REPLACEMENT(void, _Exit, int Status) { heapprof__exit(Status); }
 
 INTERCEPTOR(int, prctl, int Option, long A, long B, long C, long D) {
   if (Option == PR_SET_SECCOMP)
-    platform::noteSandbox();
+    os::noteSandbox();
   return NEXT(prctl)(Option, A, B, C, D);
 }
 
@@ -37,9 +37,9 @@ INTERCEPTOR(long, syscall, long Number, long A, long B, long C, long D, long E,
             long F) {
   if (Number == SYS_seccomp ||
       (Number == SYS_prctl && static_cast<int>(A) == PR_SET_SECCOMP))
-    platform::noteSandbox();
+    os::noteSandbox();
   // This is how a forked child leaves when it is to do nothing at all.
-  if (Number == SYS_exit_group && Sites::anyAreOwn())
+  if (Number == SYS_exit_group && Accounts::anyAreOwn())
     run::dump(run::Occasion::End);
   return NEXT(syscall)(Number, A, B, C, D, E, F);
 }
@@ -59,7 +59,7 @@ template <typename... Ts>
 /// A shell searches PATH by trying to execute a file in each folder. Those
 /// attempts are worth no dump.
 static bool isMissing(const char *Path) {
-  return platform::kindOfFile(Path) == platform::FileKind::Missing;
+  return os::kindOfFile(Path) == os::FileKind::Missing;
 }
 
 INTERCEPTOR(int, execv, const char *Path, Strings Arguments) {
@@ -138,7 +138,7 @@ INTERCEPTOR(pid_t, fork) {
 
 INTERCEPTOR(int, daemon, int KeepFolder, int KeepFiles) {
   // The parent leaves by libc's own _exit.
-  run::dump(run::Occasion::Precaution);
+  run::dump(run::Occasion::MayExit);
   const int Result = NEXT(daemon)(KeepFolder, KeepFiles);
   startDumpThread();
   return Result;

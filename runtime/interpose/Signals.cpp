@@ -2,13 +2,13 @@
 
 #include "runtime/interpose/Signals.h"
 
-#include "runtime/Options.h"
-#include "runtime/interpose/Counting.h"
 #include "runtime/interpose/DumpThread.h"
 #include "runtime/interpose/Interceptor.h"
+#include "runtime/interpose/LibcCounting.h"
+#include "runtime/os/Signals.h"
 #include "runtime/output/Run.h"
-#include "runtime/platform/Signals.h"
-#include "runtime/shadow/Spills.h"
+#include "runtime/shadow/bytes/Spills.h"
+#include "runtime/support/Options.h"
 #include "runtime/tracking/Thread.h"
 
 #include <csignal>
@@ -41,7 +41,7 @@ static void setDefaultAction(int Signal);
 static bool isDumpSignal(int Signal) { return Signal == TheOptions.DumpSignal; }
 
 static bool putOff(int Signal, siginfo_t *Info, void *Context) {
-  if (!Thread::isInScope() || !platform::putOffSignal(Signal, Info, Context))
+  if (!Thread::isInScope() || !os::putOffSignal(Signal, Info, Context))
     return false;
   Thread::unblockAfterScope(Signal);
   return true;
@@ -52,7 +52,7 @@ INTERCEPTOR_CODE static void onDumpSignal(int Signal, siginfo_t *Info,
   // A program that signals itself may expect the profile straight afterwards.
   const bool IsFromItself =
       Info->si_code <= 0 &&
-      static_cast<uint32_t>(Info->si_pid) == platform::processId();
+      static_cast<uint32_t>(Info->si_pid) == os::processId();
   if ((IsFromItself || !requestDumpFromThread()) &&
       !putOff(Signal, Info, Context))
     run::dump(run::Occasion::Request);
@@ -76,7 +76,7 @@ INTERCEPTOR_CODE static void onDefault(int Signal, siginfo_t *Info,
       Own && Own->Updating && putOff(Signal, Info, Context))
     return;
   run::dump(run::Occasion::End);
-  platform::dieOfSignal(Signal, Info);
+  os::dieOfSignal(Signal, Info);
   // A container's first process does not die of default actions.
   setDefaultAction(Signal);
   run::carryOn();
@@ -87,7 +87,7 @@ INTERCEPTOR_CODE static void onHandled(int Signal, siginfo_t *Info,
   if (putOff(Signal, Info, Context))
     return;
   if (isDumpSignal(Signal) && isDumpThread()) {
-    platform::signalMainThread(Signal);
+    os::signalMainThread(Signal);
     run::dump(run::Occasion::Request);
     return;
   }
@@ -105,7 +105,7 @@ INTERCEPTOR_CODE static void onHandled(int Signal, siginfo_t *Info,
   }
   // abort is about to restore the default action where we cannot see it.
   if (Signal == SIGABRT)
-    run::dump(run::Occasion::Precaution);
+    run::dump(run::Occasion::MayExit);
 }
 
 static bool isOurs(const Action &Set) {
@@ -130,7 +130,7 @@ static Action forKernel(int Signal, Action Wanted) {
   }
 
   const bool IsDefault = Wanted.sa_handler == SIG_DFL;
-  if (!isDumpSignal(Signal) && !(IsDefault && platform::killsByDefault(Signal)))
+  if (!isDumpSignal(Signal) && !(IsDefault && os::killsByDefault(Signal)))
     return Wanted;
   Action Ours = {};
   Ours.sa_sigaction = IsDefault ? onDefault : onIgnored;
@@ -169,7 +169,7 @@ static void adopt(int Signal) {
 
 void startSignals() {
   for (int Signal = 1; Signal < NSIG; ++Signal)
-    if (platform::killsByDefault(Signal) || isDumpSignal(Signal))
+    if (os::killsByDefault(Signal) || isDumpSignal(Signal))
       adopt(Signal);
 }
 
@@ -221,7 +221,7 @@ INTERCEPTOR(int, sigaltstack, const stack_t *New, stack_t *Old) {
   if (Old && Old->ss_sp == Own->SignalStack)
     *Old = {nullptr, SS_DISABLE, 0};
   if (New)
-    platform::offerSignalStack(Own->SignalStack);
+    os::offerSignalStack(Own->SignalStack);
   return 0;
 }
 

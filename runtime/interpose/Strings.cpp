@@ -7,8 +7,8 @@
 
 #include "runtime/interpose/Strings.h"
 
-#include "runtime/interpose/Counting.h"
-#include "runtime/shadow/ByteCounts.h"
+#include "runtime/interpose/LibcCounting.h"
+#include "runtime/shadow/bytes/ByteCounts.h"
 
 #include <algorithm>
 #include <cctype>

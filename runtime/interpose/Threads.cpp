@@ -22,7 +22,7 @@ static size_t stackSizeOf(const pthread_attr_t *Attributes) {
   pthread_attr_getstacksize(Attributes ? Attributes : &Default, &Size);
   pthread_attr_destroy(&Default);
   // The guard page and the thread's descriptor may come out of that.
-  return Size - std::min(Size, 2 * platform::PageSize);
+  return Size - std::min(Size, 2 * PageSize);
 }
 
 template <typename Result>
@@ -45,10 +45,10 @@ template <typename Result>
 static Thread &prepare(Result (*Function)(void *), void *Argument,
                        const pthread_attr_t *Attributes) {
   // The first fence takes milliseconds, unless there is only one thread.
-  if (platform::isSingleThreaded())
-    platform::fenceAllThreads();
+  if (os::isSingleThreaded())
+    os::fenceAllThreads();
   if (const ThreadScope Creator; Creator) {
-    Tracker::stopLateFiling(*Creator);
+    Tracker::stopDeferringInserts(*Creator);
     (*Creator).publishBytes();
   }
   Thread &New = Thread::claim();

@@ -2,10 +2,10 @@
 
 #include "runtime/output/Caveats.h"
 
-#include "runtime/Flavor.h"
 #include "runtime/shadow/Stripes.h"
 #include "runtime/support/Arena.h"
 #include "runtime/support/Diagnostics.h"
+#include "runtime/support/Flavor.h"
 
 #include <atomic>
 #include <new>

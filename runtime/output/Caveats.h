@@ -18,8 +18,8 @@ struct Caveat {
 
 class Caveats {
 public:
-  /// Prints a warning, and puts it in each later profile of this process and of
-  /// its forked children. A message that was given before is ignored.
+  /// Fingerprints a warning, and puts it in each later profile of this process
+  /// and of its forked children. A message that was given before is ignored.
   template <typename... Ts>
   [[gnu::cold]] static void warn(std::string_view Kind, const Ts &...Parts) {
     add(Kind, Message(Parts...));

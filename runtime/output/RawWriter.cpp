@@ -2,9 +2,9 @@
 
 #include "runtime/output/RawWriter.h"
 
+#include "runtime/counting/ByteCounting.h"
 #include "runtime/output/Caveats.h"
-#include "runtime/tracking/Contexts.h"
-#include "runtime/tracking/Detail.h"
+#include "runtime/stacks/Contexts.h"
 
 #include <algorithm>
 #include <utility>
@@ -18,7 +18,7 @@ namespace {
 /// Buffers and checksums the bytes of a file, or only counts them.
 class Sink {
 public:
-  explicit Sink(const platform::File *Out) : Out(Out) {}
+  explicit Sink(const os::File *Out) : Out(Out) {}
 
   void putBytes(std::string_view Bytes) {
     while (Out && !Bytes.empty()) {
@@ -71,7 +71,7 @@ private:
 
   /// Static, since a dump may be taken on a small stack.
   static inline char Buffer[size_t{64} << 10];
-  const platform::File *Out;
+  const os::File *Out;
   uint64_t Checksum = raw::ChecksumSeed;
   int Error = 0;
 };
@@ -115,7 +115,7 @@ static raw::Context toRaw(Contexts::Context Stack,
   return {
       .Leaf = Stack.Leaf,
       .Flags = Stack.Flags |
-               (Sum.AllocatingSites > 1 ? raw::Context::ManyThreads : 0),
+               (Sum.AllocatingAccounts > 1 ? raw::Context::ManyThreads : 0),
       .NumSizeBuckets = countBuckets(Sum.All.Sizes),
       .NumLifetimeBuckets = countBuckets(Sum.All.Lifetimes),
       .Allocations = Total.Objects,
@@ -221,9 +221,9 @@ static void putSections(Sink &Out, raw::Run Run, std::string_view Program,
   });
 }
 
-int writeRawProfile(const platform::File &Out, raw::Run Run,
-                    std::string_view Program, std::string_view Host,
-                    const Snapshot &Figures, std::span<const Caveat> Notes) {
+int writeRawProfile(const os::File &Out, raw::Run Run, std::string_view Program,
+                    std::string_view Host, const Snapshot &Figures,
+                    std::span<const Caveat> Notes) {
   // A dry run gives the header, as the output may be a pipe.
   Sink Measure(nullptr);
   putSections(Measure, Run, Program, Host, Figures, Notes);
@@ -238,10 +238,10 @@ int writeRawProfile(const platform::File &Out, raw::Run Run,
 
 bool isDumpOf(const raw::Run &Run, const char *Path) {
   uint64_t Id[2];
-  return platform::File::openToRead(Path).readAt(
-             sizeof(raw::FileHeader) + sizeof(raw::SectionHeader) +
-                 offsetof(raw::Run, Id),
-             Id, sizeof Id) == sizeof Id &&
+  return os::File::openToRead(Path).readAt(sizeof(raw::FileHeader) +
+                                               sizeof(raw::SectionHeader) +
+                                               offsetof(raw::Run, Id),
+                                           Id, sizeof Id) == sizeof Id &&
          Id[0] == Run.Id[0] && Id[1] == Run.Id[1];
 }
 

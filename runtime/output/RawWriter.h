@@ -4,9 +4,9 @@
 #define HEAPPROF_RUNTIME_OUTPUT_RAWWRITER_H
 
 #include "format/RawProfile.h"
+#include "runtime/os/File.h"
 #include "runtime/output/Caveats.h"
 #include "runtime/output/Snapshot.h"
-#include "runtime/platform/File.h"
 
 #include <string_view>
 
@@ -14,9 +14,9 @@ namespace heapprof::rt {
 
 /// Returns 0 or an errno value. \p Run's strings are filled in from \p Program
 /// and \p Host. Not reentrant.
-int writeRawProfile(const platform::File &Out, raw::Run Run,
-                    std::string_view Program, std::string_view Host,
-                    const Snapshot &Figures, std::span<const Caveat> Notes);
+int writeRawProfile(const os::File &Out, raw::Run Run, std::string_view Program,
+                    std::string_view Host, const Snapshot &Figures,
+                    std::span<const Caveat> Notes);
 
 /// Whether the file at \p Path is a dump of \p Run.
 bool isDumpOf(const raw::Run &Run, const char *Path);

@@ -2,13 +2,13 @@
 
 #include "runtime/output/Run.h"
 
-#include "runtime/Flavor.h"
-#include "runtime/Options.h"
 #include "runtime/output/OutputPath.h"
 #include "runtime/output/RawWriter.h"
 #include "runtime/output/Snapshot.h"
 #include "runtime/support/Diagnostics.h"
+#include "runtime/support/Flavor.h"
 #include "runtime/support/Lock.h"
+#include "runtime/support/Options.h"
 #include "runtime/tracking/Tracker.h"
 #include "runtime/tracking/World.h"
 
@@ -16,9 +16,9 @@
 
 namespace heapprof::rt::run {
 
-using platform::Clock;
-using platform::File;
-using platform::FileKind;
+using os::Clock;
+using os::File;
+using os::FileKind;
 
 /// Guards all of the below, and the right to stop the world. Paths are static
 /// because a dump may be taken on a small stack.
@@ -38,28 +38,28 @@ namespace {
 /// own thread.
 class [[nodiscard]] RunGuard {
 public:
-  explicit RunGuard(long Microseconds = platform::Forever)
+  explicit RunGuard(long Microseconds = os::Forever)
       : Holds(RunLock.lockWithin(Microseconds)) {}
   RunGuard(const RunGuard &) = delete;
   RunGuard &operator=(const RunGuard &) = delete;
   ~RunGuard() {
     if (Holds)
       RunLock.unlock();
-    platform::restoreSignalsAfterWriting(Mask);
+    os::restoreSignalsAfterWriting(Mask);
   }
 
   explicit operator bool() const { return Holds; }
 
 private:
-  platform::SignalMask Mask = platform::blockAllSignals();
+  os::SignalMask Mask = os::blockAllSignals();
   bool Holds;
 };
 } // namespace
 
 static void begin() {
   Current = {};
-  platform::fillWithRandomBits(Current.Id);
-  Current.Pid = platform::processId();
+  os::fillWithRandomBits(Current.Id);
+  Current.Pid = os::processId();
   Current.Rank = TheOptions.Rank ? static_cast<int64_t>(*TheOptions.Rank)
                                  : raw::Run::NoRank;
   StartTime = Clock::now();
@@ -70,7 +70,7 @@ static void begin() {
 
 void start() {
   char Folder[MaxPathSize];
-  if (platform::currentFolder(Folder, sizeof Folder))
+  if (os::currentFolder(Folder, sizeof Folder))
     StartFolder.assign(Folder, Folder[1] != '\0' ? "/" : "");
   Contexts::start();
   begin();
@@ -86,7 +86,7 @@ static void chooseDestination(const char *Path, const PathFields &Fields) {
     appendExpanded(Destination, Pattern, Fields);
   }
   if (!fileNameOf(Destination).empty() &&
-      platform::kindOfFile(Destination.cString()) == FileKind::Folder)
+      os::kindOfFile(Destination.cString()) == FileKind::Folder)
     Destination.append('/');
   UserChoseDestination = !fileNameOf(Destination).empty();
   if (!UserChoseDestination)
@@ -100,9 +100,9 @@ static int createFolders(std::string_view Path) {
   for (const char Character : folderOf(Path)) {
     if (Folder.append(Character); Character != '/')
       continue;
-    if (const int Error = platform::createFolder(Folder.cString());
+    if (const int Error = os::createFolder(Folder.cString());
         Error != 0 && Error != EEXIST &&
-        platform::kindOfFile(Folder.cString()) == FileKind::Missing)
+        os::kindOfFile(Folder.cString()) == FileKind::Missing)
       return Error;
   }
   return 0;
@@ -115,13 +115,13 @@ static int publish(const char *Finished) {
   Plain.assign(Destination);
   for (uint64_t Number = 1; !Destination.wasCut(); ++Number) {
     const char *Name = Destination.cString();
-    const int Error = platform::renameUnlessTaken(Finished, Name);
+    const int Error = os::renameUnlessTaken(Finished, Name);
     if (Error != EEXIST)
       return Error;
-    const FileKind Kind = platform::kindOfFile(Name);
+    const FileKind Kind = os::kindOfFile(Name);
     if (Kind == FileKind::Empty ||
         (Kind == FileKind::Regular && isDumpOf(Current, Name)))
-      return platform::renameReplacing(Finished, Name);
+      return os::renameReplacing(Finished, Name);
     numberPath(Destination, Plain, Number);
   }
   return ENAMETOOLONG;
@@ -140,12 +140,12 @@ static int save(const Snapshot &Figures, const PathFields &Fields) {
   if (Destination.wasCut())
     return ENAMETOOLONG;
   if (UserChoseDestination &&
-      platform::kindOfFile(Destination.cString()) == FileKind::Stream)
+      os::kindOfFile(Destination.cString()) == FileKind::Stream)
     return WriteTo(File::openToWrite(Destination.cString()));
 
   static PathText Temporary;
   uint64_t Random[2];
-  platform::fillWithRandomBits(Random);
+  os::fillWithRandomBits(Random);
   Temporary.assign(folderOf(Destination), ".heapprof.", Random[0] ^ Random[1],
                    ".tmp");
   if (Temporary.wasCut())
@@ -159,7 +159,7 @@ static int save(const Snapshot &Figures, const PathFields &Fields) {
   if (Error == 0)
     Error = publish(Temporary.cString());
   if (Error != 0)
-    platform::removeFile(Temporary.cString());
+    os::removeFile(Temporary.cString());
   return Error;
 }
 
@@ -174,21 +174,21 @@ static int writeDump(Occasion Why, const char *Path) {
   Current.Flags = (IsPreloaded ? 0 : raw::Run::CountsAccesses) |
                   (Sampler::isActive() ? raw::Run::Sampled : 0) |
                   (Why == Occasion::Exit ? raw::Run::Exited : 0) |
-                  (platform::isSingleThreaded() ? raw::Run::OneThread : 0);
+                  (os::isSingleThreaded() ? raw::Run::OneThread : 0);
 
   char Host[128];
-  platform::hostName(Host, sizeof Host);
+  os::hostName(Host, sizeof Host);
   const PathFields Fields = {fileNameOf(Contexts::Modules[0].Path), Host,
                              Current.Pid, TheOptions.Rank};
   chooseDestination(Path, Fields);
-  const int Error = platform::callWithDescriptors([&] {
+  const int Error = os::callWithDescriptors([&] {
     Contexts::resolvePaths();
     return save(Figures, Fields);
   });
   const bool IsNews = Why != Occasion::Interval || LastOutcome != Error;
   if (IsNews && Error != 0)
     say("error: cannot write the profile ", Destination, ": ",
-        platform::describeError(Error));
+        os::describeError(Error));
   else if (IsNews && !TheOptions.Quiet)
     say("wrote ", Destination);
   return Error;
@@ -196,12 +196,12 @@ static int writeDump(Occasion Why, const char *Path) {
 
 bool dump(Occasion Why, const char *Path) {
   // A child that no fork handler saw, as after vfork, has its parent's figures.
-  if (platform::processId() != Current.Pid)
+  if (os::processId() != Current.Pid)
     return false;
   // A program that is to die or be replaced does not wait for ever.
-  const RunGuard Guard(Why == Occasion::End || Why == Occasion::Precaution
+  const RunGuard Guard(Why == Occasion::End || Why == Occasion::MayExit
                            ? File::StallMicroseconds
-                           : platform::Forever);
+                           : os::Forever);
   if (!Guard) {
     say("error: cannot write the profile, as an earlier dump does not end");
     return false;
@@ -232,7 +232,7 @@ void resolveModulePaths() {
   if (!Contexts::hasRelativePaths())
     return;
   if (const RunGuard Guard(File::StallMicroseconds); Guard)
-    platform::callWithDescriptors([] {
+    os::callWithDescriptors([] {
       Contexts::resolvePaths();
       return 0;
     });

@@ -15,12 +15,12 @@ namespace heapprof::rt::run {
 void start();
 
 enum class Occasion : uint8_t {
-  Request,    ///< The program or its user asked.
-  Signal,     ///< The user asked, and the program has not waited for it.
-  Interval,   ///< It is time for the next of a series.
-  Precaution, ///< The process may be about to end unseen.
-  End,        ///< It is about to end, or to be replaced.
-  Exit,       ///< It has run its destructors.
+  Request,  ///< The program or its user asked.
+  Signal,   ///< The user asked, and the program has not waited for it.
+  Interval, ///< It is time for the next of a series.
+  MayExit,  ///< The process may be about to end unseen.
+  End,      ///< It is about to end, or to be replaced.
+  Exit,     ///< It has run its destructors.
 };
 
 /// Writes the run so far to \p Path, or to the usual place if that is null.

@@ -2,7 +2,7 @@
 
 #include "runtime/output/Snapshot.h"
 
-#include "runtime/tracking/Detail.h"
+#include "runtime/counting/ByteCounting.h"
 
 #include <algorithm>
 

@@ -24,7 +24,7 @@ public:
 
   bool isExact() const { return Taken.isExact(); }
 
-  platform::Clock::Ticks Time = Taken.result().Time;
+  os::Clock::Ticks Time = Taken.result().Time;
   uint64_t PeakBytes = 0;
   /// The sizes of the tables in Contexts, which may have grown since. Nodes
   /// come first, as they refer to modules.

@@ -15,8 +15,8 @@
 #ifndef HEAPPROF_RUNTIME_SHADOW_ARMING_H
 #define HEAPPROF_RUNTIME_SHADOW_ARMING_H
 
-#include "runtime/platform/Memory.h"
-#include "runtime/platform/Vector.h"
+#include "runtime/arch/Arch.h"
+#include "runtime/os/Memory.h"
 #include "runtime/support/CardTable.h"
 
 #include <atomic>
@@ -44,7 +44,7 @@ public:
   void armCard(unsigned Table, uintptr_t Address) {
     if (!Cards.mark(Address, 1U << Table))
       return;
-    uint16_t *Next = Layout::at(Table, platform::alignDown(Address, CardSize));
+    uint16_t *Next = Layout::at(Table, alignDown(Address, CardSize));
     for (uint16_t *const End = Next + CountersPerCard; Next != End;
          Next += sizeof(uint64_t) / sizeof *Next)
       __atomic_fetch_or(reinterpret_cast<uint64_t *>(Next),
@@ -88,8 +88,7 @@ public:
     constexpr size_t ManyCards = 64;
     // Cards that have lost their marks keep their memory.
     constexpr size_t AlwaysFrom = size_t{32} << 20;
-    Range = {platform::alignUp(Range.Begin, CardSize),
-             platform::alignDown(Range.End, CardSize)};
+    Range = {alignUp(Range.Begin, CardSize), alignDown(Range.End, CardSize)};
     size_t NumCards = 0;
     unsigned Tables = 0;
     Cards.forEachMarked(Range, [&](AddressRange, unsigned Marks) {
@@ -112,42 +111,39 @@ public:
 private:
   static constexpr size_t CardSize = CardTable::CardSize;
   static constexpr size_t CountersPerCard = CardSize / Layout::BytesPerCounter;
-  static constexpr size_t VectorSize = platform::VectorSize;
+  static constexpr size_t VectorSize = arch::VectorSize;
   static constexpr unsigned AllTables = (1U << Layout::NumTables) - 1;
 
   static void disarm(uint16_t *Next, const uint16_t *End) {
     for (; Next != End; Next += VectorSize)
-      if (!platform::isZero(platform::vectorAt(Next)))
-        platform::vectorAt(Next) = platform::Vector{};
+      if (!arch::isZero(arch::vectorAt(Next)))
+        arch::vectorAt(Next) = arch::Vector{};
   }
 
   /// The counters must take more than a page.
   static void releaseCounters(uint16_t *First, uint16_t *End) {
-    using platform::PageSize;
-    const auto From =
-        platform::alignUp(reinterpret_cast<uintptr_t>(First), PageSize);
-    const auto To =
-        platform::alignDown(reinterpret_cast<uintptr_t>(End), PageSize);
+    const auto From = alignUp(reinterpret_cast<uintptr_t>(First), PageSize);
+    const auto To = alignDown(reinterpret_cast<uintptr_t>(End), PageSize);
     disarm(First, reinterpret_cast<uint16_t *>(From));
-    platform::releasePages(reinterpret_cast<void *>(From), To - From);
+    os::releasePages(reinterpret_cast<void *>(From), To - From);
     disarm(reinterpret_cast<uint16_t *>(To), End);
   }
 
   /// Returns whether any was not 0. It writes no counter outside the range,
   /// where other threads may be counting, and as few within it as it can.
   static bool clearCounts(uint16_t *Next, size_t Count) {
-    using platform::Vector;
+    using arch::Vector;
     constexpr uint16_t CountBits = ~Layout::Armed & UINT16_MAX;
     bool Any = false;
     for (; Count >= VectorSize; Count -= VectorSize, Next += VectorSize)
-      if (!platform::isZero(platform::vectorAt(Next) & CountBits)) {
-        platform::vectorAt(Next) = Vector{} | Layout::Armed;
+      if (!arch::isZero(arch::vectorAt(Next) & CountBits)) {
+        arch::vectorAt(Next) = Vector{} | Layout::Armed;
         Any = true;
       }
-    if (Count == 0 || platform::isZero(platform::vectorAt(Next) & CountBits &
-                                       platform::firstLanes(Count)))
+    if (Count == 0 || arch::isZero(arch::vectorAt(Next) & CountBits &
+                                   arch::firstLanes(Count)))
       return Any;
-    platform::fillLanes(Next, Count, Layout::Armed);
+    arch::fillLanes(Next, Count, Layout::Armed);
     return true;
   }
 };

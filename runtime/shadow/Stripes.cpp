@@ -2,42 +2,42 @@
 
 #include "runtime/shadow/Stripes.h"
 
-#include "runtime/platform/Memory.h"
+#include "runtime/os/Memory.h"
 #include "runtime/support/Diagnostics.h"
 
 namespace heapprof::rt {
 
 /// The extra page lets a vector be loaded from any counter.
 static constexpr size_t StripeSize =
-    (sizeof(shadow::Counter)
-     << (platform::AddressBits - shadow::GranuleShift)) +
-    platform::PageSize;
+    (sizeof(shadow::Counter) << (AddressBits - shadow::GranuleShift)) +
+    PageSize;
 
 /// Below its counters, a stripe has the tables of detail mode and its index,
 /// and below those a margin for stray lookups.
 static constexpr size_t TablesSize =
-    platform::alignUp((2 * detail::TableSize) + 8, platform::PageSize);
+    alignUp((2 * detail::TableSize) + 8, PageSize);
 static constexpr size_t CountersOffset = detail::MaxLookup + TablesSize;
 
 /// Returns whether the stripe is now mapped, whichever thread mapped it.
 bool Stripes::reserve(unsigned Index) {
-  auto *Pages = counters(Index) ? nullptr
-                                : static_cast<char *>(platform::mapApart(
-                                      CountersOffset + StripeSize));
+  auto *Pages =
+      counters(Index)
+          ? nullptr
+          : static_cast<char *>(os::mapApart(CountersOffset + StripeSize));
   if (!Pages)
     return counters(Index) != nullptr;
   auto *New = reinterpret_cast<shadow::Counter *>(Pages + CountersOffset);
   *reinterpret_cast<uint64_t *>(Pages + CountersOffset + IndexOffset) = Index;
-  platform::excludeFromCopies(Pages, detail::MaxLookup);
-  platform::excludeFromCopies(New, StripeSize);
+  os::excludeFromCopies(Pages, detail::MaxLookup);
+  os::excludeFromCopies(New, StripeSize);
   if (shadow::Counter *None = nullptr;
       !Counters[Index].compare_exchange_strong(None, New))
-    platform::unmapPages(Pages, CountersOffset + StripeSize);
+    os::unmapPages(Pages, CountersOffset + StripeSize);
   return true;
 }
 
 unsigned Stripes::reserveAll(unsigned Count) {
-  NeedCare = true;
+  NeedSlowUpdates = true;
   for (Limit = 0; Limit < Count && reserve(Limit);)
     ++Limit;
   return Limit;
@@ -57,8 +57,9 @@ void Stripes::start() {
     die("cannot reserve 16 TiB of address space for the access counters; run "
         "with `ulimit -v unlimited`, `ulimit -d unlimited` and "
         "vm.overcommit_memory set to 0 or 1");
-  if (!platform::setThreadStripe(counters(0)))
-    die("the kernel or a sandbox refuses arch_prctl(ARCH_SET_GS), which "
+  if (!arch::setThreadStripe(counters(0)))
+    die("the kernel or a sandbox refuses ", arch::StripeCall,
+        ", which "
         "counting accesses needs; allow it, or use `profdata-heap record` on a "
         "plain build");
   Users[0] = 1;
@@ -77,22 +78,22 @@ void Stripes::join() {
     if (!Users[Best].compare_exchange_strong(Others, Others + 1))
       continue;
     // In a sandbox, the thread may have to stay on its creator's stripe.
-    if (!platform::setThreadStripe(counters(Best))) {
+    if (!arch::setThreadStripe(counters(Best))) {
       --Users[Best];
       Others = Users[own()]++;
     }
-    if (Others > Phantoms)
-      NeedCare = WasShared = true;
+    if (Others > ExtraUsers)
+      NeedSlowUpdates = WasShared = true;
     return;
   }
 }
 
 void Stripes::leave() { --Users[own()]; }
 
-void Stripes::addPhantoms() {
+void Stripes::addExtraUsers() {
   // One would not do for a thread that has left, and still counts.
   constexpr unsigned Count = 2;
-  if (Phantoms.exchange(Count) == 0)
+  if (ExtraUsers.exchange(Count) == 0)
     for (std::atomic<unsigned> &Each : Users)
       Each += Count;
 }
@@ -100,8 +101,8 @@ void Stripes::addPhantoms() {
 void Stripes::restartAfterFork() {
   WasShared = false;
   for (unsigned Index = 0; Index < size(); ++Index) {
-    platform::releasePages(counters(Index), StripeSize);
-    Users[Index] = Phantoms + (Index == own() ? 1 : 0);
+    os::releasePages(counters(Index), StripeSize);
+    Users[Index] = ExtraUsers + (Index == own() ? 1 : 0);
   }
 }
 

@@ -13,7 +13,7 @@
 
 #include "format/Detail.h"
 #include "format/Shadow.h"
-#include "runtime/platform/Cpu.h"
+#include "runtime/arch/Arch.h"
 
 #include <atomic>
 
@@ -43,11 +43,13 @@ public:
   }
 
   /// Whether two threads have ever had the same stripe, or detail mode is on.
-  static bool needCare() { return NeedCare.load(std::memory_order_relaxed); }
+  static bool needSlowUpdates() {
+    return NeedSlowUpdates.load(std::memory_order_relaxed);
+  }
 
   /// The index of the stripe that the calling thread counts in. Each stripe
   /// holds its own, so this is right for a thread that has not joined one too.
-  static unsigned own() { return platform::wordOfStripe(IndexOffset); }
+  static unsigned own() { return arch::wordOfStripe(IndexOffset); }
   static bool ownIsShared() {
     return Users[own()].load(std::memory_order_relaxed) > 1;
   }
@@ -62,16 +64,16 @@ public:
 
   /// A thread that finds its stripe unshared may be joined in mid-update. This
   /// makes ownIsShared true for good.
-  static void takeAllForShared() {
-    if (Phantoms.load(std::memory_order_relaxed) == 0)
-      addPhantoms();
+  static void forceAtomicUpdates() {
+    if (ExtraUsers.load(std::memory_order_relaxed) == 0)
+      addExtraUsers();
   }
 
 private:
   /// From a stripe's counters to its index, which is below its detail tables.
   static constexpr int64_t IndexOffset = (-2 * detail::TableSize) - 8;
 
-  static void addPhantoms();
+  static void addExtraUsers();
   static bool reserve(unsigned Index);
   static bool tryToAdd(unsigned Index);
 
@@ -80,8 +82,8 @@ private:
   static inline std::atomic<shadow::Counter *> Counters[MaxStripes];
   static inline std::atomic<unsigned> Users[MaxStripes];
   /// How many of each stripe's Users are no threads.
-  static inline std::atomic<unsigned> Phantoms;
-  static inline std::atomic<bool> NeedCare;
+  static inline std::atomic<unsigned> ExtraUsers;
+  static inline std::atomic<bool> NeedSlowUpdates;
   static inline std::atomic<bool> WasShared;
   static inline std::atomic<bool> HadPlainUpdates;
 };

@@ -3,7 +3,7 @@
 #ifndef HEAPPROF_RUNTIME_SUPPORT_ADDRESSMAP_H
 #define HEAPPROF_RUNTIME_SUPPORT_ADDRESSMAP_H
 
-#include "runtime/platform/Memory.h"
+#include "runtime/os/Memory.h"
 #include "runtime/support/Arena.h"
 
 #include <atomic>
@@ -25,7 +25,7 @@ public:
   }
 
   Leaf *find(uintptr_t Address) const {
-    return slotFor(Address).load(std::memory_order_acquire);
+    return entryFor(Address).load(std::memory_order_acquire);
   }
 
   Leaf &findOrCreate(uintptr_t Address) {
@@ -41,35 +41,33 @@ public:
 
   /// Fills all leaves with zeros again.
   void clear() {
-    forEachLeaf([](Leaf &Data, uintptr_t) {
-      platform::releasePages(&Data, sizeof(Leaf));
-    });
+    forEachLeaf(
+        [](Leaf &Data, uintptr_t) { os::releasePages(&Data, sizeof(Leaf)); });
   }
 
 private:
-  static constexpr size_t NumRegions = size_t{1}
-                                       << (platform::AddressBits - RegionShift);
+  static constexpr size_t NumRegions = size_t{1} << (AddressBits - RegionShift);
 
   struct Node : Leaf {
-    alignas(platform::PageSize) Node *Older;
+    alignas(PageSize) Node *Older;
     uintptr_t Region;
   };
 
-  std::atomic<Node *> &slotFor(uintptr_t Address) const {
+  std::atomic<Node *> &entryFor(uintptr_t Address) const {
     return Nodes[(Address >> RegionShift) % NumRegions];
   }
 
   [[gnu::noinline]] Leaf &create(uintptr_t Address) {
     auto *New = static_cast<Node *>(mapOrDie(sizeof(Node)));
-    New->Region = platform::alignDown(Address, RegionSize);
-    // List it before anyone can use it. If it then loses the race for its slot,
-    // it stays in the list, empty.
+    New->Region = alignDown(Address, RegionSize);
+    // List it before anyone can use it. If it then loses the race for its
+    // entry, it stays in the list, empty.
     New->Older = Newest.load();
     while (!Newest.compare_exchange_weak(New->Older, New)) {
     }
     Node *Winner = nullptr;
-    return slotFor(Address).compare_exchange_strong(Winner, New) ? *New
-                                                                 : *Winner;
+    return entryFor(Address).compare_exchange_strong(Winner, New) ? *New
+                                                                  : *Winner;
   }
 
   std::atomic<Node *> *Nodes = nullptr;

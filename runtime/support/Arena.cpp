@@ -2,7 +2,7 @@
 
 #include "runtime/support/Arena.h"
 
-#include "runtime/platform/Memory.h"
+#include "runtime/os/Memory.h"
 #include "runtime/support/Diagnostics.h"
 
 #include <algorithm>
@@ -10,7 +10,7 @@
 namespace heapprof::rt {
 
 void *mapOrDie(size_t Size) {
-  void *Pages = platform::mapPages(Size);
+  void *Pages = os::mapPages(Size);
   if (!Pages)
     die("cannot map ", Size,
         " bytes for the profiler's tables; raise `ulimit -v` or "
@@ -20,7 +20,7 @@ void *mapOrDie(size_t Size) {
 
 void *Arena::allocateBytes(size_t Size) {
   constexpr size_t MinBlockSize = size_t{256} << 10;
-  Size = platform::alignUp(Size, Alignment);
+  Size = alignUp(Size, Alignment);
   if (!Last || Size > Last->Size - Used) {
     const size_t BlockSize = std::max(MinBlockSize, sizeof(Block) + Size);
     auto *New = static_cast<Block *>(mapOrDie(BlockSize));
@@ -35,7 +35,7 @@ void *Arena::allocateBytes(size_t Size) {
 void Arena::release() {
   while (Block *Dead = Last) {
     Last = Dead->Previous;
-    platform::unmapPages(Dead, Dead->Size);
+    os::unmapPages(Dead, Dead->Size);
   }
 }
 

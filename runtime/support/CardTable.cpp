@@ -6,9 +6,6 @@
 
 namespace heapprof::rt {
 
-using platform::alignDown;
-using platform::alignUp;
-
 bool CardTable::setMark(uintptr_t Address, unsigned Mark) {
   // The deck comes first, so whoever sees the card's mark can rely on both.
   Leaf &Data = Map.findOrCreate(Address);
@@ -19,16 +16,16 @@ bool CardTable::setMark(uintptr_t Address, unsigned Mark) {
 
 /// The first address of \p Range whose deck may have marks, or else its end.
 uintptr_t CardTable::nextDeck(AddressRange Range) const {
-  constexpr size_t WordSpan = DecksPerWord * DeckSize;
+  constexpr size_t BytesPerWord = DecksPerWord * DeckSize;
   for (uintptr_t Next = Range.Begin; Next < Range.End;) {
     Leaf *Data = Map.find(Next);
     const uint64_t Ahead =
         Data ? Data->decksAround(Next).load() & -bitOfDeck(Next) : 0;
     if (Ahead != 0)
-      return std::clamp(alignDown(Next, WordSpan) +
+      return std::clamp(alignDown(Next, BytesPerWord) +
                             (std::countr_zero(Ahead) * DeckSize),
                         Next, Range.End);
-    Next = alignUp(Next + 1, Data ? WordSpan : RegionSize);
+    Next = alignUp(Next + 1, Data ? BytesPerWord : RegionSize);
   }
   return Range.End;
 }

@@ -13,7 +13,7 @@
 #ifndef HEAPPROF_RUNTIME_SUPPORT_CARDTABLE_H
 #define HEAPPROF_RUNTIME_SUPPORT_CARDTABLE_H
 
-#include "runtime/platform/Process.h"
+#include "runtime/os/Process.h"
 #include "runtime/support/AddressMap.h"
 
 #include <algorithm>
@@ -21,8 +21,6 @@
 #include <cstdint>
 
 namespace heapprof::rt {
-
-using platform::AddressRange;
 
 class CardTable {
 public:
@@ -54,7 +52,7 @@ public:
   void forEachMarked(AddressRange Range, Visitor Visit) const {
     while ((Range.Begin = next(Range)) != Range.End) {
       const uintptr_t End =
-          std::min(Range.End, platform::alignUp(Range.Begin + 1, CardSize));
+          std::min(Range.End, alignUp(Range.Begin + 1, CardSize));
       Visit(AddressRange{Range.Begin, End}, at(Range.Begin));
       Range.Begin = End;
     }

@@ -3,7 +3,7 @@
 #ifndef HEAPPROF_RUNTIME_SUPPORT_HASHMAP_H
 #define HEAPPROF_RUNTIME_SUPPORT_HASHMAP_H
 
-#include "runtime/platform/Memory.h"
+#include "runtime/os/Memory.h"
 #include "runtime/support/Arena.h"
 
 #include <cstddef>
@@ -23,7 +23,7 @@ inline uint64_t mix(uint64_t Hash, uint64_t Value) {
 template <typename KeyT, typename ValueT> class HashMap {
 public:
   ValueT lookup(KeyT Key) const {
-    return Slots ? slotFor(Key).Value : ValueT();
+    return Entries ? entryFor(Key).Value : ValueT();
   }
 
   size_t size() const { return Size; }
@@ -32,24 +32,24 @@ public:
   void insert(KeyT Key, ValueT Value) {
     if (2 * ++Size > Capacity)
       grow();
-    slotFor(Key) = {Key, Value};
+    entryFor(Key) = {Key, Value};
   }
 
   void clear() {
-    if (Slots)
-      platform::unmapPages(Slots, Capacity * sizeof(Slot));
+    if (Entries)
+      os::unmapPages(Entries, Capacity * sizeof(Entry));
     *this = HashMap();
   }
 
 private:
-  struct Slot {
+  struct Entry {
     KeyT Key;
     ValueT Value;
   };
 
-  Slot &slotFor(KeyT Key) const {
+  Entry &entryFor(KeyT Key) const {
     for (size_t Index = Key.hash();; ++Index) {
-      Slot &Candidate = Slots[Index & (Capacity - 1)];
+      Entry &Candidate = Entries[Index & (Capacity - 1)];
       if (Candidate.Key == Key || !Candidate.Value)
         return Candidate;
     }
@@ -58,17 +58,17 @@ private:
   void grow() {
     HashMap Larger;
     Larger.Capacity = Capacity != 0 ? 2 * Capacity : 256;
-    Larger.Slots =
-        static_cast<Slot *>(mapOrDie(Larger.Capacity * sizeof(Slot)));
+    Larger.Entries =
+        static_cast<Entry *>(mapOrDie(Larger.Capacity * sizeof(Entry)));
     Larger.Size = Size;
     for (size_t Index = 0; Index < Capacity; ++Index)
-      if (Slots[Index].Value)
-        Larger.slotFor(Slots[Index].Key) = Slots[Index];
+      if (Entries[Index].Value)
+        Larger.entryFor(Entries[Index].Key) = Entries[Index];
     clear();
     *this = Larger;
   }
 
-  Slot *Slots = nullptr;
+  Entry *Entries = nullptr;
   size_t Capacity = 0;
   size_t Size = 0;
 };

@@ -7,7 +7,7 @@
 #ifndef HEAPPROF_RUNTIME_SUPPORT_LOCK_H
 #define HEAPPROF_RUNTIME_SUPPORT_LOCK_H
 
-#include "runtime/platform/Process.h"
+#include "runtime/os/Process.h"
 
 #include <atomic>
 
@@ -17,7 +17,7 @@ namespace heapprof::rt {
 /// signal whose handler could want the lock, as within a ThreadScope.
 class Lock {
 public:
-  void lock() { lockWithin(platform::Forever); }
+  void lock() { lockWithin(os::Forever); }
 
   /// Fails if one holder keeps the lock for that long.
   bool lockWithin(long Microseconds) {
@@ -27,14 +27,14 @@ public:
           State.compare_exchange_weak(Seen, Held, std::memory_order_acquire))
         return true;
     while (State.exchange(Awaited, std::memory_order_acquire) != Open)
-      if (!platform::waitWhile(State, Awaited, Microseconds))
+      if (!os::waitWhile(State, Awaited, Microseconds))
         return false;
     return true;
   }
 
   void unlock() {
     if (State.exchange(Open, std::memory_order_release) == Awaited)
-      platform::wake(State, 1);
+      os::wake(State, 1);
   }
 
   /// Opens the lock in a forked child. Returns true if a thread of the parent

@@ -2,8 +2,8 @@
 
 #include "runtime/tracking/Census.h"
 
-#include "runtime/shadow/Shadow.h"
-#include "runtime/tracking/Detail.h"
+#include "runtime/counting/ByteCounting.h"
+#include "runtime/shadow/granules/GranuleCounts.h"
 #include "runtime/tracking/Pools.h"
 #include "runtime/tracking/Tracker.h"
 #include "runtime/tracking/World.h"
@@ -24,8 +24,8 @@ void Census::once(std::atomic<uint32_t> &Claim, Role Who, Function Copy) {
        Seen = Claim.load()) {
     if (Seen - Base < NumStates) {
       Claim.compare_exchange_strong(Seen, Base + CopyingAndAwaited);
-      if (!platform::waitWhile(Claim, Base + CopyingAndAwaited,
-                               World::PatienceMicroseconds)) {
+      if (!os::waitWhile(Claim, Base + CopyingAndAwaited,
+                         World::TimeoutMicroseconds)) {
         GaveUp = true;
         return;
       }
@@ -35,7 +35,7 @@ void Census::once(std::atomic<uint32_t> &Claim, Role Who, Function Copy) {
       continue;
     if (Who == Role::Taker) {
       Copy(Main);
-    } else if (HelpedLock.lockWithin(World::PatienceMicroseconds)) {
+    } else if (HelpedLock.lockWithin(World::TimeoutMicroseconds)) {
       if (Helped.Totals.empty())
         Helped.startLike(Main);
       Copy(Helped);
@@ -44,29 +44,29 @@ void Census::once(std::atomic<uint32_t> &Claim, Role Who, Function Copy) {
       GaveUp = true;
     }
     if (Claim.exchange(Base + Copied) == Base + CopyingAndAwaited)
-      platform::wake(Claim);
+      os::wake(Claim);
   }
 }
 
-void Census::copy(Site &Here, Role Who) {
-  if (Here.Id < EndOfSites)
+void Census::copy(Account &Here, Role Who) {
+  if (Here.Id < EndOfAccounts)
     once(Here.Claim, Who, [&](Tally &Sum) { Sum.add(Here); });
 }
 
-void Census::copy(const ObjectTable::Page &Cells, Role Who) {
+void Census::copy(const ObjectTable::Page &Records, Role Who) {
   // All that a forked child reports of inherited objects is their accesses.
-  if (Who == Role::Taker && Cells.isInherited() &&
-      !Shadow::isUsed(Cells.inheritedExtent()) &&
+  if (Who == Role::Taker && Records.isInherited() &&
+      !GranuleCounts::isUsed(Records.inheritedExtent()) &&
       !(Detail::isActive() && Pools::areInUse()))
     return;
-  once(Cells.claim(), Who, [&](Tally &Sum) {
-    Cells.forEachObject([&](const Object &Live) { Sum.read(Live, Heap); });
+  once(Records.claim(), Who, [&](Tally &Sum) {
+    Records.forEachObject([&](const Object &Live) { Sum.read(Live, Heap); });
   });
 }
 
 void Census::copyHeap(Role Who) {
   Tracker::objects().forEachPage(
-      [&](const ObjectTable::Page &Cells) { copy(Cells, Who); });
+      [&](const ObjectTable::Page &Records) { copy(Records, Who); });
   HeapIsCopied = true;
 }
 
@@ -76,12 +76,12 @@ void Census::copyPools(Role Who) {
   });
 }
 
-void Census::beforeChanging(const ObjectTable::Page &Cells) {
+void Census::beforeChanging(const ObjectTable::Page &Records) {
   if (Census *Active = Current)
-    Active->copy(Cells, Role::Helper);
+    Active->copy(Records, Role::Helper);
 }
 
-void Census::beforeChanging(Site &Here) {
+void Census::beforeChanging(Account &Here) {
   if (Census *Active = Current)
     Active->copy(Here, Role::Helper);
 }
@@ -100,7 +100,7 @@ void Census::beforeChangingPools() {
 void Census::addThread(Thread &Each) {
   Each.History.addTo(*History);
   if (!Each.Updating)
-    Tracker::file(Each);
+    Tracker::insertDeferred(Each);
   // While an object is unused, it adds nothing to the fields whatever its type.
   if (Detail::isActive() && Detail::mayAnnounceType(Each, Main.Memory))
     ++Main.usageOf(Each.Untyped.Home->Context).TypedObjects;
@@ -108,7 +108,7 @@ void Census::addThread(Thread &Each) {
     return;
   const auto &[Live, Accesses] = *Each.Reallocating;
   if (Detail::isActive())
-    Main.usageOf(Sites::get(Live.Site).Context)
+    Main.usageOf(Accounts::get(Live.Account).Context)
         .add(Each.ReallocatingUse, Main.Memory);
   Main.add(Live, Accesses, Heap);
 }
@@ -121,7 +121,7 @@ void Census::begin() {
   History = Main.Memory.allocate<Series>();
   *History = Timeline::shared();
   Thread::forEach([&](Thread &Each) { addThread(Each); });
-  EndOfSites = Sites::nextId();
+  EndOfAccounts = Accounts::nextId();
   Current = this;
   World::resume();
 }
@@ -140,7 +140,7 @@ Census &Census::take() {
   Census &New = *new (mapOrDie(sizeof(Census))) Census;
   New.begin();
   New.copyPools(Role::Taker);
-  Sites::forEach([&](Site &Each) { New.copy(Each, Role::Taker); });
+  Accounts::forEach([&](Account &Each) { New.copy(Each, Role::Taker); });
   New.copyHeap(Role::Taker);
   New.end();
   return New;
@@ -152,15 +152,15 @@ void Census::release() {
   if (GaveUp)
     return;
   Helped.release();
-  platform::unmapPages(this, sizeof(Census));
+  os::unmapPages(this, sizeof(Census));
 }
 
-void SiteUpdate::enterWithCare(Site &Here) {
+void AccountUpdate::enterSlowly(Account &Here) {
   Census::beforeChanging(Here);
   if (Here.isShared())
     Here.Guard.lock();
 }
 
-void SiteUpdate::leaveShared(Site &Here) { Here.Guard.unlock(); }
+void AccountUpdate::leaveShared(Account &Here) { Here.Guard.unlock(); }
 
 } // namespace heapprof::rt

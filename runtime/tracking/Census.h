@@ -4,7 +4,7 @@
 // going through millions of them takes too long to keep the world stopped. So
 // the world stops only to fix the moment, and the rest is copied on write.
 //
-// Each site, each page of the object table, and the pool objects as a whole,
+// Each account, each page of the object table, and the pool objects as a whole,
 // have a *claim*, which lets exactly one thread copy them. The *taker* of the
 // census goes through all of them. A thread that wants to change one first
 // becomes a *helper*, and copies it itself, or waits for whoever has claimed
@@ -49,8 +49,8 @@ public:
     return Current.load(std::memory_order_relaxed) != nullptr;
   }
   /// Only while one is in progress.
-  static void beforeChanging(const ObjectTable::Page &Cells);
-  static void beforeChanging(Site &Here);
+  static void beforeChanging(const ObjectTable::Page &Records);
+  static void beforeChanging(Account &Here);
   static void beforeChangingPools();
 
   static void abandonAfterFork() { Current = nullptr; }
@@ -61,8 +61,8 @@ private:
   void begin();
   void end();
   void addThread(Thread &Each);
-  void copy(const ObjectTable::Page &Cells, Role Who);
-  void copy(Site &Here, Role Who);
+  void copy(const ObjectTable::Page &Records, Role Who);
+  void copy(Account &Here, Role Who);
   void copyPools(Role Who);
   void copyHeap(Role Who);
 
@@ -73,8 +73,8 @@ private:
 
   /// Differs from that of every earlier census, and is not 0.
   uint32_t Number = 0;
-  /// Sites from here on are newer than the moment.
-  uint32_t EndOfSites = 0;
+  /// Accounts from here on are newer than the moment.
+  uint32_t EndOfAccounts = 0;
   std::atomic<uint32_t> PoolsClaim = 0;
   std::atomic<bool> HeapIsCopied = false;
   std::atomic<bool> GaveUp = false;
@@ -85,34 +85,34 @@ private:
   Lock HelpedLock;
 };
 
-/// Spans any change to a site's figures.
-class [[nodiscard]] SiteUpdate {
+/// Spans any change to an account's figures.
+class [[nodiscard]] AccountUpdate {
 public:
-  [[gnu::always_inline]] explicit SiteUpdate(Site &Here) : Here(Here) {
+  [[gnu::always_inline]] explicit AccountUpdate(Account &Here) : Here(Here) {
     if (Census::isInProgress() || Here.isShared()) [[unlikely]]
-      enterWithCare(Here);
+      enterSlowly(Here);
   }
-  SiteUpdate(const SiteUpdate &) = delete;
-  SiteUpdate &operator=(const SiteUpdate &) = delete;
-  [[gnu::always_inline]] ~SiteUpdate() {
+  AccountUpdate(const AccountUpdate &) = delete;
+  AccountUpdate &operator=(const AccountUpdate &) = delete;
+  [[gnu::always_inline]] ~AccountUpdate() {
     if (Here.isShared()) [[unlikely]]
       leaveShared(Here);
   }
 
 private:
-  [[clang::preserve_most]] static void enterWithCare(Site &Here);
-  [[clang::preserve_most]] static void leaveShared(Site &Here);
+  [[clang::preserve_most]] static void enterSlowly(Account &Here);
+  [[clang::preserve_most]] static void leaveShared(Account &Here);
 
-  Site &Here;
+  Account &Here;
 };
 
 /// For an object that ends in another process than the one that allocated it.
-inline void addInheritedAccesses(SiteCache &Cache, const Object &Dead,
+inline void addInheritedAccesses(AccountCache &Cache, const Object &Dead,
                                  uint64_t Accesses) {
   if (Accesses == 0)
     return;
-  Site &Here = Cache.forContext(Sites::get(Dead.Site).Context);
-  const SiteUpdate Guard(Here);
+  Account &Here = Cache.forContext(Accounts::get(Dead.Account).Context);
+  const AccountUpdate Guard(Here);
   Here.Ended.Total.Accesses += Accesses;
 }
 

@@ -3,7 +3,7 @@
 #ifndef HEAPPROF_RUNTIME_TRACKING_OBJECT_H
 #define HEAPPROF_RUNTIME_TRACKING_OBJECT_H
 
-#include "runtime/platform/Clock.h"
+#include "runtime/os/Clock.h"
 
 #include <bit>
 #include <cstdint>
@@ -11,22 +11,22 @@
 namespace heapprof::rt {
 
 struct Object {
-  static constexpr unsigned SiteBits = 23;
-  static constexpr unsigned CpuBits = 32 - SiteBits;
+  static constexpr unsigned AccountBits = 23;
+  static constexpr unsigned CpuBits = 32 - AccountBits;
   static constexpr unsigned TimeBits = 54;
 
   uintptr_t Address;
   uint64_t Size;
   /// Only the low TimeBits are kept.
-  platform::Clock::Ticks Born;
+  os::Clock::Ticks Born;
   /// Not 0.
-  uint32_t Site;
+  uint32_t Account;
   /// Only the low CpuBits are kept.
   uint32_t Cpu;
   /// The program asked for the block's usable size, so it may use all of that.
   bool UsesSlack;
 
-  platform::Clock::Ticks ageAt(platform::Clock::Ticks Now) const {
+  os::Clock::Ticks ageAt(os::Clock::Ticks Now) const {
     // The clocks of two CPUs may disagree a little.
     constexpr uint64_t Range = uint64_t{1} << TimeBits;
     const uint64_t Age = (Now - Born) % Range;

@@ -12,7 +12,7 @@ void ObjectTable::allowDenseObjects() {
     return;
   for (AddressMap<Leaf> &Map : std::span(Maps).subspan(1))
     Map.start();
-  DenseBelow = CellSpan - MinAlignment + 1;
+  DenseBelow = BytesPerRecord - MinAlignment + 1;
 }
 
 void ObjectTable::clear() {
@@ -38,8 +38,8 @@ void ObjectTable::Page::extendReach(size_t Size) const {
   }
   if (Old != 0)
     return;
-  platform::touch(Data.Cells[Index * CellsPerPage].Owner);
-  platform::touch(Data.Cells[((Index + 1) * CellsPerPage) - 1].Owner);
+  arch::touch(Data.Records[Index * RecordsPerPage].Owner);
+  arch::touch(Data.Records[((Index + 1) * RecordsPerPage) - 1].Owner);
 }
 
 } // namespace heapprof::rt

@@ -1,7 +1,7 @@
 //===- ObjectTable.h - The live objects -------------------------*- C++ -*-===//
 //
-// A side table with a 12-byte cell for each 32 bytes of address space. Each
-// object has a cell to itself, which is found without hashing and written
+// A side table with a 12-byte record for each 32 bytes of address space. Each
+// object has a record to itself, which is found without hashing and written
 // without a lock. A pointer that the table does not know is simply passed on to
 // the allocator.
 //
@@ -9,16 +9,16 @@
 // ones more densely, so those go into further maps, one for each place within
 // the 32 bytes at which a block can begin.
 //
-// A cell has no room for a large size. But a large object also covers the next
-// cell, where no other object can begin, and keeps its size there.
+// A record has no room for a large size. But a large object also covers the
+// next record, where no other object can begin, and keeps its size there.
 //
 //===----------------------------------------------------------------------===//
 
 #ifndef HEAPPROF_RUNTIME_TRACKING_OBJECTTABLE_H
 #define HEAPPROF_RUNTIME_TRACKING_OBJECTTABLE_H
 
-#include "runtime/platform/Cpu.h"
-#include "runtime/platform/Process.h"
+#include "runtime/arch/Arch.h"
+#include "runtime/os/Process.h"
 #include "runtime/support/AddressMap.h"
 #include "runtime/tracking/Object.h"
 
@@ -30,18 +30,18 @@
 namespace heapprof::rt {
 
 class ObjectTable {
-  struct Cell;
+  struct Record;
   struct Leaf;
 
 public:
-  /// The bytes of address space that one cell is for.
-  static constexpr size_t CellSpan = 32;
+  /// The bytes of address space that one record is for.
+  static constexpr size_t BytesPerRecord = 32;
   /// What any allocator aligns its blocks to.
   static constexpr size_t MinAlignment = 8;
 
   void start() { Maps[0].start(); }
-  /// For an allocator whose blocks may begin less than CellSpan apart. To be
-  /// called before there is a second thread.
+  /// For an allocator whose blocks may begin less than BytesPerRecord apart. To
+  /// be called before there is a second thread.
   void allowDenseObjects();
   bool allowsDenseObjects() const { return DenseBelow != 0; }
   void clear();
@@ -49,24 +49,24 @@ public:
   void restartAfterFork();
 
   /// The place for an object at some address.
-  class Slot {
+  class Place {
   public:
-    Slot() = default;
+    Place() = default;
     void prefetch() const { __builtin_prefetch(Own); }
     bool isTaken() const { return Own->Owner != 0; }
 
     /// The owner comes last, so that a fork never copies half an object.
     [[gnu::always_inline]] void fill(const Object &New) const {
       if (New.Size >= LargeSize)
-        Own[1] = Cell::of(New.Size);
+        Own[1] = Record::of(New.Size);
       Own->setWord((New.Born << TimeShift) | (New.UsesSlack ? SlackBit : 0) |
                    offsetBitsOf(New.Address) | std::min(New.Size, LargeSize));
       std::atomic_signal_fence(std::memory_order_release);
-      Own->Owner =
-          (New.Site << Object::CpuBits) | (New.Cpu % (1U << Object::CpuBits));
+      Own->Owner = (New.Account << Object::CpuBits) |
+                   (New.Cpu % (1U << Object::CpuBits));
     }
 
-    /// Empties a slot that is taken. \p Address is any that the slot is for.
+    /// Empties a place that is taken. \p Address is any that the place is for.
     Object takeOccupant(uintptr_t Address) const {
       const Object Found = decode(Own, Address);
       Own->Owner = 0;
@@ -75,56 +75,57 @@ public:
 
   private:
     friend class ObjectTable;
-    explicit Slot(Cell *Own) : Own(Own) {}
+    explicit Place(Record *Own) : Own(Own) {}
 
-    Cell *Own = nullptr;
+    Record *Own = nullptr;
   };
 
-  [[gnu::always_inline]] Slot slotFor(uintptr_t Address, size_t Size) {
+  [[gnu::always_inline]] Place placeFor(uintptr_t Address, size_t Size) {
     Leaf &Data = mapFor(Address, Size).findOrCreate(Address);
     const size_t Index = indexOf(Address);
-    if (Data.Reach[Index / CellsPerPage] < reachOf(Size)) [[unlikely]]
+    if (Data.Reach[Index / RecordsPerPage] < reachOf(Size)) [[unlikely]]
       Page(Data, Address).extendReach(Size);
-    return Slot(&Data.Cells[Index]);
+    return Place(&Data.Records[Index]);
   }
 
   void prefetch(uintptr_t Address) const {
     if (const Leaf *Data = Maps[0].find(Address))
-      __builtin_prefetch(&Data->Cells[indexOf(Address)]);
+      __builtin_prefetch(&Data->Records[indexOf(Address)]);
   }
 
   std::optional<Object> find(uintptr_t Address) const {
-    const Cell *Own = cellOf(Address);
+    const Record *Own = recordOf(Address);
     return Own ? std::optional(decode(Own, Address)) : std::nullopt;
   }
 
   [[gnu::always_inline]] std::optional<Object> take(uintptr_t Address) {
-    Cell *Own = cellOf(Address);
-    return Own ? std::optional(Slot(Own).takeOccupant(Address)) : std::nullopt;
+    Record *Own = recordOf(Address);
+    return Own ? std::optional(Place(Own).takeOccupant(Address)) : std::nullopt;
   }
 
-  /// Some consecutive cells, which a dump copies in one go.
+  /// Some consecutive records, which a dump copies in one go.
   class Page {
   public:
     Page(Leaf &Data, uintptr_t Address)
-        : Data(Data), Begin(platform::alignDown(Address, PageSpan)),
-          Index(indexOf(Address) / CellsPerPage) {}
+        : Data(Data), Begin(alignDown(Address, BytesPerPage)),
+          Index(indexOf(Address) / RecordsPerPage) {}
 
     /// A word that is left to the dump; see Census.h.
     std::atomic<uint32_t> &claim() const { return Data.Claims[Index]; }
     /// Whether its objects were all allocated before this process was forked.
     bool isInherited() const { return Data.Reach[Index] == 0; }
     /// The addresses that its inherited objects may cover.
-    platform::AddressRange inheritedExtent() const {
-      return {Begin, Begin + PageSpan + (PageSpan << Data.OldReach[Index])};
+    AddressRange inheritedExtent() const {
+      return {Begin,
+              Begin + BytesPerPage + (BytesPerPage << Data.OldReach[Index])};
     }
 
     /// No thread may change the page meanwhile.
     template <typename Visitor> void forEachObject(Visitor Visit) const {
-      const Cell *First = &Data.Cells[Index * CellsPerPage];
-      for (size_t Each = 0; Each < CellsPerPage; ++Each)
+      const Record *First = &Data.Records[Index * RecordsPerPage];
+      for (size_t Each = 0; Each < RecordsPerPage; ++Each)
         if (First[Each].Owner != 0)
-          Visit(decode(&First[Each], Begin + (Each * CellSpan)));
+          Visit(decode(&First[Each], Begin + (Each * BytesPerRecord)));
     }
 
   private:
@@ -142,23 +143,23 @@ public:
       Map.forEachLeaf([&](Leaf &Data, uintptr_t Region) {
         for (size_t Index = 0; Index < PagesPerLeaf; ++Index)
           if ((Data.Reach[Index] | Data.OldReach[Index]) != 0)
-            Visit(Page(Data, Region + (Index * PageSpan)));
+            Visit(Page(Data, Region + (Index * BytesPerPage)));
       });
   }
 
-  /// The page that slotFor would use.
+  /// The page that placeFor would use.
   Page pageFor(uintptr_t Address, size_t Size) {
     return {mapFor(Address, Size).findOrCreate(Address), Address};
   }
 
 private:
-  static constexpr size_t CellsPerLeaf = RegionSize / CellSpan;
-  static constexpr size_t CellsPerPage = 256;
-  static constexpr size_t PagesPerLeaf = CellsPerLeaf / CellsPerPage;
-  static constexpr size_t PageSpan = CellsPerPage * CellSpan;
-  static constexpr size_t NumDenseMaps = CellSpan / MinAlignment;
+  static constexpr size_t RecordsPerLeaf = RegionSize / BytesPerRecord;
+  static constexpr size_t RecordsPerPage = 256;
+  static constexpr size_t PagesPerLeaf = RecordsPerLeaf / RecordsPerPage;
+  static constexpr size_t BytesPerPage = RecordsPerPage * BytesPerRecord;
+  static constexpr size_t NumDenseMaps = BytesPerRecord / MinAlignment;
 
-  // A cell's word, from the lowest bit up.
+  // A record's word, from the lowest bit up.
   static constexpr uint64_t LargeSize = 0x7f;
   static constexpr unsigned OffsetShift = 7;
   static constexpr uint64_t OffsetBits = (NumDenseMaps - 1) << OffsetShift;
@@ -166,13 +167,13 @@ private:
   static constexpr unsigned TimeShift = 64 - Object::TimeBits;
   static_assert(2 * SlackBit == uint64_t{1} << TimeShift);
 
-  struct Cell {
+  struct Record {
     uint32_t Word[2];
-    /// The site above the CPU, or 0 if no object begins in this cell.
+    /// The account above the CPU, or 0 if no object begins in this record.
     uint32_t Owner;
 
-    static Cell of(uint64_t Word) {
-      Cell New = {};
+    static Record of(uint64_t Word) {
+      Record New = {};
       New.setWord(Word);
       return New;
     }
@@ -186,19 +187,19 @@ private:
     uint8_t Reach[PagesPerLeaf];
     uint8_t OldReach[PagesPerLeaf];
     std::atomic<uint32_t> Claims[PagesPerLeaf];
-    /// One more, for the size of an object in the region's last cell.
-    Cell Cells[CellsPerLeaf + 1];
+    /// One more, for the size of an object in the region's last record.
+    Record Records[RecordsPerLeaf + 1];
   };
 
-  /// Not 0. A block with all its slack is shorter than PageSpan << reachOf.
+  /// Not 0. A block with all its slack is shorter than BytesPerPage << reachOf.
   static unsigned reachOf(size_t Size) {
-    return std::bit_width((Size / (PageSpan / 2)) | 1);
+    return std::bit_width((Size / (BytesPerPage / 2)) | 1);
   }
   static size_t indexOf(uintptr_t Address) {
-    return Address % RegionSize / CellSpan;
+    return Address % RegionSize / BytesPerRecord;
   }
   static size_t offsetOf(uintptr_t Address) {
-    return Address % CellSpan / MinAlignment;
+    return Address % BytesPerRecord / MinAlignment;
   }
   static uint64_t offsetBitsOf(uintptr_t Address) {
     return offsetOf(Address) << OffsetShift;
@@ -210,32 +211,32 @@ private:
     return Maps[0];
   }
 
-  static Cell *cellIn(const AddressMap<Leaf> &Map, uintptr_t Address) {
+  static Record *recordIn(const AddressMap<Leaf> &Map, uintptr_t Address) {
     Leaf *Data = Map.find(Address);
     if (!Data)
       return nullptr;
-    Cell &Own = Data->Cells[indexOf(Address)];
+    Record &Own = Data->Records[indexOf(Address)];
     return Own.Owner != 0 && (Own.word() & OffsetBits) == offsetBitsOf(Address)
                ? &Own
                : nullptr;
   }
 
   /// Null unless an object begins at \p Address.
-  [[gnu::always_inline]] Cell *cellOf(uintptr_t Address) const {
-    Cell *Own = cellIn(Maps[0], Address);
+  [[gnu::always_inline]] Record *recordOf(uintptr_t Address) const {
+    Record *Own = recordIn(Maps[0], Address);
     return Own || DenseBelow == 0
                ? Own
-               : cellIn(Maps[1 + offsetOf(Address)], Address);
+               : recordIn(Maps[1 + offsetOf(Address)], Address);
   }
 
-  static Object decode(const Cell *Own, uintptr_t InCell) {
+  static Object decode(const Record *Own, uintptr_t InRecord) {
     const uint64_t Word = Own->word();
     const uint64_t Size = Word & LargeSize;
-    return {.Address = platform::alignDown(InCell, CellSpan) +
+    return {.Address = alignDown(InRecord, BytesPerRecord) +
                        (((Word & OffsetBits) >> OffsetShift) * MinAlignment),
             .Size = Size == LargeSize ? Own[1].word() : Size,
             .Born = Word >> TimeShift,
-            .Site = Own->Owner >> Object::CpuBits,
+            .Account = Own->Owner >> Object::CpuBits,
             .Cpu = Own->Owner,
             .UsesSlack = (Word & SlackBit) != 0};
   }

@@ -13,8 +13,8 @@
 #ifndef HEAPPROF_RUNTIME_TRACKING_PEAK_H
 #define HEAPPROF_RUNTIME_TRACKING_PEAK_H
 
-#include "runtime/platform/Cpu.h"
-#include "runtime/platform/Process.h"
+#include "runtime/arch/Arch.h"
+#include "runtime/os/Process.h"
 
 #include <algorithm>
 #include <atomic>
@@ -51,16 +51,16 @@ public:
 
   /// Returns the peak as it was just before.
   static int64_t publish(int64_t &Unpublished) {
-    platform::WordPair Old = {published(), highest()};
-    platform::WordPair New;
+    arch::WordPair Old = {published(), highest()};
+    arch::WordPair New;
     do {
       New.First = Old.First + Unpublished;
       New.Second = std::max(Old.Second, New.First);
-      if (platform::isSingleThreaded()) {
+      if (os::isSingleThreaded()) {
         State = New;
         break;
       }
-    } while (!platform::compareExchange(State, Old, New));
+    } while (!arch::compareExchange(State, Old, New));
     Unpublished = 0;
     return Old.Second;
   }
@@ -79,7 +79,7 @@ private:
   }
 
   /// The published live bytes, and the highest value that they have had.
-  alignas(platform::CacheLineSize) static inline platform::WordPair State;
+  alignas(arch::CacheLineSize) static inline arch::WordPair State;
 };
 
 } // namespace heapprof::rt

@@ -2,9 +2,9 @@
 
 #include "runtime/tracking/Pools.h"
 
+#include "runtime/counting/ByteCounting.h"
 #include "runtime/support/Lock.h"
 #include "runtime/tracking/Census.h"
-#include "runtime/tracking/Detail.h"
 #include "runtime/tracking/Tracker.h"
 #include "runtime/tracking/World.h"
 
@@ -12,12 +12,12 @@
 
 namespace heapprof::rt {
 
-using platform::Clock;
+using os::Clock;
 
 /// Which objects end.
 struct Pools::Ending {
   /// Where they begin.
-  platform::AddressRange Range;
+  AddressRange Range;
   Clock::Ticks Now;
   Clock::Ticks MinAge = 0;
 };
@@ -33,16 +33,16 @@ static uint64_t takeAccesses(Thread &Own, const Object &Dead) {
 
 static void retire(Thread &Own, const Object &Dead, uint64_t Accesses,
                    Clock::Ticks Now) {
-  Site *Here = Own.PoolSites.noteEnd(Dead);
+  Account *Here = Own.PoolAccounts.noteEnd(Dead);
   if (!Here) {
-    addInheritedAccesses(Own.PoolSites, Dead, Accesses);
+    addInheritedAccesses(Own.PoolAccounts, Dead, Accesses);
     return;
   }
-  const SiteUpdate Guard(*Here);
+  const AccountUpdate Guard(*Here);
   Here->Ended.add({Dead.Size, Accesses, Clock::toNanoseconds(Dead.ageAt(Now))},
                   Own.Memory);
   Here->Ended.Total.Temporary += Dead.identity() == Own.LastFromPool;
-  Here->Ended.Total.Migrated += !Dead.wasBornOn(platform::currentCpu());
+  Here->Ended.Total.Migrated += !Dead.wasBornOn(os::currentCpu());
 }
 
 /// Holds the lock of one line's list. The list is whole after each store, in
@@ -104,7 +104,7 @@ public:
   }
 
 private:
-  struct alignas(platform::CacheLineSize) Shard {
+  struct alignas(arch::CacheLineSize) Shard {
     Lock Guard;
     Record *Spare;
     Arena Memory;
@@ -141,10 +141,10 @@ void Pools::end(Thread &Own, const Ending &What) {
     Part.Begin = Cards.next(Part);
     if (Part.Begin == Part.End)
       return;
-    const uintptr_t Last = platform::alignDown(Part.End - 1, LineSize);
+    const uintptr_t Last = alignDown(Part.End - 1, LineSize);
     if (Part.Begin < Last) {
-      const uintptr_t Middle = platform::alignUp(
-          Part.Begin + ((Last - Part.Begin + 1) / 2), LineSize);
+      const uintptr_t Middle =
+          alignUp(Part.Begin + ((Last - Part.Begin + 1) / 2), LineSize);
       Self(Self, {Middle, Part.End});
       Self(Self, {Part.Begin, Middle});
     } else if (Leaf &Data = *Map.find(Last); Data.headOf(Last)) {
@@ -202,32 +202,31 @@ void Pools::endAroundSurvivors(Thread &Own, const Ending &What) {
 }
 
 /// Where those objects begin that an object of \p Size at \p Address covers.
-static platform::AddressRange coveredBy(uintptr_t Address, size_t Size) {
+static AddressRange coveredBy(uintptr_t Address, size_t Size) {
   return {Address, Address + std::max<size_t>(Size, 1)};
 }
 
 void Pools::allocated(Thread &Own, void *Begin, size_t Size,
-                      const platform::Frame &Caller) {
+                      const arch::Frame &Caller) {
   const World::Update Guard(Own);
   if (!areInUse()) [[unlikely]]
     start();
   Census::beforeChangingPools();
   const auto Address = reinterpret_cast<uintptr_t>(Begin);
-  Site &Here = Own.PoolSites.forStack(Caller, Own.Stack);
+  Account &Here = Own.PoolAccounts.forStack(Caller, Own.Stack);
   const Clock::Ticks Now = Clock::now();
   // An arena may be reset without a word.
   const Ending Overwritten = {coveredBy(Address, Size), Now};
   if (Detail::isActive())
     endAroundSurvivors(Own, Overwritten);
-  end(Own,
-      {{platform::alignUp(Address + 1, LineSize), Overwritten.Range.End}, Now});
+  end(Own, {{alignUp(Address + 1, LineSize), Overwritten.Range.End}, Now});
   Line Objects(Map.findOrCreate(Address), Address);
   Objects.end(Own, Overwritten);
   // The overflow context is part of the heap's totals.
   if (Here.Context == Contexts::Overflow)
     return;
   {
-    const SiteUpdate SiteGuard(Here);
+    const AccountUpdate AccountGuard(Here);
     Here.noteBirth();
   }
   if (Detail::isActive())
@@ -235,8 +234,8 @@ void Pools::allocated(Thread &Own, void *Begin, size_t Size,
   const Object New = {.Address = Address,
                       .Size = Size,
                       .Born = Now,
-                      .Site = Here.Id,
-                      .Cpu = platform::currentCpu(),
+                      .Account = Here.Id,
+                      .Cpu = os::currentCpu(),
                       .UsesSlack = false};
   Own.LastFromPool = New.identity();
   Cards.mark(Address, 1);
@@ -257,7 +256,7 @@ void Pools::freed(Thread &Own, void *Begin) {
     if (!Dead)
       return;
     What.Range = coveredBy(Address, Dead->Size);
-    if (What.Range.End <= platform::alignUp(Address + 1, LineSize)) {
+    if (What.Range.End <= alignUp(Address + 1, LineSize)) {
       Objects.end(Own, What);
       return;
     }

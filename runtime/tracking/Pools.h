@@ -10,7 +10,7 @@
 #ifndef HEAPPROF_RUNTIME_TRACKING_POOLS_H
 #define HEAPPROF_RUNTIME_TRACKING_POOLS_H
 
-#include "runtime/platform/Unwinder.h"
+#include "runtime/stacks/Unwinder.h"
 #include "runtime/support/CardTable.h"
 #include "runtime/tracking/Thread.h"
 
@@ -21,24 +21,23 @@ namespace heapprof::rt {
 class Pools {
 public:
   static void allocated(Thread &Own, void *Begin, size_t Size,
-                        const platform::Frame &Caller);
+                        const arch::Frame &Caller);
   static void freed(Thread &Own, void *Begin);
 
   static bool areInUse() { return InUse.load(std::memory_order_acquire); }
   /// The live object that begins first in \p Range.
-  static std::optional<Object> firstIn(platform::AddressRange Range);
+  static std::optional<Object> firstIn(AddressRange Range);
   /// The same while no thread changes any pool object. It takes no lock.
-  static std::optional<Object> firstFrozenIn(platform::AddressRange Range);
+  static std::optional<Object> firstFrozenIn(AddressRange Range);
 
   // These end the objects within a heap block. Only within a World::Update.
 
   /// The block is about to be freed.
-  static void endWithin(Thread &Own, const Object &Block,
-                        platform::Clock::Ticks Now);
+  static void endWithin(Thread &Own, const Object &Block, os::Clock::Ticks Now);
   /// A realloc that began at \p Since has ended the block. Another thread may
   /// have been given its address by now, so this is not for detail mode.
   static void endAfterRealloc(Thread &Own, const Object &Block,
-                              platform::Clock::Ticks Since);
+                              os::Clock::Ticks Since);
 
   /// No thread may change any pool object meanwhile.
   template <typename Visitor> static void forEachLiveObject(Visitor Visit) {
@@ -78,8 +77,7 @@ private:
   template <typename Visitor>
   static void forEachLineIn(AddressRange Range, Visitor Visit) {
     for (; (Range.Begin = Cards.next(Range)) != Range.End;
-         Range.Begin =
-             std::min(Range.End, platform::alignUp(Range.Begin + 1, LineSize)))
+         Range.Begin = std::min(Range.End, alignUp(Range.Begin + 1, LineSize)))
       if (Map.find(Range.Begin)->headOf(Range.Begin) && !Visit(Range.Begin))
         return;
   }

@@ -2,7 +2,7 @@
 
 #include "runtime/tracking/Sampler.h"
 
-#include "runtime/platform/Process.h"
+#include "runtime/os/Process.h"
 #include "runtime/support/HashMap.h"
 
 #include <bit>
@@ -38,7 +38,7 @@ static double oddsOfAPoint(double X) {
 
 void Sampler::start(uint64_t Bytes) {
   uint64_t Bits[2];
-  platform::fillWithRandomBits(Bits);
+  os::fillWithRandomBits(Bits);
   Seed = Bits[0] ^ Bits[1];
   Interval = Bytes;
 }
@@ -54,7 +54,7 @@ bool Sampler::drawAndDecide(size_t Size) {
     draw();
     return false;
   }
-  Random = mix(Seed, platform::Clock::now()) | 1;
+  Random = mix(Seed, os::Clock::now()) | 1;
   draw();
   return skips(Size);
 }

@@ -11,7 +11,7 @@
 #ifndef HEAPPROF_RUNTIME_TRACKING_SAMPLER_H
 #define HEAPPROF_RUNTIME_TRACKING_SAMPLER_H
 
-#include "runtime/platform/Memory.h"
+#include "runtime/os/Memory.h"
 #include "runtime/tracking/Object.h"
 
 #include <atomic>
@@ -54,7 +54,7 @@ public:
 
 private:
   static std::atomic<uint32_t> &samplesNear(uintptr_t Address) {
-    return LiveSamples[Address / platform::PageSize % std::size(LiveSamples)];
+    return LiveSamples[Address / PageSize % std::size(LiveSamples)];
   }
 
   static bool drawAndDecide(size_t Size);

@@ -2,8 +2,8 @@
 
 #include "runtime/tracking/StackMemo.h"
 
-#include "runtime/Options.h"
 #include "runtime/support/Arena.h"
+#include "runtime/support/Options.h"
 
 #include <algorithm>
 #include <new>
@@ -16,9 +16,9 @@ void StackMemo::forget() {
   Used = 0;
 }
 
-void StackMemo::remember(const platform::Frame &Caller,
-                         platform::AddressRange Stack, Site &Found) {
-  constexpr size_t HeaderWords = sizeof(Print) / sizeof(Check);
+void StackMemo::remember(const arch::Frame &Caller, AddressRange Stack,
+                         Account &Found) {
+  constexpr size_t HeaderWords = sizeof(Fingerprint) / sizeof(Check);
   constexpr size_t MaxChecks = 1024;
   // A fiber's stack may be gone by the next time.
   if (!Stack.contains(Caller.Sp))
@@ -27,13 +27,13 @@ void StackMemo::remember(const platform::Frame &Caller,
     Own = static_cast<Storage *>(mapOrDie(sizeof(Storage)));
     Sets = Own->Sets;
   }
-  if (Used + HeaderWords + MaxChecks > std::size(Own->Prints))
+  if (Used + HeaderWords + MaxChecks > std::size(Own->Fingerprints))
     forget();
 
-  Check *const Checks = &Own->Prints[Used + HeaderWords];
+  Check *const Checks = &Own->Fingerprints[Used + HeaderWords];
   size_t Count = 0;
   uintptr_t FpMask = 0;
-  const bool Traced = platform::Unwinder::trace(
+  const bool Traced = Unwinder::trace(
       Caller, Stack, TheOptions.MaxFrames, [&](const uintptr_t *Word) {
         if (!Word) {
           FpMask = UINTPTR_MAX;
@@ -53,9 +53,9 @@ void StackMemo::remember(const platform::Frame &Caller,
     Checks[Count] = Checks[0];
 
   auto &Ways = Own->Sets[indexOf(Caller)].Ways;
-  const Print *Displaced =
-      new (&Own->Prints[Used]) Print{Caller, FpMask, &Found, Count};
-  for (const Print *&Way : Ways)
+  const Fingerprint *Displaced =
+      new (&Own->Fingerprints[Used]) Fingerprint{Caller, FpMask, &Found, Count};
+  for (const Fingerprint *&Way : Ways)
     std::swap(Way, Displaced);
   Used += HeaderWords + Count;
 }

@@ -11,21 +11,21 @@
 #ifndef HEAPPROF_RUNTIME_TRACKING_STACKMEMO_H
 #define HEAPPROF_RUNTIME_TRACKING_STACKMEMO_H
 
-#include "runtime/platform/Unwinder.h"
+#include "runtime/stacks/Unwinder.h"
 
 #include <cstddef>
 #include <cstdint>
 
 namespace heapprof::rt {
 
-struct Site;
+struct Account;
 
 /// Belongs to one thread.
 class StackMemo {
 public:
   /// Null unless the stack is one that was remembered.
-  [[gnu::always_inline]] Site *find(const platform::Frame &Caller) const {
-    for (const Print *Known : Sets[indexOf(Caller)].Ways) {
+  [[gnu::always_inline]] Account *find(const arch::Frame &Caller) const {
+    for (const Fingerprint *Known : Sets[indexOf(Caller)].Ways) {
       if (!Known)
         break;
       if (Known->matches(Caller))
@@ -36,10 +36,9 @@ public:
 
   /// Tells it of a stack that it did not find. It remembers only some of those,
   /// which keeps down the cost to a program whose stacks seldom repeat.
-  void offer(const platform::Frame &Caller, platform::AddressRange Stack,
-             Site &Found) {
-    Dice = (Dice * 69069) + 1;
-    if (Dice < UINT32_MAX / 16) [[unlikely]]
+  void offer(const arch::Frame &Caller, AddressRange Stack, Account &Found) {
+    Random = (Random * 69069) + 1;
+    if (Random < UINT32_MAX / 16) [[unlikely]]
       remember(Caller, Stack, Found);
   }
 
@@ -54,15 +53,15 @@ private:
   static constexpr size_t ChecksPerStep = 4;
 
   /// Is followed by its checks.
-  struct Print {
-    platform::Frame First;
+  struct Fingerprint {
+    arch::Frame First;
     /// All ones if the walk used the first frame's frame pointer.
     uintptr_t FpMask;
-    Site *Found;
+    Account *Found;
     /// A positive multiple of ChecksPerStep.
     size_t NumChecks;
 
-    [[gnu::always_inline]] bool matches(const platform::Frame &Caller) const {
+    [[gnu::always_inline]] bool matches(const arch::Frame &Caller) const {
       if (((First.ReturnAddress ^ Caller.ReturnAddress) |
            (First.Sp ^ Caller.Sp) | ((First.Fp ^ Caller.Fp) & FpMask)) != 0)
         return false;
@@ -83,7 +82,7 @@ private:
 
   struct Set {
     /// The newest first.
-    const Print *Ways[4];
+    const Fingerprint *Ways[4];
   };
 
   static constexpr unsigned SetBits = 9;
@@ -91,24 +90,23 @@ private:
 
   struct Storage {
     Set Sets[NumSets];
-    uint64_t Prints[size_t{30} << 10];
+    uint64_t Fingerprints[size_t{30} << 10];
   };
 
-  static size_t indexOf(const platform::Frame &Caller) {
+  static size_t indexOf(const arch::Frame &Caller) {
     return (Caller.ReturnAddress ^ (Caller.Sp >> 4)) % NumSets;
   }
 
-  void remember(const platform::Frame &Caller, platform::AddressRange Stack,
-                Site &Found);
+  void remember(const arch::Frame &Caller, AddressRange Stack, Account &Found);
 
   /// Never written.
   static inline Set NoSets[NumSets];
 
   const Set *Sets = NoSets;
-  uint32_t Dice = UINT32_MAX;
+  uint32_t Random = UINT32_MAX;
   /// Mapped on first use.
   Storage *Own = nullptr;
-  /// Words of Prints.
+  /// Words of Fingerprints.
   size_t Used = 0;
 };
 

@@ -2,12 +2,12 @@
 
 #include "runtime/tracking/Tally.h"
 
-#include "runtime/tracking/Detail.h"
+#include "runtime/counting/ByteCounting.h"
 #include "runtime/tracking/Tracker.h"
 
 namespace heapprof::rt {
 
-using platform::Clock;
+using os::Clock;
 
 void Tally::start() {
   Time = Clock::now();
@@ -30,7 +30,7 @@ Usage &Tally::usageOf(ContextId Context) {
   return *Sum;
 }
 
-void Tally::add(const Site &Each) {
+void Tally::add(const Account &Each) {
   // A thread that did not stop may have met a new context.
   if (Each.Context >= Totals.size())
     return;
@@ -42,11 +42,11 @@ void Tally::add(const Site &Each) {
   Sum.Growths += Each.Growths;
   Sum.GrownFromBytes += Each.GrownFromBytes;
   Sum.BytesAtPeak += Each.Bytes.at(PeakBytes);
-  Sum.AllocatingSites += Each.Allocated != 0;
+  Sum.AllocatingAccounts += Each.Allocated != 0;
 }
 
 void Tally::read(const Object &Live, Usage::Kind Which) {
-  const ContextId Context = Sites::get(Live.Site).Context;
+  const ContextId Context = Accounts::get(Live.Account).Context;
   if (Context >= Totals.size())
     return;
   uint64_t Accesses =
@@ -61,8 +61,8 @@ void Tally::add(const Object &Live, uint64_t Accesses, Usage::Kind Which) {
   const bool IsPool = Which == Usage::Kind::Pool;
   const uint64_t Weight =
       Sampler::isActive() && !IsPool ? Sampler::weightOf(Live) : 1;
-  ContextTotals &Sum = Totals[Sites::get(Live.Site).Context];
-  if (Sites::isInherited(Live.Site)) {
+  ContextTotals &Sum = Totals[Accounts::get(Live.Account).Context];
+  if (Accounts::isInherited(Live.Account)) {
     Sum.All.Total.Accesses += Accesses * Weight;
     return;
   }
@@ -88,7 +88,7 @@ void Tally::add(const Tally &Other) {
     Sum.LiveObjects += More.LiveObjects;
     Sum.LiveBytes += More.LiveBytes;
     Sum.BytesAtPeak += More.BytesAtPeak;
-    Sum.AllocatingSites += More.AllocatingSites;
+    Sum.AllocatingAccounts += More.AllocatingAccounts;
   }
 }
 

@@ -3,11 +3,11 @@
 #ifndef HEAPPROF_RUNTIME_TRACKING_TALLY_H
 #define HEAPPROF_RUNTIME_TRACKING_TALLY_H
 
+#include "runtime/shadow/bytes/Usage.h"
 #include "runtime/support/Arena.h"
+#include "runtime/tracking/Accounts.h"
 #include "runtime/tracking/Figures.h"
 #include "runtime/tracking/Object.h"
-#include "runtime/tracking/Sites.h"
-#include "runtime/tracking/Usage.h"
 
 #include <cstdint>
 #include <span>
@@ -25,7 +25,7 @@ public:
     uint64_t LiveObjects;
     uint64_t LiveBytes;
     int64_t BytesAtPeak;
-    uint32_t AllocatingSites;
+    uint32_t AllocatingAccounts;
     /// The rest are for detail mode.
     uint32_t NumOffsets;
     uint32_t UsageFlags;
@@ -46,8 +46,8 @@ public:
   void startLike(const Tally &Other);
   void release() { Memory.release(); }
 
-  /// Adds the objects that have ended at a site.
-  void add(const Site &Each);
+  /// Adds the objects that have ended at an account.
+  void add(const Account &Each);
   /// Reads the counts of a live object, and adds it.
   void read(const Object &Live, Usage::Kind Which);
   /// Adds a live object whose counts have been read.
@@ -57,7 +57,7 @@ public:
 
   Usage &usageOf(ContextId Context);
 
-  platform::Clock::Ticks Time = 0;
+  os::Clock::Ticks Time = 0;
   /// Without pool objects.
   uint64_t LiveHeapBytes = 0;
   /// Indexed by ContextId.

@@ -2,9 +2,9 @@
 
 #include "runtime/tracking/Thread.h"
 
-#include "runtime/Flavor.h"
-#include "runtime/platform/Signals.h"
+#include "runtime/os/Signals.h"
 #include "runtime/shadow/Stripes.h"
+#include "runtime/support/Flavor.h"
 #include "runtime/tracking/World.h"
 
 #include <climits>
@@ -39,9 +39,9 @@ bool Thread::anyInUse() {
 void Thread::attach(size_t StackSize) {
   Attached = this;
   Borrowed = Ended;
-  Stack = platform::currentStack(StackSize);
-  OwnSites.changeStack();
-  PoolSites.changeStack();
+  Stack = os::currentStack(StackSize);
+  HeapAccounts.changeStack();
+  PoolAccounts.changeStack();
   if (Borrowed)
     return;
   if (MainThreadSeen) {
@@ -53,8 +53,8 @@ void Thread::attach(size_t StackSize) {
   }
   pthread_setspecific(ExitKey, this);
   if (!SignalStack)
-    SignalStack = mapOrDie(platform::SignalStackSize);
-  platform::offerSignalStack(SignalStack);
+    SignalStack = mapOrDie(os::SignalStackSize);
+  os::offerSignalStack(SignalStack);
   Idle = this;
   takeSignalsPutOff();
 }
@@ -91,7 +91,7 @@ void Thread::onThreadExit(void *) {
   Ended = true;
   if (!IsPreloaded)
     Stripes::leave();
-  platform::withdrawSignalStack(Attached->SignalStack);
+  os::withdrawSignalStack(Attached->SignalStack);
   Attached->detach();
   takeSignalsPutOff();
 }

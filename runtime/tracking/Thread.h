@@ -9,10 +9,10 @@
 #ifndef HEAPPROF_RUNTIME_TRACKING_THREAD_H
 #define HEAPPROF_RUNTIME_TRACKING_THREAD_H
 
-#include "runtime/platform/Process.h"
+#include "runtime/os/Process.h"
 #include "runtime/support/Arena.h"
+#include "runtime/tracking/Accounts.h"
 #include "runtime/tracking/ObjectTable.h"
-#include "runtime/tracking/Sites.h"
 #include "runtime/tracking/Timeline.h"
 
 #include <atomic>
@@ -21,7 +21,7 @@
 
 namespace heapprof::rt {
 
-/// An object that has left the table but is not yet counted at a site.
+/// An object that has left the table but is not yet counted at an account.
 struct EndingObject {
   Object Record;
   uint64_t Accesses;
@@ -31,8 +31,8 @@ class Thread {
 public:
   /// See World.h.
   std::atomic<bool> Updating = false;
-  SiteCache OwnSites;
-  platform::AddressRange Stack;
+  AccountCache HeapAccounts;
+  AddressRange Stack;
   /// The Object::identity of the newest object.
   uint64_t LastAllocated = 0;
   /// See Peak.h.
@@ -41,14 +41,14 @@ public:
   Arena Memory;
   void *SignalStack = nullptr;
   /// The newest object, if it is not in the table yet; see Tracker.h.
-  std::optional<Object> Unfiled;
-  ObjectTable::Slot UnfiledSlot;
+  std::optional<Object> Deferred;
+  ObjectTable::Place DeferredPlace;
   /// The object that a realloc in progress may end.
   std::optional<EndingObject> Reallocating;
   /// When that realloc began, if pool objects are to end after it.
-  platform::Clock::Ticks ReallocatingSince = 0;
+  os::Clock::Ticks ReallocatingSince = 0;
 
-  SiteCache PoolSites{raw::Context::Pool};
+  AccountCache PoolAccounts{raw::Context::Pool};
   uint64_t LastFromPool = 0;
 
   // For detail mode.
@@ -56,7 +56,7 @@ public:
   struct {
     uintptr_t Address;
     uint64_t Size;
-    Site *Home;
+    Account *Home;
   } Untyped = {};
   /// That of Reallocating.
   Usage ReallocatingUse = {};
@@ -90,7 +90,7 @@ public:
   static bool isInScope() { return Attached && !Idle; }
   /// For a signal handler that has blocked its signal within a ThreadScope.
   static void unblockAfterScope(int Signal) {
-    SignalsPutOff.fetch_or(platform::maskOf(Signal), std::memory_order_relaxed);
+    SignalsPutOff.fetch_or(os::maskOf(Signal), std::memory_order_relaxed);
   }
 
   template <typename Visitor> static void forEach(Visitor Visit) {
@@ -111,7 +111,7 @@ private:
   static void takeSignalsPutOff() {
     std::atomic_signal_fence(std::memory_order_seq_cst);
     if (SignalsPutOff.load(std::memory_order_relaxed) != 0) [[unlikely]]
-      platform::unblockSignals(SignalsPutOff.exchange(0));
+      os::unblockSignals(SignalsPutOff.exchange(0));
   }
 
   std::atomic<bool> InUse = true;
@@ -121,7 +121,7 @@ private:
 
   static inline bool Enabled = false;
   static inline std::atomic<Thread *> Newest;
-  static inline thread_local constinit std::atomic<platform::SignalMask>
+  static inline thread_local constinit std::atomic<os::SignalMask>
       SignalsPutOff = 0;
   static inline thread_local Thread *Attached = nullptr;
   /// Equals Attached, but is null within a ThreadScope.

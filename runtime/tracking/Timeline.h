@@ -13,7 +13,7 @@
 #ifndef HEAPPROF_RUNTIME_TRACKING_TIMELINE_H
 #define HEAPPROF_RUNTIME_TRACKING_TIMELINE_H
 
-#include "runtime/platform/Clock.h"
+#include "runtime/os/Clock.h"
 
 #include <algorithm>
 #include <atomic>
@@ -24,7 +24,7 @@ namespace heapprof::rt {
 
 class Series {
 public:
-  using Ticks = platform::Clock::Ticks;
+  using Ticks = os::Clock::Ticks;
 
   static constexpr size_t MaxIntervals = 512;
 

@@ -2,10 +2,10 @@
 
 #include "runtime/tracking/Tracker.h"
 
-#include "runtime/platform/Clock.h"
-#include "runtime/shadow/Shadow.h"
+#include "runtime/counting/ByteCounting.h"
+#include "runtime/os/Clock.h"
+#include "runtime/shadow/granules/GranuleCounts.h"
 #include "runtime/tracking/Census.h"
-#include "runtime/tracking/Detail.h"
 #include "runtime/tracking/Pools.h"
 #include "runtime/tracking/World.h"
 
@@ -13,7 +13,7 @@
 
 namespace heapprof::rt {
 
-using platform::Clock;
+using os::Clock;
 
 static std::atomic<size_t (*)(void *)> UsableSizeOf;
 
@@ -28,11 +28,11 @@ static Granules granulesOf(const Object &Live) {
 }
 
 uint64_t Tracker::accessesOf(const Object &Live) {
-  return Shadow::sum(granulesOf(Live));
+  return GranuleCounts::sum(granulesOf(Live));
 }
 
 [[gnu::always_inline]] static inline void
-changeLiveBytes(Thread &Own, Site &Here, int64_t Bytes, Clock::Ticks Now) {
+changeLiveBytes(Thread &Own, Account &Here, int64_t Bytes, Clock::Ticks Now) {
   Peak::change(Here.Bytes, Own.UnpublishedBytes, Bytes);
   Own.History.note(Now, Peak::live(Own.UnpublishedBytes), Bytes);
 }
@@ -41,20 +41,19 @@ changeLiveBytes(Thread &Own, Site &Here, int64_t Bytes, Clock::Ticks Now) {
                                                    const Object &Dead,
                                                    uint64_t Accesses,
                                                    Clock::Ticks Now) {
-  Site *Here = Own.OwnSites.noteEnd(Dead);
+  Account *Here = Own.HeapAccounts.noteEnd(Dead);
   if (!Here) [[unlikely]] {
-    addInheritedAccesses(Own.OwnSites, Dead, Accesses * Weight);
+    addInheritedAccesses(Own.HeapAccounts, Dead, Accesses * Weight);
     return;
   }
-  const SiteUpdate Guard(*Here);
+  const AccountUpdate Guard(*Here);
   changeLiveBytes(Own, *Here, -static_cast<int64_t>(Dead.Size * Weight), Now);
   Here->Ended.add(
       {Dead.Size, Accesses, Clock::toNanoseconds(Dead.ageAt(Now)), Weight},
       Own.Memory);
   Here->Ended.Total.Temporary +=
       Dead.identity() == Own.LastAllocated ? Weight : 0;
-  Here->Ended.Total.Migrated +=
-      Dead.wasBornOn(platform::currentCpu()) ? 0 : Weight;
+  Here->Ended.Total.Migrated += Dead.wasBornOn(os::currentCpu()) ? 0 : Weight;
 }
 
 [[gnu::noinline]] static void
@@ -91,23 +90,23 @@ retire(Thread &Own, const Object &Dead, uint64_t Accesses, Clock::Ticks Now) {
              : Counted;
 }
 
-[[gnu::always_inline]] void Tracker::file(Thread &Own) {
-  if (!Own.Unfiled)
+[[gnu::always_inline]] void Tracker::insertDeferred(Thread &Own) {
+  if (!Own.Deferred)
     return;
-  const Object &New = *Own.Unfiled;
-  const ObjectTable::Slot Slot = Own.UnfiledSlot;
+  const Object &New = *Own.Deferred;
+  const ObjectTable::Place Home = Own.DeferredPlace;
   // Whatever was there has lost its counts to the new object.
-  if (Slot.isTaken()) [[unlikely]]
-    retire(Own, Slot.takeOccupant(New.Address), /*Accesses=*/0, New.Born);
-  Slot.fill(New);
-  Own.Unfiled.reset();
+  if (Home.isTaken()) [[unlikely]]
+    retire(Own, Home.takeOccupant(New.Address), /*Accesses=*/0, New.Born);
+  Home.fill(New);
+  Own.Deferred.reset();
 }
 
-void Tracker::stopLateFiling(Thread &Own) {
+void Tracker::stopDeferringInserts(Thread &Own) {
   const World::Update Guard(Own);
-  if (FilesLate)
-    FilesLate = false;
-  file(Own);
+  if (DefersInserts)
+    DefersInserts = false;
+  insertDeferred(Own);
 }
 
 void Tracker::showToCensus(uintptr_t Address) {
@@ -115,66 +114,66 @@ void Tracker::showToCensus(uintptr_t Address) {
     Census::beforeChanging(Objects.pageFor(Address, Live->Size));
 }
 
-/// The slot may be changed.
-[[gnu::always_inline]] inline ObjectTable::Slot
-Tracker::slotFor(uintptr_t Address, size_t Size) {
+/// The caller may then change the record.
+[[gnu::always_inline]] inline ObjectTable::Place
+Tracker::placeFor(uintptr_t Address, size_t Size) {
   if (Census::isInProgress()) [[unlikely]]
     Census::beforeChanging(Objects.pageFor(Address, Size));
-  return Objects.slotFor(Address, Size);
+  return Objects.placeFor(Address, Size);
 }
 
 [[gnu::always_inline]] inline std::optional<Object>
 Tracker::take(Thread &Own, uintptr_t Address) {
-  if (Own.Unfiled && Own.Unfiled->Address == Address)
-    return std::exchange(Own.Unfiled, {});
+  if (Own.Deferred && Own.Deferred->Address == Address)
+    return std::exchange(Own.Deferred, {});
   if (Census::isInProgress()) [[unlikely]]
     showToCensus(Address);
   return Objects.take(Address);
 }
 
-[[gnu::always_inline]] inline Site &
+[[gnu::always_inline]] inline Account &
 Tracker::begin(Thread &Own, void *Block, size_t Size,
-               const platform::Frame &Caller) {
+               const arch::Frame &Caller) {
   const auto Address = reinterpret_cast<uintptr_t>(Block);
-  const ObjectTable::Slot Slot = slotFor(Address, Size);
-  Slot.prefetch();
-  Shadow::prefetch(Address);
+  const ObjectTable::Place Home = placeFor(Address, Size);
+  Home.prefetch();
+  GranuleCounts::prefetch(Address);
   if (Detail::isActive()) [[unlikely]]
     ByteCounts::prefetch(Address);
-  Site &Here = Own.OwnSites.forStack(Caller, Own.Stack);
+  Account &Here = Own.HeapAccounts.forStack(Caller, Own.Stack);
 
-  file(Own);
-  const bool Late = FilesLate && platform::isSingleThreaded();
-  if (!Late && Slot.isTaken()) [[unlikely]]
-    retireStaleObject(Own, Slot.takeOccupant(Address));
+  insertDeferred(Own);
+  const bool Late = DefersInserts && os::isSingleThreaded();
+  if (!Late && Home.isTaken()) [[unlikely]]
+    retireStaleObject(Own, Home.takeOccupant(Address));
   if (Detail::isActive()) [[unlikely]]
     Detail::began(Own, Address, Size, Here, Usage::Kind::Heap);
   else
-    Shadow::clear(Granules::covering(Address, Size));
+    GranuleCounts::clear(Granules::covering(Address, Size));
   const Object New = {.Address = Address,
                       .Size = Size,
                       .Born = Clock::now(),
-                      .Site = Here.Id,
-                      .Cpu = platform::currentCpu(),
+                      .Account = Here.Id,
+                      .Cpu = os::currentCpu(),
                       .UsesSlack = false};
   const uint64_t Bytes = Sampler::isActive() ? admitSample(New) : Size;
   Own.LastAllocated = New.identity();
   {
-    const SiteUpdate Guard(Here);
+    const AccountUpdate Guard(Here);
     Here.noteBirth();
     changeLiveBytes(Own, Here, static_cast<int64_t>(Bytes), New.Born);
   }
   if (Late) {
-    Own.Unfiled = New;
-    Own.UnfiledSlot = Slot;
+    Own.Deferred = New;
+    Own.DeferredPlace = Home;
   } else {
-    Slot.fill(New);
+    Home.fill(New);
   }
   return Here;
 }
 
 void Tracker::allocated(Thread &Own, void *Block, size_t Size,
-                        const platform::Frame &Caller) {
+                        const arch::Frame &Caller) {
   const World::Update Guard(Own);
   begin(Own, Block, Size, Caller);
 }
@@ -190,7 +189,7 @@ void Tracker::retireStaleObject(Thread &Own, Object Stale) {
 void Tracker::freeing(Thread &Own, void *Block) {
   const World::Update Guard(Own);
   const auto Address = reinterpret_cast<uintptr_t>(Block);
-  Shadow::prefetch(Address);
+  GranuleCounts::prefetch(Address);
   Objects.prefetch(Address);
   if (Detail::isActive()) [[unlikely]]
     ByteCounts::prefetch(Address);
@@ -199,12 +198,12 @@ void Tracker::freeing(Thread &Own, void *Block) {
   if (!Dead)
     return;
   const Granules Range = granulesOf(*Dead);
-  uint64_t Accesses = Shadow::sum(Range);
+  uint64_t Accesses = GranuleCounts::sum(Range);
   if (Pools::areInUse() || Detail::isActive()) [[unlikely]]
     // The copy lets the usual path keep Dead in registers.
     Accesses = endContents(Own, Object(*Dead), Accesses, Now);
   retire(Own, *Dead, Accesses, Now);
-  Shadow::release(Range);
+  GranuleCounts::release(Range);
 }
 
 void Tracker::reallocating(Thread &Own, void *Block) {
@@ -226,7 +225,7 @@ void Tracker::reallocating(Thread &Own, void *Block) {
 }
 
 void Tracker::reallocated(Thread &Own, void *New, size_t Size,
-                          const platform::Frame &Caller) {
+                          const arch::Frame &Caller) {
   const World::Update Guard(Own);
   const std::optional<EndingObject> Old = std::exchange(Own.Reallocating, {});
   if (Old && Own.ReallocatingSince != 0) [[unlikely]]
@@ -238,9 +237,9 @@ void Tracker::reallocated(Thread &Own, void *New, size_t Size,
     retire(Own, Old->Record, Old->Accesses, Clock::now());
   if (!New)
     return;
-  Site &Here = begin(Own, New, Size, Caller);
+  Account &Here = begin(Own, New, Size, Caller);
   if (Old && Old->Record.Size < Size) {
-    const SiteUpdate Guard(Here);
+    const AccountUpdate Guard(Here);
     ++Here.Growths;
     Here.GrownFromBytes += Old->Record.Size;
   }
@@ -250,13 +249,13 @@ void Tracker::reallocationFailed(Thread &Own) {
   const World::Update Guard(Own);
   if (const std::optional<EndingObject> Old =
           std::exchange(Own.Reallocating, {}))
-    slotFor(Old->Record.Address, Old->Record.Size).fill(Old->Record);
+    placeFor(Old->Record.Address, Old->Record.Size).fill(Old->Record);
 }
 
 void Tracker::slackRevealed(Thread &Own, void *Block,
                             size_t (*UsableSize)(void *)) {
   const World::Update Guard(Own);
-  file(Own);
+  insertDeferred(Own);
   if (UsableSizeOf.load(std::memory_order_relaxed) != UsableSize)
     UsableSizeOf = UsableSize;
   const auto Address = reinterpret_cast<uintptr_t>(Block);
@@ -267,22 +266,22 @@ void Tracker::slackRevealed(Thread &Own, void *Block,
   const size_t Usable = std::max(UsableSize(Block), Live->Size);
   const uintptr_t SlackEnd = Granules::covering(Address, Usable).end();
   if (SlackEnd > End)
-    Shadow::clear({End, SlackEnd - End});
+    GranuleCounts::clear({End, SlackEnd - End});
   if (Detail::isActive())
     ByteCounts::clear(Address + Live->Size, Usable - Live->Size);
   else if (SlackEnd == End)
     return;
   Live->UsesSlack = true;
-  slotFor(Address, Live->Size).fill(*Live);
+  placeFor(Address, Live->Size).fill(*Live);
 }
 
 void Tracker::reset() {
   Pools::reset();
   Objects.clear();
-  Sites::forEach([](Site &Each) { Each.clear(); });
+  Accounts::forEach([](Account &Each) { Each.clear(); });
   Thread::forEach([](Thread &Each) {
     Each.UnpublishedBytes = 0;
-    Each.Unfiled.reset();
+    Each.Deferred.reset();
     Each.Reallocating.reset();
     Each.Untyped = {};
   });
@@ -304,12 +303,12 @@ void Tracker::restartAfterFork() {
   Pools::restartAfterFork();
   // Only a process with a single thread has an object that is not filed.
   if (Thread *Own = Thread::attached())
-    file(*Own);
+    insertDeferred(*Own);
   Objects.restartAfterFork();
-  Shadow::restartAfterFork();
+  GranuleCounts::restartAfterFork();
   if (Detail::isActive())
     ByteCounts::restartAfterFork();
-  Sites::restartAfterFork();
+  Accounts::restartAfterFork();
   Thread::restartAfterFork();
   Peak::reset();
 }

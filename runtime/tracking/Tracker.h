@@ -3,8 +3,8 @@
 // Once an address is back with the allocator, another thread may be given it.
 // So an object ends before the allocator hears of it, and begins after.
 //
-// In a large heap, a new object's cell in the table is a cache miss. While no
-// other thread could look for the object, the cell is therefore only
+// In a large heap, a new object's record in the table is a cache miss. While no
+// other thread could look for the object, the record is therefore only
 // prefetched, and filled at the next allocation. A temporary never reaches the
 // table.
 //
@@ -13,7 +13,7 @@
 #ifndef HEAPPROF_RUNTIME_TRACKING_TRACKER_H
 #define HEAPPROF_RUNTIME_TRACKING_TRACKER_H
 
-#include "runtime/platform/Unwinder.h"
+#include "runtime/stacks/Unwinder.h"
 #include "runtime/tracking/ObjectTable.h"
 #include "runtime/tracking/Sampler.h"
 #include "runtime/tracking/Thread.h"
@@ -30,9 +30,11 @@ public:
   static void allowDenseObjects() { Objects.allowDenseObjects(); }
   /// Has no effect with an allocator other than glibc's, whose blocks might be
   /// freed without our knowledge.
-  static void allowLateFiling() { FilesLate = !Objects.allowsDenseObjects(); }
+  static void allowDeferredInserts() {
+    DefersInserts = !Objects.allowsDenseObjects();
+  }
   /// To be called before another thread can look at the table.
-  static void stopLateFiling(Thread &Own);
+  static void stopDeferringInserts(Thread &Own);
 
   /// Decides whether a new block is tracked. Call it once for each.
   static bool wants(size_t Size) {
@@ -44,14 +46,14 @@ public:
   }
 
   static void allocated(Thread &Own, void *Block, size_t Size,
-                        const platform::Frame &Caller);
+                        const arch::Frame &Caller);
   static void freeing(Thread &Own, void *Block);
 
   /// The first of these is followed by one of the others. \p New is null if no
   /// object took the old one's place.
   static void reallocating(Thread &Own, void *Block);
   static void reallocated(Thread &Own, void *New, size_t Size,
-                          const platform::Frame &Caller);
+                          const arch::Frame &Caller);
   static void reallocationFailed(Thread &Own);
 
   /// The program has learnt from \p UsableSize how much of a block it may use.
@@ -68,10 +70,10 @@ public:
   // The rest need the world to be stopped.
 
   /// Puts a thread's newest object into the table.
-  static void file(Thread &Own);
+  static void insertDeferred(Thread &Own);
   /// Forgets all figures and live objects.
   static void reset();
-  static void restartTimeline(platform::Clock::Ticks Now);
+  static void restartTimeline(os::Clock::Ticks Now);
   /// Keeps the live objects, as inherited ones, and forgets all figures.
   static void restartAfterFork();
 
@@ -79,13 +81,13 @@ private:
   [[gnu::cold]] static void retireStaleObject(Thread &Own, Object Stale);
   [[gnu::cold]] static void showToCensus(uintptr_t Address);
 
-  static Site &begin(Thread &Own, void *Block, size_t Size,
-                     const platform::Frame &Caller);
-  static ObjectTable::Slot slotFor(uintptr_t Address, size_t Size);
+  static Account &begin(Thread &Own, void *Block, size_t Size,
+                        const arch::Frame &Caller);
+  static ObjectTable::Place placeFor(uintptr_t Address, size_t Size);
   static std::optional<Object> take(Thread &Own, uintptr_t Address);
 
   static inline ObjectTable Objects;
-  static inline bool FilesLate = false;
+  static inline bool DefersInserts = false;
 };
 
 } // namespace heapprof::rt

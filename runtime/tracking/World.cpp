@@ -2,7 +2,7 @@
 
 #include "runtime/tracking/World.h"
 
-#include "runtime/platform/Memory.h"
+#include "runtime/os/Memory.h"
 
 namespace heapprof::rt {
 
@@ -11,11 +11,10 @@ bool World::stop() {
   constexpr long PollMicroseconds = 100;
   // A thread that was stuck the last time probably still is.
   static bool GaveUp = false;
-  const platform::Clock::Ticks Start = platform::Clock::now();
+  const os::Clock::Ticks Start = os::Clock::now();
   const auto HasTime = [&] {
-    return platform::Clock::toNanoseconds(platform::Clock::now() - Start) /
-               1000 <
-           PatienceMicroseconds / (GaveUp ? 50 : 1);
+    return os::Clock::toNanoseconds(os::Clock::now() - Start) / 1000 <
+           TimeoutMicroseconds / (GaveUp ? 50 : 1);
   };
   bool AllStopped = true;
   bool Fenced = false;
@@ -25,12 +24,12 @@ bool World::stop() {
     if (&Other == Thread::attached() || !Other.isInUse())
       return;
     if (!Fenced)
-      platform::fenceAllThreads();
+      os::fenceAllThreads();
     Fenced = true;
     bool IsBusy = false;
     while ((IsBusy = Other.Updating.load(std::memory_order_acquire)) &&
            HasTime())
-      platform::sleepMicroseconds(PollMicroseconds);
+      os::sleepMicroseconds(PollMicroseconds);
     AllStopped &= !IsBusy;
   });
   GaveUp = !AllStopped;
@@ -39,8 +38,8 @@ bool World::stop() {
 
 void World::resume() {
   Stopped = 0;
-  if (!platform::isSingleThreaded())
-    platform::wake(Stopped);
+  if (!os::isSingleThreaded())
+    os::wake(Stopped);
 }
 
 void World::waitUntilResumed(Thread &Own) {
@@ -48,7 +47,7 @@ void World::waitUntilResumed(Thread &Own) {
   while (Stopped != 0) {
     Own.Updating = false;
     while (Stopped != 0)
-      if (!platform::waitWhile(Stopped, 1, 4 * PatienceMicroseconds))
+      if (!os::waitWhile(Stopped, 1, 4 * TimeoutMicroseconds))
         resume();
     Own.Updating = true;
   }

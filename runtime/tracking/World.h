@@ -23,7 +23,7 @@ namespace heapprof::rt {
 class World {
 public:
   /// How long anyone waits for a thread that may never go on.
-  static constexpr long PatienceMicroseconds = 5000000;
+  static constexpr long TimeoutMicroseconds = 5000000;
 
   class [[nodiscard]] Update {
   public:

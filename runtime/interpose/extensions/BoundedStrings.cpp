@@ -4,7 +4,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "runtime/interpose/Counting.h"
+#include "runtime/interpose/LibcCounting.h"
 #include "runtime/interpose/Strings.h"
 
 #include <algorithm>

@@ -18,7 +18,7 @@ ALLOCATOR_EXTENSION(size_t, xallocx, void *Block, size_t Size, size_t Extra,
                     int Flags) {
   const size_t Before = ORIGINAL(sallocx)(Block, 0);
   size_t After = 0;
-  trackResize(Block, platform::Frame::ofCaller(), [&] {
+  trackResize(Block, arch::Frame::ofCaller(), [&] {
     After = ORIGINAL(xallocx)(Block, inGranules(Size), Extra, Flags);
     return After == Before
                ? Resized{}

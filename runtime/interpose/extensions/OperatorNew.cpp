@@ -18,7 +18,7 @@ namespace heapprof::rt {
   EXTENSION(malloc, void *, Name, size_t Size, size_t A) {                     \
     auto *Malloc =                                                             \
         reinterpret_cast<void *(*)(size_t)>(StandIn_##Name.Sibling);           \
-    void *Block = track(Size, platform::Frame::ofCaller(),                     \
+    void *Block = track(Size, arch::Frame::ofCaller(),                         \
                         [=] { return Malloc(inGranules(Size)); });             \
     return Block ? Block : ORIGINAL(Name)(inGranules(Size), A);                \
   }
@@ -27,7 +27,7 @@ namespace heapprof::rt {
   EXTENSION(memalign, void *, Name, size_t Size, size_t Alignment, size_t A) { \
     auto *Memalign =                                                           \
         reinterpret_cast<void *(*)(size_t, size_t)>(StandIn_##Name.Sibling);   \
-    void *Block = track(Size, platform::Frame::ofCaller(), [=] {               \
+    void *Block = track(Size, arch::Frame::ofCaller(), [=] {                   \
       return std::has_single_bit(Alignment)                                    \
                  ? Memalign(Alignment, inGranules(Size))                       \
                  : nullptr;                                                    \

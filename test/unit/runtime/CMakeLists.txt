@@ -6,12 +6,12 @@ heapprof_add_unit_test(runtime-tests
     CardTableTest.cpp
     FiguresTest.cpp
     ObjectTableTest.cpp
-    SlotsTest.cpp
+    RegionSlotsTest.cpp
     TimelineTest.cpp
-    ${runtime}/platform/File.cpp
-    ${runtime}/platform/Memory.cpp
-    ${runtime}/platform/Process.cpp
-    ${runtime}/shadow/Slots.cpp
+    ${runtime}/os/File.cpp
+    ${runtime}/os/Memory.cpp
+    ${runtime}/os/Process.cpp
+    ${runtime}/shadow/bytes/RegionSlots.cpp
     ${runtime}/support/Arena.cpp
     ${runtime}/support/CardTable.cpp
     ${runtime}/tracking/ObjectTable.cpp

@@ -9,7 +9,7 @@
 using namespace heapprof::rt;
 
 static auto fieldsOf(const Object &O) {
-  return std::tuple(O.Address, O.Size, O.Born, O.Site,
+  return std::tuple(O.Address, O.Size, O.Born, O.Account,
                     O.Cpu % (1U << Object::CpuBits), O.UsesSlack);
 }
 
@@ -20,22 +20,22 @@ TEST(ObjectTable, KeepsTightlyPackedObjectsAcrossARegionBoundary) {
   Table.allowDenseObjects();
   std::map<uintptr_t, Object> Model;
   for (uintptr_t Address = (5 * RegionSize) - 100000; Model.size() < 3000;) {
-    const Object New = {
-        Address,
-        Random() % (Random() % 2 == 0 ? 300 : 40),
-        Random() >> (64 - Object::TimeBits),
-        static_cast<uint32_t>(1 + (Random() % ((1U << Object::SiteBits) - 1))),
-        static_cast<uint32_t>(Random()),
-        Random() % 2 == 0};
-    ASSERT_FALSE(Table.slotFor(Address, New.Size).isTaken());
-    Table.slotFor(Address, New.Size).fill(New);
+    const Object New = {Address,
+                        Random() % (Random() % 2 == 0 ? 300 : 40),
+                        Random() >> (64 - Object::TimeBits),
+                        static_cast<uint32_t>(
+                            1 + (Random() % ((1U << Object::AccountBits) - 1))),
+                        static_cast<uint32_t>(Random()),
+                        Random() % 2 == 0};
+    ASSERT_FALSE(Table.placeFor(Address, New.Size).isTaken());
+    Table.placeFor(Address, New.Size).fill(New);
     Model[Address] = New;
     Address += std::max<size_t>(8, (New.Size + 7) / 8 * 8);
   }
 
   size_t Visited = 0;
-  Table.forEachPage([&](const ObjectTable::Page &Cells) {
-    Cells.forEachObject([&](const Object &Live) {
+  Table.forEachPage([&](const ObjectTable::Page &Records) {
+    Records.forEachObject([&](const Object &Live) {
       EXPECT_EQ(fieldsOf(Live), fieldsOf(Model.at(Live.Address)));
       ++Visited;
     });
@@ -50,11 +50,11 @@ TEST(ObjectTable, KeepsTightlyPackedObjectsAcrossARegionBoundary) {
   }
 }
 
-TEST(ObjectTable, KeepsAHugeSizeInARegionsLastCell) {
+TEST(ObjectTable, KeepsAHugeSizeInARegionsLastRecord) {
   ObjectTable Table;
   Table.start();
   const Object Huge = {RegionSize - 16, uint64_t{1} << 45, 0, 1, 0, false};
-  Table.slotFor(Huge.Address, Huge.Size).fill(Huge);
+  Table.placeFor(Huge.Address, Huge.Size).fill(Huge);
   EXPECT_EQ(Table.find(Huge.Address).value_or(Object()).Size, Huge.Size);
   EXPECT_FALSE(Table.find(RegionSize + 16));
 }

@@ -1,0 +1,55 @@
+//===- Vector.h - Eight 16-bit numbers at a time ----------------*- C++ -*-===//
+
+#ifndef HEAPPROF_RUNTIME_ARCH_VECTOR_H
+#define HEAPPROF_RUNTIME_ARCH_VECTOR_H
+
+#include <algorithm>
+#include <array>
+#include <concepts>
+#include <cstddef>
+#include <cstdint>
+
+namespace heapprof::rt::arch {
+
+using Vector [[gnu::vector_size(16)]] = uint16_t;
+using Sums [[gnu::vector_size(16)]] = uint32_t;
+
+// These may lie at any address, and in any array.
+using VectorInMemory [[gnu::aligned(1), gnu::may_alias]] = Vector;
+using SumsInMemory [[gnu::aligned(1), gnu::may_alias]] = Sums;
+
+constexpr size_t VectorSize = sizeof(Vector) / sizeof(uint16_t);
+
+// NOLINTNEXTLINE(readability-non-const-parameter): the result is written.
+inline VectorInMemory &vectorAt(uint16_t *First) {
+  return *reinterpret_cast<VectorInMemory *>(First);
+}
+inline Vector vectorAt(const uint16_t *First) {
+  return *reinterpret_cast<const VectorInMemory *>(First);
+}
+
+/// All ones in the lanes below \p Count, which is from -8 to 16.
+inline Vector firstLanes(std::integral auto Count) {
+  static constexpr auto Masks = [] {
+    std::array<uint16_t, 4 * VectorSize> Result = {};
+    std::fill_n(Result.begin(), 2 * VectorSize, UINT16_MAX);
+    return Result;
+  }();
+  return vectorAt(&Masks[2 * VectorSize] - Count);
+}
+
+/// Sets from 1 to 8 numbers by overlapping stores, and writes no others.
+inline void fillLanes(uint16_t *First, size_t Count, uint16_t Value) {
+  constexpr size_t Half = VectorSize / 2;
+  if (Count < Half) {
+    First[0] = First[Count / 2] = First[Count - 1] = Value;
+    return;
+  }
+  const uint64_t Four = Value * 0x0001000100010001U;
+  __builtin_memcpy(First, &Four, sizeof Four);
+  __builtin_memcpy(First + Count - Half, &Four, sizeof Four);
+}
+
+} // namespace heapprof::rt::arch
+
+#endif // HEAPPROF_RUNTIME_ARCH_VECTOR_H

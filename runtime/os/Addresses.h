@@ -1,0 +1,30 @@
+//===- Addresses.h - Arithmetic on addresses --------------------*- C++ -*-===//
+
+#ifndef HEAPPROF_RUNTIME_OS_ADDRESSES_H
+#define HEAPPROF_RUNTIME_OS_ADDRESSES_H
+
+#include "format/AddressSpace.h"
+
+#include <cstdint>
+
+namespace heapprof::rt {
+
+constexpr uintptr_t alignDown(uintptr_t Value, uintptr_t Alignment) {
+  return Value & ~(Alignment - 1);
+}
+constexpr uintptr_t alignUp(uintptr_t Value, uintptr_t Alignment) {
+  return alignDown(Value + Alignment - 1, Alignment);
+}
+
+struct AddressRange {
+  uintptr_t Begin = 0;
+  uintptr_t End = 0;
+
+  bool contains(uintptr_t Address) const {
+    return Address - Begin < End - Begin;
+  }
+};
+
+} // namespace heapprof::rt
+
+#endif // HEAPPROF_RUNTIME_OS_ADDRESSES_H

@@ -1,0 +1,107 @@
+//===- Memory.cpp - Pages from the kernel ---------------------------------===//
+
+#include "runtime/os/Memory.h"
+
+#include "runtime/os/Process.h"
+#include "runtime/os/Syscall.h"
+
+#include <algorithm>
+#include <atomic>
+#include <linux/futex.h>
+#include <linux/membarrier.h>
+#include <sys/mman.h>
+
+namespace heapprof::rt::os {
+
+/// Only a hint: if the place is taken, the kernel picks another.
+static std::atomic<uintptr_t> NextMapping;
+
+constexpr uintptr_t TiB = uintptr_t{1} << 40;
+
+/// Returns the address, or a negated errno value.
+static long mapAt(uintptr_t Address, size_t Size, int Flags = 0) {
+  const long Result =
+      systemCall(SYS_mmap, Address, Size, PROT_READ | PROT_WRITE,
+                 MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | Flags, -1, 0);
+  // Most of the runtime's tables are sparse.
+  if (Result >= 0)
+    systemCall(SYS_madvise, Result, Size, MADV_NOHUGEPAGE);
+  return Result;
+}
+
+void *mapPages(size_t Size) {
+  const long Result = mapAt(
+      NextMapping == 0 ? 0 : NextMapping.fetch_add(alignUp(Size, PageSize)),
+      Size);
+  return Result < 0 ? nullptr : reinterpret_cast<void *>(Result);
+}
+
+/// The kernel would put a huge mapping wherever it first fits. With an
+/// unlimited stack size, that is just above the break.
+void *mapApart(size_t Size) {
+  constexpr uintptr_t Step = TiB / 4;
+  const long Probe = mapAt(0, PageSize);
+  if (Probe < 0)
+    return nullptr;
+  unmapPages(reinterpret_cast<void *>(Probe), PageSize);
+  const uintptr_t Growing[] = {static_cast<uintptr_t>(Probe),
+                               static_cast<uintptr_t>(systemCall(SYS_brk, 0))};
+
+  // The main stack is at the top, and some runtimes want the lowest addresses.
+  for (uintptr_t End = (uintptr_t{1} << AddressBits) - TiB; End >= Size + TiB;
+       End -= Step) {
+    const uintptr_t Begin = alignDown(End - Size, Step);
+    if (std::ranges::any_of(Growing, [&](uintptr_t Address) {
+          return AddressRange{Begin - TiB, Begin + Size + TiB}.contains(
+              Address);
+        }))
+      continue;
+    const long Result = mapAt(Begin, Size, MAP_FIXED_NOREPLACE);
+    if (Result != -EEXIST)
+      return Result < 0 ? nullptr : reinterpret_cast<void *>(Result);
+  }
+  return nullptr;
+}
+
+void keepMappingsApart() {
+  constexpr size_t Room = TiB / 2;
+  if (void *Place = mapApart(Room)) {
+    unmapPages(Place, Room);
+    NextMapping = reinterpret_cast<uintptr_t>(Place);
+  }
+}
+
+void unmapPages(void *Begin, size_t Size) {
+  systemCall(SYS_munmap, Begin, Size);
+}
+
+void releasePages(void *Begin, size_t Size) {
+  if (systemCall(SYS_madvise, Begin, Size, MADV_DONTNEED) == 0)
+    return;
+  // The kernel refuses if the program has locked all of its memory.
+  systemCall(SYS_munlock, Begin, Size);
+  systemCall(SYS_madvise, Begin, Size, MADV_DONTNEED);
+}
+
+void excludeFromCopies(void *Begin, size_t Size) {
+  systemCall(SYS_madvise, Begin, Size, MADV_WIPEONFORK);
+  systemCall(SYS_madvise, Begin, Size, MADV_DONTDUMP);
+}
+
+bool isReadable(uintptr_t Address) {
+  // The kernel reads the word to compare it, and then wakes and moves nobody.
+  // Allocators use futex themselves, so a sandbox lets malloc call it.
+  const long Result = systemCall(SYS_futex, Address, FUTEX_CMP_REQUEUE_PRIVATE,
+                                 0, 0, Address, 0);
+  return Result == 0 || Result == -EAGAIN;
+}
+
+void fenceAllThreads() {
+  systemCall(SYS_membarrier, MEMBARRIER_CMD_REGISTER_PRIVATE_EXPEDITED, 0, 0);
+  if (systemCall(SYS_membarrier, MEMBARRIER_CMD_PRIVATE_EXPEDITED, 0, 0) == 0)
+    return;
+  // A sandbox may forbid the call. No store stays in a CPU's buffer this long.
+  sleepMicroseconds(1000);
+}
+
+} // namespace heapprof::rt::os

@@ -1,0 +1,35 @@
+//===- Memory.h - Pages from the kernel -------------------------*- C++ -*-===//
+
+#ifndef HEAPPROF_RUNTIME_OS_MEMORY_H
+#define HEAPPROF_RUNTIME_OS_MEMORY_H
+
+#include "runtime/os/Addresses.h"
+
+#include <cstddef>
+#include <cstdint>
+
+namespace heapprof::rt::os {
+
+/// Maps zeros, of which only the pages written take memory. Null on failure.
+void *mapPages(size_t Size);
+/// The same for terabytes. It leaves the program's break, its stack and its
+/// other mappings room to grow.
+void *mapApart(size_t Size);
+/// From now on, mapPages stays away from where the program's mappings go.
+void keepMappingsApart();
+void unmapPages(void *Begin, size_t Size);
+/// Gives whole pages back to the kernel. They read as zeros afterwards.
+void releasePages(void *Begin, size_t Size);
+/// Spares fork and core dumps the work of copying these pages, where the kernel
+/// can. A child must still release them to be sure that they hold zeros.
+void excludeFromCopies(void *Begin, size_t Size);
+
+/// Whether the aligned word at \p Address can be read. Makes a system call.
+bool isReadable(uintptr_t Address);
+
+/// Acts as a full memory fence in every thread of the process.
+void fenceAllThreads();
+
+} // namespace heapprof::rt::os
+
+#endif // HEAPPROF_RUNTIME_OS_MEMORY_H

@@ -1,0 +1,143 @@
+//===- Process.cpp - The process and its threads --------------------------===//
+
+#include "runtime/os/Process.h"
+
+#include "runtime/os/Syscall.h"
+
+#include <algorithm>
+#include <csignal>
+#include <ctime>
+#include <linux/futex.h>
+#include <pthread.h>
+#include <sched.h>
+#include <sys/auxv.h>
+#include <sys/random.h>
+#include <sys/resource.h>
+#include <sys/utsname.h>
+#include <unistd.h>
+
+// NOLINTNEXTLINE(*-reserved-identifier,*-identifier-naming)
+extern "C" void *__libc_stack_end;
+
+namespace heapprof::rt::os {
+
+uint32_t processId() { return systemCall(SYS_getpid); }
+
+void hostName(char *Buffer, size_t Size) {
+  utsname Names = {};
+  systemCall(SYS_uname, &Names);
+  Size = std::min(Size, sizeof Names.nodename) - 1;
+  std::copy_n(Names.nodename, Size, Buffer);
+  Buffer[Size] = '\0';
+}
+
+void fillWithRandomBits(uint64_t (&Bits)[2]) {
+  if (systemCall(SYS_getrandom, Bits, sizeof Bits, GRND_NONBLOCK) ==
+      sizeof Bits)
+    return;
+  // Early in boot, or in a sandbox, settle for bits that are unique.
+  timespec Now = {};
+  systemCall(SYS_clock_gettime, CLOCK_REALTIME, &Now);
+  Bits[0] = (static_cast<uint64_t>(Now.tv_sec) << 32) | Now.tv_nsec;
+  Bits[1] = (arch::readTimeCounter() << 32) | processId();
+}
+
+bool isPrivileged() { return getauxval(AT_SECURE) != 0; }
+
+void exitNow(int Status) {
+  for (;;)
+    systemCall(SYS_exit_group, Status);
+}
+
+bool waitWhile(const std::atomic<uint32_t> &Word, uint32_t Value,
+               long Microseconds) {
+  constexpr long PerSecond = 1000000;
+  const timespec Limit = {Microseconds / PerSecond,
+                          Microseconds % PerSecond * 1000};
+  return systemCall(SYS_futex, &Word, FUTEX_WAIT_PRIVATE, Value,
+                    Microseconds == Forever ? nullptr : &Limit) != -ETIMEDOUT;
+}
+
+void wake(const std::atomic<uint32_t> &Word, int MaxThreads) {
+  systemCall(SYS_futex, &Word, FUTEX_WAKE_PRIVATE, MaxThreads);
+}
+
+// Unlike nanosleep, futex is a call that every sandbox with threads allows.
+void sleepMicroseconds(long Microseconds) {
+  const std::atomic<uint32_t> Never = 0;
+  waitWhile(Never, 0, Microseconds);
+}
+
+AddressRange currentStack(size_t Size) {
+  // glibc keeps a thread's descriptor at the top of its stack.
+  uintptr_t End = pthread_self();
+  if (systemCall(SYS_gettid) == processId() &&
+      End < reinterpret_cast<uintptr_t>(__builtin_frame_address(0))) {
+    constexpr rlim_t SizeIfUnlimited = rlim_t{1} << 30;
+    rlimit Limit = {};
+    systemCall(SYS_getrlimit, RLIMIT_STACK, &Limit);
+    End = reinterpret_cast<uintptr_t>(__libc_stack_end);
+    Size = std::min(Limit.rlim_cur, SizeIfUnlimited);
+  }
+  return {End - Size, End};
+}
+
+SignalMask blockAllSignals() {
+  const SignalMask All = ~SignalMask{0};
+  SignalMask Old = 0;
+  systemCall(SYS_rt_sigprocmask, SIG_SETMASK, &All, &Old, sizeof Old);
+  return Old;
+}
+
+void restoreSignals(SignalMask Mask) {
+  systemCall(SYS_rt_sigprocmask, SIG_SETMASK, &Mask, nullptr, sizeof Mask);
+}
+
+void restoreSignalsAfterWriting(SignalMask Mask) {
+  constexpr SignalMask RaisedByWrites = maskOf(SIGPIPE) | maskOf(SIGXFSZ);
+  // One that the program blocks may have been pending before.
+  const SignalMask Unwanted = RaisedByWrites & ~Mask;
+  const timespec NoWait = {};
+  while (systemCall(SYS_rt_sigtimedwait, &Unwanted, nullptr, &NoWait,
+                    sizeof Unwanted) > 0) {
+  }
+  restoreSignals(Mask);
+}
+
+void unblockSignals(SignalMask Signals) {
+  systemCall(SYS_rt_sigprocmask, SIG_UNBLOCK, &Signals, nullptr,
+             sizeof Signals);
+}
+
+static std::atomic<bool> InSandbox;
+
+void noteSandbox() { InSandbox = true; }
+
+int callWithDescriptors(int (*Function)(void *), void *Argument) {
+  if (isSingleThreaded() || InSandbox)
+    if (const int Error = Function(Argument); Error != EMFILE || InSandbox)
+      return Error;
+
+  alignas(16) static char Stack[size_t{128} << 10];
+  struct Call {
+    int (*Function)(void *);
+    void *Argument;
+    int Error;
+  } Pending = {Function, Argument, 0};
+  const auto Run = [](void *Data) {
+    // This frees a descriptor even if the program is at its limit.
+    systemCall(SYS_close, STDIN_FILENO);
+    auto &What = *static_cast<Call *>(Data);
+    What.Error = What.Function(What.Argument);
+    return 0;
+  };
+  const int SavedErrno = errno;
+  if (clone(Run, Stack + sizeof Stack,
+            CLONE_VM | CLONE_FS | CLONE_SIGHAND | CLONE_THREAD | CLONE_VFORK,
+            &Pending) < 0)
+    Pending.Error = Function(Argument);
+  errno = SavedErrno;
+  return Pending.Error;
+}
+
+} // namespace heapprof::rt::os

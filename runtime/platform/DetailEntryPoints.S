@@ -1,8 +1,0 @@
-//===- DetailEntryPoints.S - What detail code calls -----------------------===//
-
-#include "runtime/platform/Macros.inc"
-
-  .text
-  ENTRY_POINT __heapprof_update_v2, __heapprof_runtime_update_v2, heapprofUpdate, 2
-
-  .section .note.GNU-stack, "", @progbits

@@ -1,0 +1,41 @@
+//===- EhFrame.h - How to step out of one frame -----------------*- C++ -*-===//
+//
+// Reads the call frame information in .eh_frame for one address, and keeps the
+// little that a stack walk needs: where the canonical frame address (CFA) is,
+// and where the caller's frame pointer was saved. The return address is the
+// word below the CFA, and the caller's stack pointer is the CFA itself.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef HEAPPROF_RUNTIME_STACKS_EHFRAME_H
+#define HEAPPROF_RUNTIME_STACKS_EHFRAME_H
+
+#include <cstdint>
+
+namespace heapprof::rt {
+
+struct UnwindRule {
+  enum class Kind : uint8_t {
+    FromFp,    ///< CFA = Fp + CfaOffset.
+    FromSp,    ///< CFA = Sp + CfaOffset.
+    Realigned, ///< CFA = *(Fp - CfaOffset), and Fp was saved at *Fp.
+    Signal,    ///< The kernel saved all registers at Sp.
+    Outermost, ///< There is no caller.
+    Unknown,   ///< There is no rule, or none that fits this form.
+  };
+
+  Kind How = Kind::Unknown;
+  uint32_t CfaOffset = 0;
+  /// Fp was saved at CFA - FpOffset. It is unchanged if this is 0.
+  uint32_t FpOffset = 0;
+
+  bool operator==(const UnwindRule &) const = default;
+};
+
+/// The rule for the instruction that holds \p Address, given its module's
+/// .eh_frame_hdr section.
+UnwindRule decodeUnwindRule(const uint8_t *Index, uintptr_t Address);
+
+} // namespace heapprof::rt
+
+#endif // HEAPPROF_RUNTIME_STACKS_EHFRAME_H

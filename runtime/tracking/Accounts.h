@@ -1,0 +1,172 @@
+//===- Accounts.h - A thread's figures for each context ---------*- C++ -*-===//
+//
+// An account is one context as one thread sees it. An object is counted in full
+// when it ends, at the account of the thread that ends it, so no thread writes
+// another's figures. A dump adds up the accounts of each context.
+//
+// An account for every thread in every context would take too much memory. So
+// only the first thread in a context gets one at once. The others use a
+// *shared* account, under a lock, and get their own if they keep coming back.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef HEAPPROF_RUNTIME_TRACKING_ACCOUNTS_H
+#define HEAPPROF_RUNTIME_TRACKING_ACCOUNTS_H
+
+#include "runtime/arch/Arch.h"
+#include "runtime/shadow/bytes/Usage.h"
+#include "runtime/stacks/Contexts.h"
+#include "runtime/stacks/KnownStacks.h"
+#include "runtime/stacks/Unwinder.h"
+#include "runtime/support/HashMap.h"
+#include "runtime/support/Lock.h"
+#include "runtime/support/Options.h"
+#include "runtime/support/StableArray.h"
+#include "runtime/tracking/Figures.h"
+#include "runtime/tracking/Object.h"
+#include "runtime/tracking/Peak.h"
+#include "runtime/tracking/StackMemo.h"
+
+#include <atomic>
+#include <cstdint>
+
+namespace heapprof::rt {
+
+class AccountCache;
+
+struct Account {
+  // Other threads use this cache line, and no other.
+  /// Null if the account is shared.
+  const AccountCache *Owner;
+  uint32_t Id;
+  ContextId Context;
+  std::atomic<uint64_t> FreedElsewhere;
+  /// See Census.h.
+  std::atomic<uint32_t> Claim;
+  /// These two are for a shared account.
+  Lock Guard;
+  std::atomic<uint32_t> Uses;
+
+  alignas(arch::CacheLineSize) uint64_t Allocated;
+  uint64_t FreedHere;
+  uint64_t Overlaps;
+  Peak::Share Bytes;
+  Figures Ended;
+  /// See raw::Context.
+  uint64_t Growths;
+  uint64_t GrownFromBytes;
+  /// In detail mode, once there is something to put in it.
+  Usage *Bytewise;
+  /// A type that is known to equal the context's.
+  const detail::Type *Announced;
+
+  bool isShared() const { return Owner == nullptr; }
+
+  void noteBirth() {
+    Overlaps +=
+        Allocated - FreedHere != FreedElsewhere.load(std::memory_order_relaxed);
+    ++Allocated;
+  }
+
+  void clear();
+};
+
+/// The accounts of all threads.
+class Accounts {
+public:
+  static Account &get(uint32_t Id) { return All[Id]; }
+
+  /// Whether an account was made before this process was forked.
+  static bool isInherited(uint32_t Id) { return Id < FirstOwn; }
+  /// Whether this process has anything to report that is not its parent's.
+  static bool anyAreOwn() { return !IsForked || All.size() > FirstOwn; }
+  static void restartAfterFork();
+  /// Later accounts will have this ID or a higher one.
+  static uint32_t nextId() { return All.size(); }
+
+  /// Visits the accounts that are not inherited.
+  template <typename Visitor> static void forEach(Visitor Visit) {
+    for (uint32_t Id = FirstOwn; Id < All.size(); ++Id)
+      Visit(All[Id]);
+  }
+
+  /// For a thread without an account in the context. It gets a new one of its
+  /// own, or else the shared one.
+  static Account &choose(const AccountCache &Owner, ContextId Context);
+
+private:
+  static constexpr size_t MaxAccounts = size_t{1} << Object::AccountBits;
+
+  static Account *sharedAccountOf(ContextId Context);
+  static Account &create(const AccountCache *Owner, ContextId Context);
+
+  /// Account 0 is not used.
+  static inline StableArray<Account, MaxAccounts> All;
+  static inline uint32_t FirstOwn = 1;
+  static inline bool IsForked = false;
+};
+
+/// Finds one thread's accounts.
+class AccountCache {
+public:
+  /// \p Flags are those of raw::Context that all of its contexts have.
+  explicit AccountCache(uint32_t Flags = 0) : CommonFlags(Flags) {}
+  [[gnu::always_inline]] Account &forStack(const arch::Frame &Caller,
+                                           const AddressRange &Stack) {
+    if (Generation == Contexts::generation()) [[likely]]
+      if (Account *Known = Recent.find(Caller)) [[likely]]
+        return *Known;
+    return walk(Caller, Stack);
+  }
+
+  Account &forContext(ContextId Context);
+
+  /// Returns this thread's account for the context of an object that it ends,
+  /// or null if the object was inherited.
+  [[gnu::always_inline]] Account *noteEnd(const Object &Dead) {
+    Account &Home = Accounts::get(Dead.Account);
+    if (Home.Owner == this) [[likely]] {
+      ++Home.FreedHere;
+      return &Home;
+    }
+    if (Accounts::isInherited(Dead.Account))
+      return nullptr;
+    Home.FreedElsewhere.fetch_add(1, std::memory_order_relaxed);
+    return &forContext(Home.Context);
+  }
+
+  /// The cache is to serve another thread.
+  void changeStack() { Recent.forget(); }
+
+private:
+  /// The stacks that are alike once each return address is kept only where it
+  /// first appears. A tree of depth N is built on 2^N of them.
+  struct Recursion {
+    /// Later stacks share one context, that of the folded stack.
+    static constexpr unsigned MaxExactStacks = 64;
+
+    unsigned NumStacks;
+    /// Contexts::Overflow until it is needed.
+    ContextId Folded;
+  };
+
+  Account &walk(arch::Frame Caller, AddressRange Stack);
+  Account &forNewStack(arch::Frame Caller, AddressRange Stack, StackKey Key);
+  ContextId contextOf(arch::Frame Caller, AddressRange Stack);
+  ContextId contextOf(std::span<const uintptr_t> Addresses, uint32_t Flags);
+
+  /// That of the entries that are keyed by a stack.
+  uint64_t Generation = 0;
+  StackMemo Recent;
+  HashMap<StackKey, Account *> ByStack;
+  HashMap<NumberKey, Account *> ByContext;
+  HashMap<StackKey, Recursion *> ByFoldedStack;
+  Arena Recursions;
+  /// Room for a stack, and for its folded form.
+  uintptr_t *Scratch = nullptr;
+  uint32_t CommonFlags;
+};
+
+} // namespace heapprof::rt
+
+#endif // HEAPPROF_RUNTIME_TRACKING_ACCOUNTS_H
