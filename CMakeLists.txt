@@ -17,6 +17,9 @@ if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
 endif()
 
+string(COMPARE EQUAL "${CMAKE_BUILD_TYPE}" Debug is_debug)
+option(HEAPPROF_ASSERTIONS "Check the runtime's invariants" ${is_debug})
+
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)

@@ -77,13 +77,14 @@ EXPORT void *memalign(size_t Alignment, size_t Size) noexcept {
 }
 
 EXPORT void *valloc(size_t Size) noexcept {
-  return backend::allocateAligned(Size, PageSize);
+  return backend::allocateAligned(Size, heapprof::PageSize);
 }
 
 EXPORT void *pvalloc(size_t Size) noexcept {
   return Size > PTRDIFF_MAX
              ? outOfMemory()
-             : backend::allocateAligned(alignUp(Size, PageSize), PageSize);
+             : backend::allocateAligned(alignUp(Size, heapprof::PageSize),
+                                        heapprof::PageSize);
 }
 
 EXPORT size_t malloc_usable_size(void *Block) noexcept {

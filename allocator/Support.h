@@ -3,6 +3,8 @@
 #ifndef HEAPPROF_ALLOCATOR_SUPPORT_H
 #define HEAPPROF_ALLOCATOR_SUPPORT_H
 
+#include "format/AddressSpace.h"
+
 #include <algorithm>
 #include <cerrno>
 #include <cstddef>
@@ -19,10 +21,8 @@ namespace heapprof::alloc {
 constexpr size_t KiB = 1024;
 constexpr size_t MiB = 1024 * KiB;
 constexpr size_t MinAlignment = alignof(std::max_align_t);
-constexpr size_t PageSize = 4 * KiB;
 constexpr size_t HugePageSize = 2 * MiB;
-/// mmap returns no higher address to a caller that does not ask for one.
-constexpr size_t AddressSpaceSize = size_t{1} << 47;
+constexpr size_t AddressSpaceSize = size_t{1} << AddressBits;
 
 constexpr uintptr_t alignDown(uintptr_t Value, size_t Alignment) {
   return Value & ~(Alignment - 1);

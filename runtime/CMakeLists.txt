@@ -11,6 +11,10 @@ target_compile_options(heapprof-freestanding INTERFACE
     -fno-sanitize=all -fno-lto -U_FORTIFY_SOURCE
     -U_GLIBCXX_ASSERTIONS>)
 
+if(HEAPPROF_ASSERTIONS)
+  target_compile_definitions(heapprof-freestanding INTERFACE HEAPPROF_ASSERTIONS)
+endif()
+
 function(heapprof_add_runtime name kind)
   add_library(${name} ${kind} ${ARGN})
   target_link_libraries(${name} PRIVATE heapprof-freestanding)
@@ -23,61 +27,25 @@ function(heapprof_add_runtime name kind)
   endif()
 endfunction()
 
-set(core
-  interpose/Api.cpp
-  support/Options.cpp
-  output/Caveats.cpp
-  output/OutputPath.cpp
-  output/RawWriter.cpp
-  output/Run.cpp
-  output/Snapshot.cpp
-  os/Clock.cpp
-  stacks/EhFrame.cpp
-  os/File.cpp
-  os/Memory.cpp
-  os/Modules.cpp
-  os/Process.cpp
-  os/Signals.cpp
-  stacks/Unwinder.cpp
-  shadow/bytes/ByteCounts.cpp
-  shadow/bytes/ByteReader.cpp
-  shadow/bytes/ByteUpdates.cpp
-  shadow/bytes/Planes.cpp
-  shadow/bytes/RegionSlots.cpp
-  shadow/bytes/Spills.cpp
-  shadow/Stripes.cpp
-  support/Arena.cpp
-  support/CardTable.cpp
-  tracking/Census.cpp
-  stacks/Contexts.cpp
-  counting/ByteCounting.cpp
-  tracking/ObjectTable.cpp
-  tracking/Pools.cpp
-  tracking/Sampler.cpp
-  tracking/Accounts.cpp
-  tracking/StackMemo.cpp
-  tracking/Tally.cpp
-  tracking/Thread.cpp
-  tracking/Timeline.cpp
-  tracking/Tracker.cpp
-  shadow/bytes/Usage.cpp
-  tracking/World.cpp
-  interpose/DumpThread.cpp)
-
-heapprof_add_runtime(heapprof-rt-core OBJECT ${core}
+file(GLOB core CONFIGURE_DEPENDS
+  os/*.cpp support/*.cpp stacks/*.cpp tracking/*.cpp output/*.cpp)
+list(FILTER core EXCLUDE REGEX DynamicSymbols)
+file(GLOB shadow CONFIGURE_DEPENDS shadow/*.cpp shadow/*/*.cpp)
+heapprof_add_runtime(heapprof-rt-core OBJECT ${core} ${shadow}
   arch/x86_64/CountFunctions.S
   arch/x86_64/EntryPoints.S
-  shadow/granules/GranuleCounts.cpp)
+  counting/GranuleCounting.cpp)
 
 set(interceptors
-  interpose/Startup.cpp
+  interpose/Api.cpp
+  interpose/DumpThread.cpp
   interpose/Interceptor.cpp
   interpose/Libraries.cpp
   interpose/Malloc.cpp
   interpose/Process.cpp
   interpose/Signals.cpp
+  interpose/Startup.cpp
   interpose/Threads.cpp)
-
 set(extensions
   interpose/extensions/Jemalloc.cpp
   interpose/extensions/Mimalloc.cpp
@@ -128,11 +96,13 @@ heapprof_add_runtime(heapprof_rt_shared STATIC
 
 # Detail mode links one of these as well.
 heapprof_add_runtime(heapprof_rt_detail STATIC
+  counting/ByteCounting.cpp counting/ContextTypes.cpp
   interpose/DetailApi.cpp arch/x86_64/DetailEntryPoints.S)
 heapprof_add_runtime(heapprof_rt_shared_detail STATIC arch/x86_64/DetailThunks.S)
 
 add_library(heapprof_preload SHARED
-  ${core} ${interceptors} ${dynamic} interpose/Preload.cpp)
+  ${core} ${interceptors} ${dynamic}
+  counting/NoCounting.cpp interpose/Preload.cpp)
 target_link_libraries(heapprof_preload PRIVATE heapprof-freestanding)
 target_compile_definitions(heapprof_preload PRIVATE HEAPPROF_PRELOAD)
 target_compile_options(heapprof_preload PRIVATE

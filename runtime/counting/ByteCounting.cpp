@@ -1,38 +1,15 @@
-//===- ByteCounting.cpp - Detail mode's part in tracking ------------------===//
+//===- ByteCounting.cpp - The policy of detail mode -----------------------===//
 
 #include "runtime/counting/ByteCounting.h"
-
-#include "runtime/shadow/granules/GranuleCounts.h"
-#include "runtime/tracking/Census.h"
-#include "runtime/tracking/Pools.h"
-#include "runtime/tracking/Tracker.h"
-#include "runtime/tracking/World.h"
+#include "runtime/counting/ContextTypes.h"
+#include "runtime/counting/Policies.h"
+#include "runtime/tracking/FastPaths.h"
 
 namespace heapprof::rt {
 
-/// By context. These are copies, as a library may be unloaded.
-static std::atomic<const detail::Type *> *Types;
-
-void Detail::start() {
-  ByteCounts::start();
-  Types = static_cast<decltype(Types)>(
-      mapOrDie((ContextLimit::Max + 1) * sizeof *Types));
-}
-
-const detail::Type *Detail::typeOf(ContextId Id) {
-  return Types[Id].load(std::memory_order_acquire);
-}
-
-void Detail::began(Thread &Own, uintptr_t Address, size_t Size, Account &Here,
-                   Usage::Kind Which) {
-  if (Which == Usage::Kind::Pool) {
-    ByteCounts::park(Address, Size);
-  } else {
-    ByteCounts::clear(Address, Size);
-    // Only code without detail uses these.
-    GranuleCounts::clear(Granules::covering(Address, Size));
-  }
-  Own.Untyped = {Address, Size, &Here};
+static ByteReader readerOf(const Object &Any, Origin From) {
+  return {Any.Address, From == Origin::Heap ? ByteReader::Object::Heap
+                                            : ByteReader::Object::Pool};
 }
 
 /// Touched and OnlyWritten are shares of the bytes that this process asked for.
@@ -55,12 +32,12 @@ void Detail::began(Thread &Own, uintptr_t Address, size_t Size, Account &Here,
   return Accesses;
 }
 
-[[gnu::always_inline]] static inline uint64_t add(const Object &Any,
-                                                  ByteReader &Reader,
-                                                  uint64_t PlainAccesses,
-                                                  Usage &Sum, Arena &Memory) {
+/// Returns the accesses, with the \p PlainAccesses of code without detail.
+[[gnu::always_inline]] static inline uint64_t
+addCounts(const Object &Any, ByteReader &Reader, uint64_t PlainAccesses,
+          Usage &Sum, Arena &Memory) {
   const detail::Type *Shape =
-      Detail::typeOf(Accounts::get(Any.Account).Context);
+      ContextTypes::of(Accounts::get(Any.Account).Context);
   Sum.Totals.PlainAccesses += PlainAccesses;
   return PlainAccesses + (Any.UsesSlack || Accounts::isInherited(Any.Account)
                               ? addUnusual(Any, Reader, Shape, Sum, Memory)
@@ -80,71 +57,124 @@ static ByteReader::PoolObject firstPoolObjectIn(AddressRange Range) {
   return {{Found->Address, Found->Address + Found->Size}, bytesTakenBy(*Found)};
 }
 
-uint64_t Detail::read(const Object &Live, uint64_t PlainAccesses,
-                      Usage::Kind Which, Usage &Sum, Arena &Memory,
-                      PoolState State) {
-  ByteReader Reader(Live.Address, Which);
+/// A census reads pool objects without their locks, since nobody changes them
+/// meanwhile, and a thread that has crashed may hold one.
+enum class PoolState : bool { Changing, Frozen };
+
+/// Adds an object to any sum, without the live pool objects within it, and
+/// changes nothing else.
+static uint64_t readLive(const Object &Live, uint64_t PlainAccesses,
+                         Origin From, Usage &Sum, Arena &Memory,
+                         PoolState State) {
+  ByteReader Reader = readerOf(Live, From);
   if (Pools::areInUse())
     Reader.leaveOut(State == PoolState::Frozen
                         ? firstPoolObjectIn<Pools::firstFrozenIn>
                         : firstPoolObjectIn<Pools::firstIn>,
                     Tracker::extentOf(Live));
-  return add(Live, Reader, PlainAccesses, Sum, Memory);
-}
-
-static Usage &usageAt(Account &Here, Arena &Memory) {
-  if (!Here.Bytewise)
-    Here.Bytewise = Memory.allocate<Usage>();
-  return *Here.Bytewise;
+  return addCounts(Live, Reader, PlainAccesses, Sum, Memory);
 }
 
 /// The thread's account for the context of an object.
-static Account &accountOf(Thread &Own, const Object &Any, Usage::Kind Which) {
+static Account &accountOf(Thread &Own, const Object &Any, Origin From) {
   AccountCache &Cache =
-      Which == Usage::Kind::Pool ? Own.PoolAccounts : Own.HeapAccounts;
+      From == Origin::Pool ? Own.PoolAccounts : Own.HeapAccounts;
   Account &Home = Accounts::get(Any.Account);
   return Home.Owner == &Cache ? Home : Cache.forContext(Home.Context);
 }
 
-uint64_t Detail::ended(Thread &Own, const Object &Dead, uint64_t PlainAccesses,
-                       Usage::Kind Which) {
-  ByteReader Reader(Dead.Address, Which);
-  Account &Here = accountOf(Own, Dead, Which);
+/// Reads an object straight into that account.
+[[gnu::always_inline]] static inline uint64_t readEnded(Thread &Own,
+                                                        const Object &Dead,
+                                                        uint64_t PlainAccesses,
+                                                        Origin From) {
+  ByteReader Reader = readerOf(Dead, From);
+  Account &Here = accountOf(Own, Dead, From);
   const AccountUpdate Guard(Here);
-  const uint64_t Accesses =
-      add(Dead, Reader, PlainAccesses, usageAt(Here, Own.Memory), Own.Memory);
-  if (Which == Usage::Kind::Heap)
-    ByteCounts::release(Dead.Address, Dead.Size);
-  return Accesses;
+  return addCounts(Dead, Reader, PlainAccesses, orNew(Here.Details, Own.Memory),
+                   Own.Memory);
 }
 
-void Detail::reallocated(Thread &Own, const Object &Old, uintptr_t New,
-                         size_t Size) {
-  Own.ReallocatingUse.Totals.Reallocated = New != 0;
-  Account &Here = accountOf(Own, Old, Usage::Kind::Heap);
+/// Adds to that account what was read earlier.
+static void addEnded(Thread &Own, const Object &Dead, const Usage &Read,
+                     Origin From) {
+  Account &Here = accountOf(Own, Dead, From);
   const AccountUpdate Guard(Here);
-  usageAt(Here, Own.Memory).add(Own.ReallocatingUse, Own.Memory);
+  orNew(Here.Details, Own.Memory).add(Read, Own.Memory);
+}
+
+void ByteCounting::restartAfterFork() {
+  GranuleCounting::restartAfterFork();
+  ByteCounts::restartAfterFork();
+}
+
+void ByteCounting::prefetch(uintptr_t Address) {
+  GranuleCounting::prefetch(Address);
+  ByteCounts::prefetch(Address);
+}
+
+void ByteCounting::begin(Thread &Own, AddressRange Block, Account &Here) {
+  ByteCounts::clear(Block.Begin, Block.size());
+  GranuleCounting::begin(Own, Block, Here);
+  orNew(Own.Details, Own.Memory).Untyped = {Block.Begin, Block.size(), &Here};
+}
+
+uint64_t ByteCounting::end(Thread &Own, const Object &Dead) {
+  return readEnded(Own, Dead, accessesOf(Dead), Origin::Heap);
+}
+
+void ByteCounting::release(const Object &Dead) {
+  GranuleCounting::release(Dead);
+  ByteCounts::release(Dead.Address, Dead.Size);
+}
+
+uint64_t ByteCounting::beforeRealloc(Thread &Own, const Object &Old) {
+  Usage &Read = orNew(Own.Details, Own.Memory).Reallocating;
+  Read.clear();
+  return readLive(Old, accessesOf(Old), Origin::Heap, Read, Own.Memory,
+                  PoolState::Changing);
+}
+
+void ByteCounting::afterRealloc(Thread &Own, const Object &Old,
+                                AddressRange New) {
+  Usage &Read = Own.Details->Reallocating;
+  Read.Totals.Reallocated = New.Begin != 0;
+  addEnded(Own, Old, Read, Origin::Heap);
   // Another thread might have the old addresses by now, and need their counts.
-  if ((New != Old.Address || Size < Old.Size) && os::isSingleThreaded())
+  if ((New.Begin != Old.Address || New.size() < Old.Size) &&
+      os::isSingleThreaded())
     ByteCounts::release(Old.Address, Old.Size);
 }
 
-void Detail::returnToArena(const Object &Dead, uint64_t Accesses) {
-  ByteCounts::wipe(Dead.Address, Dead.Size);
-  PoolShares::add(Dead.Address, {Accesses, bytesTakenBy(Dead)});
+bool ByteCounting::extend(const Object &Live, size_t Usable) {
+  GranuleCounting::extend(Live, Usable);
+  ByteCounts::clear(Live.Address + Live.Size, Usable - Live.Size);
+  return true;
 }
 
-uint64_t Detail::endedAroundOthers(Thread &Own, const Object &Dead) {
+void ByteCounting::beginInPool(Thread &Own, AddressRange Carved,
+                               Account &Here) {
+  ByteCounts::park(Carved.Begin, Carved.size());
+  orNew(Own.Details, Own.Memory).Untyped = {Carved.Begin, Carved.size(), &Here};
+}
+
+uint64_t ByteCounting::endInPool(Thread &Own, const Object &Dead) {
+  const uint64_t Accesses =
+      readEnded(Own, Dead, /*PlainAccesses=*/0, Origin::Pool);
+  ByteCounts::wipe(Dead.Address, Dead.Size);
+  PoolShares::add(Dead.Address, {Accesses, bytesTakenBy(Dead)});
+  return Accesses;
+}
+
+uint64_t ByteCounting::endAroundOthers(Thread &Own, const Object &Dead) {
   // Reading takes the locks of pool objects, which come before that of an
   // account.
-  Own.Scratch.clear();
-  const uint64_t Accesses = read(Dead, /*PlainAccesses=*/0, Usage::Kind::Pool,
-                                 Own.Scratch, Own.Memory);
-  {
-    Account &Here = accountOf(Own, Dead, Usage::Kind::Pool);
-    const AccountUpdate Guard(Here);
-    usageAt(Here, Own.Memory).add(Own.Scratch, Own.Memory);
-  }
+  Usage &Read = orNew(Own.Details, Own.Memory).Scratch;
+  Read.clear();
+  const uint64_t Accesses = readLive(Dead, /*PlainAccesses=*/0, Origin::Pool,
+                                     Read, Own.Memory, PoolState::Changing);
+  addEnded(Own, Dead, Read, Origin::Pool);
+
   const uintptr_t End = Dead.Address + Dead.Size;
   for (uintptr_t Gap = Dead.Address, From = Gap; Gap < End;) {
     const ByteReader::PoolObject Kept =
@@ -158,59 +188,86 @@ uint64_t Detail::endedAroundOthers(Thread &Own, const Object &Dead) {
   return Accesses;
 }
 
-static bool fits(const detail::Type &Shape, uint64_t Size) {
-  using enum detail::Type::Shape;
-  if (Size < Shape.Prefix)
-    return false;
-  Size -= Shape.Prefix;
-  if (Shape.Form == Array)
-    return Size % Shape.Size == 0;
-  return Shape.Form == Header ? Size >= Shape.Size : Size == Shape.Size;
+bool ByteCounting::isUsed(AddressRange Range) const {
+  return GranuleCounting::isUsed(Range) || ByteCounts::isUsed(Range) ||
+         Pools::areInUse();
 }
 
-bool Detail::mayAnnounceType(const Thread &Other, Arena &Scratch) {
-  const auto [Address, Size, Home] = Other.Untyped;
-  if (!Home || !Other.isInUse() || &Other == Thread::attached())
+uint64_t ByteCounting::read(const Object &Live, Origin From, CountDetails *&Sum,
+                            Arena &Memory) {
+  return readLive(Live, GranuleCounting::read(Live, From, Sum, Memory), From,
+                  orNew(Sum, Memory), Memory, PoolState::Frozen);
+}
+
+void ByteCounting::add(CountDetails *&Sum, const CountDetails &More,
+                       Arena &Memory) {
+  orNew(Sum, Memory).add(More, Memory);
+}
+
+/// Whether a stopped thread may be about to announce the type of its newest
+/// object, and has not used that yet.
+static bool mayAnnounceType(const Thread &Stopped, Arena &Scratch) {
+  const auto [Address, Size, Home] = Stopped.Details->Untyped;
+  if (!Home || !Stopped.isInUse() || &Stopped == Thread::attached())
     return false;
   const bool IsPool =
       (Contexts::All[Home->Context].Flags & raw::Context::Pool) != 0;
   const std::optional<Object> Live =
       IsPool ? Pools::firstFrozenIn({Address, Address + 1})
              : Tracker::objects().find(Address);
-  const detail::Type *Shape = typeOf(Home->Context);
-  Usage Unused = {};
-  return Live && Live->Account == Home->Id && Shape && fits(*Shape, Size) &&
-         read(*Live, IsPool ? 0 : Tracker::accessesOf(*Live),
-              IsPool ? Usage::Kind::Pool : Usage::Kind::Heap, Unused, Scratch,
-              PoolState::Frozen) == 0;
+  const detail::Type *Shape = ContextTypes::of(Home->Context);
+  CountDetails *Unused = nullptr;
+  return Live && Live->Account == Home->Id && Shape &&
+         ContextTypes::fits(*Shape, Size) &&
+         ThePolicy->read(*Live, IsPool ? Origin::Pool : Origin::Heap, Unused,
+                         Scratch) == 0;
 }
 
-/// Whether \p Shape is, or now becomes, the type of the context.
-static bool adopt(ContextId Id, const detail::Type &Shape, Arena &Memory) {
-  const std::string_view Bytes = Detail::bytesOf(&Shape);
-  const detail::Type *Known = Detail::typeOf(Id);
-  if (!Known) {
-    char *Copy = Memory.allocate<char>(Bytes.size());
-    std::ranges::copy(Bytes, Copy);
-    if (Types[Id].compare_exchange_strong(
-            Known, reinterpret_cast<const detail::Type *>(Copy)))
-      return true;
+void ByteCounting::addThread(const Thread &Stopped, Tally &Sums) {
+  if (!Stopped.Details)
+    return;
+  const auto SumOf = [&](const Account &Home) -> Usage & {
+    return orNew(Sums.Totals[Home.Context].Details, Sums.Memory);
+  };
+  // While an object is unused, it adds nothing to the fields whatever its type.
+  if (mayAnnounceType(Stopped, Sums.Memory))
+    ++SumOf(*Stopped.Details->Untyped.Home).TypedObjects;
+  if (Stopped.Reallocating)
+    SumOf(Accounts::get(Stopped.Reallocating->Record.Account))
+        .add(Stopped.Details->Reallocating, Sums.Memory);
+}
+
+void ByteCounting::finish(Tally &Sums) {
+  Sums.HasUsages = true;
+  for (ContextId Id = 0; Id < Sums.Totals.size(); ++Id) {
+    Tally::ContextTotals &Sum = Sums.Totals[Id];
+    // A forked child may have used an inherited arena through its pool alone.
+    if (Sum.isEmpty() &&
+        (!Sum.Details || (Sum.Details->Shared.PoolAccesses == 0 &&
+                          Sum.Details->Shared.PoolBytes == 0)))
+      continue;
+    Usage &Bytes = orNew(Sum.Details, Sums.Memory);
+    auto &Stored = *Sums.Memory.allocate<Tally::ByteUsage>();
+    const detail::Type *Shape = ContextTypes::of(Id);
+    if (Shape && Bytes.TypedObjects != Sum.All.Total.Objects) {
+      Stored.Header.Flags = raw::Usage::NoOffsets;
+    } else {
+      Stored.Type = ContextTypes::bytesOf(Shape);
+      Stored.Stretches = Bytes.stretches(Shape, Sums.Memory);
+    }
+    Stored.Header.Totals = Bytes.Totals;
+    Stored.Header.NumStretches = Stored.Stretches.size();
+    Stored.Header.Shared = Bytes.Shared;
+    Sum.Usage = &Stored;
   }
-  return Detail::bytesOf(Known) == Bytes;
 }
 
-void Detail::announceType(Thread &Own, uintptr_t Address,
-                          const detail::Type &Shape) {
-  const World::Update Guard(Own);
-  Account *Here = Own.Untyped.Home;
-  if (!Here || Own.Untyped.Address != Address || !fits(Shape, Own.Untyped.Size))
-    return;
-  Own.Untyped = {};
-  const AccountUpdate AccountGuard(*Here);
-  if (Here->Announced != &Shape && !adopt(Here->Context, Shape, Own.Memory))
-    return;
-  Here->Announced = &Shape;
-  ++usageAt(*Here, Own.Memory).TypedObjects;
+void startByteCounting() {
+  static constinit ByteCounting Policy;
+  GranuleCounts::start();
+  ByteCounts::start();
+  ContextTypes::start();
+  Tracker::start(Policy);
 }
 
 } // namespace heapprof::rt

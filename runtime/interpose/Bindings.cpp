@@ -234,7 +234,7 @@ void warnOfLateModules() { warnOfLateModules(0, 0); }
 
 UnloadScope::UnloadScope() {
   ++NumUnloading;
-  warnOfLateModules(1, World::PatienceMicroseconds);
+  warnOfLateModules(1, World::TimeoutMicroseconds);
 }
 
 UnloadScope::~UnloadScope() { --NumUnloading; }

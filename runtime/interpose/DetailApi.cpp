@@ -6,11 +6,16 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "runtime/counting/ByteCounting.h"
+#include "runtime/counting/ContextTypes.h"
+#include "runtime/counting/Policies.h"
 #include "runtime/interpose/Interceptor.h"
+#include "runtime/shadow/bytes/ByteCounts.h"
 #include "runtime/shadow/bytes/Spills.h"
 
 namespace heapprof::rt {
+
+// NOLINTNEXTLINE(misc-use-internal-linkage): Startup.cpp refers to it weakly.
+void startDetailMode() { startByteCounting(); }
 
 #define DETAIL_FUNCTION(Name, Symbol, Exported, ...)                           \
   extern "C" void Name(__VA_ARGS__) asm(Symbol);                               \
@@ -53,7 +58,7 @@ DETAIL_FUNCTION(countLanes, HEAPPROF_LANES_FUNCTION, lanes_v2,
 DETAIL_FUNCTION(announceType, HEAPPROF_TYPE_FUNCTION, type_v2,
                 uintptr_t Address, const detail::Type *Shape) {
   if (const ThreadScope Own; Own)
-    Detail::announceType(*Own, Address, *Shape);
+    ContextTypes::announce(*Own, Address, *Shape);
 }
 // NOLINTEND(*-identifier-naming)
 

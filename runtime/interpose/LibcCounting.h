@@ -1,56 +1,29 @@
-//===- LibcCounting.h - Counts each libc call once --------------*- C++ -*-===//
-//
-// A shared libc calls its own functions directly. In a static one, --wrap also
-// catches `strdup`'s call to `memcpy`, and calls made before libc has set up
-// thread-local storage. Neither may count.
-//
-//===----------------------------------------------------------------------===//
+//===- LibcCounting.h - Counts the operands of libc calls -------*- C++ -*-===//
 
 #ifndef HEAPPROF_RUNTIME_INTERPOSE_LIBCCOUNTING_H
 #define HEAPPROF_RUNTIME_INTERPOSE_LIBCCOUNTING_H
 
+#include "runtime/interpose/InLibcScope.h"
 #include "runtime/interpose/Interceptor.h"
+#include "runtime/shadow/bytes/ByteCounts.h"
 #include "runtime/shadow/granules/GranuleCounts.h"
-
-#include <utility>
 
 namespace heapprof::rt {
 
-/// Marks the calling thread as being within a counted libc function, or not.
-class InLibcScope {
-public:
-#ifdef HEAPPROF_STATIC
-  explicit InLibcScope(bool Within) {
-    if (Started)
-      Outer = std::exchange(Inside, Within);
-  }
-  ~InLibcScope() {
-    if (Started)
-      Inside = Outer;
-  }
-  static bool mayCount() { return Started && !Inside; }
-#else
-  explicit InLibcScope(bool) {}
-  static bool mayCount() { return true; }
-#endif
-
-  InLibcScope(const InLibcScope &) = delete;
-  InLibcScope &operator=(const InLibcScope &) = delete;
-
-  static void start() { Started = true; }
-
-private:
-  static inline bool Started = false;
-  static inline thread_local bool Inside = false;
-  [[maybe_unused]] bool Outer = false;
-};
-
 using enum detail::Plane;
 
+/// Counts one operand of a block operation. It never loses counts to a race.
 [[gnu::always_inline]] inline void countBlock(detail::Plane Use,
                                               const void *Begin, size_t Bytes) {
-  if (InLibcScope::mayCount())
-    GranuleCounts::countBlock(Begin, Bytes, Use);
+  const auto Address = reinterpret_cast<uintptr_t>(Begin);
+  if (!InLibcScope::mayCount() ||
+      GranuleCounts::tryToCountBlock(Address, Bytes))
+    return;
+  if (Planes::areActive())
+    ByteCounts::countBlock(Address, Bytes, Use);
+  else
+    GranuleCounts::add(Address >> shadow::GranuleShift,
+                       shadow::blockAccesses(Bytes));
 }
 
 template <typename Result, typename... Parameters>

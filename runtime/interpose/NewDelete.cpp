@@ -10,8 +10,8 @@
 
 #include "runtime/interpose/Interceptor.h"
 #include "runtime/interpose/Malloc.h"
-#include "runtime/output/Caveats.h"
 #include "runtime/os/Modules.h"
+#include "runtime/output/Caveats.h"
 
 #include <bit>
 #include <cstdlib>
@@ -19,8 +19,8 @@
 #include <new>
 
 using namespace heapprof;
-using arch::Frame;
-using os::LoadedModule;
+using rt::arch::Frame;
+using rt::os::LoadedModule;
 using std::align_val_t;
 using std::nothrow_t;
 
@@ -46,7 +46,7 @@ private:
   /// malloc.
   [[gnu::cold]] static void *lookUp(const char *Symbol) {
     // In a static executable dlsym would fail, and allocate its message.
-    if (!os::isDynamicallyLinked())
+    if (!rt::os::isDynamicallyLinked())
       return nullptr;
     void *Found = dlsym(RTLD_NEXT, Symbol);
     if (!Found) {
@@ -84,7 +84,7 @@ static void lookUpReplacements(int, char **, char **) {
   LibraryAlignedDelete.get();
 
   // An allocator's archive has its own operator, which does not call malloc.
-  if (!os::isDynamicallyLinked() && !rt::allocatorIsGlibc() &&
+  if (!rt::os::isDynamicallyLinked() && !rt::allocatorIsGlibc() &&
       !rt::Contexts::isInterceptor(reinterpret_cast<uintptr_t>(
           static_cast<void *(*)(size_t)>(operator new))))
     rt::Caveats::warn(

@@ -3,11 +3,10 @@
 #include "runtime/interpose/Signals.h"
 
 #include "runtime/interpose/DumpThread.h"
+#include "runtime/interpose/InLibcScope.h"
 #include "runtime/interpose/Interceptor.h"
-#include "runtime/interpose/LibcCounting.h"
 #include "runtime/os/Signals.h"
 #include "runtime/output/Run.h"
-#include "runtime/shadow/bytes/Spills.h"
 #include "runtime/support/Options.h"
 #include "runtime/tracking/Thread.h"
 
@@ -99,7 +98,7 @@ INTERCEPTOR_CODE static void onHandled(int Signal, siginfo_t *Info,
     setDefaultAction(Signal);
   {
     const InLibcScope Scope(false);
-    const Spills::InSignalHandler Careful;
+    const os::InSignalHandler Handling;
     // The kernel, too, passes all three arguments to either kind of handler.
     reinterpret_cast<Handler *>(Program.Function)(Signal, Info, Context);
   }

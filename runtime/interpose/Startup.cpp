@@ -16,17 +16,16 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "runtime/counting/ByteCounting.h"
+#include "runtime/counting/Policies.h"
 #include "runtime/interpose/Bindings.h"
 #include "runtime/interpose/DumpThread.h"
+#include "runtime/interpose/InLibcScope.h"
 #include "runtime/interpose/Interceptor.h"
-#include "runtime/interpose/LibcCounting.h"
 #include "runtime/interpose/Malloc.h"
 #include "runtime/interpose/Signals.h"
 #include "runtime/os/Modules.h"
 #include "runtime/output/Caveats.h"
 #include "runtime/output/Run.h"
-#include "runtime/shadow/granules/GranuleCounts.h"
 #include "runtime/support/Diagnostics.h"
 #include "runtime/support/Options.h"
 #include "runtime/tracking/Tracker.h"
@@ -51,15 +50,20 @@ namespace heapprof::rt {
     [] { run::dump(run::Occasion::Exit); };
 #endif
 
-/// Only a program that was linked for detail mode has this.
-extern "C" [[gnu::weak, gnu::visibility("hidden")]] void
-detailMarker() asm(HEAPPROF_TYPE_FUNCTION);
+/// Only a program that was linked with DetailApi.cpp has this.
+[[gnu::weak, gnu::visibility("hidden")]] void startDetailMode();
+
+static bool countsBytes() {
+  return !IsPreloaded && &startDetailMode != nullptr;
+}
 
 static void startTables() {
-  GranuleCounts::start();
-  if (!IsPreloaded && &detailMarker != nullptr)
-    Detail::start();
-  Tracker::start();
+  if constexpr (IsPreloaded)
+    startWithoutCounting();
+  else if (countsBytes())
+    startDetailMode();
+  else
+    startGranuleCounting();
   os::Clock::start();
 }
 
@@ -87,7 +91,7 @@ static void startWithLibc(int, char **, char **Environment) {
   const ThreadScope Untracked;
   os::rememberStandardError();
   TheOptions.read(Environment);
-  if (TheOptions.SampleBytes != 0 && Detail::isActive()) {
+  if (TheOptions.SampleBytes != 0 && countsBytes()) {
     say("warning: HEAPPROF_OPTIONS: ignoring sample_bytes, as detail mode "
         "tracks every object");
   } else if (TheOptions.SampleBytes != 0) {
@@ -148,7 +152,7 @@ LIST_ENTRY_POINT(__heapprof_runtime_add_v2);
 
 /// Being an ifunc's resolver is what makes this run during relocation.
 extern "C" [[gnu::used]] StartFunction *heapprofStartTables() {
-  if (Stripes::size() == 0) {
+  if (!ThePolicy) {
     startTables();
 #ifndef HEAPPROF_STATIC
     // A static libc allocates before it can say which module an address is in.

@@ -20,6 +20,7 @@ struct AddressRange {
   uintptr_t Begin = 0;
   uintptr_t End = 0;
 
+  uintptr_t size() const { return End - Begin; }
   bool contains(uintptr_t Address) const {
     return Address - Begin < End - Begin;
   }

@@ -24,6 +24,20 @@ bool putOffSignal(int Signal, const siginfo_t *Info, void *Context);
 /// nothing.
 void dieOfSignal(int Signal, const siginfo_t *Info);
 
+/// Spans a call of one of the program's own handlers.
+class InSignalHandler {
+public:
+  InSignalHandler() { ++Depth; }
+  InSignalHandler(const InSignalHandler &) = delete;
+  InSignalHandler &operator=(const InSignalHandler &) = delete;
+  ~InSignalHandler() { --Depth; }
+
+  static bool isActive() { return Depth != 0; }
+
+private:
+  static inline thread_local unsigned Depth = 0;
+};
+
 void signalMainThread(int Signal);
 
 /// Large, as a handler of the program's that asks for an alternate stack

@@ -2,10 +2,9 @@
 
 #include "runtime/output/Caveats.h"
 
-#include "runtime/shadow/Stripes.h"
 #include "runtime/support/Arena.h"
 #include "runtime/support/Diagnostics.h"
-#include "runtime/support/Flavor.h"
+#include "runtime/tracking/CountingPolicy.h"
 
 #include <atomic>
 #include <new>
@@ -46,7 +45,7 @@ std::span<const Caveat> Caveats::forDump(bool CensusIsExact) {
   for (const Entry *Each = Newest; Each && Count < MaxCaveats;
        Each = Each->Older)
     All[Count++] = Each->Value;
-  if (!IsPreloaded && Stripes::mayHaveRaced())
+  if (ThePolicy->mayHaveRaced())
     All[Count++] = {
         "shared_counters",
         "some threads shared counters, so access counts may be off where "

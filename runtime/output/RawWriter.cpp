@@ -2,7 +2,6 @@
 
 #include "runtime/output/RawWriter.h"
 
-#include "runtime/counting/ByteCounting.h"
 #include "runtime/output/Caveats.h"
 #include "runtime/stacks/Contexts.h"
 
@@ -95,46 +94,27 @@ static void forEachLevel(const Series &History, uint64_t DurationNs,
                        static_cast<uint64_t>(Bytes[Index])});
 }
 
-template <typename Visitor>
-static void forEachStretch(const Snapshot::ContextTotals &Sum, Visitor Visit) {
-  raw::Stretch Current = {};
-  for (uint32_t Offset = 0; Offset < Sum.NumOffsets; ++Offset) {
-    const uint64_t Reads = Sum.Bytewise->usesAt(detail::Plane::Read, Offset);
-    const uint64_t Writes = Sum.Bytewise->usesAt(detail::Plane::Write, Offset);
-    if (Offset != 0 && (Reads != Current.Reads || Writes != Current.Writes))
-      Visit(std::exchange(Current, {}));
-    Current = {Current.Length + 1, Reads, Writes};
-  }
-  if (Current.Reads != 0 || Current.Writes != 0)
-    Visit(Current);
-}
-
 static raw::Context toRaw(Contexts::Context Stack,
                           const Snapshot::ContextTotals &Sum) {
   const Figures::Scalars &Total = Sum.All.Total;
-  return {
-      .Leaf = Stack.Leaf,
-      .Flags = Stack.Flags |
-               (Sum.AllocatingAccounts > 1 ? raw::Context::ManyThreads : 0),
-      .NumSizeBuckets = countBuckets(Sum.All.Sizes),
-      .NumLifetimeBuckets = countBuckets(Sum.All.Lifetimes),
-      .Allocations = Total.Objects,
-      .Bytes = Total.Bytes,
-      .Size = Total.SizeRange.range(),
-      .Accesses = Total.Accesses,
-      .ObjectAccesses = Total.AccessRange.range(),
-      .LifetimeNsLow = static_cast<uint64_t>(Total.Nanoseconds),
-      .LifetimeNsHigh = static_cast<uint64_t>(Total.Nanoseconds >> 64),
-      .LifetimeNs = Total.LifetimeRange.range(),
-      .Overlaps = Sum.Overlaps,
-      .Migrated = Total.Migrated,
-      .Temporary = Total.Temporary,
-      .LeakedObjects = Sum.LiveObjects,
-      .LeakedBytes = Sum.LiveBytes,
-      .BytesAtPeak = static_cast<uint64_t>(Sum.BytesAtPeak),
-      .Growths = Sum.Growths,
-      .GrownFromBytes = Sum.GrownFromBytes,
-  };
+  raw::Context Raw = {};
+  Raw.Leaf = Stack.Leaf;
+  Raw.Flags = Stack.Flags |
+              (Sum.AllocatingAccounts > 1 ? raw::Context::ManyThreads : 0);
+  Raw.NumSizeBuckets = countBuckets(Sum.All.Sizes);
+  Raw.NumLifetimeBuckets = countBuckets(Sum.All.Lifetimes);
+  Raw.Allocations = Total.Objects;
+  Raw.Bytes = Total.Bytes;
+  Raw.Size = Total.SizeRange.range();
+  Raw.Accesses = Total.Accesses;
+  Raw.ObjectAccesses = Total.AccessRange.range();
+  Raw.LifetimeNsLow = static_cast<uint64_t>(Total.Nanoseconds);
+  Raw.LifetimeNsHigh = static_cast<uint64_t>(Total.Nanoseconds >> 64);
+  Raw.LifetimeNs = Total.LifetimeRange.range();
+  Raw.BytesAtPeak = static_cast<uint64_t>(Sum.BytesAtPeak);
+#define HEAPPROF_COUNTER(Field, ...) Raw.Field = Total.Field;
+#include "format/Metrics.def"
+  return Raw;
 }
 
 static void putSections(Sink &Out, raw::Run Run, std::string_view Program,
@@ -171,7 +151,8 @@ static void putSections(Sink &Out, raw::Run Run, std::string_view Program,
       std::ranges::for_each(Each.Message, Put);
     }
     ForEachContext([&](auto, const auto &Sum) {
-      std::ranges::for_each(Detail::bytesOf(Sum.Type), Put);
+      if (Sum.Usage)
+        std::ranges::for_each(Sum.Usage->Type, Put);
     });
   });
   Out.putSection<raw::Module>(SectionKind::Modules, [&](auto Put) {
@@ -203,21 +184,22 @@ static void putSections(Sink &Out, raw::Run Run, std::string_view Program,
   Out.putSection<raw::Level>(SectionKind::Timeline, [&](auto Put) {
     forEachLevel(Figures.History, Run.DurationNs, Put);
   });
-  if (!Detail::isActive())
+  if (!Figures.hasUsages())
     return;
 
   const uint32_t FirstType = StringsSize;
   Out.putSection<raw::Usage>(SectionKind::Usages, [&](auto Put) {
     StringsSize = FirstType;
     ForEachContext([&](auto, const auto &Sum) {
-      uint32_t NumStretches = 0;
-      forEachStretch(Sum, [&](raw::Stretch) { ++NumStretches; });
-      Put({Sum.Bytewise->Totals, Refer(Detail::bytesOf(Sum.Type)), NumStretches,
-           Sum.UsageFlags, Sum.Bytewise->Shared});
+      raw::Usage Header = Sum.Usage->Header;
+      Header.Type = Refer(Sum.Usage->Type);
+      Put(Header);
     });
   });
   Out.putSection<raw::Stretch>(SectionKind::Stretches, [&](auto Put) {
-    ForEachContext([&](auto, const auto &Sum) { forEachStretch(Sum, Put); });
+    ForEachContext([&](auto, const auto &Sum) {
+      std::ranges::for_each(Sum.Usage->Stretches, Put);
+    });
   });
 }
 

@@ -6,7 +6,6 @@
 #include "runtime/output/RawWriter.h"
 #include "runtime/output/Snapshot.h"
 #include "runtime/support/Diagnostics.h"
-#include "runtime/support/Flavor.h"
 #include "runtime/support/Lock.h"
 #include "runtime/support/Options.h"
 #include "runtime/tracking/Tracker.h"
@@ -171,7 +170,7 @@ static int writeDump(Occasion Why, const char *Path) {
   ++Current.DumpNumber;
   Current.DurationNs = Clock::toNanoseconds(Figures.Time - StartTime);
   Current.PeakBytes = Figures.PeakBytes;
-  Current.Flags = (IsPreloaded ? 0 : raw::Run::CountsAccesses) |
+  Current.Flags = (ThePolicy->countsAccesses() ? raw::Run::CountsAccesses : 0) |
                   (Sampler::isActive() ? raw::Run::Sampled : 0) |
                   (Why == Occasion::Exit ? raw::Run::Exited : 0) |
                   (os::isSingleThreaded() ? raw::Run::OneThread : 0);

@@ -2,34 +2,14 @@
 
 #include "runtime/output/Snapshot.h"
 
-#include "runtime/counting/ByteCounting.h"
-
 #include <algorithm>
 
 namespace heapprof::rt {
 
 Snapshot::Snapshot() : Taken(Census::take()) {
-  if (Detail::isActive())
-    settleTypes();
   settlePeak();
   History.extend(Time, static_cast<int64_t>(Taken.result().LiveHeapBytes));
   History.settle(static_cast<int64_t>(PeakBytes));
-}
-
-void Snapshot::settleTypes() {
-  for (ContextId Id = 0; Id < Totals.size(); ++Id) {
-    ContextTotals &Sum = Totals[Id];
-    if (Sum.isEmpty())
-      continue;
-    Usage &Bytewise = Taken.result().usageOf(Id);
-    const detail::Type *Shape = Detail::typeOf(Id);
-    if (Bytewise.TypedObjects == Sum.All.Total.Objects)
-      Sum.Type = Shape;
-    if (Sum.Type == Shape)
-      Sum.NumOffsets = Bytewise.finish(Shape);
-    else
-      Sum.UsageFlags = raw::Usage::NoOffsets;
-  }
 }
 
 static bool isPool(size_t Id) {
@@ -41,6 +21,7 @@ static bool isPool(size_t Id) {
 void Snapshot::settlePeak() {
   const uint64_t LiveHeapBytes = Taken.result().LiveHeapBytes;
   for (ContextTotals &Sum : Totals) {
+    HEAPPROF_ASSERT(Sum.All.Total.LeakedObjects <= Sum.All.Total.Objects);
     if (Sum.BytesAtPeak == 0)
       continue;
     const auto Most = static_cast<int64_t>(
@@ -53,7 +34,7 @@ void Snapshot::settlePeak() {
   PeakBytes = LiveHeapBytes;
   for (size_t Id = 0; Id < Totals.size(); ++Id)
     Totals[Id].BytesAtPeak =
-        isPool(Id) ? 0 : static_cast<int64_t>(Totals[Id].LiveBytes);
+        isPool(Id) ? 0 : static_cast<int64_t>(Totals[Id].All.Total.LeakedBytes);
 }
 
 } // namespace heapprof::rt

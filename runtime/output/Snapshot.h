@@ -23,6 +23,7 @@ public:
   ~Snapshot() { Taken.release(); }
 
   bool isExact() const { return Taken.isExact(); }
+  bool hasUsages() const { return Taken.result().HasUsages; }
 
   os::Clock::Ticks Time = Taken.result().Time;
   uint64_t PeakBytes = 0;
@@ -35,7 +36,6 @@ public:
   Series &History = Taken.history();
 
 private:
-  void settleTypes();
   void settlePeak();
 };
 

@@ -3,6 +3,7 @@
 #include "runtime/shadow/Stripes.h"
 
 #include "runtime/os/Memory.h"
+#include "runtime/support/Assert.h"
 #include "runtime/support/Diagnostics.h"
 
 namespace heapprof::rt {
@@ -88,7 +89,10 @@ void Stripes::join() {
   }
 }
 
-void Stripes::leave() { --Users[own()]; }
+void Stripes::leave() {
+  HEAPPROF_ASSERT(Users[own()] > ExtraUsers);
+  --Users[own()];
+}
 
 void Stripes::addExtraUsers() {
   // One would not do for a thread that has left, and still counts.

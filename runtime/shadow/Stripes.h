@@ -81,7 +81,8 @@ private:
   static inline std::atomic<unsigned> NumStripes;
   static inline std::atomic<shadow::Counter *> Counters[MaxStripes];
   static inline std::atomic<unsigned> Users[MaxStripes];
-  /// How many of each stripe's Users are no threads.
+  /// forceAtomicUpdates adds this many to each of Users, so that every stripe
+  /// seems shared. It is 0 until then.
   static inline std::atomic<unsigned> ExtraUsers;
   static inline std::atomic<bool> NeedSlowUpdates;
   static inline std::atomic<bool> WasShared;

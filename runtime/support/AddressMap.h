@@ -8,6 +8,7 @@
 
 #include <atomic>
 #include <cstdint>
+#include <utility>
 
 namespace heapprof::rt {
 
@@ -15,8 +16,8 @@ constexpr unsigned RegionShift = 26;
 constexpr uintptr_t RegionSize = uintptr_t{1} << RegionShift;
 
 /// Gives each region of the address space a Leaf, mapped on first use and full
-/// of zeros. Lock-free, and safe in a signal handler. Leaves are never
-/// unmapped.
+/// of zeros. Lock-free, and safe in a signal handler. Leaves stay
+/// mapped.
 template <typename Leaf> class AddressMap {
 public:
   void start() {
@@ -43,6 +44,16 @@ public:
   void clear() {
     forEachLeaf(
         [](Leaf &Data, uintptr_t) { os::releasePages(&Data, sizeof(Leaf)); });
+  }
+
+  /// Undoes `start`, if that was called. No thread may be using the map.
+  void stopForTesting() {
+    while (Node *Dead = Newest) {
+      Newest = Dead->Older;
+      os::unmapPages(Dead, sizeof(Node));
+    }
+    if (Nodes)
+      os::unmapPages(std::exchange(Nodes, nullptr), NumRegions * sizeof *Nodes);
   }
 
 private:

@@ -3,11 +3,14 @@
 #ifndef HEAPPROF_RUNTIME_SUPPORT_STABLEARRAY_H
 #define HEAPPROF_RUNTIME_SUPPORT_STABLEARRAY_H
 
+#include "runtime/os/Memory.h"
 #include "runtime/support/Arena.h"
+#include "runtime/support/Assert.h"
 
 #include <atomic>
 #include <cstddef>
 #include <cstdint>
+#include <utility>
 
 namespace heapprof::rt {
 
@@ -16,6 +19,7 @@ namespace heapprof::rt {
 template <typename T, size_t MaxSize> class StableArray {
 public:
   T &operator[](size_t Index) const {
+    HEAPPROF_ASSERT(Index < size());
     return Chunks[Index / ChunkSize][Index % ChunkSize];
   }
 
@@ -29,12 +33,20 @@ public:
   /// \p Initialize is given the new element, which is all zeros, and its index.
   template <typename Initializer> uint32_t appendWith(Initializer Initialize) {
     const uint32_t Index = size();
+    HEAPPROF_ASSERT(Index < MaxSize);
     if (Index % ChunkSize == 0)
       Chunks[Index / ChunkSize] =
           static_cast<T *>(mapOrDie(ChunkSize * sizeof(T)));
-    Initialize((*this)[Index], Index);
+    Initialize(Chunks[Index / ChunkSize][Index % ChunkSize], Index);
     Size.store(Index + 1, std::memory_order_release);
     return Index;
+  }
+
+  void clearForTesting() {
+    for (T *&Chunk : Chunks)
+      if (Chunk)
+        os::unmapPages(std::exchange(Chunk, nullptr), ChunkSize * sizeof(T));
+    Size = 0;
   }
 
 private:

@@ -11,14 +11,12 @@ static constexpr size_t SpareStacks = size_t{1} << 15;
 
 void Account::clear() {
   FreedElsewhere = 0;
-  Allocated = FreedHere = Overlaps = Growths = GrownFromBytes = 0;
+  Allocated = FreedHere = 0;
   Bytes = {};
   Ended.clear();
-  if (Bytewise)
-    Bytewise->clear();
+  if (Details)
+    ThePolicy->clear(*Details);
 }
-
-static Lock AppendLock;
 
 static std::atomic_ref<uint32_t> lastAccountOf(ContextId Context) {
   return std::atomic_ref(Contexts::All[Context].LastAccount);
@@ -28,6 +26,14 @@ void Accounts::restartAfterFork() {
   AppendLock.breakAfterFork();
   FirstOwn = std::max(All.size(), 1U);
   IsForked = true;
+}
+
+void Accounts::stopForTesting() {
+  for (ContextId Context = 0; Context < Contexts::All.size(); ++Context)
+    lastAccountOf(Context) = 0;
+  All.clearForTesting();
+  FirstOwn = 1;
+  IsForked = false;
 }
 
 Account *Accounts::sharedAccountOf(ContextId Context) {

@@ -14,7 +14,6 @@
 #define HEAPPROF_RUNTIME_TRACKING_ACCOUNTS_H
 
 #include "runtime/arch/Arch.h"
-#include "runtime/shadow/bytes/Usage.h"
 #include "runtime/stacks/Contexts.h"
 #include "runtime/stacks/KnownStacks.h"
 #include "runtime/stacks/Unwinder.h"
@@ -22,6 +21,7 @@
 #include "runtime/support/Lock.h"
 #include "runtime/support/Options.h"
 #include "runtime/support/StableArray.h"
+#include "runtime/tracking/CountingPolicy.h"
 #include "runtime/tracking/Figures.h"
 #include "runtime/tracking/Object.h"
 #include "runtime/tracking/Peak.h"
@@ -49,21 +49,15 @@ struct Account {
 
   alignas(arch::CacheLineSize) uint64_t Allocated;
   uint64_t FreedHere;
-  uint64_t Overlaps;
   Peak::Share Bytes;
+  /// The objects that have ended here, and the counters of Metrics.def.
   Figures Ended;
-  /// See raw::Context.
-  uint64_t Growths;
-  uint64_t GrownFromBytes;
-  /// In detail mode, once there is something to put in it.
-  Usage *Bytewise;
-  /// A type that is known to equal the context's.
-  const detail::Type *Announced;
+  CountDetails *Details;
 
   bool isShared() const { return Owner == nullptr; }
 
   void noteBirth() {
-    Overlaps +=
+    Ended.Total.Overlaps +=
         Allocated - FreedHere != FreedElsewhere.load(std::memory_order_relaxed);
     ++Allocated;
   }
@@ -81,6 +75,7 @@ public:
   /// Whether this process has anything to report that is not its parent's.
   static bool anyAreOwn() { return !IsForked || All.size() > FirstOwn; }
   static void restartAfterFork();
+  static void stopForTesting();
   /// Later accounts will have this ID or a higher one.
   static uint32_t nextId() { return All.size(); }
 
@@ -102,6 +97,7 @@ private:
 
   /// Account 0 is not used.
   static inline StableArray<Account, MaxAccounts> All;
+  static inline Lock AppendLock;
   static inline uint32_t FirstOwn = 1;
   static inline bool IsForked = false;
 };
@@ -126,6 +122,7 @@ public:
   [[gnu::always_inline]] Account *noteEnd(const Object &Dead) {
     Account &Home = Accounts::get(Dead.Account);
     if (Home.Owner == this) [[likely]] {
+      HEAPPROF_ASSERT(Home.FreedHere < Home.Allocated);
       ++Home.FreedHere;
       return &Home;
     }

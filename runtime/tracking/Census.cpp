@@ -2,8 +2,6 @@
 
 #include "runtime/tracking/Census.h"
 
-#include "runtime/counting/ByteCounting.h"
-#include "runtime/shadow/granules/GranuleCounts.h"
 #include "runtime/tracking/Pools.h"
 #include "runtime/tracking/Tracker.h"
 #include "runtime/tracking/World.h"
@@ -12,7 +10,7 @@
 
 namespace heapprof::rt {
 
-using enum Usage::Kind;
+using enum Origin;
 
 /// A claim holds the number of the last census that took it, and one of these.
 enum ClaimState : uint8_t { Copying, CopyingAndAwaited, Copied, NumStates };
@@ -56,8 +54,7 @@ void Census::copy(Account &Here, Role Who) {
 void Census::copy(const ObjectTable::Page &Records, Role Who) {
   // All that a forked child reports of inherited objects is their accesses.
   if (Who == Role::Taker && Records.isInherited() &&
-      !GranuleCounts::isUsed(Records.inheritedExtent()) &&
-      !(Detail::isActive() && Pools::areInUse()))
+      !ThePolicy->isUsed(Records.inheritedExtent()))
     return;
   once(Records.claim(), Who, [&](Tally &Sum) {
     Records.forEachObject([&](const Object &Live) { Sum.read(Live, Heap); });
@@ -91,8 +88,8 @@ void Census::beforeChangingPools() {
   if (!Active)
     return;
   Active->copyPools(Role::Helper);
-  // In detail mode, a pool object moves the counts of whichever block it is in.
-  if (Detail::isActive() && !Active->HeapIsCopied)
+  // A pool object then moves the counts of whichever block it is in.
+  if (ThePolicy->countsPoolObjects() && !Active->HeapIsCopied)
     Active->copyHeap(Role::Helper);
 }
 
@@ -100,17 +97,10 @@ void Census::beforeChangingPools() {
 void Census::addThread(Thread &Each) {
   Each.History.addTo(*History);
   if (!Each.Updating)
-    Tracker::insertDeferred(Each);
-  // While an object is unused, it adds nothing to the fields whatever its type.
-  if (Detail::isActive() && Detail::mayAnnounceType(Each, Main.Memory))
-    ++Main.usageOf(Each.Untyped.Home->Context).TypedObjects;
-  if (!Each.Reallocating)
-    return;
-  const auto &[Live, Accesses] = *Each.Reallocating;
-  if (Detail::isActive())
-    Main.usageOf(Accounts::get(Live.Account).Context)
-        .add(Each.ReallocatingUse, Main.Memory);
-  Main.add(Live, Accesses, Heap);
+    Tracker::insertDeferredOf(Each);
+  ThePolicy->addThread(Each, Main);
+  if (Each.Reallocating)
+    Main.add(Each.Reallocating->Record, Each.Reallocating->Accesses, Heap);
 }
 
 void Census::begin() {
@@ -136,13 +126,16 @@ void Census::end() {
 }
 
 Census &Census::take() {
-  const ByteCounts::Reading Meanwhile;
+  HEAPPROF_ASSERT(!isInProgress());
+  ThePolicy->beginCensus();
   Census &New = *new (mapOrDie(sizeof(Census))) Census;
   New.begin();
   New.copyPools(Role::Taker);
   Accounts::forEach([&](Account &Each) { New.copy(Each, Role::Taker); });
   New.copyHeap(Role::Taker);
   New.end();
+  ThePolicy->endCensus();
+  ThePolicy->finish(New.Main);
   return New;
 }
 

@@ -107,11 +107,11 @@ struct Figures {
     uint64_t Objects;
     uint64_t Bytes;
     uint64_t Accesses;
-    uint64_t Migrated;
-    uint64_t Temporary;
     Extremes SizeRange;
     Extremes AccessRange;
     Extremes LifetimeRange;
+#define HEAPPROF_COUNTER(Field, ...) uint64_t Field;
+#include "format/Metrics.def"
   };
 
   Scalars Total;
@@ -135,8 +135,8 @@ struct Figures {
     Total.Objects += Other.Total.Objects;
     Total.Bytes += Other.Total.Bytes;
     Total.Accesses += Other.Total.Accesses;
-    Total.Migrated += Other.Total.Migrated;
-    Total.Temporary += Other.Total.Temporary;
+#define HEAPPROF_COUNTER(Field, ...) Total.Field += Other.Total.Field;
+#include "format/Metrics.def"
     Total.SizeRange.add(Other.Total.SizeRange);
     Total.AccessRange.add(Other.Total.AccessRange);
     Total.LifetimeRange.add(Other.Total.LifetimeRange);

@@ -10,6 +10,9 @@
 
 namespace heapprof::rt {
 
+/// Whether an object is a block of the heap, or was carved from an arena.
+enum class Origin : bool { Heap, Pool };
+
 struct Object {
   static constexpr unsigned AccountBits = 23;
   static constexpr unsigned CpuBits = 32 - AccountBits;

@@ -20,6 +20,12 @@ void ObjectTable::clear() {
     Map.clear();
 }
 
+void ObjectTable::stopForTesting() {
+  for (AddressMap<Leaf> &Map : Maps)
+    Map.stopForTesting();
+  DenseBelow = 0;
+}
+
 void ObjectTable::restartAfterFork() {
   for (const AddressMap<Leaf> &Map : Maps)
     Map.forEachLeaf([](Leaf &Data, uintptr_t) {

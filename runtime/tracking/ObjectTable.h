@@ -20,6 +20,7 @@
 #include "runtime/arch/Arch.h"
 #include "runtime/os/Process.h"
 #include "runtime/support/AddressMap.h"
+#include "runtime/support/Assert.h"
 #include "runtime/tracking/Object.h"
 
 #include <algorithm>
@@ -45,6 +46,7 @@ public:
   void allowDenseObjects();
   bool allowsDenseObjects() const { return DenseBelow != 0; }
   void clear();
+  void stopForTesting();
   /// All objects become inherited ones; see Page::isInherited.
   void restartAfterFork();
 
@@ -57,6 +59,7 @@ public:
 
     /// The owner comes last, so that a fork never copies half an object.
     [[gnu::always_inline]] void fill(const Object &New) const {
+      HEAPPROF_ASSERT(New.Account != 0 && New.Address % MinAlignment == 0);
       if (New.Size >= LargeSize)
         Own[1] = Record::of(New.Size);
       Own->setWord((New.Born << TimeShift) | (New.UsesSlack ? SlackBit : 0) |
@@ -68,6 +71,7 @@ public:
 
     /// Empties a place that is taken. \p Address is any that the place is for.
     Object takeOccupant(uintptr_t Address) const {
+      HEAPPROF_ASSERT(isTaken());
       const Object Found = decode(Own, Address);
       Own->Owner = 0;
       return Found;

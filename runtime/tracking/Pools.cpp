@@ -2,7 +2,6 @@
 
 #include "runtime/tracking/Pools.h"
 
-#include "runtime/counting/ByteCounting.h"
 #include "runtime/support/Lock.h"
 #include "runtime/tracking/Census.h"
 #include "runtime/tracking/Tracker.h"
@@ -21,15 +20,6 @@ struct Pools::Ending {
   Clock::Ticks Now;
   Clock::Ticks MinAge = 0;
 };
-
-static uint64_t takeAccesses(Thread &Own, const Object &Dead) {
-  if (!Detail::isActive())
-    return 0;
-  const uint64_t Accesses =
-      Detail::ended(Own, Dead, /*PlainAccesses=*/0, Usage::Kind::Pool);
-  Detail::returnToArena(Dead, Accesses);
-  return Accesses;
-}
 
 static void retire(Thread &Own, const Object &Dead, uint64_t Accesses,
                    Clock::Ticks Now) {
@@ -83,7 +73,7 @@ public:
       if (!What.Range.contains(Each.Address) ||
           Each.ageAt(What.Now) < What.MinAge)
         return false;
-      retire(Ender, Each, takeAccesses(Ender, Each), What.Now);
+      retire(Ender, Each, ThePolicy->endInPool(Ender, Each), What.Now);
       return true;
     });
   }
@@ -197,7 +187,7 @@ void Pools::endAroundSurvivors(Thread &Own, const Ending &What) {
     Line(*Map.find(Dead->Address), Dead->Address)
         .removeIf(
             [&](const Object &Each) { return Each.Address == Dead->Address; });
-    retire(Own, *Dead, Detail::endedAroundOthers(Own, *Dead), What.Now);
+    retire(Own, *Dead, ThePolicy->endAroundOthers(Own, *Dead), What.Now);
   }
 }
 
@@ -217,7 +207,7 @@ void Pools::allocated(Thread &Own, void *Begin, size_t Size,
   const Clock::Ticks Now = Clock::now();
   // An arena may be reset without a word.
   const Ending Overwritten = {coveredBy(Address, Size), Now};
-  if (Detail::isActive())
+  if (ThePolicy->countsPoolObjects())
     endAroundSurvivors(Own, Overwritten);
   end(Own, {{alignUp(Address + 1, LineSize), Overwritten.Range.End}, Now});
   Line Objects(Map.findOrCreate(Address), Address);
@@ -229,8 +219,7 @@ void Pools::allocated(Thread &Own, void *Begin, size_t Size,
     const AccountUpdate AccountGuard(Here);
     Here.noteBirth();
   }
-  if (Detail::isActive())
-    Detail::began(Own, Address, Size, Here, Usage::Kind::Pool);
+  ThePolicy->beginInPool(Own, {Address, Address + Size}, Here);
   const Object New = {.Address = Address,
                       .Size = Size,
                       .Born = Now,

@@ -35,7 +35,7 @@ public:
   /// The block is about to be freed.
   static void endWithin(Thread &Own, const Object &Block, os::Clock::Ticks Now);
   /// A realloc that began at \p Since has ended the block. Another thread may
-  /// have been given its address by now, so this is not for detail mode.
+  /// have been given its address by now, so no counts may be read.
   static void endAfterRealloc(Thread &Own, const Object &Block,
                               os::Clock::Ticks Since);
 

@@ -2,7 +2,7 @@
 //
 // A walk is a chain of dependent loads. But its result follows from the first
 // frame and a few words of the stack: the return addresses, and the saved frame
-// pointers that it used. A *print* lists those words, so that the next
+// pointers that it used. A *fingerprint* lists those words, so that the next
 // allocation from the same frame only has to see that they are still there.
 // Those loads are independent, need no unwind rules, and skip the hash.
 //

@@ -2,8 +2,7 @@
 
 #include "runtime/tracking/Tally.h"
 
-#include "runtime/counting/ByteCounting.h"
-#include "runtime/tracking/Tracker.h"
+#include "runtime/tracking/Sampler.h"
 
 namespace heapprof::rt {
 
@@ -23,42 +22,27 @@ void Tally::startLike(const Tally &Other) {
             Other.Totals.size()};
 }
 
-Usage &Tally::usageOf(ContextId Context) {
-  Usage *&Sum = Totals[Context].Bytewise;
-  if (!Sum)
-    Sum = Memory.allocate<Usage>();
-  return *Sum;
-}
-
 void Tally::add(const Account &Each) {
   // A thread that did not stop may have met a new context.
   if (Each.Context >= Totals.size())
     return;
   ContextTotals &Sum = Totals[Each.Context];
   Sum.All.merge(Each.Ended, Memory);
-  if (Each.Bytewise)
-    usageOf(Each.Context).add(*Each.Bytewise, Memory);
-  Sum.Overlaps += Each.Overlaps;
-  Sum.Growths += Each.Growths;
-  Sum.GrownFromBytes += Each.GrownFromBytes;
+  if (Each.Details)
+    ThePolicy->add(Sum.Details, *Each.Details, Memory);
   Sum.BytesAtPeak += Each.Bytes.at(PeakBytes);
   Sum.AllocatingAccounts += Each.Allocated != 0;
 }
 
-void Tally::read(const Object &Live, Usage::Kind Which) {
+void Tally::read(const Object &Live, Origin From) {
   const ContextId Context = Accounts::get(Live.Account).Context;
-  if (Context >= Totals.size())
-    return;
-  uint64_t Accesses =
-      Which == Usage::Kind::Heap ? Tracker::accessesOf(Live) : 0;
-  if (Detail::isActive())
-    Accesses = Detail::read(Live, Accesses, Which, usageOf(Context), Memory,
-                            Detail::PoolState::Frozen);
-  add(Live, Accesses, Which);
+  if (Context < Totals.size())
+    add(Live, ThePolicy->read(Live, From, Totals[Context].Details, Memory),
+        From);
 }
 
-void Tally::add(const Object &Live, uint64_t Accesses, Usage::Kind Which) {
-  const bool IsPool = Which == Usage::Kind::Pool;
+void Tally::add(const Object &Live, uint64_t Accesses, Origin From) {
+  const bool IsPool = From == Origin::Pool;
   const uint64_t Weight =
       Sampler::isActive() && !IsPool ? Sampler::weightOf(Live) : 1;
   ContextTotals &Sum = Totals[Accounts::get(Live.Account).Context];
@@ -69,24 +53,20 @@ void Tally::add(const Object &Live, uint64_t Accesses, Usage::Kind Which) {
   Sum.All.add(
       {Live.Size, Accesses, Clock::toNanoseconds(Live.ageAt(Time)), Weight},
       Memory);
-  Sum.LiveObjects += Weight;
-  Sum.LiveBytes += Live.Size * Weight;
+  Sum.All.Total.LeakedObjects += Weight;
+  Sum.All.Total.LeakedBytes += Live.Size * Weight;
   LiveHeapBytes += IsPool ? 0 : Live.Size * Weight;
 }
 
 void Tally::add(const Tally &Other) {
+  HEAPPROF_ASSERT(Other.Totals.empty() || Other.Time == Time);
   LiveHeapBytes += Other.LiveHeapBytes;
   for (ContextId Id = 0; Id < Other.Totals.size(); ++Id) {
     const ContextTotals &More = Other.Totals[Id];
     ContextTotals &Sum = Totals[Id];
     Sum.All.merge(More.All, Memory);
-    if (More.Bytewise)
-      usageOf(Id).add(*More.Bytewise, Memory);
-    Sum.Overlaps += More.Overlaps;
-    Sum.Growths += More.Growths;
-    Sum.GrownFromBytes += More.GrownFromBytes;
-    Sum.LiveObjects += More.LiveObjects;
-    Sum.LiveBytes += More.LiveBytes;
+    if (More.Details)
+      ThePolicy->add(Sum.Details, *More.Details, Memory);
     Sum.BytesAtPeak += More.BytesAtPeak;
     Sum.AllocatingAccounts += More.AllocatingAccounts;
   }

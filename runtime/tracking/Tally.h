@@ -3,7 +3,6 @@
 #ifndef HEAPPROF_RUNTIME_TRACKING_TALLY_H
 #define HEAPPROF_RUNTIME_TRACKING_TALLY_H
 
-#include "runtime/shadow/bytes/Usage.h"
 #include "runtime/support/Arena.h"
 #include "runtime/tracking/Accounts.h"
 #include "runtime/tracking/Figures.h"
@@ -11,32 +10,30 @@
 
 #include <cstdint>
 #include <span>
+#include <string_view>
 
 namespace heapprof::rt {
 
 /// Not thread-safe.
 class Tally {
 public:
+  /// Which bytes a context used, as the raw file stores that.
+  struct ByteUsage {
+    raw::Usage Header;
+    std::string_view Type;
+    std::span<const raw::Stretch> Stretches;
+  };
+
   struct ContextTotals {
     Figures All;
-    uint64_t Overlaps;
-    uint64_t Growths;
-    uint64_t GrownFromBytes;
-    uint64_t LiveObjects;
-    uint64_t LiveBytes;
     int64_t BytesAtPeak;
     uint32_t AllocatingAccounts;
-    /// The rest are for detail mode.
-    uint32_t NumOffsets;
-    uint32_t UsageFlags;
-    Usage *Bytewise;
-    const detail::Type *Type;
+    CountDetails *Details;
+    /// CountingPolicy::finish makes this out of the details.
+    const ByteUsage *Usage;
 
     bool isEmpty() const {
-      // A forked child may have used an inherited arena through its pool alone.
-      return All.Total.Objects == 0 && All.Total.Accesses == 0 &&
-             (!Bytewise || (Bytewise->Shared.PoolAccesses == 0 &&
-                            Bytewise->Shared.PoolBytes == 0));
+      return All.Total.Objects == 0 && All.Total.Accesses == 0 && !Usage;
     }
   };
 
@@ -49,19 +46,19 @@ public:
   /// Adds the objects that have ended at an account.
   void add(const Account &Each);
   /// Reads the counts of a live object, and adds it.
-  void read(const Object &Live, Usage::Kind Which);
+  void read(const Object &Live, Origin From);
   /// Adds a live object whose counts have been read.
-  void add(const Object &Live, uint64_t Accesses, Usage::Kind Which);
+  void add(const Object &Live, uint64_t Accesses, Origin From);
   /// \p Other must be of the same moment.
   void add(const Tally &Other);
-
-  Usage &usageOf(ContextId Context);
 
   os::Clock::Ticks Time = 0;
   /// Without pool objects.
   uint64_t LiveHeapBytes = 0;
   /// Indexed by ContextId.
   std::span<ContextTotals> Totals;
+  /// Whether each context that is not empty has a Usage.
+  bool HasUsages = false;
   Arena Memory;
 
 private:

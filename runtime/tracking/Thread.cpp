@@ -3,8 +3,6 @@
 #include "runtime/tracking/Thread.h"
 
 #include "runtime/os/Signals.h"
-#include "runtime/shadow/Stripes.h"
-#include "runtime/support/Flavor.h"
 #include "runtime/tracking/World.h"
 
 #include <climits>
@@ -45,8 +43,7 @@ void Thread::attach(size_t StackSize) {
   if (Borrowed)
     return;
   if (MainThreadSeen) {
-    if (!IsPreloaded)
-      Stripes::join();
+    ThePolicy->threadStarting();
   } else {
     MainThreadSeen = true;
     pthread_key_create(&ExitKey, onThreadExit);
@@ -82,15 +79,14 @@ Thread *Thread::enterSlowly() {
 }
 
 void Thread::onThreadExit(void *) {
-  // The program's own key destructors still count accesses, so the thread keeps
-  // its stripe until libc's last round of them.
+  // The program's own key destructors still count accesses, so the thread stays
+  // attached until libc's last round of them.
   if (++ExitRounds < PTHREAD_DESTRUCTOR_ITERATIONS) {
     pthread_setspecific(ExitKey, Attached);
     return;
   }
   Ended = true;
-  if (!IsPreloaded)
-    Stripes::leave();
+  ThePolicy->threadEnding();
   os::withdrawSignalStack(Attached->SignalStack);
   Attached->detach();
   takeSignalsPutOff();

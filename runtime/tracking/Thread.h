@@ -51,16 +51,7 @@ public:
   AccountCache PoolAccounts{raw::Context::Pool};
   uint64_t LastFromPool = 0;
 
-  // For detail mode.
-  /// The newest object, until its type is announced.
-  struct {
-    uintptr_t Address;
-    uint64_t Size;
-    Account *Home;
-  } Untyped = {};
-  /// That of Reallocating.
-  Usage ReallocatingUse = {};
-  Usage Scratch = {};
+  ThreadDetails *Details = nullptr;
 
   /// What a thread that is being created is to run.
   struct {
@@ -100,6 +91,8 @@ public:
 
   /// Abandons every Thread, and gives the only thread left a new one.
   static void restartAfterFork();
+  /// Forgets every Thread. None may be attached.
+  static void stopForTesting() { Newest = nullptr; }
 
 private:
   friend class ThreadScope;

@@ -14,6 +14,7 @@
 #define HEAPPROF_RUNTIME_TRACKING_TRACKER_H
 
 #include "runtime/stacks/Unwinder.h"
+#include "runtime/tracking/CountingPolicy.h"
 #include "runtime/tracking/ObjectTable.h"
 #include "runtime/tracking/Sampler.h"
 #include "runtime/tracking/Thread.h"
@@ -24,7 +25,11 @@ namespace heapprof::rt {
 
 class Tracker {
 public:
-  static void start() { Objects.start(); }
+  /// Is defined in FastPaths.h. It needs no thread-local storage and no libc.
+  template <typename Policy> static void start(Policy &Counting);
+  /// Frees all that the tracker, its threads and its accounts hold, so that a
+  /// test can start again.
+  static void stopForTesting();
 
   /// See ObjectTable::allowDenseObjects.
   static void allowDenseObjects() { Objects.allowDenseObjects(); }
@@ -46,8 +51,12 @@ public:
   }
 
   static void allocated(Thread &Own, void *Block, size_t Size,
-                        const arch::Frame &Caller);
-  static void freeing(Thread &Own, void *Block);
+                        const arch::Frame &Caller) {
+    Allocated(Own, reinterpret_cast<uintptr_t>(Block), Size, Caller);
+  }
+  static void freeing(Thread &Own, void *Block) {
+    Freeing(Own, reinterpret_cast<uintptr_t>(Block));
+  }
 
   /// The first of these is followed by one of the others. \p New is null if no
   /// object took the old one's place.
@@ -61,16 +70,19 @@ public:
                             size_t (*UsableSize)(void *));
 
   /// How many bytes of its block the program may use.
-  static size_t extentOf(const Object &Live);
+  static size_t extentOf(const Object &Live) {
+    if (Live.UsesSlack) [[unlikely]]
+      return UsableSizeOf.load()(reinterpret_cast<void *>(Live.Address));
+    return Live.Size;
+  }
 
-  static uint64_t accessesOf(const Object &Live);
-  /// It lacks the objects that a thread is Reallocating, or has not filed.
+  /// It lacks the objects that a thread has as Reallocating or Deferred.
   static const ObjectTable &objects() { return Objects; }
 
   // The rest need the world to be stopped.
 
   /// Puts a thread's newest object into the table.
-  static void insertDeferred(Thread &Own);
+  static void insertDeferredOf(Thread &Stopped);
   /// Forgets all figures and live objects.
   static void reset();
   static void restartTimeline(os::Clock::Ticks Now);
@@ -78,14 +90,39 @@ public:
   static void restartAfterFork();
 
 private:
-  [[gnu::cold]] static void retireStaleObject(Thread &Own, Object Stale);
-  [[gnu::cold]] static void showToCensus(uintptr_t Address);
+  template <typename Policy>
+  static Account &begin(Policy &Counting, Thread &Own, uintptr_t Address,
+                        size_t Size, const arch::Frame &Caller);
+  template <typename Policy>
+  static void end(Policy &Counting, Thread &Own, uintptr_t Address);
 
-  static Account &begin(Thread &Own, void *Block, size_t Size,
-                        const arch::Frame &Caller);
+  /// Counts a new object as live.
+  static void admit(Thread &Own, const Object &New, Account &Here);
+  /// Returns the bytes that a sampled object stands for.
+  static uint64_t admitSample(Object New);
+  /// Counts an object that has left the table as ended.
+  static void retire(Thread &Own, const Object &Dead, uint64_t Accesses,
+                     os::Clock::Ticks Now);
+  static void retireAs(uint64_t Weight, Thread &Own, const Object &Dead,
+                       uint64_t Accesses, os::Clock::Ticks Now);
+  static void retireSample(Thread &Own, Object Dead, uint64_t Accesses,
+                           os::Clock::Ticks Now);
+  /// For an object that was freed behind the runtime's back.
+  [[gnu::cold]] static void retireStaleObject(Thread &Own, Object Stale);
+  static void changeLiveBytes(Thread &Own, Account &Here, int64_t Bytes,
+                              os::Clock::Ticks Now);
+
+  /// The caller may change the record that this returns.
   static ObjectTable::Place placeFor(uintptr_t Address, size_t Size);
   static std::optional<Object> take(Thread &Own, uintptr_t Address);
+  static void insertDeferred(Thread &Own);
+  [[gnu::cold]] static void showToCensus(uintptr_t Address);
 
+  /// `begin` and `end`, as compiled for the policy.
+  static inline void (*Allocated)(Thread &, uintptr_t, size_t,
+                                  const arch::Frame &) = nullptr;
+  static inline void (*Freeing)(Thread &, uintptr_t) = nullptr;
+  static inline std::atomic<size_t (*)(void *)> UsableSizeOf;
   static inline ObjectTable Objects;
   static inline bool DefersInserts = false;
 };

@@ -9,8 +9,6 @@ namespace heapprof::rt {
 bool World::stop() {
   // A thread that ends an Update tells nobody, so the one stopper has to poll.
   constexpr long PollMicroseconds = 100;
-  // A thread that was stuck the last time probably still is.
-  static bool GaveUp = false;
   const os::Clock::Ticks Start = os::Clock::now();
   const auto HasTime = [&] {
     return os::Clock::toNanoseconds(os::Clock::now() - Start) / 1000 <

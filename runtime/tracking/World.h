@@ -28,6 +28,7 @@ public:
   class [[nodiscard]] Update {
   public:
     [[gnu::always_inline]] explicit Update(Thread &Own) : Own(Own) {
+      HEAPPROF_ASSERT(!Own.Updating);
       Own.Updating.store(true, std::memory_order_relaxed);
       std::atomic_signal_fence(std::memory_order_seq_cst);
       if (Stopped.load(std::memory_order_acquire) != 0) [[unlikely]]
@@ -47,11 +48,14 @@ public:
   /// take no signal and no lock, and must not call libc's allocator.
   static bool stop();
   static void resume();
+  static bool isStopped() { return Stopped != 0; }
 
 private:
   static void waitUntilResumed(Thread &Own);
 
   static inline std::atomic<uint32_t> Stopped;
+  /// A thread that was stuck the last time probably still is.
+  static inline bool GaveUp = false;
 };
 
 } // namespace heapprof::rt

@@ -59,14 +59,9 @@ public:
     GranuleFlags::prefetch(Address);
   }
 
-  /// While one exists, other threads may go on counting as objects are read.
-  class Reading {
-  public:
-    Reading() { SpanBlockers += OneReading; }
-    Reading(const Reading &) = delete;
-    Reading &operator=(const Reading &) = delete;
-    ~Reading() { SpanBlockers -= OneReading; }
-  };
+  /// Between these two, other threads may go on counting as objects are read.
+  static void beginReading() { SpanBlockers += OneReading; }
+  static void endReading() { SpanBlockers -= OneReading; }
 
 private:
   friend class ByteReader;

@@ -17,7 +17,8 @@ public:
   /// The spans, poolShare and parked counts in a pool object are its arena's.
   enum class Object : bool { Heap, Pool };
 
-  /// What the cells of some bytes have counted. It is 0 past the end of a run.
+  /// What the cells of some bytes have counted. It is 0 past the end of a
+  /// segment.
   struct Word {
     static constexpr uint16_t Max = 2 * UINT8_MAX * Planes::NumStripes;
 

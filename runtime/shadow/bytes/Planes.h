@@ -13,7 +13,6 @@
 #include "runtime/shadow/Arming.h"
 #include "runtime/shadow/Stripes.h"
 #include "runtime/shadow/bytes/RegionSlots.h"
-#include "runtime/support/Flavor.h"
 
 #include <cstddef>
 #include <cstdint>
@@ -44,7 +43,7 @@ public:
       (RegionSlots::Size * CellsPerSlot) + Stagger;
 
   /// Whether the program was linked with -fheap-profile=detail.
-  static bool areActive() { return !IsPreloaded && Active; }
+  static bool areActive() { return Active; }
 
   /// Needs no thread-local storage and no libc.
   static void start();

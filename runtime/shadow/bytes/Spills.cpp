@@ -2,6 +2,7 @@
 
 #include "runtime/shadow/bytes/Spills.h"
 
+#include "runtime/os/Signals.h"
 #include "runtime/shadow/bytes/GranuleFlags.h"
 
 #include <span>
@@ -122,7 +123,9 @@ static void takeFromGranule(detail::Plane Which, Cell *Cells,
 
 void Spills::takeHalfFull(detail::Plane Which, AddressRange Range) {
   const uintptr_t Entry = Planes::ownEntryFor(Which, Range.Begin);
-  if (Entry == 0 || HandlerDepth != 0)
+  // The code that a signal interrupted may be about to store cells that it has
+  // loaded, so a handler must spill no others than its own.
+  if (Entry == 0 || os::InSignalHandler::isActive())
     return;
   // Another thread might be clearing the cells of the next object.
   const size_t Reach = Stripes::size() == 1 ? arch::CacheLineSize / sizeof(Cell)

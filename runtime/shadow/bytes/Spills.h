@@ -40,27 +40,14 @@ public:
   static void add(detail::Plane Which, uintptr_t Address, uint64_t Steps,
                   uint64_t Units, bool Atomically);
 
-  /// The interrupted code may be about to store cells that it has loaded, so a
-  /// signal handler must spill no others than its own.
-  class InSignalHandler {
-  public:
-    InSignalHandler() { ++HandlerDepth; }
-    InSignalHandler(const InSignalHandler &) = delete;
-    InSignalHandler &operator=(const InSignalHandler &) = delete;
-    ~InSignalHandler() { --HandlerDepth; }
-  };
-
   /// See HEAPPROF_LANES_FUNCTION.
   static void addAccesses(uintptr_t Address, uint64_t Count);
 
-  // These take a part of one granule, and its Marks.
+  // These take a part of one granule, and its GranuleFlags.
 
   static void addTo(WideCount *Sums, uintptr_t Begin, size_t Size,
                     unsigned Kinds);
   static void clear(uintptr_t Begin, size_t Size, unsigned Kinds);
-
-private:
-  static inline thread_local unsigned HandlerDepth = 0;
 };
 
 /// Adds \p Weight times what \p Size consecutive cells of a plane have counted.

@@ -264,4 +264,26 @@ uint32_t Usage::finish(const detail::Type *Shape) {
   return std::min(Count, InUse);
 }
 
+std::span<const raw::Stretch> Usage::stretches(const detail::Type *Shape,
+                                               Arena &Memory) {
+  const uint32_t NumOffsets = finish(Shape);
+  const auto ForEach = [&](auto Visit) {
+    raw::Stretch Current = {};
+    for (uint32_t Offset = 0; Offset < NumOffsets; ++Offset) {
+      const uint64_t Reads = Settled[Offset];
+      const uint64_t Writes = Settled[Capacity + Offset];
+      if (Offset != 0 && (Reads != Current.Reads || Writes != Current.Writes))
+        Visit(std::exchange(Current, {}));
+      Current = {Current.Length + 1, Reads, Writes};
+    }
+    if (Current.Reads != 0 || Current.Writes != 0)
+      Visit(Current);
+  };
+  size_t Count = 0;
+  ForEach([&](raw::Stretch) { ++Count; });
+  auto *const First = Memory.allocate<raw::Stretch>(Count);
+  ForEach([Next = First](raw::Stretch Each) mutable { *Next++ = Each; });
+  return {First, Count};
+}
+
 } // namespace heapprof::rt

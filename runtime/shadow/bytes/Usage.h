@@ -13,13 +13,12 @@
 #include "runtime/support/Arena.h"
 
 #include <cstdint>
+#include <span>
 
 namespace heapprof::rt {
 
 class Usage {
 public:
-  using Kind = ByteReader::Object;
-
   /// Reads an object from its start. \p Shape may be null. Returns its
   /// accesses.
   uint64_t addObject(ByteReader &Reader, size_t Size, const detail::Type *Shape,
@@ -27,11 +26,10 @@ public:
   void add(const Usage &Other, Arena &Memory);
   void clear();
 
-  /// Settles the offsets for a dump, and returns how many there are.
-  uint32_t finish(const detail::Type *Shape);
-  uint64_t usesAt(detail::Plane Which, uint32_t Offset) const {
-    return Settled[(static_cast<size_t>(Which) * Capacity) + Offset];
-  }
+  /// The counts by offset, as the raw file stores them. Nothing may be added
+  /// afterwards.
+  std::span<const raw::Stretch> stretches(const detail::Type *Shape,
+                                          Arena &Memory);
 
   raw::ByteTotals Totals;
   raw::Sharing Shared;
@@ -47,6 +45,8 @@ private:
   void grow(uint32_t Count, Arena &Memory);
   void makeRoomInRecent(uint32_t Words);
   void settle();
+  /// Adds up the elements of an array. Returns how many offsets there are.
+  uint32_t finish(const detail::Type *Shape);
 
   /// An offset's count is the sum of these two. Each has Capacity reads, then
   /// Capacity writes. Those of an array run on past the size of its element.

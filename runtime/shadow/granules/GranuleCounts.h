@@ -9,13 +9,10 @@
 #ifndef HEAPPROF_RUNTIME_SHADOW_GRANULES_GRANULECOUNTS_H
 #define HEAPPROF_RUNTIME_SHADOW_GRANULES_GRANULECOUNTS_H
 
-#include "format/Detail.h"
 #include "format/Shadow.h"
 #include "runtime/arch/Arch.h"
 #include "runtime/shadow/Arming.h"
 #include "runtime/shadow/Stripes.h"
-#include "runtime/shadow/bytes/ByteCounts.h"
-#include "runtime/support/Flavor.h"
 
 #include <bit>
 #include <cstddef>
@@ -44,40 +41,31 @@ struct Granules {
 
 class GranuleCounts {
 public:
-  // In the preloaded library, these do nothing and all sums are 0.
-
   static void start() {
-    if (IsPreloaded)
-      return;
     Stripes::start();
     Counters.Cards.start();
     Carries.start();
   }
 
   static void restartAfterFork() {
-    if (IsPreloaded)
-      return;
     Stripes::restartAfterFork();
     Counters.Cards.clear();
     Carries.clear();
   }
 
-  /// Counts one operand of a block operation. Never loses counts to a race.
-  [[gnu::always_inline]] static void countBlock(const void *Begin, size_t Bytes,
-                                                detail::Plane Use) {
-    const auto Address = reinterpret_cast<uintptr_t>(Begin);
-    const uintptr_t Granule = Address >> shadow::GranuleShift;
+  /// Counts one operand of a block operation in a single instruction. Returns
+  /// false, having done nothing, if that might not be exact.
+  [[gnu::always_inline]] static bool tryToCountBlock(uintptr_t Address,
+                                                     size_t Bytes) {
     constexpr size_t MaxBytes = 8 * (shadow::InlineLimit - 1);
-    if (Bytes - 1 >= MaxBytes || Stripes::needSlowUpdates()) [[unlikely]] {
-      if (Planes::areActive())
-        ByteCounts::countBlock(Address, Bytes, Use);
-      else
-        add(Granule, shadow::blockAccesses(Bytes));
-    } else if (const auto [IsArmed, Overflowed] =
-                   arch::addToStripe(Granule, (Bytes + 7) / 8);
-               !IsArmed) [[unlikely]] {
+    if (Bytes - 1 >= MaxBytes || Stripes::needSlowUpdates()) [[unlikely]]
+      return false;
+    const uintptr_t Granule = Address >> shadow::GranuleShift;
+    if (const auto [IsArmed, Overflowed] =
+            arch::addToStripe(Granule, (Bytes + 7) / 8);
+        !IsArmed) [[unlikely]]
       arm(Granule, Overflowed);
-    }
+    return true;
   }
 
   // These are for the calling thread's stripe, and safe in a signal handler.
@@ -90,20 +78,16 @@ public:
   /// The same after an update that may have raced with another.
   static void armAfterRacyOverflow(uintptr_t Granule);
 
-  /// False only if nothing in \p Range has been counted, in any mode.
+  /// False only if nothing in \p Range has been counted.
   static bool isUsed(AddressRange Range) {
-    return !IsPreloaded && (Counters.Cards.next(Range) != Range.End ||
-                            (Planes::areActive() && ByteCounts::isUsed(Range)));
+    return Counters.Cards.next(Range) != Range.End;
   }
 
   static void prefetch(uintptr_t Address) {
-    if (!IsPreloaded)
-      __builtin_prefetch(Layout::at(Stripes::own(), Address));
+    __builtin_prefetch(Layout::at(Stripes::own(), Address));
   }
 
   [[gnu::always_inline]] static uint64_t sum(Granules Range) {
-    if (IsPreloaded)
-      return 0;
     const auto [Begin, End] = Range.addresses();
     unsigned Marks = Counters.Cards.at(Begin) | Counters.Cards.at(End - 1);
     if (Range.Count > arch::VectorSize || Marks >= HasCarries) [[unlikely]]
@@ -116,8 +100,6 @@ public:
 
   /// Writes no counter outside \p Range, where other threads may be counting.
   [[gnu::always_inline]] static void clear(Granules Range) {
-    if (IsPreloaded)
-      return;
     const auto [Begin, End] = Range.addresses();
     const unsigned Marks = Counters.Cards.at(Begin);
     const unsigned Own = 1U << Stripes::own();
@@ -137,8 +119,8 @@ public:
 
   /// Gives back the memory that a large object's counters take.
   static void release(Granules Range) {
-    if (!IsPreloaded && Range.Count * shadow::GranuleSize >=
-                            decltype(Counters)::ReleaseFrom) [[unlikely]]
+    if (Range.Count * shadow::GranuleSize >= decltype(Counters)::ReleaseFrom)
+        [[unlikely]]
       Counters.release(Range.addresses());
   }
 

@@ -1,0 +1,14 @@
+//===- NoCounting.cpp - The policy of the preloaded library ---------------===//
+
+#include "runtime/counting/Policies.h"
+#include "runtime/tracking/FastPaths.h"
+
+namespace heapprof::rt {
+
+void startWithoutCounting() {
+  class NoCounting final : public CountingPolicy {};
+  static constinit NoCounting Policy;
+  Tracker::start(Policy);
+}
+
+} // namespace heapprof::rt

@@ -1,0 +1,20 @@
+//===- Policies.h - The ways to count accesses ------------------*- C++ -*-===//
+
+#ifndef HEAPPROF_RUNTIME_COUNTING_POLICIES_H
+#define HEAPPROF_RUNTIME_COUNTING_POLICIES_H
+
+namespace heapprof::rt {
+
+// Each of these starts the tracker with its policy. Exactly one is called, and
+// it needs no thread-local storage and no libc.
+
+/// For `record`.
+void startWithoutCounting();
+/// For -fheap-profile.
+void startGranuleCounting();
+/// For -fheap-profile=detail.
+void startByteCounting();
+
+} // namespace heapprof::rt
+
+#endif // HEAPPROF_RUNTIME_COUNTING_POLICIES_H
