@@ -31,6 +31,7 @@ struct SignalNumber {
 };
 
 struct Options {
+  // NOLINTNEXTLINE(*-redundant-member-init): only some defaults are empty.
 #define OPTION(Type, Member, Key, Default, Help) Type Member{Default};
 #include "runtime/Options.def"
 

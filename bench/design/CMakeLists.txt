@@ -9,7 +9,8 @@ add_executable(design-records EXCLUDE_FROM_ALL
   ../../runtime/platform/File.cpp
   ../../runtime/platform/Memory.cpp
   ../../runtime/platform/Process.cpp
-  ../../runtime/support/Arena.cpp)
+  ../../runtime/support/Arena.cpp
+  ../../runtime/tracking/ObjectTable.cpp)
 
 add_custom_target(design-experiments
   COMMAND design-counters

@@ -80,7 +80,7 @@ struct SideTable {
   static void *allocate(uint32_t Size) {
     void *Block = std::malloc(Size);
     const auto Address = reinterpret_cast<uintptr_t>(Block);
-    Table.slotFor(Address).fill({Address, Size, 1, 1, 0, false});
+    Table.slotFor(Address, Size).fill({Address, Size, 1, 1, 0, false});
     return Block;
   }
   static uint64_t release(void *Block) {

@@ -46,7 +46,8 @@ static void *meet(void *Unused) {
 static void growByLines(long Kibibytes) {
   enum { Line = 64 };
   for (long Size = 0; Size < Kibibytes << 10; Size += Line) {
-    Seen = realloc(Seen, Size + Line);
+    void *Old = Seen;
+    Seen = realloc(Old, Size + Line);
     memset((char *)Seen + Size, 'x', Line);
   }
 }

@@ -24,7 +24,7 @@ namespace heapprof::rt {
 void bindStandIns();
 
 /// To be called before a library is loaded with RTLD_DEEPBIND.
-void bindStandInsDeeply(const char *Library);
+void bindStandInsDeeply(const char *Name);
 
 /// Warns of what came with `dlopen` and is not tracked. It never waits, and is
 /// safe in a signal handler.

@@ -109,8 +109,9 @@ addQuickly(Plane Which, uintptr_t Entry, uintptr_t Begin, uintptr_t End,
   while ((Begin = addToWords(Entry, Begin, End, Steps)) != End) [[unlikely]] {
     const uintptr_t Stop = std::min(End, alignUp(Begin + 1, 4 * VectorSize));
     addToQuads(Which, Begin, Stop, Steps, MayRace);
-    if ((Begin = Stop) == End)
+    if (Stop == End)
       return;
+    Begin = Stop;
   }
 }
 

@@ -14,8 +14,10 @@ namespace heapprof::rt {
 
 using enum Usage::Kind;
 
+namespace {
 /// A claim holds the number of the last census that took it, and one of these.
 enum ClaimState : uint8_t { Copying, CopyingAndAwaited, Copied, NumStates };
+} // namespace
 
 template <typename Function>
 void Census::once(std::atomic<uint32_t> &Claim, Role Who, Function Copy) {
