@@ -1,4 +1,4 @@
-# Experiments behind docs/design.md: `cmake --build build -t design-experiments`.
+# Experiments behind docs/internals/design.md: `cmake --build build -t design-experiments`.
 find_package(Threads REQUIRED)
 
 add_executable(design-counters EXCLUDE_FROM_ALL Counters.cpp)
@@ -9,7 +9,8 @@ add_executable(design-records EXCLUDE_FROM_ALL
   ../../runtime/os/File.cpp
   ../../runtime/os/Memory.cpp
   ../../runtime/os/Process.cpp
-  ../../runtime/support/Arena.cpp)
+  ../../runtime/support/Arena.cpp
+  ../../runtime/tracking/ObjectTable.cpp)
 
 add_custom_target(design-experiments
   COMMAND design-counters

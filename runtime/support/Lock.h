@@ -1,6 +1,6 @@
 //===- Lock.h - A lock for the rare paths -----------------------*- C++ -*-===//
 //
-// docs/design.md has the order in which locks are taken.
+// docs/internals/design.md has the order in which locks are taken.
 //
 //===----------------------------------------------------------------------===//
 
