@@ -11,9 +11,8 @@ target_compile_options(heapprof-freestanding INTERFACE
     -fno-sanitize=all -fno-lto -U_FORTIFY_SOURCE
     -U_GLIBCXX_ASSERTIONS>)
 
-if(HEAPPROF_ASSERTIONS)
-  target_compile_definitions(heapprof-freestanding INTERFACE HEAPPROF_ASSERTIONS)
-endif()
+set(assertions $<$<BOOL:${HEAPPROF_ASSERTIONS}>:HEAPPROF_ASSERTIONS>)
+target_compile_definitions(heapprof-freestanding INTERFACE ${assertions})
 
 function(heapprof_add_runtime name kind)
   add_library(${name} ${kind} ${ARGN})
@@ -35,6 +34,7 @@ heapprof_add_runtime(heapprof-rt-core OBJECT ${core} ${shadow}
   arch/x86_64/CountFunctions.S
   arch/x86_64/EntryPoints.S
   counting/GranuleCounting.cpp)
+target_compile_definitions(heapprof-rt-core INTERFACE ${assertions})
 
 set(interceptors
   interpose/Api.cpp

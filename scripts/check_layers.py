@@ -18,8 +18,27 @@ MAY_INCLUDE: dict[str, set[str]] = {
     "profile": {"format", "llvm", "protobuf", "zlib", "zstd"},
     "instrumentation-pass": {"format", "profile", "llvm"},
     "tools": {"format", "profile", "llvm", "zlib"},
-    # The installed reader gives the names, sites and classes of reports.
-    "reader": {"include", "profile", "tools", "llvm"},
+    "reader": {"include", "profile", "llvm"},
+}
+
+# The folders within each layer, lowest first. One may include only those before
+# it. "." stands for the files that are directly in the layer.
+ORDER: dict[str, str] = {
+    "runtime": """arch/x86_64 arch os support stacks shadow shadow/granules
+        shadow/bytes tracking counting output interpose interpose/extensions""",
+    "allocator": ". mimalloc jemalloc",
+    "profile": "model io symbolize import plan analysis",
+    "instrumentation-pass": """analysis target target/x86_64 counting detail types
+        hints .""",
+    "tools/profdata-heap": """support findings data text export html compare record
+        commands .""",
+}
+
+# Folders that keep out of some of those before them as well.
+APART: dict[str, set[str]] = {
+    # The tracker reaches counters only through its CountingPolicy.
+    "runtime/tracking": {"shadow", "shadow/granules", "shadow/bytes"},
+    "runtime/output": {"shadow", "shadow/granules", "shadow/bytes", "counting"},
 }
 
 # How the headers of other projects begin.
@@ -37,30 +56,54 @@ INCLUDE = re.compile(r'\s*#\s*include\s*["<]([^">]+)[">]')
 SUFFIXES = {".c", ".cpp", ".def", ".h", ".inc", ".S"}
 
 
-def owner(root: Path, source: Path, header: str) -> str | None:
-    """The layer or the library that a header belongs to, if known."""
+def resolve(root: Path, source: Path, header: str) -> Path | None:
+    """The path of one of our own headers, from the root."""
     for folder in (source.parent, root, root / "include"):
         if (folder / header).is_file():
-            return Path(os.path.relpath(folder / header, root)).parts[0]
-    if header.endswith(".pb.h"):
-        return "protobuf"
-    for prefix, library in LIBRARIES.items():
-        if header.startswith(prefix):
-            return library
+            return Path(os.path.relpath(folder / header, root))
     return None
 
 
+def library(header: str) -> str | None:
+    if header.endswith(".pb.h"):
+        return "protobuf"
+    return next((v for k, v in LIBRARIES.items() if header.startswith(k)), None)
+
+
+def misorder(user: Path, used: Path) -> str | None:
+    """What is wrong with one folder including another of its layer."""
+    for layer, listing in ORDER.items():
+        if user == used or not (
+            user.is_relative_to(layer) and used.is_relative_to(layer)
+        ):
+            continue
+        order = listing.split()
+        high, low = (str(each.relative_to(layer)) for each in (user, used))
+        for folder in (high, low):
+            if folder not in order:
+                return f"{layer}/{folder} has no place in check_layers.py"
+        if order.index(low) > order.index(high) or low in APART.get(str(user), ()):
+            return f"{user} may not include {used}"
+    return None
+
+
+def fault(root: Path, source: Path, header: str) -> str | None:
+    user = source.relative_to(root)
+    used = resolve(root, source, header)
+    layer, other = user.parts[0], used.parts[0] if used else library(header)
+    if other not in {None, layer, *MAY_INCLUDE[layer]}:
+        return f"{layer} may not include {other}"
+    return misorder(user.parent, used.parent) if used else None
+
+
 def violations(root: Path, layer: str) -> Iterator[str]:
-    allowed = {None, layer, *MAY_INCLUDE[layer]}
     for source in sorted((root / layer).rglob("*")):
         if source.suffix not in SUFFIXES:
             continue
         for number, line in enumerate(source.read_text().splitlines(), 1):
             match = INCLUDE.match(line)
-            used = owner(root, source, match[1]) if match else None
-            if used not in allowed:
-                place = f"{source.relative_to(root)}:{number}"
-                yield f"{place}: error: {layer} may not include {used}"
+            if match and (message := fault(root, source, match[1])):
+                yield f"{source.relative_to(root)}:{number}: error: {message}"
 
 
 def main() -> int:

@@ -1,7 +1,9 @@
-//===- Vector.h - Eight 16-bit numbers at a time ----------------*- C++ -*-===//
+//===- Vector.h - Vector operations for any port ----------------*- C++ -*-===//
 
 #ifndef HEAPPROF_RUNTIME_ARCH_VECTOR_H
 #define HEAPPROF_RUNTIME_ARCH_VECTOR_H
+
+#include "runtime/arch/Arch.h"
 
 #include <algorithm>
 #include <array>
@@ -10,15 +12,6 @@
 #include <cstdint>
 
 namespace heapprof::rt::arch {
-
-using Vector [[gnu::vector_size(16)]] = uint16_t;
-using Sums [[gnu::vector_size(16)]] = uint32_t;
-
-// These may lie at any address, and in any array.
-using VectorInMemory [[gnu::aligned(1), gnu::may_alias]] = Vector;
-using SumsInMemory [[gnu::aligned(1), gnu::may_alias]] = Sums;
-
-constexpr size_t VectorSize = sizeof(Vector) / sizeof(uint16_t);
 
 // NOLINTNEXTLINE(readability-non-const-parameter): the result is written.
 inline VectorInMemory &vectorAt(uint16_t *First) {

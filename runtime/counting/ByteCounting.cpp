@@ -19,9 +19,9 @@ static ByteReader readerOf(const Object &Any, Origin From) {
                                              Usage &Sum, Arena &Memory) {
   const raw::ByteTotals Before = Sum.Totals;
   const uint64_t Accesses =
-      Sum.addObject(Reader, Tracker::extentOf(Any), Shape, Memory);
+      Sum.addObject(Reader, TheTracker.extentOf(Any), Shape, Memory);
   uint64_t Most = Any.Size;
-  if (Accounts::isInherited(Any.Account)) {
+  if (TheAccounts.isInherited(Any.Account)) {
     Most = 0;
     Sum.Shared.InheritedRead += Sum.Totals.Read - Before.Read;
     Sum.Shared.InheritedWritten += Sum.Totals.Written - Before.Written;
@@ -37,16 +37,16 @@ static ByteReader readerOf(const Object &Any, Origin From) {
 addCounts(const Object &Any, ByteReader &Reader, uint64_t PlainAccesses,
           Usage &Sum, Arena &Memory) {
   const detail::Type *Shape =
-      ContextTypes::of(Accounts::get(Any.Account).Context);
+      ContextTypes::of(TheAccounts.get(Any.Account).Context);
   Sum.Totals.PlainAccesses += PlainAccesses;
-  return PlainAccesses + (Any.UsesSlack || Accounts::isInherited(Any.Account)
+  return PlainAccesses + (Any.UsesSlack || TheAccounts.isInherited(Any.Account)
                               ? addUnusual(Any, Reader, Shape, Sum, Memory)
                               : Sum.addObject(Reader, Any.Size, Shape, Memory));
 }
 
 /// A forked child adds no bytes for what it inherited.
 static uint64_t bytesTakenBy(const Object &Carved) {
-  return Accounts::isInherited(Carved.Account) ? 0 : Carved.Size;
+  return TheAccounts.isInherited(Carved.Account) ? 0 : Carved.Size;
 }
 
 template <auto Find>
@@ -71,7 +71,7 @@ static uint64_t readLive(const Object &Live, uint64_t PlainAccesses,
     Reader.leaveOut(State == PoolState::Frozen
                         ? firstPoolObjectIn<Pools::firstFrozenIn>
                         : firstPoolObjectIn<Pools::firstIn>,
-                    Tracker::extentOf(Live));
+                    TheTracker.extentOf(Live));
   return addCounts(Live, Reader, PlainAccesses, Sum, Memory);
 }
 
@@ -79,7 +79,7 @@ static uint64_t readLive(const Object &Live, uint64_t PlainAccesses,
 static Account &accountOf(Thread &Own, const Object &Any, Origin From) {
   AccountCache &Cache =
       From == Origin::Pool ? Own.PoolAccounts : Own.HeapAccounts;
-  Account &Home = Accounts::get(Any.Account);
+  Account &Home = TheAccounts.get(Any.Account);
   return Home.Owner == &Cache ? Home : Cache.forContext(Home.Context);
 }
 
@@ -214,7 +214,7 @@ static bool mayAnnounceType(const Thread &Stopped, Arena &Scratch) {
       (Contexts::All[Home->Context].Flags & raw::Context::Pool) != 0;
   const std::optional<Object> Live =
       IsPool ? Pools::firstFrozenIn({Address, Address + 1})
-             : Tracker::objects().find(Address);
+             : TheTracker.objects().find(Address);
   const detail::Type *Shape = ContextTypes::of(Home->Context);
   CountDetails *Unused = nullptr;
   return Live && Live->Account == Home->Id && Shape &&
@@ -233,7 +233,7 @@ void ByteCounting::addThread(const Thread &Stopped, Tally &Sums) {
   if (mayAnnounceType(Stopped, Sums.Memory))
     ++SumOf(*Stopped.Details->Untyped.Home).TypedObjects;
   if (Stopped.Reallocating)
-    SumOf(Accounts::get(Stopped.Reallocating->Record.Account))
+    SumOf(TheAccounts.get(Stopped.Reallocating->Record.Account))
         .add(Stopped.Details->Reallocating, Sums.Memory);
 }
 
@@ -267,7 +267,7 @@ void startByteCounting() {
   GranuleCounts::start();
   ByteCounts::start();
   ContextTypes::start();
-  Tracker::start(Policy);
+  TheTracker.start(Policy);
 }
 
 } // namespace heapprof::rt

@@ -10,7 +10,7 @@ void startGranuleCounting() {
   class OnlyGranules final : public GranuleCounting {};
   static constinit OnlyGranules Policy;
   GranuleCounts::start();
-  Tracker::start(Policy);
+  TheTracker.start(Policy);
 }
 
 } // namespace heapprof::rt

@@ -13,10 +13,10 @@ namespace heapprof::rt {
 class GranuleCounting : public CountingPolicy {
 public:
   bool countsAccesses() const override { return true; }
-  bool mayHaveRaced() const override { return Stripes::mayHaveRaced(); }
+  bool mayHaveRaced() const override { return TheStripes.mayHaveRaced(); }
   void restartAfterFork() override { GranuleCounts::restartAfterFork(); }
-  void threadStarting() override { Stripes::join(); }
-  void threadEnding() override { Stripes::leave(); }
+  void threadStarting() override { TheStripes.join(); }
+  void threadEnding() override { TheStripes.leave(); }
 
   void prefetch(uintptr_t Address) override {
     GranuleCounts::prefetch(Address);
@@ -54,7 +54,7 @@ protected:
   ~GranuleCounting() = default;
 
   [[gnu::always_inline]] static Granules granulesOf(const Object &Live) {
-    return Granules::covering(Live.Address, Tracker::extentOf(Live));
+    return Granules::covering(Live.Address, TheTracker.extentOf(Live));
   }
   [[gnu::always_inline]] static uint64_t accessesOf(const Object &Live) {
     return GranuleCounts::sum(granulesOf(Live));

@@ -8,7 +8,7 @@ namespace heapprof::rt {
 void startWithoutCounting() {
   class NoCounting final : public CountingPolicy {};
   static constinit NoCounting Policy;
-  Tracker::start(Policy);
+  TheTracker.start(Policy);
 }
 
 } // namespace heapprof::rt

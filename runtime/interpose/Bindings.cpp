@@ -110,7 +110,7 @@ static bool adoptExtension(StandIn &Each) {
     return false;
   Each.Next = Definer->Symbols.addressOf(Each.Name);
   if (!isLibc(Definer->Symbols))
-    Tracker::allowDenseObjects();
+    TheTracker.allowDenseObjects();
   return true;
 }
 

@@ -30,7 +30,7 @@ LIST_ENTRY_POINT(__heapprof_runtime_update_v2);
 static void count(detail::Plane Which, uintptr_t Begin, size_t Bytes,
                   size_t LaneBytes, uint64_t Times) {
   if ((LaneBytes & detail::AtomicMode) != 0) [[unlikely]] {
-    Stripes::forceAtomicUpdates();
+    TheStripes.forceAtomicUpdates();
     LaneBytes -= detail::AtomicMode;
   }
   if (Times == 1)

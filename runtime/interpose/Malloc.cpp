@@ -43,7 +43,7 @@ DECLARE_LIBC(const char *, gnu_get_libc_version);
   if (LoadedModule::containing(underlyingMalloc()) ==
       LoadedModule::containing(Next_gnu_get_libc_version.address()))
     return true;
-  Tracker::allowDenseObjects();
+  TheTracker.allowDenseObjects();
   return false;
 }
 
@@ -195,7 +195,7 @@ REPLACEMENT(void *, pvalloc, size_t Size) {
 INTERCEPTOR(size_t, malloc_usable_size, void *Block) {
   const ThreadScope Own;
   if (!IsPreloaded && Block && Own)
-    Tracker::slackRevealed(*Own, Block, NEXT(malloc_usable_size));
+    TheTracker.slackRevealed(*Own, Block, NEXT(malloc_usable_size));
   return NEXT(malloc_usable_size)(Block);
 }
 

@@ -28,7 +28,7 @@ track(size_t Size, const arch::Frame &Caller, Allocator Allocate) {
   const ThreadScope Own;
   void *Block = Allocate();
   if (Block && Own && Tracker::wants(Size))
-    Tracker::allocated(*Own, Block, Size, Caller);
+    TheTracker.allocated(*Own, Block, Size, Caller);
   return Block;
 }
 
@@ -36,7 +36,7 @@ template <typename Deallocator>
 [[gnu::always_inline]] inline void trackFree(void *Block, Deallocator Free) {
   const ThreadScope Own;
   if (Own && Tracker::mayKnow(Block))
-    Tracker::freeing(*Own, Block);
+    TheTracker.freeing(*Own, Block);
   Free();
 }
 
@@ -55,14 +55,14 @@ trackResize(void *Old, const arch::Frame &Caller, Resizer Resize) {
     return Resize().New;
   const bool MayKnowOld = Tracker::mayKnow(Old);
   if (MayKnowOld)
-    Tracker::reallocating(*Own, Old);
+    TheTracker.reallocating(*Own, Old);
   const Resized Result = Resize();
   void *Tracked =
       Result.New && Tracker::wants(Result.Size) ? Result.New : nullptr;
   if (!Result.EndedOld)
-    Tracker::reallocationFailed(*Own);
+    TheTracker.reallocationFailed(*Own);
   else if (MayKnowOld || Tracked)
-    Tracker::reallocated(*Own, Tracked, Result.Size, Caller);
+    TheTracker.reallocated(*Own, Tracked, Result.Size, Caller);
   return Result.New;
 }
 

@@ -39,7 +39,7 @@ INTERCEPTOR(long, syscall, long Number, long A, long B, long C, long D, long E,
       (Number == SYS_prctl && static_cast<int>(A) == PR_SET_SECCOMP))
     os::noteSandbox();
   // This is how a forked child leaves when it is to do nothing at all.
-  if (Number == SYS_exit_group && Accounts::anyAreOwn())
+  if (Number == SYS_exit_group && TheAccounts.anyAreOwn())
     run::dump(run::Occasion::End);
   return NEXT(syscall)(Number, A, B, C, D, E, F);
 }

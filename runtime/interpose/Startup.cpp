@@ -95,17 +95,17 @@ static void startWithLibc(int, char **, char **Environment) {
     say("warning: HEAPPROF_OPTIONS: ignoring sample_bytes, as detail mode "
         "tracks every object");
   } else if (TheOptions.SampleBytes != 0) {
-    Tracker::reset();
+    TheTracker.reset();
     Sampler::start(TheOptions.SampleBytes);
   }
   run::start();
   if (!allocatorIsGlibc())
-    Tracker::allowDenseObjects();
+    TheTracker.allowDenseObjects();
 #ifndef HEAPPROF_STATIC
   bindStandIns();
   Caveats::BeforeDump = warnOfLateModules;
 #endif
-  Tracker::allowDeferredInserts();
+  TheTracker.allowDeferredInserts();
   warnOfRawExit();
   pthread_atfork(nullptr, nullptr, run::afterForkInChild);
 #ifndef HEAPPROF_STATIC

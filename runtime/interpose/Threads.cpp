@@ -48,7 +48,7 @@ static Thread &prepare(Result (*Function)(void *), void *Argument,
   if (os::isSingleThreaded())
     os::fenceAllThreads();
   if (const ThreadScope Creator; Creator) {
-    Tracker::stopDeferringInserts(*Creator);
+    TheTracker.stopDeferringInserts(*Creator);
     (*Creator).publishBytes();
   }
   Thread &New = Thread::claim();

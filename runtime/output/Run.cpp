@@ -221,10 +221,10 @@ void carryOn() {
 
 void reset() {
   const RunGuard Guard;
-  World::stop();
-  Tracker::reset();
+  TheWorld.stop();
+  TheTracker.reset();
   begin();
-  World::resume();
+  TheWorld.resume();
 }
 
 void resolveModulePaths() {
@@ -240,7 +240,7 @@ void resolveModulePaths() {
 void afterForkInChild() {
   RunLock.breakAfterFork();
   const RunGuard Guard;
-  Tracker::restartAfterFork();
+  TheTracker.restartAfterFork();
   begin();
 }
 

@@ -15,7 +15,7 @@
 #ifndef HEAPPROF_RUNTIME_SHADOW_ARMING_H
 #define HEAPPROF_RUNTIME_SHADOW_ARMING_H
 
-#include "runtime/arch/Arch.h"
+#include "runtime/arch/Vector.h"
 #include "runtime/os/Memory.h"
 #include "runtime/support/CardTable.h"
 

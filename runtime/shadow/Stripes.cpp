@@ -6,6 +6,8 @@
 #include "runtime/support/Assert.h"
 #include "runtime/support/Diagnostics.h"
 
+#include <memory>
+
 namespace heapprof::rt {
 
 /// The extra page lets a vector be loaded from any counter.
@@ -64,6 +66,14 @@ void Stripes::start() {
         "counting accesses needs; allow it, or use `profdata-heap record` on a "
         "plain build");
   Users[0] = 1;
+}
+
+void Stripes::stopForTesting() {
+  for (unsigned Index = 0; Index < MaxStripes && counters(Index); ++Index)
+    os::unmapPages(reinterpret_cast<char *>(counters(Index)) - CountersOffset,
+                   CountersOffset + StripeSize);
+  arch::setThreadStripe(nullptr);
+  std::construct_at(this);
 }
 
 void Stripes::join() {

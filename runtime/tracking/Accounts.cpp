@@ -79,7 +79,7 @@ Account &Accounts::choose(const AccountCache &Owner, ContextId Context) {
 Account &AccountCache::forContext(ContextId Context) {
   if (Account *Known = ByContext.lookup({Context}))
     return *Known;
-  Account &Chosen = Accounts::choose(*this, Context);
+  Account &Chosen = TheAccounts.choose(*this, Context);
   if (!Chosen.isShared())
     ByContext.insert({Context}, &Chosen);
   return Chosen;

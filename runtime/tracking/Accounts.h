@@ -68,39 +68,41 @@ struct Account {
 /// The accounts of all threads.
 class Accounts {
 public:
-  static Account &get(uint32_t Id) { return All[Id]; }
+  Account &get(uint32_t Id) { return All[Id]; }
 
   /// Whether an account was made before this process was forked.
-  static bool isInherited(uint32_t Id) { return Id < FirstOwn; }
+  bool isInherited(uint32_t Id) { return Id < FirstOwn; }
   /// Whether this process has anything to report that is not its parent's.
-  static bool anyAreOwn() { return !IsForked || All.size() > FirstOwn; }
-  static void restartAfterFork();
-  static void stopForTesting();
+  bool anyAreOwn() { return !IsForked || All.size() > FirstOwn; }
+  void restartAfterFork();
+  void stopForTesting();
   /// Later accounts will have this ID or a higher one.
-  static uint32_t nextId() { return All.size(); }
+  uint32_t nextId() { return All.size(); }
 
   /// Visits the accounts that are not inherited.
-  template <typename Visitor> static void forEach(Visitor Visit) {
+  template <typename Visitor> void forEach(Visitor Visit) {
     for (uint32_t Id = FirstOwn; Id < All.size(); ++Id)
       Visit(All[Id]);
   }
 
   /// For a thread without an account in the context. It gets a new one of its
   /// own, or else the shared one.
-  static Account &choose(const AccountCache &Owner, ContextId Context);
+  Account &choose(const AccountCache &Owner, ContextId Context);
 
 private:
   static constexpr size_t MaxAccounts = size_t{1} << Object::AccountBits;
 
-  static Account *sharedAccountOf(ContextId Context);
-  static Account &create(const AccountCache *Owner, ContextId Context);
+  Account *sharedAccountOf(ContextId Context);
+  Account &create(const AccountCache *Owner, ContextId Context);
 
   /// Account 0 is not used.
-  static inline StableArray<Account, MaxAccounts> All;
-  static inline Lock AppendLock;
-  static inline uint32_t FirstOwn = 1;
-  static inline bool IsForked = false;
+  StableArray<Account, MaxAccounts> All;
+  Lock AppendLock;
+  uint32_t FirstOwn = 1;
+  bool IsForked = false;
 };
+
+inline constinit Accounts TheAccounts;
 
 /// Finds one thread's accounts.
 class AccountCache {
@@ -120,13 +122,13 @@ public:
   /// Returns this thread's account for the context of an object that it ends,
   /// or null if the object was inherited.
   [[gnu::always_inline]] Account *noteEnd(const Object &Dead) {
-    Account &Home = Accounts::get(Dead.Account);
+    Account &Home = TheAccounts.get(Dead.Account);
     if (Home.Owner == this) [[likely]] {
       HEAPPROF_ASSERT(Home.FreedHere < Home.Allocated);
       ++Home.FreedHere;
       return &Home;
     }
-    if (Accounts::isInherited(Dead.Account))
+    if (TheAccounts.isInherited(Dead.Account))
       return nullptr;
     Home.FreedElsewhere.fetch_add(1, std::memory_order_relaxed);
     return &forContext(Home.Context);

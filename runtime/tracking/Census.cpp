@@ -64,7 +64,7 @@ void Census::copy(const ObjectTable::Page &Records, Role Who) {
 }
 
 void Census::copyHeap(Role Who) {
-  Tracker::objects().forEachPage(
+  TheTracker.objects().forEachPage(
       [&](const ObjectTable::Page &Records) { copy(Records, Who); });
   HeapIsCopied = true;
 }
@@ -107,23 +107,23 @@ void Census::addThread(Thread &Each) {
 
 void Census::begin() {
   static uint32_t LastNumber = 0;
-  GaveUp = !World::stop();
+  GaveUp = !TheWorld.stop();
   Number = ++LastNumber;
   Main.start();
   History = Main.Memory.allocate<Series>();
   *History = Timeline::shared();
   Thread::forEach([&](Thread &Each) { addThread(Each); });
-  EndOfAccounts = Accounts::nextId();
+  EndOfAccounts = TheAccounts.nextId();
   Current = this;
-  World::resume();
+  TheWorld.resume();
 }
 
 /// Once the world has stopped again, no helper is left.
 void Census::end() {
-  if (!World::stop())
+  if (!TheWorld.stop())
     GaveUp = true;
   Current = nullptr;
-  World::resume();
+  TheWorld.resume();
   Main.add(Helped);
 }
 
@@ -133,7 +133,7 @@ Census &Census::take() {
   Census &New = *new (mapOrDie(sizeof(Census))) Census;
   New.begin();
   New.copyPools(Role::Taker);
-  Accounts::forEach([&](Account &Each) { New.copy(Each, Role::Taker); });
+  TheAccounts.forEach([&](Account &Each) { New.copy(Each, Role::Taker); });
   New.copyHeap(Role::Taker);
   New.end();
   ThePolicy->endCensus();

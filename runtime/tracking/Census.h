@@ -111,7 +111,7 @@ inline void addInheritedAccesses(AccountCache &Cache, const Object &Dead,
                                  uint64_t Accesses) {
   if (Accesses == 0)
     return;
-  Account &Here = Cache.forContext(Accounts::get(Dead.Account).Context);
+  Account &Here = Cache.forContext(TheAccounts.get(Dead.Account).Context);
   const AccountUpdate Guard(Here);
   Here.Ended.Total.Accesses += Accesses;
 }

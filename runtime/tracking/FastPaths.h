@@ -76,12 +76,12 @@ template <typename Policy> void Tracker::start(Policy &Counting) {
   Allocated = [](Thread &Own, uintptr_t Address, size_t Size,
                  const arch::Frame &Caller) {
     const World::Update Guard(Own);
-    Tracker::begin(static_cast<Policy &>(*ThePolicy), Own, Address, Size,
-                   Caller);
+    TheTracker.begin(static_cast<Policy &>(*ThePolicy), Own, Address, Size,
+                     Caller);
   };
   Freeing = [](Thread &Own, uintptr_t Address) {
     const World::Update Guard(Own);
-    Tracker::end(static_cast<Policy &>(*ThePolicy), Own, Address);
+    TheTracker.end(static_cast<Policy &>(*ThePolicy), Own, Address);
   };
 }
 
@@ -90,8 +90,8 @@ template <typename Policy> void Tracker::start(Policy &Counting) {
 [[gnu::always_inline]] inline void
 Tracker::changeLiveBytes(Thread &Own, Account &Here, int64_t Bytes,
                          os::Clock::Ticks Now) {
-  Peak::change(Here.Bytes, Own.UnpublishedBytes, Bytes);
-  Own.History.note(Now, Peak::live(Own.UnpublishedBytes), Bytes);
+  ThePeak.change(Here.Bytes, Own.UnpublishedBytes, Bytes);
+  Own.History.note(Now, ThePeak.live(Own.UnpublishedBytes), Bytes);
 }
 
 [[gnu::always_inline]] inline void

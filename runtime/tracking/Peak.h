@@ -39,8 +39,8 @@ public:
   };
 
   /// \p Unpublished belongs to the calling thread.
-  [[gnu::always_inline]] static void change(Share &Part, int64_t &Unpublished,
-                                            int64_t Bytes) {
+  [[gnu::always_inline]] void change(Share &Part, int64_t &Unpublished,
+                                     int64_t Bytes) {
     Unpublished += Bytes;
     int64_t Before = highest();
     if (Bytes > 0 ? Unpublished > Slack || live(Unpublished) > Before
@@ -50,7 +50,7 @@ public:
   }
 
   /// Returns the peak as it was just before.
-  static int64_t publish(int64_t &Unpublished) {
+  int64_t publish(int64_t &Unpublished) {
     arch::WordPair Old = {published(), highest()};
     arch::WordPair New;
     do {
@@ -66,21 +66,23 @@ public:
   }
 
   /// The live bytes, as the thread with \p Unpublished sees them.
-  static int64_t live(int64_t Unpublished) { return published() + Unpublished; }
-  static int64_t highest() { return load(State.Second); }
+  int64_t live(int64_t Unpublished) { return published() + Unpublished; }
+  int64_t highest() { return load(State.Second); }
 
   /// Every Share and unpublished count must be zeroed along with this.
-  static void reset() { State = {}; }
+  void reset() { State = {}; }
 
 private:
-  static int64_t published() { return load(State.First); }
+  int64_t published() { return load(State.First); }
   static int64_t load(int64_t &Word) {
     return std::atomic_ref(Word).load(std::memory_order_relaxed);
   }
 
   /// The published live bytes, and the highest value that they have had.
-  alignas(arch::CacheLineSize) static inline arch::WordPair State;
+  alignas(arch::CacheLineSize) arch::WordPair State = {};
 };
+
+inline constinit Peak ThePeak;
 
 } // namespace heapprof::rt
 

@@ -255,7 +255,7 @@ void Pools::freed(Thread &Own, void *Begin) {
 
 void Pools::endWithin(Thread &Own, const Object &Block, Clock::Ticks Now) {
   const AddressRange Range = {Block.Address,
-                              Block.Address + Tracker::extentOf(Block)};
+                              Block.Address + TheTracker.extentOf(Block)};
   end(Own, {Range, Now});
   Cards.unmarkWithin(Range);
 }

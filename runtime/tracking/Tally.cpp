@@ -10,7 +10,7 @@ using os::Clock;
 
 void Tally::start() {
   Time = Clock::now();
-  PeakBytes = Peak::highest();
+  PeakBytes = ThePeak.highest();
   const uint32_t NumContexts = Contexts::All.size();
   Totals = {Memory.allocate<ContextTotals>(NumContexts), NumContexts};
 }
@@ -35,7 +35,7 @@ void Tally::add(const Account &Each) {
 }
 
 void Tally::read(const Object &Live, Origin From) {
-  const ContextId Context = Accounts::get(Live.Account).Context;
+  const ContextId Context = TheAccounts.get(Live.Account).Context;
   if (Context < Totals.size())
     add(Live, ThePolicy->read(Live, From, Totals[Context].Details, Memory),
         From);
@@ -45,8 +45,8 @@ void Tally::add(const Object &Live, uint64_t Accesses, Origin From) {
   const bool IsPool = From == Origin::Pool;
   const uint64_t Weight =
       Sampler::isActive() && !IsPool ? Sampler::weightOf(Live) : 1;
-  ContextTotals &Sum = Totals[Accounts::get(Live.Account).Context];
-  if (Accounts::isInherited(Live.Account)) {
+  ContextTotals &Sum = Totals[TheAccounts.get(Live.Account).Context];
+  if (TheAccounts.isInherited(Live.Account)) {
     Sum.All.Total.Accesses += Accesses * Weight;
     return;
   }

@@ -58,7 +58,7 @@ void Thread::attach(size_t StackSize) {
 
 void Thread::publishBytes() {
   const World::Update Guard(*this);
-  Peak::publish(UnpublishedBytes);
+  ThePeak.publish(UnpublishedBytes);
 }
 
 void Thread::detach() {

@@ -102,10 +102,10 @@ void Tracker::slackRevealed(Thread &Own, void *Block,
 }
 
 void Tracker::reset() {
-  HEAPPROF_ASSERT(World::isStopped() || os::isSingleThreaded());
+  HEAPPROF_ASSERT(TheWorld.isStopped() || os::isSingleThreaded());
   Pools::reset();
   Objects.clear();
-  Accounts::forEach([](Account &Each) { Each.clear(); });
+  TheAccounts.forEach([](Account &Each) { Each.clear(); });
   Thread::forEach([](Thread &Each) {
     Each.UnpublishedBytes = 0;
     Each.Deferred.reset();
@@ -113,7 +113,7 @@ void Tracker::reset() {
     if (Each.Details)
       ThePolicy->reset(*Each.Details);
   });
-  Peak::reset();
+  ThePeak.reset();
 }
 
 void Tracker::restartTimeline(Clock::Ticks Now) {
@@ -124,7 +124,7 @@ void Tracker::restartTimeline(Clock::Ticks Now) {
 /// The parent's other threads were not stopped, as they might have held locks
 /// that `fork` needs. So each part mends what those may have left half done.
 void Tracker::restartAfterFork() {
-  World::resume();
+  TheWorld.resume();
   Census::abandonAfterFork();
   Contexts::restartAfterFork();
   KnownStacks::restartAfterFork();
@@ -134,17 +134,17 @@ void Tracker::restartAfterFork() {
     insertDeferred(*Own);
   Objects.restartAfterFork();
   ThePolicy->restartAfterFork();
-  Accounts::restartAfterFork();
+  TheAccounts.restartAfterFork();
   Thread::restartAfterFork();
-  Peak::reset();
+  ThePeak.reset();
 }
 
 void Tracker::stopForTesting() {
   Pools::reset();
   Objects.stopForTesting();
-  Accounts::stopForTesting();
+  TheAccounts.stopForTesting();
   Thread::stopForTesting();
-  Peak::reset();
+  ThePeak.reset();
   DefersInserts = false;
   ThePolicy = nullptr;
 }

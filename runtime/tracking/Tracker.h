@@ -26,20 +26,18 @@ namespace heapprof::rt {
 class Tracker {
 public:
   /// Is defined in FastPaths.h. It needs no thread-local storage and no libc.
-  template <typename Policy> static void start(Policy &Counting);
+  template <typename Policy> void start(Policy &Counting);
   /// Frees all that the tracker, its threads and its accounts hold, so that a
   /// test can start again.
-  static void stopForTesting();
+  void stopForTesting();
 
   /// See ObjectTable::allowDenseObjects.
-  static void allowDenseObjects() { Objects.allowDenseObjects(); }
+  void allowDenseObjects() { Objects.allowDenseObjects(); }
   /// Has no effect with an allocator other than glibc's, whose blocks might be
   /// freed without our knowledge.
-  static void allowDeferredInserts() {
-    DefersInserts = !Objects.allowsDenseObjects();
-  }
+  void allowDeferredInserts() { DefersInserts = !Objects.allowsDenseObjects(); }
   /// To be called before another thread can look at the table.
-  static void stopDeferringInserts(Thread &Own);
+  void stopDeferringInserts(Thread &Own);
 
   /// Decides whether a new block is tracked. Call it once for each.
   static bool wants(size_t Size) {
@@ -50,51 +48,50 @@ public:
     return !Sampler::isActive() || Sampler::mayHaveSampleAt(Block);
   }
 
-  static void allocated(Thread &Own, void *Block, size_t Size,
-                        const arch::Frame &Caller) {
+  void allocated(Thread &Own, void *Block, size_t Size,
+                 const arch::Frame &Caller) {
     Allocated(Own, reinterpret_cast<uintptr_t>(Block), Size, Caller);
   }
-  static void freeing(Thread &Own, void *Block) {
+  void freeing(Thread &Own, void *Block) {
     Freeing(Own, reinterpret_cast<uintptr_t>(Block));
   }
 
   /// The first of these is followed by one of the others. \p New is null if no
   /// object took the old one's place.
-  static void reallocating(Thread &Own, void *Block);
-  static void reallocated(Thread &Own, void *New, size_t Size,
-                          const arch::Frame &Caller);
-  static void reallocationFailed(Thread &Own);
+  void reallocating(Thread &Own, void *Block);
+  void reallocated(Thread &Own, void *New, size_t Size,
+                   const arch::Frame &Caller);
+  void reallocationFailed(Thread &Own);
 
   /// The program has learnt from \p UsableSize how much of a block it may use.
-  static void slackRevealed(Thread &Own, void *Block,
-                            size_t (*UsableSize)(void *));
+  void slackRevealed(Thread &Own, void *Block, size_t (*UsableSize)(void *));
 
   /// How many bytes of its block the program may use.
-  static size_t extentOf(const Object &Live) {
+  size_t extentOf(const Object &Live) {
     if (Live.UsesSlack) [[unlikely]]
       return UsableSizeOf.load()(reinterpret_cast<void *>(Live.Address));
     return Live.Size;
   }
 
   /// It lacks the objects that a thread has as Reallocating or Deferred.
-  static const ObjectTable &objects() { return Objects; }
+  const ObjectTable &objects() { return Objects; }
 
   // The rest need the world to be stopped.
 
   /// Puts a thread's newest object into the table.
   static void insertDeferredOf(Thread &Stopped);
   /// Forgets all figures and live objects.
-  static void reset();
+  void reset();
   static void restartTimeline(os::Clock::Ticks Now);
   /// Keeps the live objects, as inherited ones, and forgets all figures.
-  static void restartAfterFork();
+  void restartAfterFork();
 
 private:
   template <typename Policy>
-  static Account &begin(Policy &Counting, Thread &Own, uintptr_t Address,
-                        size_t Size, const arch::Frame &Caller);
+  Account &begin(Policy &Counting, Thread &Own, uintptr_t Address, size_t Size,
+                 const arch::Frame &Caller);
   template <typename Policy>
-  static void end(Policy &Counting, Thread &Own, uintptr_t Address);
+  void end(Policy &Counting, Thread &Own, uintptr_t Address);
 
   /// Counts a new object as live.
   static void admit(Thread &Own, const Object &New, Account &Here);
@@ -113,19 +110,20 @@ private:
                               os::Clock::Ticks Now);
 
   /// The caller may change the record that this returns.
-  static ObjectTable::Place placeFor(uintptr_t Address, size_t Size);
-  static std::optional<Object> take(Thread &Own, uintptr_t Address);
+  ObjectTable::Place placeFor(uintptr_t Address, size_t Size);
+  std::optional<Object> take(Thread &Own, uintptr_t Address);
   static void insertDeferred(Thread &Own);
-  [[gnu::cold]] static void showToCensus(uintptr_t Address);
+  [[gnu::cold]] void showToCensus(uintptr_t Address);
 
   /// `begin` and `end`, as compiled for the policy.
-  static inline void (*Allocated)(Thread &, uintptr_t, size_t,
-                                  const arch::Frame &) = nullptr;
-  static inline void (*Freeing)(Thread &, uintptr_t) = nullptr;
-  static inline std::atomic<size_t (*)(void *)> UsableSizeOf;
-  static inline ObjectTable Objects;
-  static inline bool DefersInserts = false;
+  void (*Allocated)(Thread &, uintptr_t, size_t, const arch::Frame &) = nullptr;
+  void (*Freeing)(Thread &, uintptr_t) = nullptr;
+  std::atomic<size_t (*)(void *)> UsableSizeOf = {};
+  ObjectTable Objects;
+  bool DefersInserts = false;
 };
+
+inline constinit Tracker TheTracker;
 
 } // namespace heapprof::rt
 

@@ -27,13 +27,7 @@ public:
 
   class [[nodiscard]] Update {
   public:
-    [[gnu::always_inline]] explicit Update(Thread &Own) : Own(Own) {
-      HEAPPROF_ASSERT(!Own.Updating);
-      Own.Updating.store(true, std::memory_order_relaxed);
-      std::atomic_signal_fence(std::memory_order_seq_cst);
-      if (Stopped.load(std::memory_order_acquire) != 0) [[unlikely]]
-        waitUntilResumed(Own);
-    }
+    explicit Update(Thread &Own);
     Update(const Update &) = delete;
     Update &operator=(const Update &) = delete;
     ~Update() { Own.Updating.store(false, std::memory_order_release); }
@@ -46,17 +40,27 @@ public:
   /// false if it gave up on one, as when a signal handler has parked a thread.
   /// Only one thread at a time may do this. Until it resumes the world, it must
   /// take no signal and no lock, and must not call libc's allocator.
-  static bool stop();
-  static void resume();
-  static bool isStopped() { return Stopped != 0; }
+  bool stop();
+  void resume();
+  bool isStopped() { return Stopped != 0; }
 
 private:
-  static void waitUntilResumed(Thread &Own);
+  void waitUntilResumed(Thread &Own);
 
-  static inline std::atomic<uint32_t> Stopped;
+  std::atomic<uint32_t> Stopped = {};
   /// A thread that was stuck the last time probably still is.
-  static inline bool GaveUp = false;
+  bool GaveUp = false;
 };
+
+inline constinit World TheWorld;
+
+[[gnu::always_inline]] inline World::Update::Update(Thread &Own) : Own(Own) {
+  HEAPPROF_ASSERT(!Own.Updating);
+  Own.Updating.store(true, std::memory_order_relaxed);
+  std::atomic_signal_fence(std::memory_order_seq_cst);
+  if (TheWorld.Stopped.load(std::memory_order_acquire) != 0) [[unlikely]]
+    TheWorld.waitUntilResumed(Own);
+}
 
 } // namespace heapprof::rt
 

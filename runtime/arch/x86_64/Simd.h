@@ -3,11 +3,20 @@
 #ifndef HEAPPROF_RUNTIME_ARCH_X86_64_SIMD_H
 #define HEAPPROF_RUNTIME_ARCH_X86_64_SIMD_H
 
-#include "runtime/arch/Vector.h"
-
+#include <cstddef>
+#include <cstdint>
 #include <emmintrin.h>
 
 namespace heapprof::rt::arch {
+
+using Vector [[gnu::vector_size(16)]] = uint16_t;
+using Sums [[gnu::vector_size(16)]] = uint32_t;
+
+// These may lie at any address, and in any array.
+using VectorInMemory [[gnu::aligned(1), gnu::may_alias]] = Vector;
+using SumsInMemory [[gnu::aligned(1), gnu::may_alias]] = Sums;
+
+constexpr size_t VectorSize = sizeof(Vector) / sizeof(uint16_t);
 
 /// All ones in each lane that is 0.
 inline Vector zeroLanes(Vector Lanes) {

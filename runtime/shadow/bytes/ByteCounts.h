@@ -71,7 +71,7 @@ private:
 
   /// Whether another thread may write the cells beside an access.
   static bool mayRace() {
-    return Stripes::ownIsShared() ||
+    return TheStripes.ownIsShared() ||
            (SpanBlockers.load(std::memory_order_relaxed) & HasPools) != 0;
   }
 

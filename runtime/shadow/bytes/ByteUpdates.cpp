@@ -119,7 +119,7 @@ addQuickly(Plane Which, uintptr_t Entry, uintptr_t Begin, uintptr_t End,
                                             Vector Steps) {
   const uintptr_t From = alignUp(Begin, VectorSize);
   const uintptr_t To = alignDown(End, VectorSize);
-  if (From >= To || Stripes::ownIsShared()) {
+  if (From >= To || TheStripes.ownIsShared()) {
     addToQuads(Which, Begin, End, Steps, /*MayRace=*/true);
     return;
   }
@@ -226,7 +226,7 @@ bool ByteCounts::suitsSpan(size_t Bytes) {
   else if (!suitsSpan(Bytes))
     add(Which, Entry, Begin, Begin + Bytes, stepsOf(Begin, LaneBytes),
         mayRace());
-  else if (Stripes::ownIsShared())
+  else if (TheStripes.ownIsShared())
     addOneSpan<true>(Which, Begin, Bytes, LaneBytes, Entry);
   else
     addOneSpan<false>(Which, Begin, Bytes, LaneBytes, Entry);
@@ -282,7 +282,7 @@ void ByteCounts::countRepeatedly(Plane Which, uintptr_t Begin, size_t Bytes,
     countEachLane(Which, Begin, Bytes, LaneBytes, Times);
   else if (suitsSpan(Bytes))
     addSpan(Which, Begin, Begin + Bytes, LaneBytes, Times,
-            Stripes::ownIsShared(), AddPart);
+            TheStripes.ownIsShared(), AddPart);
   else
     AddPart(Begin, Begin + Bytes);
 }
@@ -305,7 +305,7 @@ void ByteCounts::update(uintptr_t Begin, const detail::Update &What) {
 
 // The handler behind DetailEntryPoints.S.
 extern "C" void heapprofUpdate(uintptr_t Begin, const detail::Update *What) {
-  Stripes::notePlainUpdate();
+  TheStripes.notePlainUpdate();
   ByteCounts::update(Begin, *What);
 }
 

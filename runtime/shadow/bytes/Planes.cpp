@@ -37,7 +37,7 @@ void Planes::start() {
   if (Pages == 0)
     die("cannot reserve 32 TiB of address space for detail mode; run with "
         "`ulimit -v unlimited`, or use plain -fheap-profile");
-  PlanesInUse = size_t{2} * Stripes::reserveAll(NumStripes);
+  PlanesInUse = size_t{2} * TheStripes.reserveAll(NumStripes);
   Area =
       reinterpret_cast<Cell *>((Pages & Offset) != 0 ? Pages : Pages + Offset);
   os::excludeFromCopies(Area, AreaSize);
@@ -62,7 +62,7 @@ static ptrdiff_t regionOf(uintptr_t Address) {
 }
 
 static uint64_t &tableEntry(size_t Plane, ptrdiff_t Region) {
-  char *Table = reinterpret_cast<char *>(Stripes::counters(Plane / 2)) +
+  char *Table = reinterpret_cast<char *>(TheStripes.counters(Plane / 2)) +
                 detail::tableOf(static_cast<detail::Plane>(Plane % 2));
   return reinterpret_cast<uint64_t *>(Table)[Region];
 }

@@ -9,7 +9,7 @@
 #define HEAPPROF_RUNTIME_SHADOW_BYTES_PLANES_H
 
 #include "format/Detail.h"
-#include "runtime/arch/Arch.h"
+#include "runtime/arch/Vector.h"
 #include "runtime/shadow/Arming.h"
 #include "runtime/shadow/Stripes.h"
 #include "runtime/shadow/bytes/RegionSlots.h"
@@ -73,7 +73,7 @@ public:
   static size_t own(detail::Plane Which) {
     return (size_t{2} * Stripes::own()) + static_cast<size_t>(Which);
   }
-  static size_t size() { return size_t{2} * Stripes::size(); }
+  static size_t size() { return size_t{2} * TheStripes.size(); }
 
   /// Gives a range cells, if it has none.
   static void cover(uintptr_t Begin, size_t Size);

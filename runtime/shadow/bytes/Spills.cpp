@@ -128,8 +128,9 @@ void Spills::takeHalfFull(detail::Plane Which, AddressRange Range) {
   if (Entry == 0 || os::InSignalHandler::isActive())
     return;
   // Another thread might be clearing the cells of the next object.
-  const size_t Reach = Stripes::size() == 1 ? arch::CacheLineSize / sizeof(Cell)
-                                            : shadow::GranuleSize;
+  const size_t Reach = TheStripes.size() == 1
+                           ? arch::CacheLineSize / sizeof(Cell)
+                           : shadow::GranuleSize;
   for (uintptr_t Address = alignDown(Range.Begin, Reach),
                  End = alignUp(Range.End, Reach);
        Address != End; Address += shadow::GranuleSize)

@@ -114,8 +114,8 @@ void GranuleCounts::clearAny(Granules Range) {
 // The handlers behind EntryPoints.S.
 
 extern "C" void heapprofArm(uintptr_t Granule, bool Overflowed) {
-  Stripes::notePlainUpdate();
-  if (Overflowed && Stripes::ownIsShared())
+  TheStripes.notePlainUpdate();
+  if (Overflowed && TheStripes.ownIsShared())
     GranuleCounts::armAfterRacyOverflow(Granule);
   else
     GranuleCounts::arm(Granule, Overflowed);

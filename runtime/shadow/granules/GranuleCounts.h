@@ -42,13 +42,13 @@ struct Granules {
 class GranuleCounts {
 public:
   static void start() {
-    Stripes::start();
+    TheStripes.start();
     Counters.Cards.start();
     Carries.start();
   }
 
   static void restartAfterFork() {
-    Stripes::restartAfterFork();
+    TheStripes.restartAfterFork();
     Counters.Cards.clear();
     Carries.clear();
   }
@@ -58,7 +58,7 @@ public:
   [[gnu::always_inline]] static bool tryToCountBlock(uintptr_t Address,
                                                      size_t Bytes) {
     constexpr size_t MaxBytes = 8 * (shadow::InlineLimit - 1);
-    if (Bytes - 1 >= MaxBytes || Stripes::needSlowUpdates()) [[unlikely]]
+    if (Bytes - 1 >= MaxBytes || TheStripes.needSlowUpdates()) [[unlikely]]
       return false;
     const uintptr_t Granule = Address >> shadow::GranuleShift;
     if (const auto [IsArmed, Overflowed] =
@@ -131,7 +131,7 @@ private:
     static constexpr uint16_t Armed = shadow::Armed;
 
     static uint16_t *at(unsigned Stripe, uintptr_t Address) {
-      return Stripes::counters(Stripe) + (Address >> shadow::GranuleShift);
+      return TheStripes.counters(Stripe) + (Address >> shadow::GranuleShift);
     }
   };
 

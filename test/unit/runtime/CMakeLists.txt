@@ -1,18 +1,13 @@
-# The runtime's library would take over the test's own malloc, so the parts under
-# test are built again.
-set(runtime ${PROJECT_SOURCE_DIR}/runtime)
+# These link the runtime without interpose/, which would take over their malloc.
 heapprof_add_unit_test(runtime-tests
   SOURCES
     CardTableTest.cpp
     FiguresTest.cpp
     ObjectTableTest.cpp
+    PeakTest.cpp
     RegionSlotsTest.cpp
+    StripesTest.cpp
     TimelineTest.cpp
-    ${runtime}/os/File.cpp
-    ${runtime}/os/Memory.cpp
-    ${runtime}/os/Process.cpp
-    ${runtime}/shadow/bytes/RegionSlots.cpp
-    ${runtime}/support/Arena.cpp
-    ${runtime}/support/CardTable.cpp
-    ${runtime}/tracking/ObjectTable.cpp
-    ${runtime}/tracking/Timeline.cpp)
+    TrackerTest.cpp
+  LIBRARIES heapprof-rt-core)
+target_compile_options(runtime-tests PRIVATE -fno-rtti)
