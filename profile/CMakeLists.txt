@@ -66,12 +66,7 @@ add_library(heapprof-profile STATIC
   plan/CallSites.cpp
   plan/Decisions.cpp
   plan/Placements.cpp
-  plan/Planner.cpp
-  symbolize/BinaryLocator.cpp
-  symbolize/Debuginfod.cpp
-  symbolize/DwarfReader.cpp
-  symbolize/ElfFile.cpp
-  symbolize/ElfSymbolizer.cpp)
+  plan/Planner.cpp)
 target_include_directories(heapprof-profile SYSTEM
   PRIVATE ${generated_dir} ${ZSTD_INCLUDE_DIR} ${ZLIB_INCLUDE_DIRS})
 # Not libLLVM.so, whose loading would add to the time, the peak memory and the
@@ -80,6 +75,8 @@ target_link_libraries(heapprof-profile
   PUBLIC heapprof-plan-reader
          LLVMDebugInfoDWARF LLVMDemangle LLVMObject LLVMSupport LLVMSymbolize
   PRIVATE protobuf::libprotobuf-lite ${ZSTD_LIBRARY} ${ZLIB_LIBRARIES})
+
+add_subdirectory(symbolize)
 
 set_target_properties(heapprof-plan-reader heapprof-profile PROPERTIES
   CXX_VISIBILITY_PRESET hidden

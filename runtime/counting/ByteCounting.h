@@ -30,6 +30,7 @@ struct ThreadDetails {
 /// Counts the reads and writes of each byte.
 class ByteCounting final : public GranuleCounting {
 public:
+  bool needsEveryObject() const override { return true; }
   void restartAfterFork() override;
   void reset(ThreadDetails &Details) override { Details.Untyped = {}; }
 

@@ -15,6 +15,9 @@ void startGranuleCounting();
 /// For -fheap-profile=detail.
 void startByteCounting();
 
+/// Calls the one that the program was linked for.
+void startTracker();
+
 } // namespace heapprof::rt
 
 #endif // HEAPPROF_RUNTIME_COUNTING_POLICIES_H

@@ -14,8 +14,7 @@
 
 namespace heapprof::rt {
 
-// NOLINTNEXTLINE(misc-use-internal-linkage): Startup.cpp refers to it weakly.
-void startDetailMode() { startByteCounting(); }
+void startTracker() { startByteCounting(); }
 
 #define DETAIL_FUNCTION(Name, Symbol, Exported, ...)                           \
   extern "C" void Name(__VA_ARGS__) asm(Symbol);                               \

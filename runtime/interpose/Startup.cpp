@@ -50,20 +50,17 @@ namespace heapprof::rt {
     [] { run::dump(run::Occasion::Exit); };
 #endif
 
-/// Only a program that was linked with DetailApi.cpp has this.
-[[gnu::weak, gnu::visibility("hidden")]] void startDetailMode();
-
-static bool countsBytes() {
-  return !IsPreloaded && &startDetailMode != nullptr;
+/// DetailApi.cpp replaces this. Testing for a weak reference instead would not
+/// do, as gold gives it an address in a PIE even if it is undefined.
+[[gnu::weak]] void startTracker() {
+  if constexpr (IsPreloaded)
+    startWithoutCounting();
+  else
+    startGranuleCounting();
 }
 
 static void startTables() {
-  if constexpr (IsPreloaded)
-    startWithoutCounting();
-  else if (countsBytes())
-    startDetailMode();
-  else
-    startGranuleCounting();
+  startTracker();
   os::Clock::start();
 }
 
@@ -91,7 +88,7 @@ static void startWithLibc(int, char **, char **Environment) {
   const ThreadScope Untracked;
   os::rememberStandardError();
   TheOptions.read(Environment);
-  if (TheOptions.SampleBytes != 0 && countsBytes()) {
+  if (TheOptions.SampleBytes != 0 && ThePolicy->needsEveryObject()) {
     say("warning: HEAPPROF_OPTIONS: ignoring sample_bytes, as detail mode "
         "tracks every object");
   } else if (TheOptions.SampleBytes != 0) {

@@ -60,6 +60,8 @@ static Thread &prepare(Result (*Function)(void *), void *Argument,
 INTERCEPTOR(int, pthread_create, pthread_t *Handle,
             const pthread_attr_t *Attributes, void *(*Function)(void *),
             void *Argument) {
+  if (!Thread::isEnabled())
+    return NEXT(pthread_create)(Handle, Attributes, Function, Argument);
   Thread &New = prepare(Function, Argument, Attributes);
   const int Error = NEXT(pthread_create)(Handle, Attributes, launchPosix, &New);
   if (Error != 0)
@@ -73,6 +75,8 @@ int createOwnThread(pthread_t &Handle, void *(*Function)(void *)) {
 
 INTERCEPTOR(int, thrd_create, thrd_t *Handle, int (*Function)(void *),
             void *Argument) {
+  if (!Thread::isEnabled())
+    return NEXT(thrd_create)(Handle, Function, Argument);
   Thread &New = prepare(Function, Argument, nullptr);
   const int Status = NEXT(thrd_create)(Handle, launchC11, &New);
   if (Status != thrd_success)

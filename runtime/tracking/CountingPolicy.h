@@ -37,6 +37,8 @@ public:
   // The process and its threads.
 
   virtual bool countsAccesses() const { return false; }
+  /// If so, allocations cannot be sampled.
+  virtual bool needsEveryObject() const { return false; }
   /// Whether two threads may have overwritten each other's counts.
   virtual bool mayHaveRaced() const { return false; }
   /// Zeroes every count. The calling thread is the only one left.

@@ -69,6 +69,7 @@ public:
 
   /// Until this is called, every ThreadScope is empty.
   static void enable() { Enabled = true; }
+  static bool isEnabled() { return Enabled; }
 
   /// Serves the calling thread until it ends.
   void attach(size_t StackSize);

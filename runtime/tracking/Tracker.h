@@ -27,7 +27,7 @@ class Tracker {
 public:
   /// Is defined in FastPaths.h. It needs no thread-local storage and no libc.
   template <typename Policy> void start(Policy &Counting);
-  /// Frees all that the tracker, its threads and its accounts hold, so that a
+  /// Frees the objects and the accounts, and abandons every Thread, so that a
   /// test can start again.
   void stopForTesting();
 

@@ -1,0 +1,6 @@
+target_sources(heapprof-profile PRIVATE
+  BinaryLocator.cpp
+  Debuginfod.cpp
+  DwarfReader.cpp
+  ElfFile.cpp
+  ElfSymbolizer.cpp)
