@@ -1,14 +1,24 @@
 cmake_minimum_required(VERSION 3.25)
 
-# The project needs Clang 22 to be of any use, so that is its default compiler.
+# The versions of LLVM that heapprof works with, the preferred one first.
+set(HEAPPROF_LLVM_VERSIONS 22 21 20 19)
+
+# The runtime needs Clang's calling conventions, so that is the default compiler.
+list(TRANSFORM HEAPPROF_LLVM_VERSIONS PREPEND clang++- OUTPUT_VARIABLE names)
 if(NOT DEFINED CMAKE_CXX_COMPILER AND NOT DEFINED ENV{CXX})
-  find_program(CMAKE_CXX_COMPILER clang++-22)
+  find_program(CMAKE_CXX_COMPILER NAMES ${names} clang++)
 endif()
+list(TRANSFORM HEAPPROF_LLVM_VERSIONS PREPEND clang- OUTPUT_VARIABLE names)
 if(NOT DEFINED CMAKE_C_COMPILER AND NOT DEFINED ENV{CC})
-  find_program(CMAKE_C_COMPILER clang-22)
+  find_program(CMAKE_C_COMPILER NAMES ${names} clang)
 endif()
 
 project(heapprof VERSION 0.1.0 LANGUAGES C CXX)
+
+if(NOT CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
+  message(FATAL_ERROR "heapprof must be compiled with Clang, not with "
+    "${CMAKE_CXX_COMPILER}. Set CC and CXX, and configure a new build folder.")
+endif()
 
 option(HEAPPROF_WERROR "Treat warnings as errors" OFF)
 option(HEAPPROF_BUILD_TESTS "Build the tests" ON)
@@ -23,12 +33,11 @@ option(HEAPPROF_ASSERTIONS "Check the runtime's invariants" ${is_debug})
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
-find_package(LLVM 22.1 REQUIRED CONFIG HINTS /usr/lib/llvm-22)
-set(HEAPPROF_LLVM_BIN_DIR ${LLVM_TOOLS_BINARY_DIR} CACHE INTERNAL
-  "Where the driver finds clang and lld, and the scripts find lit")
+include(cmake/Toolchains.cmake)
 
 # The build tree has the layout of an installed one, so both work in place.
 set(HEAPPROF_LIB_DIR lib/heapprof)
@@ -37,18 +46,20 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 add_compile_options(-Wall -Wextra $<$<BOOL:${HEAPPROF_WERROR}>:-Werror>)
 include_directories(${PROJECT_SOURCE_DIR})
 
-add_library(heapprof-llvm-headers INTERFACE)
-separate_arguments(llvm_definitions NATIVE_COMMAND ${LLVM_DEFINITIONS})
-target_compile_options(heapprof-llvm-headers INTERFACE ${llvm_definitions})
-target_include_directories(heapprof-llvm-headers SYSTEM INTERFACE
-  ${LLVM_INCLUDE_DIRS})
-
 # Places a library that the driver hands to clang or the linker.
 function(heapprof_install_private_library target)
   set_target_properties(${target} PROPERTIES
     ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${HEAPPROF_LIB_DIR}
     LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${HEAPPROF_LIB_DIR})
   install(TARGETS ${target} DESTINATION ${HEAPPROF_LIB_DIR})
+endfunction()
+
+# Puts a symbolic link under the prefix.
+function(heapprof_add_link name destination)
+  cmake_path(GET name PARENT_PATH folder)
+  file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/${folder})
+  file(CREATE_LINK ${destination} ${PROJECT_BINARY_DIR}/${name} SYMBOLIC)
+  install(FILES ${PROJECT_BINARY_DIR}/${name} DESTINATION ${folder})
 endfunction()
 
 # Adds every folder within the current one that has a CMakeLists.txt.
@@ -69,6 +80,7 @@ add_subdirectory(instrumentation-pass)
 add_subdirectory(tools/profdata-heap)
 add_subdirectory(reader)
 add_subdirectory(bench/design)
+include(cmake/Packages.cmake)
 
 if(HEAPPROF_BUILD_TESTS)
   add_subdirectory(test)

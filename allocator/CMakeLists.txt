@@ -29,24 +29,51 @@ function(heapprof_add_allocator backend)
   heapprof_install_private_library(${target})
 endfunction()
 
-find_library(HEAPPROF_MIMALLOC_LIBRARY mimalloc REQUIRED)
-heapprof_add_allocator(mimalloc
-  mimalloc/Arenas.cpp
-  mimalloc/ClassHeaps.cpp
-  mimalloc/FreeLists.cpp
-  mimalloc/Orphans.cpp
-  mimalloc/Pages.cpp
-  mimalloc/Segments.cpp
-  mimalloc/SlowPath.cpp
-  mimalloc/Thread.cpp)
-target_link_libraries(heapprof_mimalloc PRIVATE ${HEAPPROF_MIMALLOC_LIBRARY})
+# The profiler works without either back end.
+find_library(HEAPPROF_MIMALLOC_LIBRARY mimalloc)
+find_path(HEAPPROF_MIMALLOC_INCLUDE_DIR mimalloc.h)
+set(mimalloc_version "")
+if(HEAPPROF_MIMALLOC_INCLUDE_DIR)
+  file(STRINGS ${HEAPPROF_MIMALLOC_INCLUDE_DIR}/mimalloc.h mimalloc_version
+    REGEX "^#define MI_MALLOC_VERSION ")
+endif()
+# mimalloc 3.0.1 corrupts aligned blocks, and a later 3 can be replaced by it.
+if(NOT HEAPPROF_MIMALLOC_LIBRARY OR NOT mimalloc_version MATCHES "VERSION 2")
+  message(NOTICE "Hints will not use mimalloc, as its version 2 was not found.")
+else()
+  heapprof_add_allocator(mimalloc
+    mimalloc/Arenas.cpp
+    mimalloc/ClassHeaps.cpp
+    mimalloc/FreeLists.cpp
+    mimalloc/Orphans.cpp
+    mimalloc/Pages.cpp
+    mimalloc/Segments.cpp
+    mimalloc/SlowPath.cpp
+    mimalloc/Thread.cpp)
+  target_link_libraries(heapprof_mimalloc PRIVATE ${HEAPPROF_MIMALLOC_LIBRARY})
+  target_include_directories(heapprof_mimalloc SYSTEM PRIVATE
+    ${HEAPPROF_MIMALLOC_INCLUDE_DIR})
+endif()
 
-find_library(HEAPPROF_JEMALLOC_LIBRARY jemalloc REQUIRED)
-heapprof_add_allocator(jemalloc
-  jemalloc/Arenas.cpp
-  jemalloc/Extensions.cpp
-  jemalloc/Extents.cpp
-  jemalloc/Library.cpp
-  jemalloc/SlowPath.cpp
-  jemalloc/Thread.cpp)
-target_link_libraries(heapprof_jemalloc PRIVATE ${HEAPPROF_JEMALLOC_LIBRARY})
+find_library(HEAPPROF_JEMALLOC_LIBRARY jemalloc)
+find_path(HEAPPROF_JEMALLOC_INCLUDE_DIR jemalloc/jemalloc.h)
+set(jemalloc_version "")
+if(HEAPPROF_JEMALLOC_INCLUDE_DIR)
+  file(STRINGS ${HEAPPROF_JEMALLOC_INCLUDE_DIR}/jemalloc/jemalloc.h jemalloc_version
+    REGEX "^#define JEMALLOC_VERSION_MAJOR |define je_mallctl mallctl$")
+endif()
+if(NOT HEAPPROF_JEMALLOC_LIBRARY OR NOT jemalloc_version MATCHES "mallctl.*MAJOR 5")
+  message(NOTICE "Hints will not use jemalloc, as no version 5 without a prefix "
+    "was found.")
+else()
+  heapprof_add_allocator(jemalloc
+    jemalloc/Arenas.cpp
+    jemalloc/Extensions.cpp
+    jemalloc/Extents.cpp
+    jemalloc/Library.cpp
+    jemalloc/SlowPath.cpp
+    jemalloc/Thread.cpp)
+  target_link_libraries(heapprof_jemalloc PRIVATE ${HEAPPROF_JEMALLOC_LIBRARY})
+  target_include_directories(heapprof_jemalloc SYSTEM PRIVATE
+    ${HEAPPROF_JEMALLOC_INCLUDE_DIR})
+endif()

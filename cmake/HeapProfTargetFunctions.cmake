@@ -29,10 +29,14 @@ endfunction()
 # Compiles the target with a flag, and links with it the target and whatever
 # uses the target. Further arguments are flags for compiling alone.
 function(_heapprof_add_flags target flag)
+  # clangd and clang-tidy pass over what follows -mllvm, so they can use the
+  # compile database as it is. They must also be told where our header is.
   foreach(compile_flag IN ITEMS "${flag}" ${ARGN})
     target_compile_options(${target} PRIVATE
-      "$<$<COMPILE_LANGUAGE:C,CXX>:${compile_flag}>")
+      "$<$<COMPILE_LANGUAGE:C,CXX>:SHELL:-mllvm \"${compile_flag}\">")
   endforeach()
+  target_include_directories(${target} SYSTEM PRIVATE
+    "$<TARGET_PROPERTY:heapprof::api,INTERFACE_INCLUDE_DIRECTORIES>")
   target_link_options(${target} PUBLIC "${flag}")
 endfunction()
 

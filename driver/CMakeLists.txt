@@ -1,13 +1,19 @@
 # Clang's CMake package insists on every Clang tool being installed, and only
 # its option table is needed here.
-find_library(HEAPPROF_CLANG_OPTIONS_LIBRARY libclangOptions.a
-  PATHS ${LLVM_LIBRARY_DIRS} NO_DEFAULT_PATH)
-if(NOT HEAPPROF_CLANG_OPTIONS_LIBRARY)
-  message(FATAL_ERROR "libclangOptions.a is not in ${LLVM_LIBRARY_DIRS}. "
-    "On Debian, install libclang-${LLVM_VERSION_MAJOR}-dev.")
+find_library(clang_options NAMES libclangOptions.a libclangDriver.a
+  PATHS ${LLVM_LIBRARY_DIRS} NO_DEFAULT_PATH NO_CACHE)
+if(NOT clang_options)
+  message(FATAL_ERROR "Clang's static libraries, such as libclangDriver.a, are "
+    "not in ${LLVM_LIBRARY_DIRS}. On Debian, install "
+    "libclang-${LLVM_VERSION_MAJOR}-dev.")
 endif()
 
+foreach(version IN LISTS HEAPPROF_TOOLCHAINS)
+  string(APPEND toolchain_dirs "${version}=${HEAPPROF_LLVM_${version}_BIN_DIR}:")
+endforeach()
+
 add_executable(heap-clang
+  CacheMarkers.cpp
   CommandLine.cpp
   CompileFlags.cpp
   Conflicts.cpp
@@ -16,32 +22,37 @@ add_executable(heap-clang
   Job.cpp
   LinkFlags.cpp
   Main.cpp
-  Request.cpp)
+  Request.cpp
+  Toolchain.cpp)
 target_compile_definitions(heap-clang PRIVATE
   HEAPPROF_LIB_DIR="${HEAPPROF_LIB_DIR}"
-  HEAPPROF_LLVM_BIN_DIR="${HEAPPROF_LLVM_BIN_DIR}")
+  HEAPPROF_TOOLCHAIN_DIRS="${toolchain_dirs}")
 
 # The driver runs before every compile, and loading libLLVM.so would take
 # longer than all of its own work.
 target_link_libraries(heap-clang PRIVATE
-  heapprof-llvm-headers ${HEAPPROF_CLANG_OPTIONS_LIBRARY}
+  heapprof-llvm-headers ${clang_options}
   LLVMBinaryFormat LLVMOption LLVMSupport LLVMTargetParser)
 target_link_options(heap-clang PRIVATE LINKER:--as-needed LINKER:--gc-sections)
 install(TARGETS heap-clang DESTINATION bin)
 
-# Puts a symbolic link under the prefix.
-function(heapprof_add_link name destination)
-  cmake_path(GET name PARENT_PATH folder)
-  file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/${folder})
-  file(CREATE_LINK ${destination} ${PROJECT_BINARY_DIR}/${name} SYMBOLIC)
-  install(FILES ${PROJECT_BINARY_DIR}/${name} DESTINATION ${folder})
-endfunction()
-
-heapprof_add_link(bin/heap-clang++ heap-clang)
-heapprof_add_link(libexec/heapprof/clang ../../bin/heap-clang)
-heapprof_add_link(libexec/heapprof/clang++ ../../bin/heap-clang)
+# Every version has its names, so that the driver can say what one lacks.
+list(TRANSFORM HEAPPROF_LLVM_VERSIONS PREPEND - OUTPUT_VARIABLE suffixes)
+foreach(suffix IN LISTS suffixes ITEMS "")
+  foreach(name clang${suffix} clang++${suffix} clang-scan-deps${suffix})
+    if(NOT name STREQUAL "clang")
+      heapprof_add_link(bin/heap-${name} heap-clang)
+    endif()
+    heapprof_add_link(libexec/heapprof/${name} ../../bin/heap-clang)
+  endforeach()
+endforeach()
 
 # CMake takes "heap-" for a toolchain's prefix, and archives LTO objects only
 # with tools that carry it too.
-heapprof_add_link(bin/heap-llvm-ar ${HEAPPROF_LLVM_BIN_DIR}/llvm-ar)
-heapprof_add_link(bin/heap-llvm-ranlib ${HEAPPROF_LLVM_BIN_DIR}/llvm-ranlib)
+foreach(tool llvm-ar llvm-ranlib)
+  heapprof_add_link(bin/heap-${tool} ${HEAPPROF_LLVM_BIN_DIR}/${tool})
+  foreach(version IN LISTS HEAPPROF_TOOLCHAINS)
+    heapprof_add_link(bin/heap-${tool}-${version}
+      ${HEAPPROF_LLVM_${version}_BIN_DIR}/${tool})
+  endforeach()
+endforeach()

@@ -2,11 +2,9 @@
 
 #include "driver/CommandLine.h"
 
-#include "clang/Options/Options.h"
 #include "llvm/Support/CommandLine.h"
 
 using namespace llvm;
-namespace options = clang::options;
 
 namespace heapprof::driver {
 
@@ -33,7 +31,7 @@ static opt::InputArgList parse(const Arguments &Args,
   for (const std::string &Arg : Args)
     Argv.push_back(Arg.c_str());
   unsigned MissingIndex = 0;
-  return clang::getDriverOptTable().ParseArgs(
+  return HEAPPROF_CLANG_OPTIONS_NAMESPACE::getDriverOptTable().ParseArgs(
       Argv, MissingIndex, NumMissingValues,
       opt::Visibility(options::ClangOption));
 }
@@ -45,17 +43,19 @@ static bool looksLikeOwnFlag(StringRef Arg) {
 
 CommandLine::CommandLine(const Arguments &Args)
     : Args(Args), Parsed(parse(Args, NumMissingValues)) {
-  for (const opt::Arg *Unknown : Parsed.filtered(options::OPT_UNKNOWN))
-    if (looksLikeOwnFlag(Args[Unknown->getIndex()]))
-      OwnFlagIndices.push_back(Unknown->getIndex());
-}
-
-std::vector<StringRef> CommandLine::ownFlags() const {
-  std::vector<StringRef> Flags;
-  Flags.reserve(OwnFlagIndices.size());
-  for (const size_t Index : OwnFlagIndices)
-    Flags.emplace_back(Args[Index]);
-  return Flags;
+  for (const opt::Arg *Each :
+       Parsed.filtered(options::OPT_UNKNOWN, options::OPT_mllvm)) {
+    const size_t First = Each->getIndex();
+    const bool IsWrapped = Each->getOption().matches(options::OPT_mllvm);
+    const StringRef Flag =
+        IsWrapped ? StringRef(Each->getValue()) : Args[First];
+    if (!looksLikeOwnFlag(Flag))
+      continue;
+    OwnFlags.push_back(Flag);
+    OwnFlagIndices.push_back(First);
+    if (Args[First] == "-mllvm")
+      OwnFlagIndices.push_back(First + 1);
+  }
 }
 
 Arguments CommandLine::clangArgumentsBefore(size_t End) const {

@@ -3,17 +3,25 @@
 // Parsing uses Clang's own option table, so the driver cannot mistake the value
 // in `-o -shared` or `-MT -fheap-profile` for an option.
 //
+// Each of our flags may also follow `-mllvm`. Tools that only parse the source,
+// such as clangd and clang-tidy, then pass over it.
+//
 //===----------------------------------------------------------------------===//
 
 #ifndef HEAPPROF_DRIVER_COMMANDLINE_H
 #define HEAPPROF_DRIVER_COMMANDLINE_H
 
+#include "compat/LLVMVersions.h"
 #include "driver/Arguments.h"
 
 #include "llvm/Option/ArgList.h"
 #include "llvm/Support/Error.h"
 
+#include HEAPPROF_CLANG_OPTIONS_H
+
 namespace heapprof::driver {
+
+namespace options = HEAPPROF_CLANG_OPTIONS_NAMESPACE::options;
 
 /// Replaces each `@file` by the arguments in it, by Clang's rules.
 llvm::Expected<Arguments>
@@ -30,7 +38,7 @@ public:
   bool isComplete() const { return NumMissingValues == 0; }
 
   /// The -fheap-profile flags, valid or not, in their order.
-  std::vector<llvm::StringRef> ownFlags() const;
+  llvm::ArrayRef<llvm::StringRef> ownFlags() const { return OwnFlags; }
 
   /// All arguments but ownFlags().
   Arguments clangArguments() const;
@@ -44,6 +52,7 @@ private:
   const Arguments &Args;
   unsigned NumMissingValues = 0;
   llvm::opt::InputArgList Parsed;
+  std::vector<llvm::StringRef> OwnFlags;
   std::vector<size_t> OwnFlagIndices;
 };
 

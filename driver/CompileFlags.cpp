@@ -2,6 +2,7 @@
 
 #include "driver/CompileFlags.h"
 
+#include "compat/LLVMVersions.h"
 #include "driver/Installation.h"
 #include "driver/Job.h"
 #include "driver/Request.h"
@@ -29,10 +30,8 @@ static void addPreprocessorFlags(Arguments &Args, const Request &Req,
   // prefix is /usr or /usr/local.
   append_values(Args, "-idirafter", Install.includeDir());
 
-  for (const StringRef Path : Req.IgnoreLists)
+  for (const StringRef Path : Req.inputs())
     addFrontendFlag(Args, "-fdepfile-entry=" + Path);
-  if (Req.usesProfile())
-    addFrontendFlag(Args, "-fdepfile-entry=" + Req.Profile);
 }
 
 /// The profiled and the hinted build must name each call in the same way: by
@@ -52,8 +51,10 @@ static void addDebugInfoFlags(Arguments &Args, const Job &TheJob) {
 
 /// Detail mode takes the layout of each type from the debug information, and
 /// what a `sizeof` named from the metadata of a sanitizer that never runs.
-static void addTypeFlags(Arguments &Args) {
+static void addTypeFlags(Arguments &Args, unsigned Version) {
   append_values(Args, "-g", "-fstandalone-debug", "-gno-simple-template-names");
+  if (!compat::hasAllocTokens(Version))
+    return;
   addFrontendFlag(Args, "-fsanitize=alloc-token");
   addFrontendFlag(Args, "-U__SANITIZE_ALLOC_TOKEN__");
 }
@@ -88,11 +89,16 @@ void addCompileFlags(Arguments &Args, const Request &Req, const Job &TheJob,
   addPreprocessorFlags(Args, Req, Install);
   if (TheJob.LastPhase != Phase::Preprocess) {
     addDebugInfoFlags(Args, TheJob);
+    const unsigned Version = Install.toolchain().version();
     Args.push_back("-fpass-plugin=" + Install.plugin());
+    if (!compat::loadsPassPluginsEarly(Version))
+      Args.push_back("-fplugin=" + Install.plugin());
+    if (TheJob.EmitsForLTO && !compat::reportsLTOPhase(Version))
+      addPluginOption(Args, "before-lto");
     if (Req.Instrument)
       addInstrumentationFlags(Args, Req);
     if (Req.Detail)
-      addTypeFlags(Args);
+      addTypeFlags(Args, Version);
     if (Req.usesProfile())
       addHintFlags(Args, Req);
   }

@@ -2,9 +2,9 @@
 
 #include "driver/Conflicts.h"
 
-#include "driver/Installation.h"
 #include "driver/Job.h"
 #include "driver/Request.h"
+#include "driver/Toolchain.h"
 
 using namespace llvm;
 
@@ -15,10 +15,14 @@ static Error conflict(StringRef Ours, StringRef Theirs, const Twine &Reason) {
                            "': " + Reason);
 }
 
-Error checkConflicts(const Request &Req, const Job &TheJob) {
+Error checkConflicts(const Request &Req, const Job &TheJob,
+                     const Toolchain &Tools) {
   if (!TheJob.ForeignTargetFlag.empty())
     return conflict(Req.mainFlag(), TheJob.ForeignTargetFlag,
-                    "only x86-64 Linux is supported");
+                    TheJob.ForeignLibc.empty()
+                        ? "only x86-64 Linux is supported"
+                        : TheJob.ForeignLibc +
+                              " is not supported, as the runtime needs glibc");
   if (!TheJob.SanitizerFlag.empty())
     return conflict(Req.mainFlag(), TheJob.SanitizerFlag,
                     "both replace malloc");
@@ -30,7 +34,7 @@ Error checkConflicts(const Request &Req, const Job &TheJob) {
                     "its allocator is a shared library");
   if (Link.IsLTO && Link.ChosenLinker == Linker::Other)
     return conflict(Req.mainFlag(), Link.LinkerFlag,
-                    "link-time optimization needs " + lldPath() +
+                    "link-time optimization needs " + Tools.lld() +
                         " to run the plugin; use '-fuse-ld=lld'");
   return Error::success();
 }

@@ -7,11 +7,13 @@
 
 namespace heapprof::driver {
 
+class Toolchain;
 struct Job;
 struct Request;
 
 /// Refuses a job that would give a broken program or a silently wrong profile.
-llvm::Error checkConflicts(const Request &Req, const Job &TheJob);
+llvm::Error checkConflicts(const Request &Req, const Job &TheJob,
+                           const Toolchain &Tools);
 
 } // namespace heapprof::driver
 

@@ -2,9 +2,11 @@
 
 #include "driver/Exec.h"
 
+#include "llvm/Support/Errno.h"
 #include "llvm/Support/raw_ostream.h"
 
 #include <sys/mman.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 using namespace llvm;
@@ -49,6 +51,18 @@ Error execClang(const std::string &Clang, const Arguments &Args) {
     EC = File ? exec(Clang, {"@" + *File}) : File.getError();
   }
   return createStringError("cannot run '" + Clang + "': " + EC.message());
+}
+
+Expected<int> runAndWait(const std::string &Clang, const Arguments &Args) {
+  const pid_t Child = fork();
+  if (Child == 0) {
+    errs() << toString(execClang(Clang, Args)) << '\n';
+    _exit(1);
+  }
+  int Status = 0;
+  if (Child < 0 || sys::RetryAfterSignal(-1, waitpid, Child, &Status, 0) < 0)
+    return createFileError(Clang, errnoAsErrorCode());
+  return WIFEXITED(Status) ? WEXITSTATUS(Status) : 128 + WTERMSIG(Status);
 }
 
 } // namespace heapprof::driver

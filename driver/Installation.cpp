@@ -1,38 +1,20 @@
-//===- Installation.cpp - Where our files and LLVM's are ------------------===//
+//===- Installation.cpp - Where our files are -----------------------------===//
 
 #include "driver/Installation.h"
+#include "driver/Request.h"
 
-#include "llvm/Config/llvm-config.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
-#include "llvm/Support/Program.h"
 
 using namespace llvm;
 
 namespace heapprof::driver {
 
-std::string clangPath(bool IsCXX) {
-  return IsCXX ? HEAPPROF_LLVM_BIN_DIR "/clang++"
-               : HEAPPROF_LLVM_BIN_DIR "/clang";
-}
-
-std::string lldPath() { return HEAPPROF_LLVM_BIN_DIR "/ld.lld"; }
-
-bool namesMatchingLLD(StringRef Name) {
-  // Clang looks for these next to itself first.
-  if (Name == "lld" || Name == "ld.lld")
-    return true;
-  if (Name == "lld-" + std::to_string(LLVM_VERSION_MAJOR))
-    return true;
-  const ErrorOr<std::string> Path = sys::findProgramByName(Name);
-  return Path && sys::fs::equivalent(*Path, lldPath());
-}
-
-Installation Installation::ofThisProgram() {
+Installation::Installation(Toolchain Tools) : Tools(std::move(Tools)) {
   // The driver's other names are symbolic links to <prefix>/bin/heap-clang.
   const std::string Program =
       sys::fs::getMainExecutable(program_invocation_name, nullptr);
-  return Installation(sys::path::parent_path(sys::path::parent_path(Program)));
+  Prefix = sys::path::parent_path(sys::path::parent_path(Program));
 }
 
 std::string Installation::libraryDir() const {
@@ -41,6 +23,27 @@ std::string Installation::libraryDir() const {
 
 std::string Installation::library(const Twine &Name) const {
   return (libraryDir() + "/" + Name).str();
+}
+
+Error Installation::complete(Request &Req, bool Links) const {
+  if (const std::string Number = std::to_string(Tools.version());
+      !sys::fs::exists(plugin()))
+    return createStringError("this heapprof has no plugin for Clang " + Number +
+                             "; install llvm-" + Number +
+                             "-dev, and build heapprof again");
+
+  const auto Has = [&](StringRef Allocator) {
+    return sys::fs::exists(library("libheapprof_" + Allocator + ".so"));
+  };
+  if (Req.Allocator.empty())
+    Req.Allocator = Has("mimalloc") ? "mimalloc" : "jemalloc";
+  if (!Links || !Req.linksAllocator() || Has(Req.Allocator))
+    return Error::success();
+  return createStringError(
+      "this heapprof was built without " + Req.Allocator +
+      "; choose another -fheap-profile-allocator, or install " +
+      (Req.Allocator == "mimalloc" ? "mimalloc 2" : "libjemalloc-dev") +
+      " and build heapprof again");
 }
 
 } // namespace heapprof::driver

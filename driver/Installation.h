@@ -1,13 +1,9 @@
-//===- Installation.h - Where our files and LLVM's are ----------*- C++ -*-===//
-//
-// Our files are found from the driver's own location, so the tree can move.
-// LLVM's are those that the plugin was built against, and are never looked up
-// on PATH, where `clang` may be this very driver.
-//
-//===----------------------------------------------------------------------===//
+//===- Installation.h - Where our files are ---------------------*- C++ -*-===//
 
 #ifndef HEAPPROF_DRIVER_INSTALLATION_H
 #define HEAPPROF_DRIVER_INSTALLATION_H
+
+#include "driver/Toolchain.h"
 
 #include "llvm/ADT/StringRef.h"
 #include "llvm/ADT/Twine.h"
@@ -16,25 +12,30 @@
 
 namespace heapprof::driver {
 
-std::string clangPath(bool IsCXX);
-std::string lldPath();
-
-/// Whether a value of -fuse-ld or --ld-path stands for lldPath().
-bool namesMatchingLLD(llvm::StringRef Name);
+struct Request;
 
 class Installation {
 public:
-  static Installation ofThisProgram();
+  /// Our files are found from the driver's own location, so the tree can move.
+  explicit Installation(Toolchain Tools);
+
+  const Toolchain &toolchain() const { return Tools; }
 
   std::string includeDir() const { return Prefix + "/include"; }
   std::string libraryDir() const;
   std::string library(const llvm::Twine &Name) const;
-  std::string plugin() const { return library("HeapProf.so"); }
+  /// Each version of Clang needs its own.
+  std::string plugin() const {
+    return library("HeapProf-" + llvm::Twine(Tools.version()) + ".so");
+  }
+
+  /// Fails if heapprof was built without a part that \p Req needs. If that
+  /// names no allocator, this chooses one that there is a library for.
+  llvm::Error complete(Request &Req, bool Links) const;
 
 private:
-  explicit Installation(llvm::StringRef Prefix) : Prefix(Prefix) {}
-
   std::string Prefix;
+  Toolchain Tools;
 };
 
 } // namespace heapprof::driver

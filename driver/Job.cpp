@@ -8,9 +8,8 @@
 #include "driver/Job.h"
 
 #include "driver/CommandLine.h"
-#include "driver/Installation.h"
+#include "driver/Toolchain.h"
 
-#include "clang/Options/Options.h"
 #include "llvm/BinaryFormat/Magic.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
@@ -19,9 +18,10 @@
 
 using namespace llvm;
 using namespace llvm::opt;
-using namespace clang::options;
 
 namespace heapprof::driver {
+
+using namespace options;
 
 namespace {
 
@@ -107,17 +107,26 @@ static std::string sanitizerFlag(const ArgList &Args) {
   return {};
 }
 
-static std::string foreignTargetFlag(const ArgList &Args) {
+static void readTarget(Job &Result, const ArgList &Args) {
   const Arg *Width = Args.getLastArg(OPT_m16, OPT_m32, OPT_mx32, OPT_m64);
-  if (Width && !Width->getOption().matches(OPT_m64))
-    return Width->getAsString(Args);
-
-  if (const Arg *Target = Args.getLastArg(OPT_target)) {
+  if (Width && !Width->getOption().matches(OPT_m64)) {
+    Result.ForeignTargetFlag = Width->getAsString(Args);
+  } else if (const Arg *Target = Args.getLastArg(OPT_target)) {
     const Triple T(Triple::normalize(Target->getValue()));
-    if (T.getArch() != Triple::x86_64 || T.isX32() || !T.isOSLinux())
-      return Target->getAsString(Args);
+    if (T.isMusl() || T.isAndroid())
+      Result.ForeignLibc = T.isAndroid() ? "Android" : "musl";
+    if (T.getArch() != Triple::x86_64 || T.isX32() || !T.isOSLinux() ||
+        !Result.ForeignLibc.empty())
+      Result.ForeignTargetFlag = Target->getAsString(Args);
   }
-  return {};
+}
+
+/// See Job::LineMarkersGoTo.
+static std::string lineMarkersGoTo(const ArgList &Args) {
+  if (!Args.hasArg(OPT_E) ||
+      Args.hasArg(OPT_P, OPT_M, OPT_MM, OPT_dM, OPT__HASH_HASH_HASH))
+    return {};
+  return Args.getLastArgValue(OPT_o, "-").str();
 }
 
 static bool isBitcodeFile(StringRef Path) {
@@ -154,15 +163,17 @@ static bool namesSharedAllocator(StringRef LinkerArg) {
           (LinkerArg.starts_with("-l") && !LinkerArg.starts_with("-l:")));
 }
 
-static void readLinkerChoice(LinkJob &Link, const ArgList &Args) {
+static void readLinkerChoice(LinkJob &Link, const ArgList &Args,
+                             const Toolchain &Tools) {
   const Arg *Choice = Args.getLastArg(OPT_ld_path_EQ);
   if (!Choice)
     Choice = Args.getLastArg(OPT_fuse_ld_EQ);
   if (!Choice)
     return;
   Link.LinkerFlag = Choice->getAsString(Args);
-  Link.ChosenLinker = namesMatchingLLD(Choice->getValue()) ? Linker::MatchingLLD
-                                                           : Linker::Other;
+  Link.ChosenLinker = Tools.namesItsLLD(Choice->getValue())
+                          ? Linker::MatchingLLD
+                          : Linker::Other;
 }
 
 /// Takes in what the user tells the linker directly, which overrides Clang.
@@ -191,7 +202,12 @@ static void readLinkerArgument(LinkJob &Link, StringRef Arg) {
     Link.IsUnoptimized = Arg == "0";
 }
 
-static LinkJob describeLink(const ArgList &Args, const Inputs &In, bool IsCXX) {
+static bool asksForLTO(const ArgList &Args) {
+  return Args.hasFlag(OPT_flto_EQ, OPT_fno_lto, /*Default=*/false);
+}
+
+static LinkJob describeLink(const ArgList &Args, const Inputs &In,
+                            const Toolchain &Tools) {
   LinkJob Link;
   if (Args.hasArg(OPT_r))
     Link.Output = LinkOutput::Relocatable;
@@ -201,8 +217,8 @@ static LinkJob describeLink(const ArgList &Args, const Inputs &In, bool IsCXX) {
   if (const Arg *Static = Args.getLastArg(OPT_static, OPT_static_pie))
     Link.StaticFlag = Static->getAsString(Args);
 
-  if (const Arg *Mode = Args.getLastArg(OPT_driver_mode))
-    IsCXX = Mode->containsValue("g++");
+  const Arg *Mode = Args.getLastArg(OPT_driver_mode);
+  const bool IsCXX = Mode ? Mode->containsValue("g++") : Tools.isCXX();
   Link.HasImplicitCXXLibrary =
       IsCXX && !Args.hasArg(OPT_nostdlib, OPT_nodefaultlibs, OPT_nostdlibxx);
   if (const auto File = find_if(In.Files, namesCXXLibrary);
@@ -213,11 +229,10 @@ static LinkJob describeLink(const ArgList &Args, const Inputs &In, bool IsCXX) {
     Link.AllocatorLibrary = *File;
   Link.NamesAllocator = any_of(In.Files, namesAllocator);
 
-  Link.IsLTO = Args.hasFlag(OPT_flto_EQ, OPT_fno_lto, /*Default=*/false) ||
-               any_of(In.Files, isBitcodeFile);
+  Link.IsLTO = asksForLTO(Args) || any_of(In.Files, isBitcodeFile);
   if (const Arg *Level = Args.getLastArg(OPT_O_Group))
     Link.IsUnoptimized = Level->getOption().matches(OPT_O0);
-  readLinkerChoice(Link, Args);
+  readLinkerChoice(Link, Args, Tools);
 
   for (const StringRef LinkerArg : In.LinkerArgs)
     readLinkerArgument(Link, LinkerArg);
@@ -233,7 +248,7 @@ static bool hasGuidedPipeline(const ArgList &Args) {
       OPT_fpseudo_probe_for_profiling, OPT_fdebug_info_for_profiling);
 }
 
-Job describeJob(const CommandLine &Line, bool IsCXX) {
+Job describeJob(const CommandLine &Line, const Toolchain &Tools) {
   Job Result;
   if (!Line.isComplete())
     return Result;
@@ -244,9 +259,11 @@ Job describeJob(const CommandLine &Line, bool IsCXX) {
   Result.HasLineTables = hasLineTables(Args);
   Result.HasGuidedPipeline = hasGuidedPipeline(Args);
   Result.SanitizerFlag = sanitizerFlag(Args);
-  Result.ForeignTargetFlag = foreignTargetFlag(Args);
+  Result.EmitsForLTO = asksForLTO(Args);
+  Result.LineMarkersGoTo = lineMarkersGoTo(Args);
+  readTarget(Result, Args);
   if (Result.LastPhase == Phase::Link)
-    Result.Link = describeLink(Args, In, IsCXX);
+    Result.Link = describeLink(Args, In, Tools);
   return Result;
 }
 

@@ -9,6 +9,7 @@
 namespace heapprof::driver {
 
 class CommandLine;
+class Toolchain;
 
 enum class Phase : uint8_t {
   None, ///< As for `--version` or a command line without inputs.
@@ -55,18 +56,22 @@ struct LinkJob {
 struct Job {
   Phase LastPhase = Phase::None;
   bool HasLineTables = false;
+  bool EmitsForLTO = false;
+  /// The file, or "-", that gets preprocessed text with line markers, if any.
+  std::string LineMarkersGoTo;
   /// A flag of the user's makes LLVM set up for profile-guided optimization.
   bool HasGuidedPipeline = false;
   /// A flag that brings its own malloc, if any.
   std::string SanitizerFlag;
-  /// A flag that selects something other than x86-64 Linux, if any.
+  /// A flag that selects something other than x86-64 Linux with glibc, if any.
   std::string ForeignTargetFlag;
+  /// The name of that system, if it is Linux with another C library.
+  std::string ForeignLibc;
   /// Filled in if LastPhase is Link.
   LinkJob Link;
 };
 
-/// \p IsCXX tells whether the driver was called by a C++ name.
-Job describeJob(const CommandLine &Line, bool IsCXX);
+Job describeJob(const CommandLine &Line, const Toolchain &Tools);
 
 } // namespace heapprof::driver
 

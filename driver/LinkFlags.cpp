@@ -95,7 +95,8 @@ void addLinkFlags(Arguments &Args, const Request &Req, const LinkJob &Link,
                   const Installation &Install) {
   // lld also accepts bitcode that we cannot see, inside archives.
   if (Link.IsLTO || Link.ChosenLinker == Linker::MatchingLLD) {
-    append_values(Args, "-fuse-ld=lld", "--ld-path=" + lldPath());
+    append_values(Args, "-fuse-ld=lld",
+                  "--ld-path=" + Install.toolchain().lld());
     append_range(Args, forLinker(pluginArguments(Link, Install)));
   }
   if (Link.Output == LinkOutput::Relocatable)

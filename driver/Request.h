@@ -22,7 +22,8 @@ struct Request {
 
   /// The profile to take hints from, if any.
   llvm::StringRef Profile;
-  llvm::StringRef Allocator = "mimalloc";
+  /// Empty until Installation::complete has chosen the default.
+  llvm::StringRef Allocator;
 
   /// The __hot_cold_t of cold, ordinary and hot objects. Empty for the
   /// defaults.
@@ -31,6 +32,13 @@ struct Request {
   /// Whether one of our libraries consumes the hints.
   bool linksAllocator() const {
     return usesProfile() && Allocator != "hot-cold-new";
+  }
+  /// The files that affect the code, though no source includes them.
+  std::vector<llvm::StringRef> inputs() const {
+    std::vector<llvm::StringRef> Files = IgnoreLists;
+    if (usesProfile())
+      Files.push_back(Profile);
+    return Files;
   }
   bool usesProfile() const { return !Profile.empty(); }
   bool isActive() const { return Instrument || usesProfile(); }

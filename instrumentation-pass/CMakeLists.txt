@@ -1,4 +1,4 @@
-add_library(HeapProf MODULE
+set(sources
   CountAccesses.cpp
   Plugin.cpp
   analysis/Barriers.cpp
@@ -38,6 +38,20 @@ add_library(HeapProf MODULE
   hints/Remarks.cpp
   hints/Rewriter.cpp
   hints/SiteMatcher.cpp)
-target_link_libraries(HeapProf PRIVATE heapprof-plan-reader LLVM)
-set_target_properties(HeapProf PROPERTIES PREFIX "" VISIBILITY_INLINES_HIDDEN ON)
-heapprof_install_private_library(HeapProf)
+
+# A plugin takes LLVM from the compiler that loads it, so an installed heapprof
+# does not depend on every version that it has a plugin for.
+foreach(version IN LISTS HEAPPROF_TOOLCHAINS)
+  set(plugin HeapProf-${version})
+  add_library(${plugin} MODULE ${sources})
+  target_link_libraries(${plugin} PRIVATE heapprof-plan-reader-${version})
+  set_target_properties(${plugin} PROPERTIES
+    PREFIX "" VISIBILITY_INLINES_HIDDEN ON INSTALL_RPATH_USE_LINK_PATH ON)
+  # Tools that read the compile database need to see each file only once.
+  if(NOT version EQUAL LLVM_VERSION_MAJOR)
+    set_target_properties(${plugin} heapprof-plan-reader-${version} PROPERTIES
+      EXPORT_COMPILE_COMMANDS OFF)
+  endif()
+  heapprof_install_private_library(${plugin})
+endforeach()
+heapprof_add_link(${HEAPPROF_LIB_DIR}/HeapProf.so HeapProf-${LLVM_VERSION_MAJOR}.so)

@@ -6,14 +6,16 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "compat/LLVMVersions.h"
 #include "instrumentation-pass/CountAccesses.h"
 #include "instrumentation-pass/counting/CallSites.h"
 #include "instrumentation-pass/counting/SelectFunctions.h"
 #include "instrumentation-pass/hints/HintPasses.h"
 #include "instrumentation-pass/types/TypePasses.h"
 #include "llvm/Passes/PassBuilder.h"
-#include "llvm/Plugins/PassPlugin.h"
 #include "llvm/Support/CommandLine.h"
+
+#include HEAPPROF_PASS_PLUGIN_H
 
 using namespace llvm;
 using namespace heapprof;
@@ -35,6 +37,10 @@ static cl::list<std::string>
 static cl::opt<bool>
     MergeUpdates("heapprof-merge-updates", cl::init(true), cl::Hidden,
                  cl::desc("Let accesses to one object share a counter update"));
+
+static cl::opt<bool> BeforeLTO(
+    "heapprof-before-lto",
+    cl::desc("The linker will optimize the module, and LLVM does not say so"));
 
 static cl::opt<std::string>
     ProfilePath("heapprof-use", cl::value_desc("file"),
@@ -67,7 +73,7 @@ static void registerHintPasses(PassBuilder &PB) {
       });
   // Unlike counting, this does not wait for the linker, which has no profile.
   PB.registerOptimizerLastEPCallback(
-      [Session](ModulePassManager &MPM, OptimizationLevel, ThinOrFullLTOPhase) {
+      [Session](ModulePassManager &MPM, OptimizationLevel, auto...) {
         MPM.addPass(hints::ApplyHintsPass{{}, Session});
       });
 }
@@ -79,13 +85,17 @@ static SelectFunctionsPass createSelectFunctionsPass() {
           {IgnoreLists.begin(), IgnoreLists.end()}};
 }
 
-/// Whether counting can wait until the linker has optimized the module.
-static bool countsAtLinkTime(OptimizationLevel Level,
-                             ThinOrFullLTOPhase Phase) {
-  // Unoptimized code tends to be linked at -O0, where ThinLTO runs no plugin.
-  return Level != OptimizationLevel::O0 &&
-         (Phase == ThinOrFullLTOPhase::ThinLTOPreLink ||
-          Phase == ThinOrFullLTOPhase::FullLTOPreLink);
+[[maybe_unused]] static bool isPreLink(ThinOrFullLTOPhase Phase) {
+  return Phase == ThinOrFullLTOPhase::ThinLTOPreLink ||
+         Phase == ThinOrFullLTOPhase::FullLTOPreLink;
+}
+
+/// For an LLVM that gives no phase. With -ffat-lto-objects the pipeline ends a
+/// second time, for the machine code.
+[[maybe_unused]] static bool isPreLink() {
+  const bool Result = BeforeLTO;
+  BeforeLTO = false;
+  return Result;
 }
 
 static void addCountingPasses(ModulePassManager &MPM) {
@@ -105,14 +115,15 @@ static void registerCountingPasses(PassBuilder &PB) {
       [](FunctionPassManager &FPM, OptimizationLevel) {
         FPM.addPass(KeepNewCallSitesApartPass());
       });
-  PB.registerOptimizerLastEPCallback([](ModulePassManager &MPM,
-                                        OptimizationLevel Level,
-                                        ThinOrFullLTOPhase Phase) {
-    if (countsAtLinkTime(Level, Phase))
-      MPM.addPass(DeferCountingPass());
-    else
-      addCountingPasses(MPM);
-  });
+  PB.registerOptimizerLastEPCallback(
+      [](ModulePassManager &MPM, OptimizationLevel Level, auto... Phase) {
+        // Unoptimized code tends to be linked at -O0, where ThinLTO runs no
+        // plugin.
+        if (Level != OptimizationLevel::O0 && isPreLink(Phase...))
+          MPM.addPass(DeferCountingPass());
+        else
+          addCountingPasses(MPM);
+      });
   PB.registerFullLinkTimeOptimizationLastEPCallback(
       [](ModulePassManager &MPM, OptimizationLevel) {
         addCountingPasses(MPM);

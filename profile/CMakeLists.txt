@@ -1,4 +1,8 @@
-find_package(Protobuf REQUIRED)
+# Only protobuf's own package knows of Abseil, and older versions have none.
+find_package(Protobuf CONFIG QUIET)
+if(NOT Protobuf_FOUND)
+  find_package(Protobuf REQUIRED)
+endif()
 find_package(ZLIB REQUIRED)
 find_path(ZSTD_INCLUDE_DIR zstd.h REQUIRED)
 find_library(ZSTD_LIBRARY zstd REQUIRED)
@@ -14,22 +18,28 @@ add_custom_command(
 set_source_files_properties(${generated_dir}/heapdata.pb.cc
   PROPERTIES COMPILE_OPTIONS -w)
 
-# All that the compiler plugin needs. It names no LLVM library, since the plugin
-# uses the compiler's own.
-add_library(heapprof-plan-reader STATIC
-  io/Container.cpp
-  io/InputFile.cpp
-  io/InputLimits.cpp
-  io/Payload.cpp
-  io/StoredPlan.cpp
-  io/TextFile.cpp
-  model/Units.cpp
-  ${generated_dir}/heapdata.pb.cc)
-target_include_directories(heapprof-plan-reader SYSTEM
-  PRIVATE ${generated_dir} ${ZSTD_INCLUDE_DIR})
-target_link_libraries(heapprof-plan-reader
-  PUBLIC heapprof-llvm-headers
-  PRIVATE protobuf::libprotobuf-lite ${ZSTD_LIBRARY})
+add_library(heapprof-schema STATIC ${generated_dir}/heapdata.pb.cc)
+target_include_directories(heapprof-schema SYSTEM PUBLIC ${generated_dir})
+target_link_libraries(heapprof-schema PUBLIC protobuf::libprotobuf-lite)
+
+# All that the compiler plugin needs, once for each LLVM. It names no LLVM
+# library, since the plugin uses the compiler's own.
+foreach(version IN LISTS HEAPPROF_TOOLCHAINS)
+  set(reader heapprof-plan-reader-${version})
+  add_library(${reader} STATIC
+    io/Container.cpp
+    io/InputFile.cpp
+    io/InputLimits.cpp
+    io/Payload.cpp
+    io/StoredPlan.cpp
+    io/TextFile.cpp
+    model/Units.cpp)
+  target_include_directories(${reader} SYSTEM PRIVATE ${ZSTD_INCLUDE_DIR})
+  target_link_libraries(${reader}
+    PUBLIC heapprof-llvm-${version}-headers
+    PRIVATE heapprof-schema ${ZSTD_LIBRARY})
+  list(APPEND readers ${reader})
+endforeach()
 
 add_library(heapprof-profile STATIC
   analysis/CallTree.cpp
@@ -68,17 +78,17 @@ add_library(heapprof-profile STATIC
   plan/Placements.cpp
   plan/Planner.cpp)
 target_include_directories(heapprof-profile SYSTEM
-  PRIVATE ${generated_dir} ${ZSTD_INCLUDE_DIR} ${ZLIB_INCLUDE_DIRS})
+  PRIVATE ${ZSTD_INCLUDE_DIR} ${ZLIB_INCLUDE_DIRS})
 # Not libLLVM.so, whose loading would add to the time, the peak memory and the
 # address space of every recorded program.
 target_link_libraries(heapprof-profile
-  PUBLIC heapprof-plan-reader
+  PUBLIC heapprof-plan-reader-${LLVM_VERSION_MAJOR}
          LLVMDebugInfoDWARF LLVMDemangle LLVMObject LLVMSupport LLVMSymbolize
-  PRIVATE protobuf::libprotobuf-lite ${ZSTD_LIBRARY} ${ZLIB_LIBRARIES})
+  PRIVATE heapprof-schema ${ZSTD_LIBRARY} ${ZLIB_LIBRARIES})
 
 add_subdirectory(symbolize)
 
-set_target_properties(heapprof-plan-reader heapprof-profile PROPERTIES
+set_target_properties(heapprof-schema ${readers} heapprof-profile PROPERTIES
   CXX_VISIBILITY_PRESET hidden
   VISIBILITY_INLINES_HIDDEN ON)
 

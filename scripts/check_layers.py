@@ -12,11 +12,12 @@ from pathlib import Path
 MAY_INCLUDE: dict[str, set[str]] = {
     "format": set(),
     "include": set(),
-    "driver": {"llvm", "clang"},
+    "compat": {"llvm"},
+    "driver": {"compat", "llvm", "clang"},
     "runtime": {"format", "include"},
     "allocator": {"format", "mimalloc", "jemalloc"},
-    "profile": {"format", "llvm", "protobuf", "zlib", "zstd"},
-    "instrumentation-pass": {"format", "profile", "llvm"},
+    "profile": {"compat", "format", "llvm", "protobuf", "zlib", "zstd"},
+    "instrumentation-pass": {"compat", "format", "profile", "llvm"},
     "tools": {"format", "profile", "llvm", "zlib"},
     "reader": {"include", "profile", "llvm"},
 }

@@ -1,6 +1,7 @@
 //===- Barriers.cpp - Where counts must be up to date ---------------------===//
 
 #include "instrumentation-pass/analysis/Barriers.h"
+#include "compat/LLVMVersions.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/InstIterator.h"
@@ -52,9 +53,7 @@ bool Barriers::isHarmless(const CallBase &Call) const {
     return false;
   if (isa<IntrinsicInst>(Call) && Call.hasFnAttr(Attribute::NoFree))
     return true;
-  return Call.getMemoryEffects()
-      .getWithoutLoc(IRMemLocation::ErrnoMem)
-      .onlyReadsMemory();
+  return compat::withoutErrno(Call.getMemoryEffects()).onlyReadsMemory();
 }
 
 bool Barriers::contains(const Instruction &I) const {

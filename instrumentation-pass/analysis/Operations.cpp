@@ -1,6 +1,7 @@
 //===- Operations.cpp - What an instruction does to memory ----------------===//
 
 #include "instrumentation-pass/analysis/Operations.h"
+#include "compat/LLVMVersions.h"
 #include "format/Shadow.h"
 #include "llvm/Analysis/TargetLibraryInfo.h"
 #include "llvm/Analysis/ValueTracking.h"
@@ -55,14 +56,16 @@ asInlineBlockOperation(const CallBase &Call, const TargetLibraryInfo &TLI) {
   if (!Memory)
     return std::nullopt;
   const SmallVector<Value *, 2> Operands = pointerOperands(*Memory);
+  const bool IsInlineOnly =
+      is_contained({Intrinsic::memcpy_inline, Intrinsic::memset_inline},
+                   Memory->getIntrinsicID());
   const bool CannotBeCall =
-      Memory->isForceInlined() || any_of(Operands, [](const Value *Pointer) {
+      IsInlineOnly || any_of(Operands, [](const Value *Pointer) {
         return Pointer->getType()->getPointerAddressSpace() != 0;
       });
   const bool IsShort = isAtMost(Memory->getLength(), MaxInlineCopy);
   if (CannotBeCall || IsShort)
-    return {
-        {Operands, Memory->getLength(), IsShort && !Memory->isForceInlined()}};
+    return {{Operands, Memory->getLength(), IsShort && !IsInlineOnly}};
   return std::nullopt;
 }
 
@@ -92,11 +95,15 @@ void OperationList::addBlock(Effect Does, Value *Pointer, Value *Bytes) {
 
 void OperationList::describeIntrinsic(IntrinsicInst &Call) {
   const auto Arg = [&](unsigned N) { return Call.getArgOperand(N); };
+  const auto MaskAfter = [&](unsigned Pointer, Form Shape) {
+    return Arg(Pointer + 1 +
+               (Shape == Form::Packed ? 0 : compat::OperandsBeforeMask));
+  };
   const auto Load = [&](Form Shape) {
-    addLanes(Shape, Read, Arg(0), Arg(1), laneBitsOf(&Call));
+    addLanes(Shape, Read, Arg(0), MaskAfter(0, Shape), laneBitsOf(&Call));
   };
   const auto Store = [&](Form Shape) {
-    addLanes(Shape, Write, Arg(1), Arg(2), laneBitsOf(Arg(0)));
+    addLanes(Shape, Write, Arg(1), MaskAfter(1, Shape), laneBitsOf(Arg(0)));
   };
 
   switch (Call.getIntrinsicID()) {

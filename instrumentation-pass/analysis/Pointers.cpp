@@ -142,7 +142,8 @@ ObjectRoots::ObjectRoots(const Function &F) {
 
 /// While the roots are being derived, this is null for a value not yet reached.
 const Value *ObjectRoots::rootOf(const Value *Pointer) const {
-  return Roots.lookup_or(Pointer, Pointer);
+  const Value *Root = Roots.lookup(Pointer);
+  return Root ? Root : Pointer;
 }
 
 const Value *ObjectRoots::deriveRoot(const Instruction &I) const {

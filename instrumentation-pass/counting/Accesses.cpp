@@ -19,9 +19,10 @@ SmallVector<Operation, 2> countedOperations(Instruction &I, Storage Where,
   OperationList List(I, TLI);
   if (auto *Call = dyn_cast<IntrinsicInst>(&I))
     target::describeIntrinsic(*Call, List);
-  return filter_to_vector<2>(List.operations(), [&](const Operation &Op) {
-    return mayPointInto(Where, Op.Pointer);
-  });
+  return to_vector<2>(
+      make_filter_range(List.operations(), [&](const Operation &Op) {
+        return mayPointInto(Where, Op.Pointer);
+      }));
 }
 
 namespace {

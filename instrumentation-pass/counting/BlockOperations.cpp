@@ -78,11 +78,12 @@ static void forceInline(CallBase &Call, uint64_t Length) {
   } else {
     SmallVector<Type *, 3> Overloads;
     Intrinsic::getIntrinsicSignature(Call.getCalledFunction(), Overloads);
-    Call.setCalledFunction(Intrinsic::getOrInsertDeclaration(
-        Call.getModule(),
-        isa<MemSetInst>(Call) ? Intrinsic::memset_inline
-                              : Intrinsic::memcpy_inline,
-        Overloads));
+    const Intrinsic::ID Inline = isa<MemSetInst>(Call)
+                                     ? Intrinsic::memset_inline
+                                     : Intrinsic::memcpy_inline;
+    Call.setCalledFunction(Call.getModule()->getOrInsertFunction(
+        Intrinsic::getName(Inline, Overloads, Call.getModule()),
+        Call.getFunctionType()));
   }
 }
 

@@ -11,6 +11,7 @@
 #include "llvm/Support/Path.h"
 
 #include <cstdlib>
+#include <utility>
 
 using namespace llvm;
 
@@ -49,29 +50,46 @@ static Expected<std::string> tidy(StringRef Text) {
   return Result;
 }
 
-static Expected<std::unique_ptr<SpecialCaseList>> readList(StringRef Path) {
+static Expected<std::unique_ptr<SpecialCaseList>> parse(StringRef Text) {
+  std::string Message;
+  if (auto List = SpecialCaseList::create(
+          MemoryBuffer::getMemBuffer(Text).get(), Message))
+    return List;
+  return createStringError(Message);
+}
+
+Error IgnoreList::add(StringRef Path) {
   Expected<std::string> Decoded = readTextFile(Path);
   if (!Decoded)
     return Decoded.takeError();
   Expected<std::string> Text = tidy(*Decoded);
   if (!Text)
     return Text.takeError();
+  if (Error E = parse(*Text).takeError())
+    return E;
 
-  std::string Message;
-  if (auto List = SpecialCaseList::create(
-          MemoryBuffer::getMemBuffer(*Text).get(), Message))
-    return List;
-  return createStringError(Message);
+  // Each part has all the section headers and comments up to its end.
+  std::string Headers;
+  std::string Part;
+  bool IsException = false;
+  for (const StringRef Line : split(*Text, '\n')) {
+    if (Line.empty() || Line.starts_with("#") || Line.starts_with("[")) {
+      Headers += (Line + "\n").str();
+    } else if (Line.ends_with("=sanitize") != IsException) {
+      Parts.push_back(cantFail(parse(std::exchange(Part, Headers))));
+      IsException = !IsException;
+    }
+    Part += (Line + "\n").str();
+  }
+  Parts.push_back(cantFail(parse(Part)));
+  return Error::success();
 }
 
 Expected<IgnoreList> IgnoreList::read(ArrayRef<std::string> Paths) {
   IgnoreList Result;
-  for (const std::string &Path : Paths) {
-    auto List = readList(Path);
-    if (!List)
-      return createFileError(Path, List.takeError());
-    Result.Lists.push_back(std::move(*List));
-  }
+  for (const std::string &Path : Paths)
+    if (Error E = Result.add(Path))
+      return createFileError(Path, std::move(E));
   return Result;
 }
 
@@ -104,8 +122,10 @@ static void addFileNames(StringRef Kind, StringRef Directory, StringRef Path,
                          std::vector<Query> &Queries) {
   Queries.push_back({Kind, Path.str()});
   SmallString<128> Absolute(Path);
-  if (!Directory.empty())
-    sys::path::make_absolute(Directory, Absolute);
+  if (!Directory.empty() && sys::path::is_relative(Path)) {
+    Absolute = Directory;
+    sys::path::append(Absolute, Path);
+  }
   if (sys::fs::make_absolute(Absolute))
     return;
   sys::path::remove_dots(Absolute, /*remove_dot_dot=*/true);
@@ -113,7 +133,7 @@ static void addFileNames(StringRef Kind, StringRef Directory, StringRef Path,
 }
 
 bool IgnoreList::contains(const Function &F) const {
-  if (Lists.empty())
+  if (Parts.empty())
     return false;
 
   std::vector<Query> Queries;
@@ -126,20 +146,13 @@ bool IgnoreList::contains(const Function &F) const {
     addFileNames("src", "", MainFile, Queries);
 
   // The last entry that matches decides, and `=sanitize` makes an exception.
-  for (const auto &List : reverse(Lists)) {
-    const auto LastMatch = [&](StringRef Category) {
-      unsigned Line = 0;
-      for (const auto &[Kind, Name] : Queries)
-        Line = std::max(
-            Line,
-            List->inSectionBlame(SectionName, Kind, Name, Category).second);
-      return Line;
-    };
-    const unsigned Ignored = LastMatch("");
-    const unsigned Excepted = LastMatch("sanitize");
-    if (Ignored != Excepted)
-      return Ignored > Excepted;
-  }
+  for (const auto &Part : reverse(Parts))
+    for (const auto &[Kind, Name] : Queries) {
+      if (Part->inSection(SectionName, Kind, Name, "sanitize"))
+        return false;
+      if (Part->inSection(SectionName, Kind, Name))
+        return true;
+    }
   return false;
 }
 

@@ -22,7 +22,11 @@ public:
   bool contains(const llvm::Function &F) const;
 
 private:
-  std::vector<std::unique_ptr<llvm::SpecialCaseList>> Lists;
+  llvm::Error add(llvm::StringRef Path);
+
+  /// The lists, cut wherever exceptions begin or end. An older SpecialCaseList
+  /// cannot tell which of its entries is the last to match.
+  std::vector<std::unique_ptr<llvm::SpecialCaseList>> Parts;
 };
 
 } // namespace heapprof

@@ -64,7 +64,7 @@ void exemptBody(Function &F) {
 
 Exemptions::Exemptions(const Module &M) {
   if (const NamedMDNode *List = M.getNamedMetadata(ExemptMetadata))
-    Subprograms.insert_range(List->operands());
+    Subprograms.insert(List->op_begin(), List->op_end());
 }
 
 bool Exemptions::contains(const Instruction &I) const {

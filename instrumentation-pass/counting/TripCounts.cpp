@@ -1,6 +1,7 @@
 //===- TripCounts.cpp - Counts that follow from a loop's length -----------===//
 
 #include "instrumentation-pass/counting/TripCounts.h"
+#include "compat/LLVMVersions.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/ScalarEvolution.h"
 #include "llvm/Transforms/Utils/ScalarEvolutionExpander.h"
@@ -25,7 +26,7 @@ static SmallVector<Instruction *, 32> replaceFinalValue(Instruction &Count,
 
   const SCEV *Final = SE.getSCEVAtScope(&Count, L.getParentLoop());
   Instruction *BeforeLoop = L.getLoopPredecessor()->getTerminator();
-  SCEVExpander Expander(SE, "heapprof.trips", /*PreserveLCSSA=*/false);
+  auto Expander = compat::makeExpander<SCEVExpander>(SE, "heapprof.trips");
   if (!SE.isLoopInvariant(Final, &L) ||
       !Expander.isSafeToExpandAt(Final, BeforeLoop))
     return {};
@@ -50,7 +51,7 @@ void useTripCounts(Bookkeeping &Code, const LoopInfo &Loops,
     for (BasicBlock *Block : L->blocks())
       for (Instruction &I : *Block)
         if (Code.contains(&I))
-          Code.insert_range(replaceFinalValue(I, *L, Code, SE));
+          Code.set_union(replaceFinalValue(I, *L, Code, SE));
   }
 }
 

@@ -1,13 +1,14 @@
 //===- Sweeps.cpp - Counts a loop's accesses after it ---------------------===//
 
 #include "instrumentation-pass/detail/Sweeps.h"
+#include "compat/LLVMVersions.h"
 #include "instrumentation-pass/analysis/Pointers.h"
 #include "instrumentation-pass/detail/Lookups.h"
 #include "instrumentation-pass/detail/PendingRange.h"
 #include "instrumentation-pass/detail/RuntimeCalls.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/ScalarEvolution.h"
-#include "llvm/Analysis/ScalarEvolutionPatternMatch.h"
+#include "llvm/Analysis/ScalarEvolutionExpressions.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 #include "llvm/Transforms/Utils/ScalarEvolutionExpander.h"
@@ -56,17 +57,16 @@ static bool hasRegularLanes(const ByteAccess &A) {
 /// Returns the first address, and the distance to the next iteration's.
 static std::optional<std::pair<const SCEV *, int64_t>>
 motionOf(Value *Address, const Loop &L, ScalarEvolution &SE) {
-  using namespace SCEVPatternMatch;
   const SCEV *Place = SE.getSCEV(Address);
   if (SE.isLoopInvariant(Place, &L))
     return {{Place, 0}};
-  const SCEV *Start = nullptr;
-  const APInt *Stride = nullptr;
-  if (!match(Place, m_scev_AffineAddRec(m_SCEV(Start), m_scev_APInt(Stride),
-                                        m_SpecificLoop(&L))) ||
-      !Stride->isSignedIntN(32))
+  const auto *Moving = dyn_cast<SCEVAddRecExpr>(Place);
+  const auto *Stride = Moving && Moving->isAffine() && Moving->getLoop() == &L
+                           ? dyn_cast<SCEVConstant>(Moving->getOperand(1))
+                           : nullptr;
+  if (!Stride || !Stride->getAPInt().isSignedIntN(32))
     return std::nullopt;
-  return {{Start, Stride->getSExtValue()}};
+  return {{Moving->getStart(), Stride->getAPInt().getSExtValue()}};
 }
 
 static void join(SmallVectorImpl<Stream> &Streams, const Stream &New,
@@ -171,7 +171,7 @@ std::optional<SweptLoop> SweptLoop::plan(
   if (!Out || !Iterations)
     return std::nullopt;
   Instruction *BeforeLoop = L.getLoopPredecessor()->getTerminator();
-  SCEVExpander Expander(SE, "heapprof.sweep", /*PreserveLCSSA=*/false);
+  auto Expander = compat::makeExpander<SCEVExpander>(SE, "heapprof.sweep");
   if (!Expander.isSafeToExpandAt(Iterations, BeforeLoop))
     return std::nullopt;
 
@@ -208,7 +208,7 @@ std::optional<SweptLoop> SweptLoop::plan(
     Result.Sweeps.push_back({Source.Which, Source.LaneBytes,
                              Expander.expandCodeFor(Start, nullptr, BeforeLoop),
                              Source.Stride, Each.Bytes, Pending});
-    Taken.insert_range(Each.Members);
+    Taken.insert(Each.Members.begin(), Each.Members.end());
   }
 
   std::vector<ByteAccess> InOrder;

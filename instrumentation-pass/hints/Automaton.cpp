@@ -37,7 +37,7 @@ static SiteSet chooseMarkedSites(ArrayRef<const Decision *> Decisions) {
         if (A->Where == B->Where ||
             ArrayRef(Long).take_front(Short.size()) != ArrayRef(Short))
           continue;
-        const auto [InA, InB] = mismatch(A->Path, B->Path);
+        const auto [InA, InB] = std::ranges::mismatch(A->Path, B->Path);
         if (InA == A->Path.end() || InB == B->Path.end())
           continue; // Only a damaged plan has such paths.
         Marked.insert(*InA);

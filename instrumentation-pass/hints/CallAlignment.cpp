@@ -18,7 +18,7 @@ static constexpr int OtherDistanceScore = -2;
 static bool isSameFunction(StringRef A, StringRef B) {
   if (A.size() != B.size())
     return false;
-  const auto [InA, InB] = mismatch(A, B);
+  const auto [InA, InB] = std::ranges::mismatch(A, B);
   return InA == A.end() ||
          (A.starts_with("_Z") && InA != A.begin() &&
           is_contained("CD", InA[-1]) && *InA + *InB == '1' + '2' &&
@@ -125,7 +125,7 @@ alignCalls(ArrayRef<const CallSite *> Profiled, ArrayRef<SourceCall> Source) {
       BestWithin[Count] = Better(BestWithin[Count - 1], BestWithin[Count]);
   }
 
-  fill(Partners, std::nullopt);
+  std::ranges::fill(Partners, std::nullopt);
   for (size_t Index = BestWithin.back(); Index != 0;
        Index = Pairs[Index].Previous)
     Partners[Pairs[Index].Old] = Pairs[Index].New;

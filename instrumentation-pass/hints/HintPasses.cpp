@@ -37,7 +37,7 @@ static void keepDecidingCallsApart(Module &M, ArrayRef<Decision> Decisions,
   DenseSet<SiteId> Deciding;
   for (const Decision &D : Decisions)
     if (D.Where.isHint() || D.UnderHint)
-      Deciding.insert_range(D.Path);
+      Deciding.insert(D.Path.begin(), D.Path.end());
   for (Function &F : M)
     for (Instruction &I : instructions(F))
       if (auto *Call = dyn_cast<CallBase>(&I); Call && isRealCall(*Call))

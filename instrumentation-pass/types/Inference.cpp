@@ -1,6 +1,7 @@
 //===- Inference.cpp - What type a call allocates -------------------------===//
 
 #include "instrumentation-pass/types/Inference.h"
+#include "compat/LLVMVersions.h"
 #include "instrumentation-pass/types/DebugTypes.h"
 #include "instrumentation-pass/types/Layout.h"
 #include "instrumentation-pass/types/Receivers.h"
@@ -35,7 +36,7 @@ Inference::Inference(const Module &M) {
 }
 
 static StringRef tokenOf(const CallBase &Call) {
-  const MDNode *Token = Call.getMetadata(LLVMContext::MD_alloc_token);
+  const MDNode *Token = Call.getMetadata("alloc_token");
   return Token ? cast<MDString>(Token->getOperand(0))->getString() : "";
 }
 
@@ -93,7 +94,7 @@ const DIType *Inference::chooseType(const CallBase &Call,
                : nullptr;
   }
   // Clang looked for a `sizeof` and found none.
-  if (IsDeclaredAllocator)
+  if (IsDeclaredAllocator && compat::hasAllocTokens())
     return nullptr;
   // A function that returns this very type is no allocator of raw memory.
   if (const Function *Callee = Call.getCalledFunction();

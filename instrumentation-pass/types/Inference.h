@@ -8,7 +8,8 @@
 //                                            ~~~~~~~~~~~ token, "Node"
 //
 // The token is the `alloc_token` metadata: the name of the type in the `sizeof`
-// or else in the conversion. Only functions declared as allocators have one.
+// or else in the conversion. Only functions declared as allocators have one,
+// and only from Clang 22 on.
 //
 //===----------------------------------------------------------------------===//
 

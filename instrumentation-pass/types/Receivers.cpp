@@ -66,7 +66,8 @@ const DIType *returnedPointee(const Function &F) {
 Receivers::Receivers(const Function &F) : F(F) {
   for (const Instruction &I : instructions(F))
     for (const DbgVariableRecord &Record : filterDbgVars(I.getDbgRecordRange()))
-      if (!Record.isDbgValue() && !Record.getExpression()->getNumElements())
+      if (Record.getType() != DbgVariableRecord::LocationType::Value &&
+          !Record.getExpression()->getNumElements())
         Variables[Record.getAddress()] = Record.getVariable()->getType();
 }
 

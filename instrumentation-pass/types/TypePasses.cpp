@@ -8,6 +8,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "instrumentation-pass/types/TypePasses.h"
+#include "compat/LLVMVersions.h"
 #include "instrumentation-pass/counting/CallSites.h"
 #include "instrumentation-pass/counting/Selection.h"
 #include "instrumentation-pass/detail/RuntimeCalls.h"
@@ -57,7 +58,7 @@ PreservedAnalyses MarkTypesPass::run(Module &M, ModuleAnalysisManager &) {
   const Inference Types(M);
   DenseMap<const DIType *, std::string> Layouts;
   for (Function &F : M) {
-    F.removeFnAttr(Attribute::SanitizeAllocToken);
+    compat::dropAllocTokenAttribute(F);
     if (F.isDeclaration() || isCounted(F))
       continue;
     const Receivers InCaller(F);
@@ -69,7 +70,7 @@ PreservedAnalyses MarkTypesPass::run(Module &M, ModuleAnalysisManager &) {
           mayReturnNewObject(*Call) && !Call->hasFnAttr(TypeMarkName)
               ? Types.infer(*Call, InCaller)
               : std::nullopt;
-      Call->setMetadata(LLVMContext::MD_alloc_token, nullptr);
+      Call->setMetadata("alloc_token", nullptr);
       if (!Found)
         continue;
       const auto [Layout, IsNew] = Layouts.try_emplace(Found->Element);

@@ -2,10 +2,12 @@
 
 import os
 import sys
+from pathlib import Path
 
 import lit.formats
 
 config = globals()["config"]
+lit_config = globals()["lit_config"]
 source_dir = config.heapprof_source_dir
 build_dir = config.heapprof_build_dir
 
@@ -16,10 +18,30 @@ config.excludes = ["Inputs"]
 config.test_source_root = os.path.join(source_dir, "test", "lit")
 config.test_exec_root = os.path.join(build_dir, "test", "lit")
 
-# Plain `clang`, `opt`, `FileCheck` and so on are LLVM 22's own.
-config.environment["PATH"] = os.pathsep.join(
-    [os.path.join(build_dir, "bin"), config.llvm_tools_dir, os.environ["PATH"]]
-)
+# Plain `clang`, `opt`, `FileCheck` and so on are those of the default LLVM.
+folders = [os.path.join(build_dir, "bin"), config.toolchains[config.llvm_version]]
+
+# With `-D llvm=N`, they and the driver are those of that version instead.
+version = lit_config.params.get("llvm", config.llvm_version)
+if version not in config.toolchains:
+    lit_config.fatal(f"this build has no plugin for LLVM {version}")
+if version != config.llvm_version:
+    config.test_exec_root += f"-{version}"
+    wrappers = Path(config.test_exec_root, "bin")
+    wrappers.mkdir(parents=True, exist_ok=True)
+    for name in ("heap-clang", "heap-clang++"):
+        (wrappers / name).write_text(f'#!/bin/sh\nexec {name}-{version} "$@"\n')
+        (wrappers / name).chmod(0o755)
+    folders[:0] = [str(wrappers), config.toolchains[version]]
+config.environment["PATH"] = os.pathsep.join([*folders, os.environ["PATH"]])
+config.available_features.add(f"llvm-{version}")
+
+# The allocator that hinted programs get by default.
+libraries = Path(build_dir, "lib", "heapprof")
+has_mimalloc = (libraries / "libheapprof_mimalloc.so").exists()
+config.backend = "mimalloc" if has_mimalloc else "jemalloc"
+
+fetched_cmake = Path(build_dir, "new-cmake", "usr", "bin", "cmake")
 
 config.substitutions += [
     # Starts a test in an empty folder of its own, where its profiles land.
@@ -27,7 +49,10 @@ config.substitutions += [
     # Prefixes a program that calls extendRun; see Inputs/extend_run.h.
     ("%mark-start", "START_MICROSECONDS=${EPOCHREALTIME/[.,]/}"),
     ("%check-profile", "%python %root/test/lit/check_profile.py"),
-    ("%plugin", os.path.join(build_dir, "lib", "heapprof", "HeapProf.so")),
+    ("%plugin", str(libraries / f"HeapProf-{version}.so")),
+    ("%backend", config.backend),
+    # At least 3.28; see scripts/fetch-cmake.
+    ("%new-cmake", str(fetched_cmake) if fetched_cmake.exists() else "cmake"),
     ("%build", build_dir),
     ("%root", source_dir),
     ("%python", sys.executable),

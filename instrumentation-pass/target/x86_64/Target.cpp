@@ -4,6 +4,7 @@
 #include "format/Hints.h"
 #include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/Module.h"
+#include "llvm/TargetParser/Triple.h"
 
 using namespace llvm;
 
@@ -14,11 +15,11 @@ constexpr unsigned GSAddressSpace = 256;
 constexpr unsigned FSAddressSpace = 257;
 
 bool target::checkModule(Module &M, StringRef Flag) {
-  const Triple &Target = M.getTargetTriple();
+  const Triple Target(M.getTargetTriple());
   if (Target.getArch() == Triple::x86_64 && Target.isOSLinux() &&
       !Target.isX32())
     return true;
-  if (!Target.isGPU())
+  if (!Target.isNVPTX() && !Target.isAMDGPU() && !Target.isSPIROrSPIRV())
     M.getContext().emitError(Flag + " supports only x86-64 Linux, not '" +
                              Target.str() + "'");
   return false;

@@ -16,7 +16,7 @@
 /// Takes the size first.
 #define ALLOCATING_EXTENSION(Name)                                             \
   ALLOCATOR_EXTENSION(void *, Name, size_t Size, size_t A, size_t B) {         \
-    return track(Size, arch::Frame::ofCaller(),                            \
+    return track(Size, arch::Frame::ofCaller(),                                \
                  [=] { return ORIGINAL(Name)(inGranules(Size), A, B); });      \
   }
 
@@ -26,7 +26,7 @@
     size_t Total;                                                              \
     if (__builtin_mul_overflow(Count, Size, &Total))                           \
       return ORIGINAL(Name)(Count, Size, A);                                   \
-    return track(Total, arch::Frame::ofCaller(),                           \
+    return track(Total, arch::Frame::ofCaller(),                               \
                  [=] { return ORIGINAL(Name)(1, inGranules(Total), A); });     \
   }
 
@@ -43,7 +43,7 @@
 #define RESIZING_EXTENSION(Name)                                               \
   ALLOCATOR_EXTENSION(void *, Name, void *Old, size_t Size, size_t A,          \
                       size_t B) {                                              \
-    return trackResize(Old, arch::Frame::ofCaller(), [=] {                 \
+    return trackResize(Old, arch::Frame::ofCaller(), [=] {                     \
       void *New =                                                              \
           ORIGINAL(Name)(Old, Size != 0 || !Old ? inGranules(Size) : 0, A, B); \
       return Resized{New || Size == 0, New, Size};                             \
