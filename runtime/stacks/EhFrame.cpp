@@ -151,6 +151,31 @@ struct Cie {
   }
 };
 
+/// A frame description entry.
+struct Fde {
+  Cie Common;
+  uintptr_t Start;
+  uintptr_t Size;
+  Instructions Program;
+
+  explicit Fde(Cursor In) : Common(commonEntry(In)) {
+    const auto Length = In.fixed<uint32_t>();
+    Program.End = In.Next + Length;
+    In.Next += sizeof(uint32_t);
+    Start = In.pointer(Common.PointerEncoding);
+    Size = In.pointer(Common.PointerEncoding & 0x0f);
+    if (Common.HasAugmentationData)
+      In.block();
+    Program.Begin = In.Next;
+  }
+
+  static Cursor commonEntry(Cursor In) {
+    In.Next += sizeof(uint32_t);
+    const uint8_t *Body = In.Next;
+    return {Body - In.fixed<uint32_t>()};
+  }
+};
+
 /// Where a register of the caller is.
 struct Location {
   enum : uint8_t { Unchanged, AtCfa, AtFp, Undefined, Elsewhere } Where;
@@ -349,7 +374,28 @@ UnwindRule Row::toRule() const {
           Saved ? static_cast<uint32_t>(-Fp.Offset) : 0};
 }
 
+/// Finds the first entry after \p Empty in .eh_frame that begins at the same
+/// address and is not empty. It is usually the very next one.
+static const uint8_t *findHiddenEntry(const Fde &Empty) {
+  for (Cursor In = {Empty.Program.End};;) {
+    const uint8_t *Entry = In.Next;
+    const auto Length = In.fixed<uint32_t>();
+    // These are the end of the section and the mark of a 64-bit length.
+    if (Length == 0 || Length == UINT32_MAX)
+      return nullptr;
+    if (const bool IsCie = Cursor(In).fixed<uint32_t>() == 0; !IsCie)
+      if (const Fde Other({Entry});
+          Other.Start == Empty.Start && Other.Size != 0)
+        return Entry;
+    In.Next += Length;
+  }
+}
+
 /// Finds the last frame description entry that begins at or before \p Address.
+///
+/// With basic-block sections, a block without instructions has an empty entry
+/// at the address of the code that follows it. GNU ld and gold index both, and
+/// lld only the one that comes first in .eh_frame.
 static const uint8_t *findEntry(const uint8_t *Index, uintptr_t Address) {
   struct IndexEntry {
     int32_t Function;
@@ -373,26 +419,27 @@ static const uint8_t *findEntry(const uint8_t *Index, uintptr_t Address) {
       std::partition_point(Table, Table + Count, [&](IndexEntry Entry) {
         return Entry.Function <= Wanted;
       });
-  return After == Table ? nullptr : Index + After[-1].Description;
+  if (After == Table)
+    return nullptr;
+  const IndexEntry Last = After[-1];
+  for (; After != Table && After[-1].Function == Last.Function; --After)
+    if (Fde({Index + After[-1].Description}).Size != 0)
+      return Index + After[-1].Description;
+  return findHiddenEntry(Fde({Index + Last.Description}));
 }
 
 UnwindRule decodeUnwindRule(const uint8_t *Index, uintptr_t Address) {
-  Cursor In = {Index ? findEntry(Index, Address) : nullptr};
-  if (!In.Next)
+  const uint8_t *Place = Index ? findEntry(Index, Address) : nullptr;
+  if (!Place)
     return {};
-  const auto Length = In.fixed<uint32_t>();
-  const uint8_t *Body = In.Next;
-  const Cie Common({Body - In.fixed<uint32_t>()});
-
-  const uintptr_t Offset = Address - In.pointer(Common.PointerEncoding);
-  if (Offset >= In.pointer(Common.PointerEncoding & 0x0f))
+  const Fde Entry({Place});
+  const uintptr_t Offset = Address - Entry.Start;
+  if (Offset >= Entry.Size)
     return {};
-  if (Common.IsSignalFrame)
+  if (Entry.Common.IsSignalFrame)
     return {UnwindRule::Kind::Signal};
-  if (Common.HasAugmentationData)
-    In.block();
   const std::optional<Row> Found =
-      Interpreter(Common, Offset).run({In.Next, Body + Length});
+      Interpreter(Entry.Common, Offset).run(Entry.Program);
   return Found ? Found->toRule() : UnwindRule();
 }
 
