@@ -7,6 +7,8 @@
 #include "driver/Request.h"
 
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Path.h"
 
 using namespace llvm;
 
@@ -91,6 +93,21 @@ static Arguments allocatorArguments(const Request &Req,
   return LinkerArgs;
 }
 
+/// Whether the linker is known to take --icf, which GNU ld refuses. A linker
+/// that is named counts too, since a file that only it reads may hold the flag.
+static bool linkerCanFoldCode(const Arguments &Args, const LinkJob &Link) {
+  const StringRef Linker =
+      sys::path::filename(StringRef(Link.LinkerFlag).split('=').second);
+  if (Link.IsLTO || Linker.contains("lld") || Linker.contains("gold") ||
+      Linker.contains("mold"))
+    return true;
+  return any_of(Args, [](StringRef Arg) {
+    return any_of(split(Arg, ','), [](StringRef Part) {
+      return is_contained({"--icf", "-icf"}, Part.split('=').first);
+    });
+  });
+}
+
 void addLinkFlags(Arguments &Args, const Request &Req, const LinkJob &Link,
                   const Installation &Install) {
   // lld also accepts bitcode that we cannot see, inside archives.
@@ -100,6 +117,11 @@ void addLinkFlags(Arguments &Args, const Request &Req, const LinkJob &Link,
   }
   if (Link.Output == LinkOutput::Relocatable)
     return;
+
+  // Functions that are folded into one cannot be told apart on a stack. Hints
+  // are placed before the link, so a build that only uses them may fold.
+  if (Req.Instrument && linkerCanFoldCode(Args, Link))
+    append_range(Args, forLinker({"--icf=none"}));
 
   // The runtime goes last, or its weak definitions would keep the linker from
   // taking the program's own operator new out of an archive.
