@@ -2,6 +2,7 @@
 
 #include "profile/symbolize/BinaryLocator.h"
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/SmallString.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
@@ -10,8 +11,9 @@ using namespace llvm;
 using namespace heapprof;
 using Artifact = Debuginfod::Artifact;
 
+constexpr const char *SystemDir = "/usr/lib/debug";
+
 BinaryLocator::FileList BinaryLocator::debugFileDirs() const {
-  constexpr const char *SystemDir = "/usr/lib/debug";
   FileList Dirs = Paths.BinaryDirs;
   if (!Paths.Sysroot.empty())
     Dirs.push_back(Paths.Sysroot + SystemDir);
@@ -40,10 +42,9 @@ BinaryLocator::FileList BinaryLocator::filesInBinaryDirs() const {
   return Files;
 }
 
-BinaryLocator::FileList
-BinaryLocator::filesByBuildId(const ModuleId &Module) const {
+BinaryLocator::FileList BinaryLocator::filesByBuildId(StringRef BuildId) const {
   FileList Files;
-  const std::string Id = toHex(Module.BuildId, /*LowerCase=*/true);
+  const std::string Id = toHex(BuildId, /*LowerCase=*/true);
   if (!Id.empty())
     for (const std::string &Dir : debugFileDirs())
       Files.push_back(Dir + "/.build-id/" + Id.substr(0, 2) + "/" +
@@ -67,12 +68,43 @@ BinaryLocator::filesByDebugLink(const ModuleId &Module,
   return Files;
 }
 
-std::optional<ElfFile> BinaryLocator::download(Artifact Kind,
-                                               const ModuleId &Module) {
+BinaryLocator::FileList BinaryLocator::filesBySupplementPath(
+    const ModuleId &Module, const ElfFile &Dwarf, StringRef Path) const {
+  FileList Files;
+  auto Add = [&](StringRef Dir, StringRef Name) {
+    SmallString<128> File(Dir);
+    sys::path::append(File, Name);
+    Files.emplace_back(File);
+  };
+  // The files under .build-id are often links to where the path starts from.
+  SmallString<128> Real;
+  if (sys::fs::real_path(Dwarf.path(), Real))
+    Real = Dwarf.path();
+  const StringRef Beside = sys::path::parent_path(Real);
+  if (sys::path::is_absolute(Path)) {
+    Add(Paths.Sysroot, Path);
+  } else {
+    Add(Beside, Path);
+    Add(Paths.Sysroot + sys::path::parent_path(Module.Path).str(), Path);
+  }
+  if (StringRef Rest = Path; Rest.consume_front(SystemDir))
+    for (const std::string &Dir : debugFileDirs())
+      Add(Dir, Rest);
+  Add(Beside, sys::path::filename(Path));
+  return Files;
+}
+
+std::string BinaryLocator::fetch(Artifact Kind, StringRef BuildId) {
   std::string Path;
-  if (Error E = Servers.fetch(Kind, Module.BuildId).moveInto(Path))
+  if (Error E = Servers.fetch(Kind, BuildId).moveInto(Path))
     Warn("cannot use the servers in DEBUGINFOD_URLS: " +
          toString(std::move(E)));
+  return Path;
+}
+
+std::optional<ElfFile> BinaryLocator::download(Artifact Kind,
+                                               const ModuleId &Module) {
+  const std::string Path = fetch(Kind, Module.BuildId);
   if (Path.empty())
     return std::nullopt;
   return expectedToOptional(ElfFile::open(Path, Module.BuildId));
@@ -110,7 +142,7 @@ Expected<ElfFile> BinaryLocator::findBinary(const ModuleId &Module) {
   if (!Module.BuildId.empty()) {
     append_range(Candidates, filesInBinaryDirs());
     Candidates.push_back(Module.Path);
-    append_range(Candidates, filesByBuildId(Module));
+    append_range(Candidates, filesByBuildId(Module.BuildId));
   }
   for (const std::string &Path : Candidates)
     if (std::optional<ElfFile> File =
@@ -142,7 +174,7 @@ static Expected<ElfFile> openDebugFile(const std::string &Path,
 
 std::optional<ElfFile> BinaryLocator::findDebugFile(const ModuleId &Module,
                                                     const ElfFile &Binary) {
-  FileList Named = filesByBuildId(Module);
+  FileList Named = filesByBuildId(Module.BuildId);
   append_range(Named, filesByDebugLink(Module, Binary));
   FileList Candidates = Named;
   if (!Module.BuildId.empty()) {
@@ -161,4 +193,25 @@ std::optional<ElfFile> BinaryLocator::findDebugFile(const ModuleId &Module,
       if (Error E = openDebugFile(Path, Module, Binary).takeError())
         Warn(toString(std::move(E)) + "; this debug file is not used");
   return std::nullopt;
+}
+
+Expected<ElfFile> BinaryLocator::findSupplement(const ModuleId &Module,
+                                                const ElfFile &Dwarf,
+                                                const SupplementLink &Link) {
+  if (Link.Id.empty())
+    return createStringError("the link to it has no ID");
+  auto Open = [&](const std::string &Path) -> Expected<ElfFile> {
+    Expected<ElfFile> File = ElfFile::open(Path, std::nullopt);
+    if (File && File->supplementId() != Link.Id)
+      return createFileError(Path, createStringError("it is another build's"));
+    return File;
+  };
+  FileList Candidates = filesBySupplementPath(Module, Dwarf, Link.Path);
+  append_range(Candidates, filesByBuildId(Link.Id));
+  append_range(Candidates, filesInBinaryDirs());
+  for (const std::string &Path : Candidates)
+    if (std::optional<ElfFile> File = expectedToOptional(Open(Path)))
+      return std::move(*File);
+  const std::string Fetched = fetch(Artifact::DebugInfo, Link.Id);
+  return Open(Fetched.empty() ? Candidates.front() : Fetched);
 }

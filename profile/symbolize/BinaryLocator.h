@@ -27,6 +27,12 @@ public:
   std::optional<ElfFile> findDebugFile(const ModuleId &Module,
                                        const ElfFile &Binary);
 
+  /// Finds the file that \p Link names in \p Dwarf. An error says what is wrong
+  /// with the likeliest file.
+  llvm::Expected<ElfFile> findSupplement(const ModuleId &Module,
+                                         const ElfFile &Dwarf,
+                                         const SupplementLink &Link);
+
   const SearchPaths &paths() const { return Paths; }
 
 private:
@@ -34,15 +40,19 @@ private:
 
   llvm::Expected<ElfFile> openBinary(const std::string &Path,
                                      const ModuleId &Module) const;
+  /// Returns the path of a file from debuginfod, or an empty one.
+  std::string fetch(Debuginfod::Artifact Kind, llvm::StringRef BuildId);
   std::optional<ElfFile> download(Debuginfod::Artifact Kind,
                                   const ModuleId &Module);
 
   FileList debugFileDirs() const;
   FileList filesByName(const ModuleId &Module) const;
   FileList filesInBinaryDirs() const;
-  FileList filesByBuildId(const ModuleId &Module) const;
+  FileList filesByBuildId(llvm::StringRef BuildId) const;
   FileList filesByDebugLink(const ModuleId &Module,
                             const ElfFile &Binary) const;
+  FileList filesBySupplementPath(const ModuleId &Module, const ElfFile &Dwarf,
+                                 llvm::StringRef Path) const;
 
   SearchPaths Paths;
   WarningHandler Warn;

@@ -7,6 +7,7 @@
 #include "llvm/Support/Chrono.h"
 #include "llvm/Support/Error.h"
 #include "llvm/Support/FileSystem.h"
+#include <cstdint>
 #include <optional>
 #include <string>
 
@@ -16,6 +17,21 @@ namespace heapprof {
 struct DebugLink {
   llvm::StringRef FileName;
   uint32_t Checksum;
+};
+
+/// Names the file to which dwz has moved what several debug files share.
+struct SupplementLink {
+  std::string Path;
+  /// The file's build ID, or the checksum that DWARF 5 has in its place.
+  std::string Id;
+};
+
+/// What a linker leaves of the functions that it folds into another.
+enum class LinkerFolding : uint8_t {
+  Never,
+  KeepsSymbols,
+  /// Static functions may lose their symbols, as they do with gold.
+  DropsSymbols,
 };
 
 class ElfFile {
@@ -41,13 +57,29 @@ public:
   /// Returns the checksum that a DebugLink to this file must have.
   uint32_t checksum() const;
 
+  std::optional<SupplementLink> supplementLink() const;
+  /// Returns the ID that a SupplementLink to this file must have.
+  std::string supplementId() const;
+
+  /// Unpacks the MiniDebugInfo, if there is any. It is an ELF file with the
+  /// function symbols that the dynamic symbol table lacks.
+  llvm::Expected<std::optional<ElfFile>> miniDebugInfo() const;
+
+  /// Goes by the mark that the linker has left in the file.
+  LinkerFolding linkerFolding() const;
+
 private:
   using Owner = llvm::object::OwningBinary<llvm::object::ObjectFile>;
 
   ElfFile(Owner File, const llvm::sys::fs::file_status &Status)
       : File(std::move(File)), Status(Status) {}
 
+  /// Reads .debug_sup if it is there, and marks a supplementary file or not as
+  /// \p IsSupplement says.
+  std::optional<SupplementLink> readDebugSup(bool IsSupplement) const;
+
   /// Unset if the section is missing or empty.
+  std::optional<llvm::object::SectionRef> section(llvm::StringRef Name) const;
   std::optional<llvm::StringRef> contents(llvm::StringRef SectionName) const;
 
   Owner File;

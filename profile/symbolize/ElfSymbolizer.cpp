@@ -7,17 +7,19 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "profile/model/KnownCode.h"
 #include "profile/symbolize/BinaryLocator.h"
 #include "profile/symbolize/DwarfReader.h"
+#include "profile/symbolize/FoldedCode.h"
+#include "profile/symbolize/SymbolTable.h"
 #include "profile/symbolize/Symbolizer.h"
 #include "llvm/ADT/StringSet.h"
-#include "llvm/DebugInfo/DWARF/DWARFContext.h"
-#include "llvm/DebugInfo/Symbolize/SymbolizableObjectFile.h"
+#include "llvm/Support/Path.h"
 #include <map>
+#include <utility>
 
 using namespace llvm;
 using namespace heapprof;
-using symbolize::SymbolizableObjectFile;
 
 namespace {
 
@@ -25,13 +27,17 @@ namespace {
 struct LoadedModule {
   explicit LoadedModule(ElfFile Binary) : Binary(std::move(Binary)) {}
 
-  std::vector<SourceFrame> frames(uint64_t Address);
+  std::vector<SourceFrame> frames(uint64_t Address, const WarningHandler &Warn);
 
   ElfFile Binary;
   std::optional<ElfFile> DebugFile;
+  std::optional<ElfFile> Supplement;
+  std::optional<ElfFile> MiniDebugInfo;
   std::optional<DwarfReader> Dwarf;
-  /// Null if the symbol table is damaged.
-  std::unique_ptr<SymbolizableObjectFile> Symbols;
+  SymbolTable Symbols;
+  LinkerFolding Linker = LinkerFolding::Never;
+  /// This is cleared by the first such warning.
+  bool WarnsOfFolding = true;
 };
 
 class ElfSymbolizer final : public Symbolizer {
@@ -46,7 +52,7 @@ public:
   std::vector<SourceFrame> symbolize(const ModuleId &Module,
                                      uint64_t Address) override {
     LoadedModule *Loaded = find(Module);
-    return Loaded ? Loaded->frames(Address) : std::vector<SourceFrame>();
+    return Loaded ? Loaded->frames(Address, Warn) : std::vector<SourceFrame>();
   }
 
   std::optional<uint64_t> addressOf(const ModuleId &Module,
@@ -76,23 +82,36 @@ private:
 
 } // namespace
 
-std::vector<SourceFrame> LoadedModule::frames(uint64_t Address) {
+std::vector<SourceFrame> LoadedModule::frames(uint64_t Address,
+                                              const WarningHandler &Warn) {
   std::vector<SourceFrame> Frames;
   if (Dwarf)
     Frames = Dwarf->inlineChain(Address);
-  DIGlobal Symbol = Symbols ? Symbols->symbolizeData({Address}) : DIGlobal();
-  uint64_t Offset = Address - Symbol.Start;
-  if (Offset >= Symbol.Size)
+  const ArrayRef<FunctionSymbol> Candidates = Symbols.at(Address);
+  if (Candidates.empty())
     return Frames;
+
+  const FunctionSymbol &Symbol = Candidates.back();
+  if (isFoldedCode(Address, Candidates, Linker,
+                   Dwarf && !Frames.empty() ? &*Dwarf : nullptr)) {
+    if (std::exchange(WarnsOfFolding, false))
+      Warn("'" + Binary.path().str() + "': identical functions, such as '" +
+           Symbol.Name.str() +
+           "', were folded into one; their frames are shown as offsets (to "
+           "tell them apart, link without --icf, and give GCC -fno-ipa-icf)");
+    return {};
+  }
   if (Frames.empty())
-    return {{.Function = Symbol.Name, .File = {}, .Offset = Offset}};
+    return {{.Function = Symbol.Name.str(),
+             .File = {},
+             .Offset = Address - Symbol.Start}};
 
   // Bare line tables have no name for the outermost function, or no linkage
   // name. A symbol's suffix, such as ".cold", only marks a compiled copy.
   std::string &Function = Frames.back().Function;
   if (Function.empty() ||
       (Symbol.Name.starts_with("_Z") && !Function.starts_with("_Z")))
-    Function = StringRef(Symbol.Name).split('.').first;
+    Function = Symbol.Name.split('.').first;
   return Frames;
 }
 
@@ -101,26 +120,53 @@ void ElfSymbolizer::loadDwarf(LoadedModule &Loaded, const ModuleId &Module) {
   if (!Binary.hasDwarf())
     Loaded.DebugFile = Locator.findDebugFile(Module, Binary);
   const ElfFile &Source = Loaded.DebugFile ? *Loaded.DebugFile : Binary;
-  if (Source.hasDwarf())
-    Loaded.Dwarf.emplace(Binary, Source, Module, Locator.paths(), Warn);
-  // The system's libraries are stripped as a rule, but ours had line tables.
-  else if (Module.Instrumented)
-    Warn("'" + Binary.path().str() +
-         "': it is stripped, and no debug file was found; its frames are "
-         "shown as offsets");
+  if (!Source.hasDwarf()) {
+    // The system's libraries are stripped as a rule, but ours had line tables.
+    if (Module.Instrumented)
+      Warn("'" + Binary.path().str() +
+           "': it is stripped, and no debug file was found; its frames are "
+           "shown as offsets");
+    return;
+  }
+  if (const std::optional<SupplementLink> Link = Source.supplementLink())
+    if (Error E = Locator.findSupplement(Module, Source, *Link)
+                      .moveInto(Loaded.Supplement)) {
+      Warn("'" + Source.path().str() +
+           "': cannot use its supplementary debug file: " +
+           toString(std::move(E)) + "; its frames are shown as offsets");
+      return;
+    }
+  Loaded.Dwarf.emplace(Binary, Source,
+                       Loaded.Supplement ? &*Loaded.Supplement : nullptr,
+                       Module, Locator.paths(), Warn);
 }
 
 void ElfSymbolizer::loadSymbols(LoadedModule &Loaded) {
   const ElfFile &Source = Loaded.DebugFile && Loaded.DebugFile->hasSymbolTable()
                               ? *Loaded.DebugFile
                               : Loaded.Binary;
-  auto NoDwarf = DWARFContext::create({}, /*AddrSize=*/8);
-  if (Error E =
-          SymbolizableObjectFile::create(&Source.object(), std::move(NoDwarf),
-                                         /*UntagAddresses=*/false)
-              .moveInto(Loaded.Symbols))
-    Warn("'" + Source.path().str() +
-         "': damaged symbol table: " + toString(std::move(E)));
+  auto Check = [&](const char *Part, Error E) {
+    if (E)
+      Warn("'" + Source.path().str() + "': damaged " + Part + ": " +
+           toString(std::move(E)));
+  };
+  if (!Source.hasSymbolTable())
+    Check("MiniDebugInfo",
+          Source.miniDebugInfo().moveInto(Loaded.MiniDebugInfo));
+  if (Loaded.MiniDebugInfo)
+    Check("MiniDebugInfo", Loaded.Symbols.add(*Loaded.MiniDebugInfo));
+  Check("symbol table", Loaded.Symbols.add(Source));
+}
+
+static void prepareForFolding(LoadedModule &Loaded, const ModuleId &Module) {
+  // Nobody rebuilds the C or the C++ library for a profile.
+  Loaded.WarnsOfFolding = !isSystemLibrary(sys::path::filename(Module.Path));
+  // The driver keeps the linker from folding.
+  if (Module.Instrumented)
+    return;
+  Loaded.Linker = Loaded.Binary.linkerFolding();
+  if (Loaded.Linker == LinkerFolding::Never && Loaded.DebugFile)
+    Loaded.Linker = Loaded.DebugFile->linkerFolding();
 }
 
 LoadedModule *ElfSymbolizer::open(ModuleId Module) {
@@ -144,6 +190,7 @@ LoadedModule *ElfSymbolizer::open(ModuleId Module) {
   if (IsNew) {
     loadDwarf(It->second, Module);
     loadSymbols(It->second);
+    prepareForFolding(It->second, Module);
   }
   return &It->second;
 }
