@@ -59,7 +59,7 @@ set(HEAPPROF_LLVM_BIN_DIR ${LLVM_TOOLS_BINARY_DIR} CACHE INTERNAL
   "Where the scripts find lit")
 
 # The driver and profdata-heap start too often to load libLLVM.so.
-foreach(library BinaryFormat DebugInfoDWARF Demangle Object Option Support Symbolize)
+foreach(library BinaryFormat DebugInfoDWARF Demangle Object Option Support)
   if(NOT TARGET LLVM${library})
     message(FATAL_ERROR "The LLVM in ${LLVM_INSTALL_PREFIX} lacks its static "
       "libraries, such as libLLVM${library}.a. Some distributions have them in a "

@@ -83,7 +83,7 @@ target_include_directories(heapprof-profile SYSTEM
 # address space of every recorded program.
 target_link_libraries(heapprof-profile
   PUBLIC heapprof-plan-reader-${LLVM_VERSION_MAJOR}
-         LLVMDebugInfoDWARF LLVMDemangle LLVMObject LLVMSupport LLVMSymbolize
+         LLVMDebugInfoDWARF LLVMDemangle LLVMObject LLVMSupport
   PRIVATE heapprof-schema ${ZSTD_LIBRARY} ${ZLIB_LIBRARIES})
 
 add_subdirectory(symbolize)

@@ -57,9 +57,11 @@ static ByteReader::PoolObject firstPoolObjectIn(AddressRange Range) {
   return {{Found->Address, Found->Address + Found->Size}, bytesTakenBy(*Found)};
 }
 
+namespace {
 /// A census reads pool objects without their locks, since nobody changes them
 /// meanwhile, and a thread that has crashed may hold one.
 enum class PoolState : bool { Changing, Frozen };
+} // namespace
 
 /// Adds an object to any sum, without the live pool objects within it, and
 /// changes nothing else.

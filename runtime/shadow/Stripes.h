@@ -40,20 +40,20 @@ public:
   /// Zeroes every counter, and leaves the calling thread as the only user.
   void restartAfterFork();
 
-  unsigned size() { return NumStripes.load(std::memory_order_acquire); }
-  shadow::Counter *counters(unsigned Index) {
+  unsigned size() const { return NumStripes.load(std::memory_order_acquire); }
+  shadow::Counter *counters(unsigned Index) const {
     return Counters[Index].load(std::memory_order_relaxed);
   }
 
   /// Whether two threads have ever had the same stripe, or detail mode is on.
-  bool needSlowUpdates() {
+  bool needSlowUpdates() const {
     return NeedSlowUpdates.load(std::memory_order_relaxed);
   }
 
   /// The index of the stripe that the calling thread counts in. Each stripe
   /// holds its own, so this is right for a thread that has not joined one too.
   static unsigned own() { return arch::wordOfStripe(IndexOffset); }
-  bool ownIsShared() {
+  bool ownIsShared() const {
     return Users[own()].load(std::memory_order_relaxed) > 1;
   }
 
@@ -63,7 +63,7 @@ public:
       HadPlainUpdates = true;
   }
   /// Whether two threads may have raced to update a counter.
-  bool mayHaveRaced() { return WasShared && HadPlainUpdates; }
+  bool mayHaveRaced() const { return WasShared && HadPlainUpdates; }
 
   /// A thread that finds its stripe unshared may be joined in mid-update. This
   /// makes ownIsShared true for good.
@@ -81,15 +81,15 @@ private:
   bool tryToAdd(unsigned Index);
 
   std::atomic<unsigned> Limit = MaxStripes;
-  std::atomic<unsigned> NumStripes = {};
+  std::atomic<unsigned> NumStripes;
   std::atomic<shadow::Counter *> Counters[MaxStripes] = {};
   std::atomic<unsigned> Users[MaxStripes] = {};
   /// forceAtomicUpdates adds this many to each of Users, so that every stripe
   /// seems shared. It is 0 until then.
-  std::atomic<unsigned> ExtraUsers = {};
-  std::atomic<bool> NeedSlowUpdates = {};
-  std::atomic<bool> WasShared = {};
-  std::atomic<bool> HadPlainUpdates = {};
+  std::atomic<unsigned> ExtraUsers;
+  std::atomic<bool> NeedSlowUpdates;
+  std::atomic<bool> WasShared;
+  std::atomic<bool> HadPlainUpdates;
 };
 
 inline constinit Stripes TheStripes;

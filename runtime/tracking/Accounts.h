@@ -71,13 +71,13 @@ public:
   Account &get(uint32_t Id) { return All[Id]; }
 
   /// Whether an account was made before this process was forked.
-  bool isInherited(uint32_t Id) { return Id < FirstOwn; }
+  bool isInherited(uint32_t Id) const { return Id < FirstOwn; }
   /// Whether this process has anything to report that is not its parent's.
-  bool anyAreOwn() { return !IsForked || All.size() > FirstOwn; }
+  bool anyAreOwn() const { return !IsForked || All.size() > FirstOwn; }
   void restartAfterFork();
   void stopForTesting();
   /// Later accounts will have this ID or a higher one.
-  uint32_t nextId() { return All.size(); }
+  uint32_t nextId() const { return All.size(); }
 
   /// Visits the accounts that are not inherited.
   template <typename Visitor> void forEach(Visitor Visit) {

@@ -74,7 +74,7 @@ public:
   }
 
   /// It lacks the objects that a thread has as Reallocating or Deferred.
-  const ObjectTable &objects() { return Objects; }
+  const ObjectTable &objects() const { return Objects; }
 
   // The rest need the world to be stopped.
 
@@ -118,7 +118,7 @@ private:
   /// `begin` and `end`, as compiled for the policy.
   void (*Allocated)(Thread &, uintptr_t, size_t, const arch::Frame &) = nullptr;
   void (*Freeing)(Thread &, uintptr_t) = nullptr;
-  std::atomic<size_t (*)(void *)> UsableSizeOf = {};
+  std::atomic<size_t (*)(void *)> UsableSizeOf;
   ObjectTable Objects;
   bool DefersInserts = false;
 };

@@ -42,12 +42,12 @@ public:
   /// take no signal and no lock, and must not call libc's allocator.
   bool stop();
   void resume();
-  bool isStopped() { return Stopped != 0; }
+  bool isStopped() const { return Stopped != 0; }
 
 private:
   void waitUntilResumed(Thread &Own);
 
-  std::atomic<uint32_t> Stopped = {};
+  std::atomic<uint32_t> Stopped;
   /// A thread that was stuck the last time probably still is.
   bool GaveUp = false;
 };

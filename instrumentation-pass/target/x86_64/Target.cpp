@@ -19,7 +19,8 @@ bool target::checkModule(Module &M, StringRef Flag) {
   if (Target.getArch() == Triple::x86_64 && Target.isOSLinux() &&
       !Target.isX32())
     return true;
-  if (!Target.isNVPTX() && !Target.isAMDGPU() && !Target.isSPIROrSPIRV())
+  if (!Target.isNVPTX() && !Target.isAMDGPU() && !Target.isSPIR() &&
+      !Target.isSPIRV())
     M.getContext().emitError(Flag + " supports only x86-64 Linux, not '" +
                              Target.str() + "'");
   return false;
