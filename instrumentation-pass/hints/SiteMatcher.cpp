@@ -4,12 +4,19 @@
 #include "instrumentation-pass/counting/CallSites.h"
 #include "instrumentation-pass/hints/CallAlignment.h"
 #include "profile/model/KnownCode.h"
+#include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/MapVector.h"
+#include "llvm/ADT/SmallString.h"
 #include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Support/Path.h"
+#include <algorithm>
 #include <map>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
 
 using namespace llvm;
 
@@ -67,63 +74,188 @@ static std::vector<SourceCall> callsOf(const Function &F, StringRef FileName) {
   return {InOrder.begin(), InOrder.end()};
 }
 
-/// \p Candidates are all the sites in functions with the name of \p F.
-void SiteMatcher::matchFunction(const Function &F,
-                                ArrayRef<SiteId> Candidates) {
-  MapVector<StringRef, SmallVector<const CallSite *>> ByFile;
-  for (const SiteId Id : Candidates)
-    ByFile[Sites[Id].FileName].push_back(&Sites[Id]);
+/// Spells the path of \p Scope's file as a profile does.
+static std::string pathOf(const DIScope &Scope) {
+  SmallString<128> Path;
+  if (!sys::path::is_absolute(Scope.getFilename()))
+    Path = Scope.getDirectory();
+  sys::path::append(Path, Scope.getFilename());
+  sys::path::remove_dots(Path, /*remove_dot_dot=*/true);
+  return std::string(Path);
+}
 
-  const DISubprogram &Subprogram = *F.getSubprogram();
-  for (auto &[FileName, Profiled] : ByFile) {
-    std::vector<SourceCall> Source = callsOf(F, FileName);
-    if (Source.empty() &&
-        FileName != sys::path::filename(Subprogram.getFilename())) {
-      // Either this is a namesake in another file, or the function has moved.
-      if (F.hasLocalLinkage() || F.getName() == "main" || ByFile.size() > 1)
-        continue;
-      Source = callsOf(F, /*FileName=*/{});
-    }
+/// Returns a scope of \p F that is in a file named \p FileName, or null.
+static const DIScope *scopeInFile(const Function &F, StringRef FileName) {
+  if (sys::path::filename(F.getSubprogram()->getFilename()) == FileName)
+    return F.getSubprogram();
+  for (const Instruction &I : instructions(F))
+    if (const DILocation *Location = I.getDebugLoc();
+        Location && !Location->getInlinedAt() &&
+        sys::path::filename(Location->getFilename()) == FileName)
+      return Location->getScope();
+  return nullptr;
+}
 
-    sort(Profiled, [](const CallSite *A, const CallSite *B) {
-      return std::tie(A->LineOffset, A->Column) <
-             std::tie(B->LineOffset, B->Column);
-    });
-    NumExpected += Profiled.size();
-    for (const auto [Site, Partner] :
-         zip(Profiled, alignCalls(Profiled, Source))) {
-      if (!Partner)
-        continue;
-      const SourceCall &Call = Source[*Partner];
-      Matches[{nameOf(Subprogram), Subprogram.getLine() + Call.LineOffset,
-               Call.Column}] = Site - Sites.begin();
-      ++NumFound;
+/// What one file has of a function. That is all of it, unless its body has an
+/// `#include` or a `#line`.
+struct SiteMatcher::FunctionPart {
+  const Function *F = nullptr;
+  std::vector<SourceCall> Calls;
+  /// The sites with the same names of function and file, by their file's path.
+  MapVector<StringRef, SmallVector<const CallSite *>> Profiled;
+};
+
+namespace {
+/// The evidence that a profiled file is a file of this module.
+struct Resemblance {
+  bool SamePath = false;
+  bool SharesExternalFunction = false;
+  unsigned NumSharedFolders = 0;
+  unsigned NumSharedFunctions = 0;
+
+  auto rank() const {
+    return std::tuple(SamePath, SharesExternalFunction, NumSharedFolders,
+                      NumSharedFunctions);
+  }
+};
+} // namespace
+
+/// Whether a move of the whole tree, `main` included, explains the two paths.
+static bool hasMovedWithTree(StringRef From, StringRef To,
+                             ArrayRef<StringRef> MainPaths) {
+  const PathDifference Move(From, To);
+  return Move.NumSharedFolders != 0 && any_of(MainPaths, [&](StringRef Main) {
+           return Main.starts_with(Move.FromRoot);
+         });
+}
+
+void SiteMatcher::matchPart(const FunctionPart &Part, StringRef ProfiledPath,
+                            bool OnlyIfComplete) {
+  SmallVector<const CallSite *> Profiled = Part.Profiled.lookup(ProfiledPath);
+  sort(Profiled, [](const CallSite *A, const CallSite *B) {
+    return std::tie(A->LineOffset, A->Column) <
+           std::tie(B->LineOffset, B->Column);
+  });
+  const auto Partners = alignCalls(Profiled, Part.Calls);
+  if (OnlyIfComplete && is_contained(Partners, std::nullopt))
+    return;
+
+  const DISubprogram &Subprogram = *Part.F->getSubprogram();
+  NumExpected += Profiled.size();
+  for (const auto [Site, Partner] : zip(Profiled, Partners)) {
+    if (!Partner)
+      continue;
+    const SourceCall &Call = Part.Calls[*Partner];
+    Matches[{nameOf(Subprogram), Subprogram.getLine() + Call.LineOffset,
+             Call.Column}] = Site - Sites.begin();
+    ++NumFound;
+  }
+}
+
+/// \p Namesakes are the sites in all profiled files with the name in \p Path.
+/// \p IsOwnFile is false for a header, of which a module may use only a part.
+void SiteMatcher::matchFile(StringRef Path, ArrayRef<FunctionPart> Parts,
+                            ArrayRef<const CallSite *> Namesakes,
+                            bool IsOwnFile) {
+  MapVector<StringRef, Resemblance> Candidates;
+  for (const CallSite *Site : Namesakes)
+    Candidates[Site->FilePath];
+  for (const FunctionPart &Part : Parts) {
+    for (const StringRef From : make_first_range(Part.Profiled)) {
+      Candidates[From].SharesExternalFunction |= !Part.F->hasLocalLinkage();
+      ++Candidates[From].NumSharedFunctions;
     }
+  }
+  if (Candidates.empty())
+    return;
+  for (auto &[From, Evidence] : Candidates) {
+    // A plan without paths has only the file's name to go by.
+    Evidence.SamePath = From == Path || From.empty();
+    Evidence.NumSharedFolders = PathDifference(From, Path).NumSharedFolders;
+  }
+  const auto RankOf = [&](StringRef From) {
+    return Candidates.lookup(From).rank();
+  };
+  const auto BestOf = [&](const auto &ByPath) {
+    return std::max_element(ByPath.begin(), ByPath.end(),
+                            [&](const auto &A, const auto &B) {
+                              return RankOf(A.first) < RankOf(B.first);
+                            })
+        ->first;
+  };
+
+  const StringRef Origin = BestOf(Candidates);
+  const Resemblance Best = Candidates.lookup(Origin);
+  const bool IsCertain = Best.SamePath || Best.SharesExternalFunction ||
+                         hasMovedWithTree(Origin, Path, MainPaths);
+  const auto NumMissing = count_if(Namesakes, [&](const CallSite *Site) {
+    return IsOwnFile && Site->FilePath == Origin &&
+           !SitesByFunction.contains(Site->Function);
+  });
+  const bool HasRival = any_of(Candidates, [&](const auto &Other) {
+    return Other.first != Origin && Other.second.rank() == Best.rank();
+  });
+  if (IsCertain)
+    NumInMissingFunctions += NumMissing;
+
+  // A file that may be a mere namesake is trusted only where it fits exactly,
+  // and never makes the profile look stale.
+  for (const FunctionPart &Part : Parts) {
+    if (!Part.F->hasLocalLinkage())
+      matchPart(Part, BestOf(Part.Profiled), /*OnlyIfComplete=*/false);
+    else if (IsCertain || (NumMissing == 0 && !HasRival))
+      matchPart(Part, Origin, /*OnlyIfComplete=*/!IsCertain);
   }
 }
 
 SiteMatcher::SiteMatcher(const Module &M, ArrayRef<CallSite> Sites)
     : Sites(Sites) {
-  DenseMap<StringRef, SmallVector<SiteId>> Candidates;
+  // The helpers that clang makes for a coroutine share its name, and follow it.
+  std::vector<const Function *> Defined;
   for (const Function &F : M)
-    if (!F.isDeclaration() && F.getSubprogram())
-      Candidates.try_emplace(nameOf(*F.getSubprogram()));
+    if (!F.isDeclaration() && F.getSubprogram() &&
+        SitesByFunction.try_emplace(nameOf(*F.getSubprogram())).second)
+      Defined.push_back(&F);
 
-  const StringRef OwnFile = sys::path::filename(M.getSourceFileName());
-  unsigned NumInMissingFunctions = 0;
-  for (const auto &[Id, Site] : enumerate(Sites)) {
-    if (const auto It = Candidates.find(Site.Function); It != Candidates.end())
-      It->second.push_back(Id);
-    else if (Site.FileName == OwnFile)
-      ++NumInMissingFunctions;
+  DenseMap<StringRef, SmallVector<const CallSite *>> SitesByFileName;
+  DenseSet<StringRef> SeenMainPaths;
+  for (const CallSite &Site : Sites) {
+    SitesByFileName[Site.FileName].push_back(&Site);
+    if (const auto It = SitesByFunction.find(Site.Function);
+        It != SitesByFunction.end())
+      It->second.push_back(&Site);
+    if (Site.Function == "main" && SeenMainPaths.insert(Site.FilePath).second)
+      MainPaths.push_back(Site.FilePath);
   }
 
-  // The helpers that clang makes for a coroutine share its name, and follow it.
-  for (const Function &F : M)
-    if (!F.isDeclaration() && F.getSubprogram())
-      matchFunction(F,
-                    std::exchange(Candidates[nameOf(*F.getSubprogram())], {}));
-  // With no function in common, the profile's file merely has the same name.
+  std::map<std::string, std::vector<FunctionPart>> Files;
+  for (const Function *F : Defined) {
+    const DISubprogram &Subprogram = *F->getSubprogram();
+    Files.try_emplace(pathOf(Subprogram));
+    MapVector<StringRef, FunctionPart> Parts;
+    for (const CallSite *Site : SitesByFunction[nameOf(Subprogram)])
+      Parts[Site->FileName].Profiled[Site->FilePath].push_back(Site);
+    for (auto &[FileName, Part] : Parts) {
+      const DIScope *Scope = scopeInFile(*F, FileName);
+      // Either this is a namesake in another file, or the function has moved.
+      if (!Scope &&
+          (F->hasLocalLinkage() || F->getName() == "main" || Parts.size() > 1))
+        continue;
+      Part.F = F;
+      Part.Calls = callsOf(*F, Scope ? FileName : StringRef());
+      if (Scope)
+        Files[pathOf(*Scope)].push_back(std::move(Part));
+      else
+        matchPart(Part, Part.Profiled.front().first, /*OnlyIfComplete=*/false);
+    }
+  }
+
+  const StringRef OwnName = sys::path::filename(M.getSourceFileName());
+  for (const auto &[Path, Parts] : Files)
+    if (const StringRef Name = sys::path::filename(Path);
+        Name == OwnName || !Parts.empty())
+      matchFile(Path, Parts, SitesByFileName[Name], Name == OwnName);
+  // With no function in common, the file may be built for another purpose.
   if (NumExpected != 0)
     NumExpected += NumInMissingFunctions;
 }

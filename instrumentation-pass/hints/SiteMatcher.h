@@ -4,6 +4,11 @@
 // its calls and no others. A call is looked up later by its debug location,
 // which inlining preserves. So a profile applies at any optimization level.
 //
+// A function is known by its name and by the name of its file. That is not
+// enough for the static functions of x/util.c and y/util.c, and whole paths
+// change when a tree moves. So each file of the module is first paired with the
+// profiled file that it most resembles, which is called its origin.
+//
 //===----------------------------------------------------------------------===//
 
 #ifndef HEAPPROF_INSTRUMENTATION_PASS_HINTS_SITEMATCHER_H
@@ -15,6 +20,7 @@
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/SmallVector.h"
 #include "llvm/ADT/StringRef.h"
+#include <tuple>
 
 namespace heapprof::hints {
 
@@ -42,13 +48,23 @@ private:
   /// The name of a function, a line and a column.
   using Key = std::tuple<llvm::StringRef, unsigned, unsigned>;
 
-  void matchFunction(const llvm::Function &F,
-                     llvm::ArrayRef<SiteId> Candidates);
+  struct FunctionPart;
+
+  void matchFile(llvm::StringRef Path, llvm::ArrayRef<FunctionPart> Parts,
+                 llvm::ArrayRef<const CallSite *> Namesakes, bool IsOwnFile);
+  void matchPart(const FunctionPart &Part, llvm::StringRef ProfiledPath,
+                 bool OnlyIfComplete);
 
   llvm::ArrayRef<CallSite> Sites;
+  /// The profile's sites in each function that the module defines.
+  llvm::DenseMap<llvm::StringRef, llvm::SmallVector<const CallSite *>>
+      SitesByFunction;
+  /// The profiled files that define `main`.
+  llvm::SmallVector<llvm::StringRef, 1> MainPaths;
   llvm::DenseMap<Key, SiteId> Matches;
   unsigned NumExpected = 0;
   unsigned NumFound = 0;
+  unsigned NumInMissingFunctions = 0;
 };
 
 } // namespace heapprof::hints

@@ -7,6 +7,9 @@
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/STLExtras.h"
+#include <algorithm>
+#include <optional>
+#include <utility>
 
 using namespace llvm;
 
@@ -59,6 +62,7 @@ void writePlan(proto::HintPlan &Message, const Plan &ThePlan) {
     Message.add_column(Site.Column);
     Message.add_callee(NumberOf(Site.Callee));
     Message.add_is_allocation(Site.IsAllocation);
+    Message.add_file_path(NumberOf(Site.FilePath));
   }
   writeDecisions(*Message.mutable_placements(), ThePlan.Placements);
   writeDecisions(*Message.mutable_hot_or_cold(), ThePlan.HotOrCold);
@@ -84,9 +88,17 @@ static std::optional<Plan> readPlan(const proto::HintPlan &Message) {
     if (std::max({Function, File, Callee}) >= Names.size())
       return std::nullopt;
     Result.Sites.push_back({Names[Function], Names[File], LineOffset, Column,
-                            Names[Callee], IsAllocation});
+                            Names[Callee], IsAllocation, StringRef()});
   }
   const size_t NumSites = Result.Sites.size();
+  if (!Message.file_path().empty() &&
+      std::cmp_not_equal(Message.file_path_size(), NumSites))
+    return std::nullopt;
+  for (const auto [Site, Path] : zip(Result.Sites, Message.file_path())) {
+    if (Path >= Names.size())
+      return std::nullopt;
+    Site.FilePath = Names[Path];
+  }
   if (!readDecisions(Message.placements(), NumSites, Result.Placements) ||
       !readDecisions(Message.hot_or_cold(), NumSites, Result.HotOrCold))
     return std::nullopt;
@@ -96,7 +108,8 @@ static std::optional<Plan> readPlan(const proto::HintPlan &Message) {
 Error checkCallSites(const Plan &Hints, uint64_t FileSize) {
   uint64_t Bytes = 0;
   for (const CallSite &Site : Hints.Sites)
-    Bytes += Site.Function.size() + Site.FileName.size() + Site.Callee.size();
+    Bytes += Site.Function.size() + Site.FileName.size() + Site.Callee.size() +
+             Site.FilePath.size();
   return checkSize("its call sites expand to", Bytes,
                    expansionLimit(FileSize, MaxMergedExpansion));
 }

@@ -23,7 +23,7 @@ using SiteId = uint32_t;
 constexpr SiteId NoSite = ~SiteId{0};
 
 /// A profile's frame, less what may differ between two builds of one program:
-/// the module, the folder, and the line that the function begins on.
+/// the module, and the line that the function begins on.
 struct CallSite {
   llvm::StringRef Function;
   llvm::StringRef FileName;
@@ -33,6 +33,37 @@ struct CallSite {
   /// Otherwise it called into a library, or was the allocation itself.
   llvm::StringRef Callee;
   bool IsAllocation;
+  /// Where the file was when it was profiled. It tells files of one name apart,
+  /// and is empty in a plan that was stored without paths.
+  llvm::StringRef FilePath;
+};
+
+/// How two paths of one file name differ. For "/old/x/a.c" and "/new/x/a.c",
+/// the roots are "/old/" and "/new/", and one folder is shared.
+struct PathDifference {
+  llvm::StringRef FromRoot;
+  llvm::StringRef ToRoot;
+  unsigned NumSharedFolders = 0;
+
+  PathDifference(llvm::StringRef From, llvm::StringRef To)
+      : FromRoot(parentOf(From)), ToRoot(parentOf(To)) {
+    while (!FromRoot.empty() && !ToRoot.empty()) {
+      const llvm::StringRef FromParent = parentOf(FromRoot);
+      const llvm::StringRef ToParent = parentOf(ToRoot);
+      if (FromRoot.substr(FromParent.size()) != ToRoot.substr(ToParent.size()))
+        break;
+      FromRoot = FromParent;
+      ToRoot = ToParent;
+      ++NumSharedFolders;
+    }
+  }
+
+  /// Drops the last part of \p Path, but keeps the slash before that part.
+  static llvm::StringRef parentOf(llvm::StringRef Path) {
+    Path.consume_back("/");
+    const size_t Slash = Path.rfind('/');
+    return Path.take_front(Slash == llvm::StringRef::npos ? 0 : Slash + 1);
+  }
 };
 
 /// Drops a suffix, such as ".resume", that marks a copy of a function.
