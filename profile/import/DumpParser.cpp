@@ -18,6 +18,8 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/MD5.h"
 #include <cmath>
+#include <tuple>
+#include <utility>
 
 using namespace llvm;
 using namespace heapprof;
@@ -103,6 +105,7 @@ private:
   Scaler AllocatedScaler;
   bool SawMap = false;
   uint64_t StackEnd = 0;
+  uint64_t HeapStart = 0;
   MD5 Content;
 };
 
@@ -135,14 +138,15 @@ Error DumpParser::parseAddresses(StringRef Text, size_t CutDepth,
 
 Error DumpParser::parseMapping(StringRef Text) {
   HeapDump::Mapping M;
-  auto SkipWord = [&] {
-    Text = getToken(Text).second;
+  auto TakeWord = [&](StringRef &Word) {
+    std::tie(Word, Text) = getToken(Text);
     return true;
   };
-  // The permissions and the device are of no use.
+  StringRef Permissions;
+  StringRef Device;
   if (!(take(Text, M.Start, 16) && take(Text, "-") && take(Text, M.End, 16) &&
-        SkipWord() && take(Text, M.FileOffset, 16) && SkipWord() &&
-        take(Text, M.Inode)) ||
+        TakeWord(Permissions) && take(Text, M.FileOffset, 16) &&
+        TakeWord(Device) && take(Text, M.Inode)) ||
       M.End < M.Start)
     return Lines.corrupt("expected a line of the memory map");
   Text = Text.ltrim();
@@ -151,9 +155,12 @@ Error DumpParser::parseMapping(StringRef Text) {
     return Lines.truncated("the end of this line");
   if (Text == "[stack]")
     StackEnd = M.End;
+  if (Text == "[heap]")
+    HeapStart = M.Start;
   Text.consume_back(" (deleted)");
   if (!Text.empty() && !Text.starts_with("[")) {
     M.Path = Text;
+    M.IsCode = Permissions.contains('x');
     Dump.Mappings.push_back(std::move(M));
   }
   return Error::success();
@@ -195,10 +202,15 @@ Expected<HeapDump> DumpParser::finish() {
     return Lines.truncated("the MAPPED_LIBRARIES section");
   sort(Dump.Mappings,
        [](const auto &A, const auto &B) { return A.Start < B.Start; });
+  Dump.ProgramPath = Dump.findProgram(HeapStart);
   if (Dump.Mappings.empty()) {
     Dump.Layout = Content.final().low();
   } else {
-    const HeapDump::Mapping &Program = Dump.Mappings.front();
+    // Other files may be mapped below the program between two dumps.
+    const HeapDump::Mapping &Program =
+        *find_if(Dump.Mappings, [&](const HeapDump::Mapping &M) {
+          return Dump.ProgramPath.empty() || M.Path == Dump.ProgramPath;
+        });
     Dump.Layout = MD5Hash(utohexstr(Program.Start) + " " + utohexstr(StackEnd) +
                           " " + Program.Path);
   }
@@ -258,9 +270,17 @@ Expected<HeapDump> DumpParser::parseGperftools() {
     // A sample of the live heap only repeats its counts in the second pair.
     Dump.CountsAllocations = IsExact || (Header.Allocated != Header.Live &&
                                          Header.Allocated != Amount());
-    if (IsExact ||
-        (take(Text, "heap_v2/") && take(Text, Interval) && Text.empty()))
+    if (IsExact)
       return Error::success();
+    if (take(Text, "heap_v2/") && take(Text, Interval) && Text.empty()) {
+      // Reading this as an empty heap would let it pass any budget.
+      if (Interval == 0 && Header.Live == Amount() &&
+          Header.Allocated == Amount())
+        return Lines.atLine(createStringError(
+            "sampling was off, so this dump has no data; run the program with "
+            "TCMALLOC_SAMPLE_PARAMETER=524288"));
+      return Error::success();
+    }
     return Lines.atLine(
         createStringError("of gperftools' profiles, only the types "
                           "'heapprofile' and 'heap_v2' can be read"));

@@ -2,6 +2,7 @@
 
 #include "profile/import/HeapDump.h"
 #include "profile/import/RunBuilder.h"
+#include "profile/model/KnownCode.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Regex.h"
 #include <unordered_map>
@@ -12,8 +13,52 @@ using namespace heapprof;
 /// Bits 32 to 63 of the ID of a dump's run.
 constexpr uint32_t DumpIdTag = 0x64756d70;
 
-StringRef HeapDump::program() const {
-  return Mappings.empty() ? "" : sys::path::filename(Mappings.front().Path);
+const HeapDump::Mapping *HeapDump::find(uint64_t Address) const {
+  const auto Next = partition_point(
+      Mappings, [&](const Mapping &M) { return M.Start <= Address; });
+  return Next != Mappings.begin() && Address < Next[-1].End ? &Next[-1]
+                                                            : nullptr;
+}
+
+static bool isNamedLikeLibrary(StringRef Path) {
+  return Path.rtrim("0123456789.").ends_with(".so");
+}
+
+/// Compilers that run within a program put their code in such memory.
+static bool isSharedMemory(StringRef Path) {
+  return Path.starts_with("/memfd:") || Path.starts_with("/SYSV") ||
+         Path.starts_with("/dev/zero") || Path.starts_with("/anon_hugepage");
+}
+
+// The lowest mapping need not be the program. Data may be mapped below it, and
+// so are all libraries when the stack's size is unlimited.
+StringRef HeapDump::findProgram(uint64_t HeapStart) const {
+  // The main thread's stacks begin in the program, go through the C library,
+  // and come back to `main`.
+  for (const Stack &S : Stacks) {
+    constexpr size_t MaxStartFrames = 4;
+    const auto Outer = ArrayRef(S.Addresses).take_back(MaxStartFrames);
+    const Mapping *Entry = Outer.empty() ? nullptr : find(Outer.back() - 1);
+    if (S.Kind != StackKind::Complete || !Entry ||
+        isNamedLikeLibrary(Entry->Path))
+      continue;
+    const auto Inner = Outer.drop_back();
+    const auto Caller = find_if_not(reverse(Inner), [&](uint64_t Address) {
+      const Mapping *M = find(Address - 1);
+      return M && isSystemLibrary(sys::path::filename(M->Path));
+    });
+    if (Caller != Inner.rbegin() && Caller != Inner.rend() &&
+        find(*Caller - 1) == Entry)
+      return Entry->Path;
+  }
+
+  // Otherwise it is code that is no library. The kernel puts the heap after it.
+  const Mapping *Program = nullptr;
+  for (const Mapping &M : Mappings)
+    if (M.IsCode && !isNamedLikeLibrary(M.Path) && !isSharedMemory(M.Path) &&
+        (!Program || M.Start < HeapStart))
+      Program = &M;
+  return Program ? StringRef(Program->Path) : StringRef();
 }
 
 DumpName DumpName::parse(StringRef Path) {
@@ -48,16 +93,13 @@ class AddressTable {
 public:
   AddressTable(const HeapDump &Dump, RunBuilder &Builder, Symbolizer &Symbols,
                std::optional<sys::TimePoint<>> Written)
-      : Mappings(Dump.Mappings), Builder(Builder), Symbols(Symbols),
-        Written(Written) {}
+      : Dump(Dump), Builder(Builder), Symbols(Symbols), Written(Written) {}
 
   bool isInAllocatorLibrary(uint64_t ReturnAddress) const;
   const RunBuilder::InlineChain &callBefore(uint64_t ReturnAddress);
 
 private:
-  const HeapDump::Mapping *find(uint64_t Address) const;
-
-  ArrayRef<HeapDump::Mapping> Mappings;
+  const HeapDump &Dump;
   RunBuilder &Builder;
   Symbolizer &Symbols;
   std::optional<sys::TimePoint<>> Written;
@@ -66,15 +108,8 @@ private:
 
 } // namespace
 
-const HeapDump::Mapping *AddressTable::find(uint64_t Address) const {
-  const auto *Next = partition_point(
-      Mappings, [&](const HeapDump::Mapping &M) { return M.Start <= Address; });
-  return Next != Mappings.begin() && Address < Next[-1].End ? Next - 1
-                                                            : nullptr;
-}
-
 bool AddressTable::isInAllocatorLibrary(uint64_t ReturnAddress) const {
-  const HeapDump::Mapping *M = find(ReturnAddress - 1);
+  const HeapDump::Mapping *M = Dump.find(ReturnAddress - 1);
   const StringRef Name = M ? sys::path::filename(M->Path) : "";
   return Name.starts_with("libjemalloc") || Name.starts_with("libtcmalloc");
 }
@@ -86,7 +121,7 @@ AddressTable::callBefore(uint64_t ReturnAddress) {
     return Chain;
 
   Frame Unnamed{.Offset = ReturnAddress - 1};
-  if (const HeapDump::Mapping *M = find(Unnamed.Offset)) {
+  if (const HeapDump::Mapping *M = Dump.find(Unnamed.Offset)) {
     const ModuleId Module{.Path = M->Path,
                           .BuildId = {},
                           .ProfileWritten = Written,
@@ -131,7 +166,7 @@ heapprof::symbolizeDump(const HeapDump &Dump, const DumpName &Name,
       return makeOverflowError();
   }
   Run R{.Id = runIdOf(Dump, Name),
-        .Program = Builder.addString(Dump.program()),
+        .Program = Builder.addString(sys::path::filename(Dump.ProgramPath)),
         .Pid = Name.Pid,
         .DumpNumber = Name.Number,
         .Exited = Name.AtExit,

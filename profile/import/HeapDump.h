@@ -37,11 +37,14 @@ struct HeapDump {
     uint64_t FileOffset = 0;
     uint64_t Inode = 0;
     std::string Path;
+    bool IsCode = false;
   };
 
   std::vector<Stack> Stacks;
   /// Ascending.
   std::vector<Mapping> Mappings;
+  /// The executable, or empty if it is unknown.
+  std::string ProgramPath;
   /// A hash of where the program and its stack were loaded, which differs from
   /// run to run but not between the dumps of one.
   uint64_t Layout = 0;
@@ -49,8 +52,11 @@ struct HeapDump {
   bool CountsAllocations = false;
   bool Estimated = false;
 
-  /// The file name of the executable, if it is known.
-  llvm::StringRef program() const;
+  /// Returns the mapping that holds \p Address, or null.
+  const Mapping *find(uint64_t Address) const;
+  /// Returns the path of the executable, which a dump does not state, or an
+  /// empty one. \p HeapStart is the address of "[heap]", or 0 without one.
+  llvm::StringRef findProgram(uint64_t HeapStart) const;
 };
 
 llvm::Expected<HeapDump> readJemalloc(LineReader &Lines);

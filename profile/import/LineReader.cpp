@@ -4,6 +4,7 @@
 #include "profile/io/InputFile.h"
 #include "profile/io/InputLimits.h"
 #include <cstring>
+#include <utility>
 #include <vector>
 #include <zstd.h>
 #include <zstd_errors.h>
@@ -174,6 +175,8 @@ Expected<StringRef> LineReader::start() {
 }
 
 bool LineReader::next() {
+  if (std::exchange(WasPutBack, false))
+    return true;
   size_t End = Unread.find(LineEnd);
   while (End == StringRef::npos && !Ended) {
     const size_t Searched = Unread.size();

@@ -36,6 +36,8 @@ public:
   /// then returns.
   bool next();
   llvm::Error takeError();
+  /// Makes the next call of next() stay on the current line.
+  void putBack() { WasPutBack = true; }
 
   /// Valid until next() is called.
   llvm::StringRef line() const { return Line; }
@@ -66,6 +68,7 @@ private:
   uint64_t KeptBytes = 0;
   char LineEnd = '\n';
   bool Terminated = true;
+  bool WasPutBack = false;
   bool Ended = false;
 };
 
