@@ -104,6 +104,19 @@ TEST_F(Export, MemProfNamesWhatIsMissing) {
   EXPECT_TRUE(contains(memProf(), "needs access counts"));
 }
 
+TEST_F(Export, MemProfKeepsOnlyTheFrontEndsSuffixes) {
+  Raw.add({0x10}, 1, 8);
+  for (const auto &[Name, Exported] :
+       {std::pair("f.llvm.12", "f"),
+        {"_ZL1fv.__uniq.34.llvm.12", "_ZL1fv.__uniq.34"},
+        {"_ZL1fv.__uniq.34.resume", "_ZL1fv.__uniq.34"},
+        {"_Z1fv.avx2.0", "_Z1fv.avx2.0"},
+        {"cleanup", "cleanup"}}) {
+    Symbols.Special[0x10] = {call(Name, "a.c", 1)};
+    EXPECT_TRUE(contains(memProf(), std::string("GUID: \"") + Exported + '"'));
+  }
+}
+
 TEST_F(Export, RefusesSumsThatAFormatCannotHold) {
   Raw.add({0x10}, 1, uint64_t{1} << 53);
   EXPECT_EQ(folded(), "f1 9007199254740992\n");

@@ -9,12 +9,27 @@
 #include "tools/profdata-heap/export/Exports.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/YAMLParser.h"
+#include <algorithm>
 #include <cmath>
 #include <map>
 #include <set>
+#include <vector>
 
 using namespace llvm;
 using namespace heapprof;
+
+/// Clang looks a function up by the exact name that it has before it is
+/// optimized. So the suffixes of the front end stay, such as ".__uniq.123" or a
+/// target's ".avx2", and those of the copies that are made later go.
+static StringRef nameBeforeOptimization(StringRef Name) {
+  for (StringRef Rest = Name.split('.').second; !Rest.empty();
+       Rest = Rest.split('.').second)
+    if (is_contained({"llvm", "part", "cold", "specialized", "memprof",
+                      "resume", "destroy", "cleanup", "isra", "constprop"},
+                     Rest.split('.').first))
+      return Name.drop_back(Rest.size() + 1);
+  return Name;
+}
 
 namespace {
 
@@ -36,8 +51,7 @@ private:
   /// Moves \p Id past the frames of the call that it begins.
   InlineChain takeChain(NodeId &Id) const;
   StringRef functionOf(FrameId Id) const {
-    // A suffix, such as ".resume", marks a copy of the function.
-    return P.string(P.Frames[Id].Function).split('.').first;
+    return nameBeforeOptimization(P.string(P.Frames[Id].Function));
   }
 
   void collect();
