@@ -1,0 +1,2 @@
+. /work/wt-imports/build/share/bash-completion/completions/profdata-heap; bind -x '"\C-t":echo "<<$READLINE_LINE>>"'
+exit
