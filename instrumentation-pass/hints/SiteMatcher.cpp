@@ -263,9 +263,10 @@ SiteMatcher::SiteMatcher(const Module &M, ArrayRef<CallSite> Sites)
 SiteId SiteMatcher::siteAt(const DILocation *Location) const {
   if (!Location)
     return NoSite;
-  return Matches.lookup_or({nameOf(*Location->getScope()->getSubprogram()),
-                            Location->getLine(), Location->getColumn()},
-                           NoSite);
+  const auto Found =
+      Matches.find({nameOf(*Location->getScope()->getSubprogram()),
+                    Location->getLine(), Location->getColumn()});
+  return Found != Matches.end() ? Found->second : NoSite;
 }
 
 SmallVector<SiteId> SiteMatcher::chainAt(const DILocation *Location) const {

@@ -2,11 +2,11 @@
 
 #include "profile/import/Inputs.h"
 #include "profile/io/InputFile.h"
-#include "llvm/ADT/ScopeExit.h"
 #include "llvm/Support/SaveAndRestore.h"
 #include <deque>
 #include <fstream>
 #include <future>
+#include <memory>
 
 using namespace llvm;
 using namespace heapprof;
@@ -93,7 +93,9 @@ Error heapprof::readInputs(MutableArrayRef<Input> Inputs,
                            BadInputHandler Reject) {
   constexpr size_t MaxReadAhead = 3;
   std::deque<std::future<Error>> Reads;
-  scope_exit Drain([&] {
+  // The deleter runs on every return. LLVM versions spell scope_exit
+  // differently.
+  const std::shared_ptr<void> Drain(nullptr, [&](void *) {
     for (std::future<Error> &Read : Reads)
       if (Read.wait_for(std::chrono::seconds(0)) !=
           std::future_status::deferred)

@@ -37,7 +37,8 @@ static std::vector<const Context *> chooseRows(const View &V,
     auto Part = make_filter_range(V.profile().Contexts, [&](const Context &C) {
       return (V.costOf(Options.SortBy, C).value_or(0) != 0) == HasCost;
     });
-    Rows.insert_range(rankRows(Part, Options.SortBy, Limit - Rows.size()));
+    const auto Ranked = rankRows(Part, Options.SortBy, Limit - Rows.size());
+    Rows.insert(Ranked.begin(), Ranked.end());
   }
   for (const Finding &F : Findings)
     if (!isInPools(V, *F.Contexts.front()))

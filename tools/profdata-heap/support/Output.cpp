@@ -1,12 +1,12 @@
 //===- Output.cpp - Write results -----------------------------------------===//
 
 #include "tools/profdata-heap/support/Output.h"
-#include "llvm/ADT/ScopeExit.h"
 #include "llvm/ADT/SmallString.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Signals.h"
 #include "llvm/Support/raw_ostream.h"
 #include <cstdlib>
+#include <memory>
 #include <unistd.h>
 
 using namespace llvm;
@@ -60,7 +60,9 @@ static Error replaceFile(StringRef Path, WriteFunction Write) {
   if (Descriptor < 0)
     return errorCodeToError(errnoAsErrorCode());
   sys::RemoveFileOnSignal(Temporary);
-  scope_exit CleanUp([&] {
+  // The deleter runs on every return. LLVM versions spell scope_exit
+  // differently.
+  const std::shared_ptr<void> CleanUp(nullptr, [&](void *) {
     close(Descriptor);
     std::ignore = sys::fs::remove(Temporary);
     sys::DontRemoveFileOnSignal(Temporary);
