@@ -208,6 +208,29 @@ void SiteMatcher::matchFile(StringRef Path, ArrayRef<FunctionPart> Parts,
   }
 }
 
+/// Adds the parts of \p F to \p Files. A function that has moved to a file of
+/// another name is matched at once, as no file's origin bears on it.
+void SiteMatcher::addFunction(const Function &F, PartsByPath &Files) {
+  const DISubprogram &Subprogram = *F.getSubprogram();
+  Files.try_emplace(pathOf(Subprogram));
+  MapVector<StringRef, FunctionPart> Parts;
+  for (const CallSite *Site : SitesByFunction[nameOf(Subprogram)])
+    Parts[Site->FileName].Profiled[Site->FilePath].push_back(Site);
+
+  const bool MayHaveMoved =
+      !F.hasLocalLinkage() && F.getName() != "main" && Parts.size() == 1;
+  for (auto &[FileName, Part] : Parts) {
+    Part.F = &F;
+    if (const DIScope *Scope = scopeInFile(F, FileName)) {
+      Part.Calls = callsOf(F, FileName);
+      Files[pathOf(*Scope)].push_back(std::move(Part));
+    } else if (MayHaveMoved) {
+      Part.Calls = callsOf(F, /*FileName=*/{});
+      matchPart(Part, Part.Profiled.front().first, /*OnlyIfComplete=*/false);
+    }
+  }
+}
+
 SiteMatcher::SiteMatcher(const Module &M, ArrayRef<CallSite> Sites)
     : Sites(Sites) {
   // The helpers that clang makes for a coroutine share its name, and follow it.
@@ -228,27 +251,9 @@ SiteMatcher::SiteMatcher(const Module &M, ArrayRef<CallSite> Sites)
       MainPaths.push_back(Site.FilePath);
   }
 
-  std::map<std::string, std::vector<FunctionPart>> Files;
-  for (const Function *F : Defined) {
-    const DISubprogram &Subprogram = *F->getSubprogram();
-    Files.try_emplace(pathOf(Subprogram));
-    MapVector<StringRef, FunctionPart> Parts;
-    for (const CallSite *Site : SitesByFunction[nameOf(Subprogram)])
-      Parts[Site->FileName].Profiled[Site->FilePath].push_back(Site);
-    for (auto &[FileName, Part] : Parts) {
-      const DIScope *Scope = scopeInFile(*F, FileName);
-      // Either this is a namesake in another file, or the function has moved.
-      if (!Scope &&
-          (F->hasLocalLinkage() || F->getName() == "main" || Parts.size() > 1))
-        continue;
-      Part.F = F;
-      Part.Calls = callsOf(*F, Scope ? FileName : StringRef());
-      if (Scope)
-        Files[pathOf(*Scope)].push_back(std::move(Part));
-      else
-        matchPart(Part, Part.Profiled.front().first, /*OnlyIfComplete=*/false);
-    }
-  }
+  PartsByPath Files;
+  for (const Function *F : Defined)
+    addFunction(*F, Files);
 
   const StringRef OwnName = sys::path::filename(M.getSourceFileName());
   for (const auto &[Path, Parts] : Files)

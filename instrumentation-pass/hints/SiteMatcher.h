@@ -20,7 +20,10 @@
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/SmallVector.h"
 #include "llvm/ADT/StringRef.h"
+#include <map>
+#include <string>
 #include <tuple>
+#include <vector>
 
 namespace heapprof::hints {
 
@@ -49,7 +52,9 @@ private:
   using Key = std::tuple<llvm::StringRef, unsigned, unsigned>;
 
   struct FunctionPart;
+  using PartsByPath = std::map<std::string, std::vector<FunctionPart>>;
 
+  void addFunction(const llvm::Function &F, PartsByPath &Files);
   void matchFile(llvm::StringRef Path, llvm::ArrayRef<FunctionPart> Parts,
                  llvm::ArrayRef<const CallSite *> Namesakes, bool IsOwnFile);
   void matchPart(const FunctionPart &Part, llvm::StringRef ProfiledPath,

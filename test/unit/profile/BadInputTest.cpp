@@ -188,7 +188,7 @@ TEST_F(BadInput, OneHugeNameThatManyFramesShare) {
   EXPECT_TRUE(contains(toString(encodeWithPlan(P).takeError()), "oversized"));
 
   hints::Plan Hints;
-  Hints.Sites.resize(2000, {Name, "app.c", 0, 0, "", false});
+  Hints.Sites.resize(2000, {Name, "app.c", 0, 0, "", false, ""});
   EXPECT_TRUE(contains(planError(cantFail(encodeUnchecked(Good, Hints))),
                        "its call sites expand to"));
 }
