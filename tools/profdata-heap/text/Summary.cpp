@@ -11,6 +11,10 @@ using namespace llvm;
 using namespace heapprof;
 using namespace heapprof::text;
 
+static StringRef programOf(const Profile &P, const Run &R) {
+  return R.Program == NoString ? "an unknown program" : P.string(R.Program);
+}
+
 std::string text::describeRun(const Profile &P, const Run &R) {
   SmallVector<std::string> Details;
   if (R.Rank >= 0)
@@ -19,7 +23,7 @@ std::string text::describeRun(const Profile &P, const Run &R) {
     Details.push_back("pid " + std::to_string(R.Pid) +
                       (R.Host != NoString ? " on " : "") +
                       P.string(R.Host).str());
-  std::string Text = P.string(R.Program).str();
+  std::string Text = programOf(P, R).str();
   if (!Details.empty())
     Text += " (" + join(Details, ", ") + ")";
   return escapeForTerminal(Text);
@@ -37,7 +41,7 @@ static std::string describeRuns(const Profile &P) {
   std::set<StringRef> Programs;
   UInt128 Duration = 0;
   for (const Run &R : P.Runs) {
-    Programs.insert(P.string(R.Program));
+    Programs.insert(programOf(P, R));
     Duration += R.DurationNs;
   }
   constexpr size_t MostNamed = 3;
