@@ -27,17 +27,13 @@ namespace heapprof::compat {
 // The driver asks these of the Clang that it is about to run.
 
 /// Whether -fsanitize=alloc-token exists, which tells what a `sizeof` named.
-constexpr bool hasAllocTokens(unsigned Version = LLVM_VERSION_MAJOR) {
-  return Version >= 22;
-}
+constexpr bool hasAllocTokens(unsigned Version) { return Version >= 22; }
 
 /// Whether -fpass-plugin loads a plugin in time for its -mllvm options.
 constexpr bool loadsPassPluginsEarly(unsigned Version) { return Version >= 22; }
 
 /// Whether the pipeline tells a plugin that link-time optimization will follow.
-constexpr bool reportsLTOPhase(unsigned Version = LLVM_VERSION_MAJOR) {
-  return Version >= 20;
-}
+constexpr bool reportsLTOPhase(unsigned Version) { return Version >= 20; }
 
 // The rest are for the LLVM that this is compiled with.
 

@@ -1,7 +1,6 @@
 //===- Inference.cpp - What type a call allocates -------------------------===//
 
 #include "instrumentation-pass/types/Inference.h"
-#include "compat/LLVMVersions.h"
 #include "instrumentation-pass/types/DebugTypes.h"
 #include "instrumentation-pass/types/Layout.h"
 #include "instrumentation-pass/types/Receivers.h"
@@ -93,8 +92,8 @@ const DIType *Inference::chooseType(const CallBase &Call,
                ? Named
                : nullptr;
   }
-  // Clang looked for a `sizeof` and found none.
-  if (IsDeclaredAllocator && compat::hasAllocTokens())
+  // Clang looked for a `sizeof` and found none, or is too old to look.
+  if (IsDeclaredAllocator)
     return nullptr;
   // A function that returns this very type is no allocator of raw memory.
   if (const Function *Callee = Call.getCalledFunction();

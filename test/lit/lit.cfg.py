@@ -34,6 +34,7 @@ if version != config.llvm_version:
         (wrappers / name).chmod(0o755)
     folders[:0] = [str(wrappers), config.toolchains[version]]
 config.environment["PATH"] = os.pathsep.join([*folders, os.environ["PATH"]])
+config.environment["LLVM_VERSION"] = version
 config.available_features.add(f"llvm-{version}")
 
 # The allocator that hinted programs get by default.

@@ -4,7 +4,6 @@
 #include "tools/profdata-heap/support/Output.h"
 #include "llvm/Config/llvm-config.h"
 #include "llvm/Support/CommandLine.h"
-#include "llvm/Support/VirtualFileSystem.h"
 #include <array>
 
 using namespace llvm;
@@ -52,6 +51,28 @@ static int fail(const Twine &Message) {
   return ExitBadUsageOrInput;
 }
 
+/// "@FILE" is a list of inputs or a program's argument, but LLVM would expand
+/// it as a response file. So each "@" is hidden until an option of our own,
+/// which goes at \p FirstOption, shows that parsing has begun.
+static bool parseWithoutResponseFiles(std::vector<const char *> Args,
+                                      int FirstOption) {
+  static std::vector<char *> Hidden;
+  for (const char *Arg : drop_begin(Args))
+    if (*Arg == '@')
+      *Hidden.emplace_back(const_cast<char *>(Arg)) = '_';
+  static cl::opt<bool> Reveal("parsing-begins", cl::ReallyHidden,
+                              cl::sub(cl::SubCommand::getAll()),
+                              cl::callback([](const bool &) {
+                                for (char *First : Hidden)
+                                  *First = '@';
+                              }));
+  if (!Hidden.empty())
+    Args.insert(Args.begin() + FirstOption, "--parsing-begins");
+  return cl::ParseCommandLineOptions(static_cast<int>(Args.size()), Args.data(),
+                                     "merge and report heap profiles\n",
+                                     &errs());
+}
+
 int main(int Argc, char **Argv) {
   exitWhenOutOfMemory();
   removeLlvmOptions();
@@ -75,11 +96,7 @@ int main(int Argc, char **Argv) {
   std::vector<const char *> Args(Argv, Argv + Argc);
   if (HasCommand && (*Chosen)->takesCommandLine())
     endOptions(Args);
-  // "@FILE" is a list of inputs or a program's argument, not a response file.
-  vfs::InMemoryFileSystem NoFiles;
-  if (!cl::ParseCommandLineOptions(static_cast<int>(Args.size()), Args.data(),
-                                   "merge and report heap profiles\n", &errs(),
-                                   &NoFiles))
+  if (!parseWithoutResponseFiles(Args, HasCommand ? 2 : 1))
     return ExitBadUsageOrInput;
   if (ShortHelp) {
     cl::PrintHelpMessage(/*Hidden=*/false, /*Categorized=*/true);

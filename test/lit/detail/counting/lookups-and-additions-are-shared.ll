@@ -1,3 +1,5 @@
+; An older LLVM proves less about addresses, so fewer updates are merged.
+; REQUIRES: llvm-22
 ; RUN: %{count} -heapprof-detail %s | FileCheck %s --implicit-check-not='load volatile' --implicit-check-not='asm sideeffect'
 
 declare void @allocate()

@@ -1,5 +1,6 @@
 // The announcements are all that types change in the optimized code.
 //
+// REQUIRES: llvm-22
 // RUN: heap-clang -fheap-profile=detail -O2 -S -emit-llvm %s -o %t.ll
 // RUN: FileCheck %s < %t.ll --implicit-check-not=heapprof-type \
 // RUN:   --implicit-check-not=alloc_token

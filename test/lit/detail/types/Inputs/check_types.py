@@ -9,10 +9,14 @@ says that an allocation under the next line has that name, shape and size, and
 those fields, as NAME@OFFSET:SIZE. The library's fields are left out, unless
 they are named with a `!`. A comment may stop after any part. `TYPE: unknown`
 must hold for every allocation under the line. $CHECKS may name a second prefix.
+
+Before $LLVM_VERSION 22, the type of what an allocation
+function returns may be unknown, but never wrong.
 """
 
 import json
 import os
+import re
 import sys
 from pathlib import Path
 from typing import Any
@@ -45,7 +49,8 @@ def main() -> None:
     extra = os.environ.get("CHECKS", "TYPE")
     checks = 0
     errors = []
-    for number, text in enumerate(source.read_text().splitlines(), start=2):
+    lines = source.read_text().splitlines()
+    for number, text in enumerate(lines, start=2):
         expected = text.replace(f"// {extra}: ", "// TYPE: ").partition("// TYPE: ")[2]
         if not expected:
             continue
@@ -58,6 +63,10 @@ def main() -> None:
                 for frame in context["stack"]
             )
         ]
+        is_old = int(os.environ["LLVM_VERSION"]) < 22
+        is_new_expression = re.search(r"(?<!operator )\bnew\b", lines[number - 1])
+        if is_old and not is_new_expression and ["unknown"] in found:
+            expected = "unknown"
         quantifier = all if expected == "unknown" else any
         if not found or not quantifier(matches(each, expected) for each in found):
             errors.append(f"{source}:{number}: expected {expected}, found {found}")
