@@ -24,6 +24,9 @@ constexpr size_t MinAlignment = alignof(std::max_align_t);
 constexpr size_t HugePageSize = 2 * MiB;
 constexpr size_t AddressSpaceSize = size_t{1} << AddressBits;
 
+/// MADV_COLLAPSE, which the headers of Linux before 6.1 lack.
+constexpr int CollapseAdvice = 25;
+
 constexpr uintptr_t alignDown(uintptr_t Value, size_t Alignment) {
   return Value & ~(Alignment - 1);
 }

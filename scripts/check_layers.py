@@ -16,7 +16,7 @@ MAY_INCLUDE: dict[str, set[str]] = {
     "driver": {"compat", "llvm", "clang"},
     "runtime": {"format", "include"},
     "allocator": {"format", "mimalloc", "jemalloc"},
-    "profile": {"compat", "format", "llvm", "protobuf", "zlib", "zstd", "lzma"},
+    "profile": {"format", "llvm", "protobuf", "zlib", "zstd", "lzma"},
     "instrumentation-pass": {"compat", "format", "profile", "llvm"},
     "tools": {"format", "profile", "llvm", "zlib"},
     "reader": {"include", "profile", "llvm"},

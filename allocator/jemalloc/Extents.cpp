@@ -2,7 +2,6 @@
 
 #include "allocator/jemalloc/Extents.h"
 
-#include <linux/mman.h>
 #include <sys/mman.h>
 
 namespace heapprof::alloc::je {
@@ -141,7 +140,7 @@ void setHugePages(Slot Where, bool Wanted) {
   // exists is there. Before Linux 6.1 this fails, and khugepaged does it in
   // time.
   if (const uintptr_t Oldest = Sources[Where].Oldest; Wanted && Oldest != 0)
-    madvise(pointerTo(Oldest), HugePageSize, MADV_COLLAPSE);
+    madvise(pointerTo(Oldest), HugePageSize, CollapseAdvice);
 }
 
 } // namespace heapprof::alloc::je

@@ -15,7 +15,6 @@
 
 #include "allocator/mimalloc/Segments.h"
 
-#include <linux/mman.h>
 #include <sys/mman.h>
 
 namespace heapprof::alloc::mi {
@@ -43,7 +42,7 @@ void useHugePages(mi_heap_t *Heap) {
     advise(Segment, Segment + SegmentSize, MADV_HUGEPAGE);
     // That covers later faults. A segment fills from its start, so what exists
     // is there. Before Linux 6.1 this fails, and khugepaged does it in time.
-    advise(Segment, Segment + HugePageSize, MADV_COLLAPSE);
+    advise(Segment, Segment + HugePageSize, CollapseAdvice);
   });
 }
 

@@ -3,6 +3,8 @@
 #include "instrumentation-pass/detail/Groups.h"
 #include "llvm/Analysis/ScalarEvolution.h"
 
+#include <iterator>
+
 using namespace llvm;
 
 namespace heapprof {

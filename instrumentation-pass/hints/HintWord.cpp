@@ -5,6 +5,8 @@
 #include "llvm/IR/Module.h"
 #include "llvm/Transforms/Utils/ModuleUtils.h"
 
+#include <iterator>
+
 using namespace llvm;
 
 namespace heapprof::hints {

@@ -9,6 +9,7 @@
 #include "runtime/support/Lock.h"
 
 #include <algorithm>
+#include <iterator>
 
 // The bounds of the code that interpose/ puts between the program and libc.
 // NOLINTBEGIN(*-reserved-identifier,*-identifier-naming)

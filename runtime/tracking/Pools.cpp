@@ -7,6 +7,7 @@
 #include "runtime/tracking/Tracker.h"
 #include "runtime/tracking/World.h"
 
+#include <iterator>
 #include <utility>
 
 namespace heapprof::rt {

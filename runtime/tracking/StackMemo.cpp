@@ -6,6 +6,7 @@
 #include "runtime/support/Options.h"
 
 #include <algorithm>
+#include <iterator>
 #include <new>
 
 namespace heapprof::rt {

@@ -26,6 +26,7 @@
 #include "llvm/Support/FormatVariadic.h"
 
 #include <bit>
+#include <iterator>
 
 using namespace llvm;
 

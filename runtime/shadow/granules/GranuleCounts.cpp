@@ -4,6 +4,8 @@
 
 #include "runtime/support/HashMap.h"
 
+#include <iterator>
+
 namespace heapprof::rt {
 
 using arch::VectorSize;
