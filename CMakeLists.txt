@@ -54,6 +54,23 @@ function(heapprof_install_private_library target)
   install(TARGETS ${target} DESTINATION ${HEAPPROF_LIB_DIR})
 endfunction()
 
+# Writes response files for static links, with a --wrap for each function that
+# the given libraries stand in for. NAME_allocator.wraps is for links with
+# mimalloc or tcmalloc, as other programs may use their names.
+function(heapprof_add_wraps name)
+  set(stem ${PROJECT_BINARY_DIR}/${HEAPPROF_LIB_DIR}/${name})
+  set(wraps ${stem}.wraps ${stem}_allocator.wraps)
+  list(TRANSFORM ARGN REPLACE ".+" "$<TARGET_FILE:\\0>" OUTPUT_VARIABLE files)
+  add_custom_command(OUTPUT ${wraps}
+    COMMAND ${LLVM_TOOLS_BINARY_DIR}/llvm-nm -j --defined-only ${files}
+            | sed -nE -e "s/^__wrap_(mi_|tc_)/-Wl,--wrap=\\1/w ${stem}_allocator.wraps"
+                      -e "s/^__wrap_/-Wl,--wrap=/w ${stem}.wraps"
+    DEPENDS ${ARGN}
+    VERBATIM)
+  add_custom_target(${name}-wraps ALL DEPENDS ${wraps})
+  install(FILES ${wraps} DESTINATION ${HEAPPROF_LIB_DIR})
+endfunction()
+
 # Puts a symbolic link under the prefix.
 function(heapprof_add_link name destination)
   cmake_path(GET name PARENT_PATH folder)

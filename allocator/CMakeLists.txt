@@ -1,79 +1,77 @@
-# Builds libheapprof_<backend>.so from the sources that all back ends share and
-# the given ones. See Backend.h for what <backend>/FastPath.h must provide.
-function(heapprof_add_allocator backend)
-  set(target heapprof_${backend})
+add_library(heapprof-allocator-flags INTERFACE)
+# Exceptions of the C++ library pass through, hence the unwind tables.
+target_compile_options(heapprof-allocator-flags INTERFACE
+  -fno-exceptions -fno-rtti -fasynchronous-unwind-tables -fno-plt
+  -falign-functions=64 -ftls-model=initial-exec)
+target_link_libraries(heapprof-allocator-flags INTERFACE heapprof-freestanding)
+
+function(heapprof_add_allocator_part name kind)
+  add_library(${name} ${kind} ${ARGN})
+  target_link_libraries(${name} PRIVATE heapprof-allocator-flags)
+  if(NOT kind STREQUAL "OBJECT")
+    heapprof_install_private_library(${name})
+  endif()
+endfunction()
+
+heapprof_add_allocator_part(heapprof-placement OBJECT
+  HintWord.cpp
+  Options.cpp
+  Routing.cpp
+  Statistics.cpp
+  Threads.cpp
+  slabs/Heap.cpp
+  slabs/Pool.cpp)
+heapprof_add_allocator_part(heapprof-placement-entries OBJECT
+  Malloc.cpp Modules.cpp NewDelete.cpp)
+heapprof_add_allocator_part(heapprof_align8 STATIC Align8.cpp)
+
+heapprof_add_allocator_part(heapprof_placement_static STATIC
+  Extensions.cpp Malloc.cpp StaticBacking.cpp $<TARGET_OBJECTS:heapprof-placement>)
+set(any HEAPPROF_FOR_JEMALLOC HEAPPROF_FOR_MIMALLOC HEAPPROF_FOR_TCMALLOC)
+target_compile_definitions(heapprof_placement_static PRIVATE HEAPPROF_STATIC ${any})
+heapprof_add_wraps(heapprof_placement_static heapprof_placement_static)
+
+# The shared libraries differ only in the allocator, if any, that they bring, and
+# in which parts of Extensions.def they have.
+function(heapprof_add_allocator name extensions)
+  set(target heapprof_${name})
   set(versions ${CMAKE_CURRENT_SOURCE_DIR}/Versions.map)
-  add_library(${target} SHARED
-    HintWord.cpp
-    Host.cpp
-    Malloc.cpp
-    Modules.cpp
-    NewDelete.cpp
-    Options.cpp
-    Pacing.cpp
-    Statistics.cpp
-    ${ARGN})
+  heapprof_add_allocator_part(${target} SHARED Backing.cpp Extensions.cpp
+    $<TARGET_OBJECTS:heapprof-placement> $<TARGET_OBJECTS:heapprof-placement-entries>)
   target_compile_definitions(${target} PRIVATE
-    HEAPPROF_FAST_PATH="allocator/${backend}/FastPath.h")
-  # Exceptions of the C++ library pass through, hence the unwind tables.
-  target_compile_options(${target} PRIVATE
-    -fno-exceptions -fno-rtti -fasynchronous-unwind-tables -fno-plt
-    -falign-functions=64 -ftls-model=initial-exec)
+    HEAPPROF_BRINGS_ALLOCATOR=$<BOOL:${ARGN}> ${extensions})
   # Blocks and thread destructors outlive a dlclose, hence nodelete.
   target_link_options(${target} PRIVATE -nostdlib++
     LINKER:--as-needed,-z,defs,-z,now,-z,nodelete
     LINKER:--version-script=${versions})
-  target_link_libraries(${target} PRIVATE heapprof-freestanding)
+  target_link_libraries(${target} PRIVATE
+    -Wl,--push-state,--no-as-needed ${ARGN} -Wl,--pop-state)
   set_target_properties(${target} PROPERTIES
-    LINKER_LANGUAGE CXX LINK_DEPENDS ${versions})
-  heapprof_install_private_library(${target})
+    LINK_DEPENDS ${versions} INSTALL_RPATH_USE_LINK_PATH ON)
 endfunction()
 
-# The profiler works without either back end.
+heapprof_add_allocator(system "")
+# For a program whose link names an allocator.
+heapprof_add_allocator(linked "${any}")
+
 find_library(HEAPPROF_MIMALLOC_LIBRARY mimalloc)
 find_path(HEAPPROF_MIMALLOC_INCLUDE_DIR mimalloc.h)
-set(mimalloc_version "")
+set(version "")
 if(HEAPPROF_MIMALLOC_INCLUDE_DIR)
-  file(STRINGS ${HEAPPROF_MIMALLOC_INCLUDE_DIR}/mimalloc.h mimalloc_version
+  file(STRINGS ${HEAPPROF_MIMALLOC_INCLUDE_DIR}/mimalloc.h version
     REGEX "^#define MI_MALLOC_VERSION ")
 endif()
-# mimalloc 3.0.1 corrupts aligned blocks, and a later 3 can be replaced by it.
-if(NOT HEAPPROF_MIMALLOC_LIBRARY OR NOT mimalloc_version MATCHES "VERSION 2")
-  message(NOTICE "Hints will not use mimalloc, as its version 2 was not found.")
+if(NOT HEAPPROF_MIMALLOC_LIBRARY OR NOT version)
+  message(NOTICE "Hints will not use mimalloc, which was not found.")
+elseif(version MATCHES "VERSION 30[01]( |$)")
+  message(NOTICE "Hints will not use mimalloc, as 3.0.1 corrupts aligned blocks.")
 else()
-  heapprof_add_allocator(mimalloc
-    mimalloc/Arenas.cpp
-    mimalloc/ClassHeaps.cpp
-    mimalloc/FreeLists.cpp
-    mimalloc/Orphans.cpp
-    mimalloc/Pages.cpp
-    mimalloc/Segments.cpp
-    mimalloc/SlowPath.cpp
-    mimalloc/Thread.cpp)
-  target_link_libraries(heapprof_mimalloc PRIVATE ${HEAPPROF_MIMALLOC_LIBRARY})
-  target_include_directories(heapprof_mimalloc SYSTEM PRIVATE
-    ${HEAPPROF_MIMALLOC_INCLUDE_DIR})
+  heapprof_add_allocator(mimalloc HEAPPROF_FOR_MIMALLOC ${HEAPPROF_MIMALLOC_LIBRARY})
 endif()
 
 find_library(HEAPPROF_JEMALLOC_LIBRARY jemalloc)
-find_path(HEAPPROF_JEMALLOC_INCLUDE_DIR jemalloc/jemalloc.h)
-set(jemalloc_version "")
-if(HEAPPROF_JEMALLOC_INCLUDE_DIR)
-  file(STRINGS ${HEAPPROF_JEMALLOC_INCLUDE_DIR}/jemalloc/jemalloc.h jemalloc_version
-    REGEX "^#define JEMALLOC_VERSION_MAJOR |define je_mallctl mallctl$")
-endif()
-if(NOT HEAPPROF_JEMALLOC_LIBRARY OR NOT jemalloc_version MATCHES "mallctl.*MAJOR 5")
-  message(NOTICE "Hints will not use jemalloc, as no version 5 without a prefix "
-    "was found.")
+if(HEAPPROF_JEMALLOC_LIBRARY)
+  heapprof_add_allocator(jemalloc HEAPPROF_FOR_JEMALLOC ${HEAPPROF_JEMALLOC_LIBRARY})
 else()
-  heapprof_add_allocator(jemalloc
-    jemalloc/Arenas.cpp
-    jemalloc/Extensions.cpp
-    jemalloc/Extents.cpp
-    jemalloc/Library.cpp
-    jemalloc/SlowPath.cpp
-    jemalloc/Thread.cpp)
-  target_link_libraries(heapprof_jemalloc PRIVATE ${HEAPPROF_JEMALLOC_LIBRARY})
-  target_include_directories(heapprof_jemalloc SYSTEM PRIVATE
-    ${HEAPPROF_JEMALLOC_INCLUDE_DIR})
+  message(NOTICE "Hints will not use jemalloc, which was not found.")
 endif()

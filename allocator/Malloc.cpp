@@ -1,17 +1,23 @@
 //===- Malloc.cpp - The C allocation functions ----------------------------===//
 //
-// Where the standards leave a choice, these behave as glibc's do.
+// Where the standards leave a choice, these behave as glibc's do. In a static
+// program they have the names that the linker's --wrap calls.
 //
 //===----------------------------------------------------------------------===//
 
-#include "allocator/Backend.h"
-#include "allocator/Support.h"
+#include "allocator/Routing.h"
+#include "allocator/slabs/Support.h"
 
 #include <bit>
-#include <cstdlib>
-#include <malloc.h>
 
 using namespace heapprof::alloc;
+
+#ifdef HEAPPROF_STATIC
+#define ENTRY(Result, Name, ...)                                               \
+  EXPORT Result __wrap_##Name(__VA_ARGS__) noexcept
+#else
+#define ENTRY(Result, Name, ...) EXPORT Result Name(__VA_ARGS__) noexcept
+#endif
 
 /// Saturates, so that an overflow fails like any request that is too large.
 static size_t product(size_t Count, size_t Size) {
@@ -25,75 +31,75 @@ static void *allocateAtLeastAligned(size_t Size, size_t Alignment) {
     errno = EINVAL;
     return nullptr;
   }
-  return backend::allocateAligned(Size, std::bit_ceil(Alignment));
+  return allocateAligned(Size, std::bit_ceil(Alignment));
 }
 
 /// Out of line, so that interpreters that allocate with realloc need no frame.
 [[gnu::noinline]] static void *resize(void *Block, size_t Size) {
   if (Size != 0) [[likely]]
-    return backend::reallocate(Block, Size);
-  backend::deallocate(Block);
+    return reallocate(Block, Size);
+  deallocate(Block);
   return nullptr;
 }
 
 // NOLINTBEGIN(*-identifier-naming,*-reserved-identifier,*-parameter-name)
 
-EXPORT void *malloc(size_t Size) noexcept { return backend::allocate(Size); }
+ENTRY(void *, malloc, size_t Size) { return allocate(Size); }
 
-EXPORT void free(void *Block) noexcept { backend::deallocate(Block); }
+ENTRY(void, free, void *Block) { deallocate(Block); }
 
-EXPORT void *calloc(size_t Count, size_t Size) noexcept {
-  return backend::allocateZeroed(product(Count, Size));
+ENTRY(void *, calloc, size_t Count, size_t Size) {
+  return allocateZeroed(product(Count, Size));
 }
 
-EXPORT void *realloc(void *Block, size_t Size) noexcept {
-  return Block ? resize(Block, Size) : backend::allocate(Size);
+ENTRY(void *, realloc, void *Block, size_t Size) {
+  return Block ? resize(Block, Size) : allocate(Size);
 }
 
-EXPORT void *reallocarray(void *Block, size_t Count, size_t Size) noexcept {
-  // The program's realloc is not always the one above, so do not inline that.
-  auto *volatile BoundRealloc = &realloc;
-  const size_t Total = product(Count, Size);
-  return Total == SIZE_MAX ? outOfMemory() : BoundRealloc(Block, Total);
-}
-
-EXPORT int posix_memalign(void **Result, size_t Alignment,
-                          size_t Size) noexcept {
+ENTRY(int, posix_memalign, void **Result, size_t Alignment, size_t Size) {
   if (Alignment < sizeof(void *) || !std::has_single_bit(Alignment))
     return EINVAL;
-  void *Block = backend::allocateAligned(Size, Alignment);
+  void *Block = allocateAligned(Size, Alignment);
   if (!Block)
     return ENOMEM;
   *Result = Block;
   return 0;
 }
 
-EXPORT void *aligned_alloc(size_t Alignment, size_t Size) noexcept {
+ENTRY(void *, aligned_alloc, size_t Alignment, size_t Size) {
   return allocateAtLeastAligned(Size, Alignment);
 }
 
-EXPORT void *memalign(size_t Alignment, size_t Size) noexcept {
+ENTRY(void *, memalign, size_t Alignment, size_t Size) {
   return allocateAtLeastAligned(Size, Alignment);
 }
 
-EXPORT void *valloc(size_t Size) noexcept {
-  return backend::allocateAligned(Size, heapprof::PageSize);
+ENTRY(size_t, malloc_usable_size, void *Block) {
+  return Block ? usableSize(Block) : 0;
 }
 
-EXPORT void *pvalloc(size_t Size) noexcept {
-  return Size > PTRDIFF_MAX
-             ? outOfMemory()
-             : backend::allocateAligned(alignUp(Size, heapprof::PageSize),
-                                        heapprof::PageSize);
-}
-
-EXPORT size_t malloc_usable_size(void *Block) noexcept {
-  return Block ? backend::usableSize(Block) : 0;
-}
-
-EXPORT int malloc_trim(size_t) noexcept {
-  backend::trim();
+ENTRY(int, malloc_trim, size_t) {
+  trim();
   return 1;
+}
+
+// A static program keeps libc's own forms of the rest.
+#ifndef HEAPPROF_STATIC
+ENTRY(void *, reallocarray, void *Block, size_t Count, size_t Size) {
+  // The program's realloc is not always the one above, so do not inline that.
+  auto *volatile BoundRealloc = &realloc;
+  const size_t Total = product(Count, Size);
+  return Total == SIZE_MAX ? outOfMemory() : BoundRealloc(Block, Total);
+}
+
+ENTRY(void *, valloc, size_t Size) {
+  return allocateAligned(Size, heapprof::PageSize);
+}
+
+ENTRY(void *, pvalloc, size_t Size) {
+  return Size > PTRDIFF_MAX ? outOfMemory()
+                            : allocateAligned(alignUp(Size, heapprof::PageSize),
+                                              heapprof::PageSize);
 }
 
 // The names by which a program's own malloc reaches the one that it wraps.
@@ -106,5 +112,6 @@ LIBC_ALIAS(realloc);
 LIBC_ALIAS(memalign);
 LIBC_ALIAS(valloc);
 LIBC_ALIAS(pvalloc);
+#endif
 
 // NOLINTEND(*-identifier-naming,*-reserved-identifier,*-parameter-name)

@@ -2,24 +2,16 @@
 
 #include "allocator/Modules.h"
 
-#include "allocator/Support.h"
-
-#include <span>
+#include "allocator/slabs/Support.h"
 
 namespace heapprof::alloc {
 
-Module::Module(const dl_phdr_info &Info)
-    : Path(Info.dlpi_name), Base(Info.dlpi_addr) {
-  ElfW(Addr) Bias = 0;
-  for (const ElfW(Phdr) &Header : std::span(Info.dlpi_phdr, Info.dlpi_phnum)) {
-    if (Header.p_type != PT_DYNAMIC)
-      continue;
-    Dynamic = pointerTo<ElfW(Dyn)>(Base + Header.p_vaddr);
-    // The dynamic linker has relocated the entries if it could write to them.
-    Bias = Header.p_flags & PF_W ? 0 : Base;
-  }
+Module::Module(const link_map &Map)
+    : Path(Map.l_name), Base(Map.l_addr), Dynamic(Map.l_ld) {
   for (const auto *Entry = Dynamic; Entry && Entry->d_tag != DT_NULL; ++Entry) {
-    const ElfW(Addr) Address = Bias + Entry->d_un.d_ptr;
+    // The dynamic linker has relocated the entries if it could write to them.
+    const ElfW(Addr) Value = Entry->d_un.d_ptr;
+    const ElfW(Addr) Address = Value < Base ? Base + Value : Value;
     if (Entry->d_tag == DT_SYMTAB)
       Symbols = pointerTo<ElfW(Sym)>(Address);
     else if (Entry->d_tag == DT_VERSYM)

@@ -2,7 +2,8 @@
 //
 // dlsym cannot serve here. It stops at the first definition, which may be that
 // of the allocator library underneath us; it does not see what was loaded with
-// RTLD_LOCAL; and it may allocate, and changes what dlerror returns.
+// RTLD_LOCAL; and it may allocate, and changes what dlerror returns. Nor can
+// dl_iterate_phdr, which a program may wrap with code that allocates.
 //
 //===----------------------------------------------------------------------===//
 
@@ -17,7 +18,7 @@ namespace heapprof::alloc {
 /// The executable or a shared library.
 class Module {
 public:
-  explicit Module(const dl_phdr_info &Info);
+  explicit Module(const link_map &Map);
 
   /// Empty for the executable.
   const char *path() const { return Path; }
@@ -32,7 +33,7 @@ private:
 
   const char *Path;
   ElfW(Addr) Base;
-  const ElfW(Dyn) *Dynamic = nullptr;
+  const ElfW(Dyn) * Dynamic;
   const ElfW(Sym) *Symbols = nullptr;
   const ElfW(Versym) *Versions = nullptr;
   const char *Strings = nullptr;
@@ -40,14 +41,11 @@ private:
   const uint32_t *SysVHash = nullptr;
 };
 
-/// Calls \p Visit with each module in load order, until it returns true. Holds
-/// the lock on the list of modules meanwhile, and does not allocate.
+/// Calls \p Visit with each module in load order, until it returns true. No
+/// library may be unloaded meanwhile.
 template <typename Visitor> void visitModules(Visitor Visit) {
-  dl_iterate_phdr(
-      [](dl_phdr_info *Info, size_t, void *Context) -> int {
-        return (*static_cast<Visitor *>(Context))(Module(*Info));
-      },
-      &Visit);
+  for (const link_map *Each = _r_debug.r_map; Each && !Visit(Module(*Each));)
+    Each = Each->l_next;
 }
 
 } // namespace heapprof::alloc

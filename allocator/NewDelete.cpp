@@ -1,7 +1,7 @@
 //===- NewDelete.cpp - operator new and operator delete -------------------===//
 //
 // These save a call through the C++ library, and hide the operators of the
-// allocator library, which neither follow hints nor throw.
+// backing allocator, which neither follow hints nor throw.
 //
 // They are exported under non-default versions only, which the static linker
 // ignores and the dynamic linker binds. So a link still takes the program's own
@@ -15,10 +15,10 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "allocator/Backend.h"
-#include "allocator/Host.h"
+#include "allocator/Backing.h"
 #include "allocator/Modules.h"
-#include "allocator/Support.h"
+#include "allocator/Routing.h"
+#include "allocator/slabs/Support.h"
 
 #include <atomic>
 #include <cstdlib>
@@ -63,7 +63,7 @@ enum Form : uint8_t {
 
 enum class Route : uint8_t {
   Unknown,
-  /// Nothing is replaced, so every form may go straight to the back end.
+  /// Nothing is replaced, so every form may go straight to Routing.h.
   Direct,
   /// malloc is not ours, but the operators are.
   ThroughMalloc,
@@ -120,14 +120,14 @@ static Route route() {
 #include "allocator/Operators.def"
   if (IsReplaced)
     return ChosenRoute = Route::ThroughOperators;
-  return ChosenRoute = host::bindsToUs() ? Route::Direct : Route::ThroughMalloc;
+  return ChosenRoute = bindsToUs() ? Route::Direct : Route::ThroughMalloc;
 }
 
 /// Decides before later calls of dlopen can add to the list of modules.
 [[gnu::constructor]] static void chooseRoute() {
   // If a dlopen brought us, its dlclose must not take the replacements away.
   if (route() == Route::ThroughOperators && ReplacingLibrary &&
-      host::isInCharge())
+      backing().IsInCharge)
     dlopen(ReplacingLibrary, RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE);
 }
 
@@ -210,9 +210,9 @@ static void *perform(size_t Size, Ts... Rest) {
   if (isDirect()) [[likely]] {
     void *Block;
     if constexpr (IsAmong<align_val_t, Ts...>)
-      Block = backend::allocateAligned(Size, alignmentAmong(Rest...));
+      Block = allocateAligned(Size, alignmentAmong(Rest...));
     else
-      Block = backend::allocate(Size);
+      Block = allocate(Size);
     if (Block) [[likely]]
       return Block;
   }
@@ -222,7 +222,7 @@ static void *perform(size_t Size, Ts... Rest) {
 template <Form Which, Form Base, auto *BoundBase, typename... Ts>
 static void perform(void *Block, Ts... Rest) {
   if (isDirect()) [[likely]]
-    backend::deallocate(Block);
+    deallocate(Block);
   else
     performSlowly<Which, Base, BoundBase>(Block, Rest...);
 }

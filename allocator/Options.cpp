@@ -2,7 +2,7 @@
 
 #include "allocator/Options.h"
 
-#include "allocator/Support.h"
+#include "allocator/slabs/Support.h"
 
 #include <atomic>
 #include <cstdlib>

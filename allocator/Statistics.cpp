@@ -2,11 +2,12 @@
 
 #include "allocator/Statistics.h"
 
-#include "allocator/Host.h"
+#include "allocator/Backing.h"
 #include "allocator/Options.h"
-#include "allocator/Support.h"
+#include "allocator/slabs/Support.h"
 
 #include <atomic>
+#include <iterator>
 #include <pthread.h>
 
 namespace heapprof::alloc {
@@ -18,10 +19,11 @@ struct alignas(64) Totals {
 };
 } // namespace
 
+constexpr unsigned NumClasses = std::size(Placement::ClassNames);
 static constinit Totals PerClass[NumClasses];
 
 void countAllocation(Placement Where, size_t Size) {
-  Totals &Class = PerClass[classOf(Where)];
+  Totals &Class = PerClass[Where.classIndex()];
   Class.Objects.fetch_add(1, std::memory_order_relaxed);
   Class.Bytes.fetch_add(Size, std::memory_order_relaxed);
 }
@@ -31,7 +33,7 @@ static void forgetParent() {
     Class.Objects = Class.Bytes = 0;
 }
 
-[[gnu::constructor]] static void watchForks() {
+[[gnu::constructor]] static void countOnlyThisProcess() {
   if (mode() == Mode::Stats)
     pthread_atfork(nullptr, nullptr, forgetParent);
 }
@@ -41,7 +43,7 @@ static void forgetParent() {
     return;
   const bool SawAny = std::ranges::any_of(
       PerClass, [](const Totals &Class) { return Class.Objects != 0; });
-  if (!SawAny && !host::bindsToUs()) {
+  if (!SawAny && !bindsToUs()) {
     print("heapprof: %s uses another allocator, so hints had no effect\n",
           program_invocation_short_name);
     return;
@@ -49,8 +51,8 @@ static void forgetParent() {
   print("heapprof: %-16s %14s %18s\n", "class", "objects", "bytes");
   for (unsigned Class = 0; Class != NumClasses; ++Class)
     if (const size_t Objects = PerClass[Class].Objects)
-      print("heapprof: %-16s %14zu %18zu\n", placementOf(Class).name(), Objects,
-            PerClass[Class].Bytes.load());
+      print("heapprof: %-16s %14zu %18zu\n", Placement::ClassNames[Class],
+            Objects, PerClass[Class].Bytes.load());
 }
 
 } // namespace heapprof::alloc

@@ -1,7 +1,7 @@
 //===- Statistics.h - Objects and bytes per class ---------------*- C++ -*-===//
 //
-// With HEAPPROF_HINTS=stats a back end keeps off its fast path and reports each
-// allocation here. The table is printed at exit.
+// With HEAPPROF_HINTS=stats every allocation takes the slow path, and is
+// counted here by its hint. The table is printed at exit.
 //
 //===----------------------------------------------------------------------===//
 

@@ -29,9 +29,17 @@ Error checkConflicts(const Request &Req, const Job &TheJob,
 
   const LinkJob &Link = TheJob.Link;
   if (Req.linksAllocator() && !Link.StaticFlag.empty() &&
-      Link.Output != LinkOutput::Relocatable)
-    return conflict("-fheap-profile-use", Link.StaticFlag,
-                    "its allocator is a shared library");
+      Link.Output != LinkOutput::Relocatable) {
+    if (Req.Instrument)
+      return conflict("-fheap-profile-use", "-fheap-profile",
+                      "a static program can wrap malloc only once");
+    if (!Req.Allocator.empty() && Req.Allocator != "system" &&
+        !Link.NamesAllocator)
+      return conflict(("-fheap-profile-allocator=" + Req.Allocator).str(),
+                      Link.StaticFlag,
+                      "add -l" + Req.Allocator + " to link it statically");
+  }
+
   if (Link.IsLTO && Link.ChosenLinker == Linker::Other)
     return conflict(Req.mainFlag(), Link.LinkerFlag,
                     "link-time optimization needs " + Tools.lld() +

@@ -25,7 +25,7 @@ std::string Installation::library(const Twine &Name) const {
   return (libraryDir() + "/" + Name).str();
 }
 
-Error Installation::complete(Request &Req, bool Links) const {
+Error Installation::complete(Request &Req, bool NeedsAllocator) const {
   if (const std::string Number = std::to_string(Tools.version());
       !sys::fs::exists(plugin()))
     return createStringError("this heapprof has no plugin for Clang " + Number +
@@ -36,13 +36,12 @@ Error Installation::complete(Request &Req, bool Links) const {
     return sys::fs::exists(library("libheapprof_" + Allocator + ".so"));
   };
   if (Req.Allocator.empty())
-    Req.Allocator = Has("mimalloc") ? "mimalloc" : "jemalloc";
-  if (!Links || !Req.linksAllocator() || Has(Req.Allocator))
+    Req.Allocator = Has("mimalloc") ? "mimalloc" : "system";
+  if (!NeedsAllocator || !Req.linksAllocator() || Has(Req.Allocator))
     return Error::success();
   return createStringError(
       "this heapprof was built without " + Req.Allocator +
-      "; choose another -fheap-profile-allocator, or install " +
-      (Req.Allocator == "mimalloc" ? "mimalloc 2" : "libjemalloc-dev") +
+      "; choose another -fheap-profile-allocator, or install " + Req.Allocator +
       " and build heapprof again");
 }
 

@@ -31,7 +31,7 @@ public:
 
   /// Fails if heapprof was built without a part that \p Req needs. If that
   /// names no allocator, this chooses one that there is a library for.
-  llvm::Error complete(Request &Req, bool Links) const;
+  llvm::Error complete(Request &Req, bool NeedsAllocator) const;
 
 private:
   std::string Prefix;

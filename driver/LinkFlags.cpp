@@ -85,12 +85,43 @@ static Arguments runtimeArguments(const Request &Req, const LinkJob &Link,
   return LinkerArgs;
 }
 
-static Arguments allocatorArguments(const Request &Req,
-                                    const Installation &Install) {
-  Arguments LinkerArgs{"-L" + Install.libraryDir(), "-rpath",
-                       Install.libraryDir()};
-  addLibrary(LinkerArgs, "--no-as-needed", "-lheapprof_" + Req.Allocator.str());
-  return LinkerArgs;
+static void addWraps(Arguments &Args, const Twine &Name, const LinkJob &Link,
+                     const Installation &Install) {
+  Args.push_back("@" + Install.library(Name + ".wraps"));
+  if (Link.NamesAllocator)
+    Args.push_back("@" + Install.library(Name + "_allocator.wraps"));
+}
+
+static void addPlacementLayer(Arguments &Args, const Request &Req,
+                              const LinkJob &Link,
+                              const Installation &Install) {
+  Arguments First;
+  Arguments Last;
+  if (Req.AlignsTo8 && Link.Output == LinkOutput::Executable)
+    addLibrary(Last, "--whole-archive",
+               Install.library("libheapprof_align8.a"));
+
+  if (!Link.StaticFlag.empty()) {
+    addLibrary(First, "--whole-archive",
+               Install.library("libheapprof_placement_static.a"));
+    addWraps(Args, "heapprof_placement_static", Link, Install);
+  } else {
+    // The layer goes first, so that placed blocks reach its `free`. With that
+    // defined, --as-needed would drop the program's own allocator.
+    const StringRef Allocator =
+        Link.AllocatorLibrary.empty() ? Req.Allocator : "linked";
+    append_values(First, "-L" + Install.libraryDir(), "-rpath",
+                  Install.libraryDir());
+    addLibrary(First, "--no-as-needed", "-lheapprof_" + Allocator.str());
+    if (!Link.AllocatorLibrary.empty())
+      addLibrary(Last, "--no-as-needed", Link.AllocatorLibrary);
+    // A program may call jemalloc's own functions without naming the library.
+    if (Allocator == "jemalloc")
+      addLibrary(Last, "--as-needed", "-l:libjemalloc.so.2");
+  }
+  append_range(Args, forLinker(Last));
+  const Arguments Front = forLinker(First);
+  Args.insert(Args.begin(), Front.begin(), Front.end());
 }
 
 /// Whether the linker is known to take --icf, which GNU ld refuses. A linker
@@ -129,19 +160,11 @@ void addLinkFlags(Arguments &Args, const Request &Req, const LinkJob &Link,
   if (Req.Instrument)
     append_range(Args, forLinker(runtimeArguments(Req, Link, Install)));
   if (Req.Instrument && !Link.StaticFlag.empty() &&
-      Link.Output == LinkOutput::Executable) {
-    Args.push_back("@" + Install.library("heapprof_rt_static.wraps"));
-    if (Link.NamesAllocator)
-      Args.push_back("@" +
-                     Install.library("heapprof_rt_static_allocator.wraps"));
-  }
+      Link.Output == LinkOutput::Executable)
+    addWraps(Args, "heapprof_rt_static", Link, Install);
 
-  // The allocator goes first: hinted objects must reach its free, and not that
-  // of another allocator on the command line.
-  if (Req.linksAllocator()) {
-    const Arguments Allocator = forLinker(allocatorArguments(Req, Install));
-    Args.insert(Args.begin(), Allocator.begin(), Allocator.end());
-  }
+  if (Req.linksAllocator())
+    addPlacementLayer(Args, Req, Link, Install);
 }
 
 } // namespace heapprof::driver

@@ -47,10 +47,17 @@ static Error setUpdate(Request &Req, StringRef Update) {
 }
 
 static Error setAllocator(Request &Req, StringRef Allocator) {
-  if (!is_contained({"mimalloc", "jemalloc", "hot-cold-new"}, Allocator))
+  if (!is_contained({"system", "mimalloc", "jemalloc", "hot-cold-new"},
+                    Allocator))
     return createStringError(
-        "expected 'mimalloc', 'jemalloc' or 'hot-cold-new'");
+        "expected 'system', 'mimalloc', 'jemalloc' or 'hot-cold-new'");
   return set(Req.Allocator, Allocator);
+}
+
+static Error setAlignment(Request &Req, StringRef Alignment) {
+  if (Alignment != "8" && Alignment != "16")
+    return createStringError("expected '8' or '16'");
+  return set(Req.AlignsTo8, Alignment == "8");
 }
 
 static Error setHotColdValues(Request &Req, StringRef List) {
@@ -83,6 +90,7 @@ static constexpr auto Flags = std::to_array<Flag>({
     {"-fno-heap-profile-use",
      [](Request &Req, StringRef) { return set(Req.Profile, ""); }},
     {"-fheap-profile-allocator=", setAllocator},
+    {"-fheap-profile-align=", setAlignment},
     {"-fheap-profile-hot-cold-values=", setHotColdValues},
 });
 

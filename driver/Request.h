@@ -25,6 +25,8 @@ struct Request {
   /// Empty until Installation::complete has chosen the default.
   llvm::StringRef Allocator;
 
+  /// A placed block whose size is no multiple of 16 may be aligned to 8 only.
+  bool AlignsTo8 = false;
   /// The __hot_cold_t of cold, ordinary and hot objects. Empty for the
   /// defaults.
   std::vector<llvm::StringRef> HotColdValues;

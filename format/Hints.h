@@ -21,8 +21,13 @@
 
 /// A `uint32_t` that the allocator library defines, in the initial-exec model.
 #define HEAPPROF_HINT_STATE "__heapprof_hint_v1"
+/// A program that defines this lets placed blocks be aligned to 8 bytes only.
+#define HEAPPROF_ALIGN_8 "__heapprof_align_8"
 
 namespace heapprof::hints {
+
+/// The allocator library leaves larger blocks to the allocator behind it.
+constexpr unsigned MaxPlacedSize = 1024;
 
 enum class Heat : uint8_t { Ordinary, Hot, Cold };
 enum class Lifetime : uint8_t { Ordinary, Short, Long };
@@ -39,8 +44,7 @@ class Placement {
   }
 
 public:
-  /// The hottest contexts each have a group, and so pages, of their own. Group
-  /// 0 holds everything else.
+  /// Each group of a class has slabs of its own. Most objects are in group 0.
   static constexpr unsigned NumGroups = 16;
   /// The bits that hold the Heat.
   static constexpr unsigned HeatMask = 3;
@@ -56,6 +60,12 @@ public:
     return P;
   }
 
+  /// The objects that have neither a Heat nor a Lifetime to speak of are placed
+  /// too. Their group says why they are together.
+  static constexpr Placement mediumLived() { return {{}, {}, 1}; }
+  static constexpr Placement neverFreed() { return {{}, {}, 2}; }
+  static constexpr Placement mixed() { return {{}, {}, 3}; }
+
   constexpr uint8_t bits() const { return Bits; }
   constexpr Heat heat() const { return field<Heat>(Bits); }
   constexpr Lifetime lifetime() const { return field<Lifetime>(Bits >> 2); }
@@ -63,15 +73,20 @@ public:
   constexpr unsigned group() const { return Bits >> 4; }
   constexpr bool isHint() const { return Bits != 0; }
 
-  /// Returns the name of the class, as remarks and statistics print it.
-  constexpr const char *name() const {
-    constexpr const char *Names[3][3] = {
-        {"unhinted", "short-lived", "long-lived"},
-        {"hot", "hot short-lived", "hot long-lived"},
-        {"cold", "cold short-lived", "cold long-lived"}};
-    return Names[static_cast<unsigned>(heat())]
-                [static_cast<unsigned>(lifetime())];
+  /// The classes as remarks and statistics name them.
+  static constexpr const char *ClassNames[] = {
+      "unhinted",        "short-lived",    "long-lived",  "hot",
+      "hot short-lived", "hot long-lived", "cold",        "cold short-lived",
+      "cold long-lived", "medium-lived",   "never-freed", "mixed"};
+
+  constexpr unsigned classIndex() const {
+    const unsigned Index =
+        (3 * static_cast<unsigned>(heat())) + static_cast<unsigned>(lifetime());
+    if (Index != 0 || !isHint())
+      return Index;
+    return *this == mediumLived() || *this == neverFreed() ? 8 + group() : 11;
   }
+  constexpr const char *name() const { return ClassNames[classIndex()]; }
 
   constexpr bool operator==(const Placement &) const = default;
 

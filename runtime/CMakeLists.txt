@@ -74,20 +74,8 @@ foreach(target heapprof_rt_static heapprof_rt_static_extensions)
   target_compile_definitions(${target} PRIVATE HEAPPROF_STATIC)
 endforeach()
 
-# Response files for static links, with a --wrap for each interceptor. The second
-# is for links with mimalloc or tcmalloc, as other programs may use their names.
-set(stem ${PROJECT_BINARY_DIR}/${HEAPPROF_LIB_DIR}/heapprof_rt_static)
-set(wraps ${stem}.wraps ${stem}_allocator.wraps)
-add_custom_command(OUTPUT ${wraps}
-  COMMAND ${LLVM_TOOLS_BINARY_DIR}/llvm-nm -j --defined-only
-          $<TARGET_FILE:heapprof_rt_static>
-          $<TARGET_FILE:heapprof_rt_static_extensions>
-          | sed -nE -e "s/^__wrap_(mi_|tc_)/-Wl,--wrap=\\1/w ${stem}_allocator.wraps"
-                    -e "s/^__wrap_/-Wl,--wrap=/w ${stem}.wraps"
-  DEPENDS heapprof_rt_static heapprof_rt_static_extensions
-  VERBATIM)
-add_custom_target(heapprof-static-wraps ALL DEPENDS ${wraps})
-install(FILES ${wraps} DESTINATION ${HEAPPROF_LIB_DIR})
+heapprof_add_wraps(heapprof_rt_static
+  heapprof_rt_static heapprof_rt_static_extensions)
 
 heapprof_add_runtime(heapprof_rt_cxx STATIC interpose/NewDelete.cpp)
 target_compile_options(heapprof_rt_cxx PRIVATE -fexceptions -frtti)

@@ -15,7 +15,7 @@ MAY_INCLUDE: dict[str, set[str]] = {
     "compat": {"llvm"},
     "driver": {"compat", "llvm", "clang"},
     "runtime": {"format", "include"},
-    "allocator": {"format", "mimalloc", "jemalloc"},
+    "allocator": {"format"},
     "profile": {"format", "llvm", "protobuf", "zlib", "zstd", "lzma"},
     "instrumentation-pass": {"compat", "format", "profile", "llvm"},
     "tools": {"format", "profile", "llvm", "zlib"},
@@ -27,7 +27,7 @@ MAY_INCLUDE: dict[str, set[str]] = {
 ORDER: dict[str, str] = {
     "runtime": """arch/x86_64 arch os support stacks shadow shadow/granules
         shadow/bytes tracking counting output interpose interpose/extensions""",
-    "allocator": ". mimalloc jemalloc",
+    "allocator": "slabs .",
     "profile": "model io symbolize import plan analysis",
     "instrumentation-pass": """analysis target target/x86_64 counting detail types
         hints .""",

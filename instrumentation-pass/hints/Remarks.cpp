@@ -58,9 +58,13 @@ std::optional<Verdict> Explainer::explain(SiteId Site, bool Allocates) const {
 
   if (const auto Hints = HintsByOutermost.lookup(Site); Hints.size() == 1) {
     const Decision &D = *Hints.front();
-    return Verdict{true, formatv("{0}{1}: {2}", D.Where.name(),
-                                 D.Where.group() ? ", on pages of its own" : "",
-                                 D.Evidence)};
+    if (D.Undecided)
+      return Verdict{true, "mixed: its contexts differ in class, and no caller "
+                           "tells them apart"};
+    const bool IsAlone = D.Where.heat() == Heat::Hot && D.Where.group() != 0;
+    return Verdict{true,
+                   formatv("{0}{1}: {2}", D.Where.name(),
+                           IsAlone ? ", on pages of its own" : "", D.Evidence)};
   } else if (!Hints.empty()) { // NOLINT(*-else-after-return)
     return Verdict{true, classesOf(Hints) + ", by the calls that it leads to"};
   }

@@ -3,6 +3,7 @@
 #include "profile/plan/Decisions.h"
 #include "profile/model/Classify.h"
 #include "profile/plan/Placements.h"
+#include "profile/plan/Tuning.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/Sequence.h"
@@ -12,14 +13,7 @@ using namespace llvm;
 
 namespace heapprof::hints {
 
-/// Contexts that cannot be split follow a class with this much of their weight.
-static constexpr double Majority = 0.9;
-/// Hot contexts with this share of all accesses are kept apart from each other.
-static constexpr double HottestShare = 0.05;
-/// A decision with this share of all accesses may have a group of its own.
-static constexpr double GroupShare = 0.01;
-/// Data of this size stays in the first-level cache wherever it is placed.
-static constexpr double CachedBytes = 32 * 1024;
+using namespace tuning;
 
 namespace {
 
@@ -42,7 +36,7 @@ struct ClassWeights {
   unsigned NumHottest = 0;
 
   explicit ClassWeights(ArrayRef<WeightedContext> Items) {
-    std::array<double, 16> ByClass = {};
+    std::array<double, 256> ByClass = {};
     for (const WeightedContext &I : Items) {
       ByClass[I.Class.bits()] += I.Weight;
       NumHottest +=
@@ -99,7 +93,7 @@ std::vector<WeightedContext> Splitter::weighContexts() const {
   using Costs = std::array<double, 3>;
   const auto CostsOf = [](const Figures &F) -> Costs {
     const auto Count = static_cast<double>(F.Allocations);
-    return {F.Accesses ? static_cast<double>(F.Accesses->Total) : 0, Count,
+    return {F.Accesses ? static_cast<double>(F.accessesWithPools()) : 0, Count,
             static_cast<double>(F.Bytes) / std::max(Count, 1.0) *
                 static_cast<double>(F.TotalLifetimeNs)};
   };
@@ -118,7 +112,11 @@ std::vector<WeightedContext> Splitter::weighContexts() const {
     for (auto [Share, Total] : zip(Shares, Totals))
       Share /= Total;
     const double Uncached = std::min(1.0, meanLiveBytes(C.Stats) / CachedBytes);
-    const double Weight = (Shares[0] * Uncached + Shares[1] + Shares[2]) / 3;
+    const double Weight =
+        (Shares[0] * Uncached + Shares[1] + Shares[2]) / 3 *
+        (Policy.UseLifetimesAndGroups && C.Stats.Size.Min > MaxPlacedSize
+             ? UnplacedWeight
+             : 1);
     Items.push_back({static_cast<uint32_t>(Index), C.Leaf, NoSite,
                      Policy.UseLifetimesAndGroups
                          ? placementFor(Classes, C.Stats, P.ClassThresholds)
@@ -194,7 +192,10 @@ void Splitter::conclude(ArrayRef<WeightedContext> Items,
   Decision D;
   D.Path = Path;
   D.Undecided = !Weights.hasMajority();
-  D.Where = D.Undecided ? Placement() : Weights.Dominant;
+  // Dense slabs pay even where the classes cannot be told apart.
+  const Placement Any =
+      Policy.UseLifetimesAndGroups ? Placement::mixed() : Placement();
+  D.Where = D.Undecided ? Any : Weights.Dominant;
   double AccessShare = 0;
   double Heaviest = 0;
   std::vector<uint32_t> &Contexts = ContextsOfDecision.emplace_back();
@@ -225,7 +226,7 @@ void Splitter::assignGroups() {
     for (Decision &D : Decisions)
       if (Entry.second >= GroupShare && D.Where.heat() == Heat::Hot &&
           D.Path.back() == Entry.first)
-        D.Where = {Heat::Hot, D.Where.span(), Group};
+        D.Where = {Heat::Hot, D.Where.lifetime(), Group};
 }
 
 void Splitter::annotate() {

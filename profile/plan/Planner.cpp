@@ -2,17 +2,14 @@
 
 #include "profile/plan/Planner.h"
 #include "profile/plan/Decisions.h"
+#include "profile/plan/Tuning.h"
 
 namespace heapprof::hints {
 
-/// Each hint costs code and a few cycles, so a program with many contexts gets
-/// hints only for those that weigh something.
 static std::vector<Decision> decideWithinBudget(const Profile &P,
                                                 const CallSites &Sites,
                                                 bool UseLifetimesAndGroups) {
-  constexpr size_t FewContexts = 256;
-  constexpr size_t FewDecisions = 24;
-  constexpr double MinWeight = 0.002;
+  using namespace tuning;
   static_assert(MinWeight * Plan::MaxDecisions >= 1);
 
   if (P.Contexts.size() <= FewContexts)

@@ -2,6 +2,7 @@
 
 #include "runtime/interpose/Bindings.h"
 
+#include "format/Hints.h"
 #include "runtime/interpose/Interceptor.h"
 #include "runtime/interpose/Malloc.h"
 #include "runtime/os/DynamicSymbols.h"
@@ -106,6 +107,10 @@ static bool adoptExtension(StandIn &Each) {
   if (!Definer || Definer == Initial.data())
     return false;
   Each.Sibling = Definer->Symbols.addressOf(Each.Alongside);
+  // In a hinted program, the placement layer stands in front of the allocator.
+  if (const Library *Behind = firstToDefine(Each.Name, Definer + 1);
+      !Each.Sibling && Behind && Definer->Symbols.defines(HEAPPROF_HINT_STATE))
+    Each.Sibling = Behind->Symbols.addressOf(Each.Alongside);
   if (!Each.Sibling)
     return false;
   Each.Next = Definer->Symbols.addressOf(Each.Name);

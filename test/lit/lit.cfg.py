@@ -40,7 +40,7 @@ config.available_features.add(f"llvm-{version}")
 # The allocator that hinted programs get by default.
 libraries = Path(build_dir, "lib", "heapprof")
 has_mimalloc = (libraries / "libheapprof_mimalloc.so").exists()
-config.backend = "mimalloc" if has_mimalloc else "jemalloc"
+config.backend = "mimalloc" if has_mimalloc else "system"
 
 fetched_cmake = Path(build_dir, "new-cmake", "usr", "bin", "cmake")
 

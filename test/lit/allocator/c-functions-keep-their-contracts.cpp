@@ -1,8 +1,9 @@
-// RUN: %cxx %allocator %s -o %t
-// RUN: %t
-// RUN: env HEAPPROF_HINTS=off %t
-// RUN: env HEAPPROF_HINTS=stats %t
-// RUN: %on-jemalloc %t
+// RUN: %cxx %allocator %s -o %t.exe
+// RUN: %t.exe
+// RUN: env HEAPPROF_HINTS=off %t.exe
+// RUN: env HEAPPROF_HINTS=stats %t.exe
+// RUN: %on-jemalloc %t.exe && %on-system %t.exe
+// RUN: %scratch && %any-profile && %hinted -static %s -o static && ./static
 
 #include "Testing.h"
 
@@ -17,7 +18,7 @@ static void checkAlignment() {
   for (size_t Size = 0; Size != 300; ++Size)
     for (int Repeat = 0; Repeat != 3; ++Repeat) {
       void *Block = malloc(Size);
-      const size_t Alignment = isOnJemalloc() && Size <= 8 ? 8 : 16;
+      const size_t Alignment = HintWord == 0 && Size <= 8 ? 8 : 16;
       EXPECT(isAligned(Block, Alignment) && malloc_usable_size(Block) >= Size);
     }
   for (size_t Alignment = 8; Alignment <= 64 * MiB; Alignment *= 2)

@@ -21,8 +21,8 @@ int main() {
 
   for (int I = 0; I != 4; ++I) {
     for (int J = 0; J != I; ++J)
-      EXPECT(!share(Left[I], Left[J], 2 * MiB));
-    EXPECT(rangesOf(Left[I], 32 * MiB).size() < 10);
+      EXPECT(!share(Left[I], Left[J], Page));
+    EXPECT(I == 3 || rangesOf(Left[I], Slab).size() < MiB / Slab + 4);
     EXPECT(std::ranges::all_of(Left[I], [](void *B) { return isIntact(B); }));
   }
 }

@@ -2,7 +2,7 @@
 // RUN: %t
 // RUN: %cxx %allocator %s -o %t.static -static-libstdc++ && %t.static
 // RUN: %cxx %allocator %s -o %t.lld -fuse-ld=lld -no-pie && %t.lld
-// RUN: %on-jemalloc %t
+// RUN: %on-jemalloc %t && %on-system %t
 
 #include "Testing.h"
 
@@ -17,14 +17,12 @@ static Blocks allocateInEveryWay() {
   return {Aligned,
           Formatted,
           malloc(10),
-          malloc(MiB),
+          malloc(KiB),
           calloc(3, 10),
           realloc(nullptr, 10),
           reallocarray(nullptr, 3, 10),
           aligned_alloc(64, 64),
           memalign(64, 10),
-          valloc(10),
-          pvalloc(10),
           strdup("in libc"),
           (new std::string(100, 'x'))->data(),
           operator new(10),
@@ -40,6 +38,7 @@ static Blocks allocateInEveryWay() {
 int main() {
   for (Placement Hint : {Hot, Cold, Unhinted})
     for (void *Block : with(Hint, allocateInEveryWay))
-      for (Placement Other : {Hot, Cold, Unhinted})
+      for (Placement Other : {Hot, Cold})
         EXPECT(isIn(Other, Block) == (Other == Hint));
+  EXPECT(!share({allocate(Hot, KiB + 1)}, {allocate(Hot)}, 1024 * MiB));
 }

@@ -8,21 +8,25 @@
 #include "Testing.h"
 
 int main() {
-  const Blocks FewHot = allocateMany(Hot, 100 * KiB);
-  const Blocks FewShort = allocateMany(Short, MiB);
-  EXPECT(!wantsHugePages(FewHot[0]) && !wantsHugePages(FewShort[0]));
-  EXPECT(residentBytes(rangesOf(FewHot, 2 * MiB), 2 * MiB) < 256 * KiB);
+  // Many slabs, of which little is used.
+  Blocks Sparse;
+  for (unsigned Bits = 1; Bits != 20; ++Bits)
+    for (size_t Size = 16; Size <= KiB; Size += 16)
+      Sparse.push_back(allocate(Placement::fromState(Bits), Size));
+  EXPECT(!wantsHugePages(Sparse.back()));
+  EXPECT(residentBytes(rangesOf(Sparse, Slab), Slab) == Sparse.size() * Page);
+  freeAll(Sparse);
+  malloc_trim(0);
 
-  const Blocks ManyHot = allocateMany(Hot, 40 * MiB);
-  EXPECT(wantsHugePages(FewHot[0]) && wantsHugePages(ManyHot.back()));
-  EXPECT(wantsHugePages(allocate(Hot, 20 * MiB)));
+  const Blocks Few = allocateMany(Hot, 3 * MiB);
+  EXPECT(!wantsHugePages(Few.back()));
+  Blocks Many = allocateMany(Short, 24 * MiB);
+  EXPECT(wantsHugePages(Many.back()));
 
-  EXPECT(!wantsHugePages(allocateMany(Cold, 40 * MiB).back()));
-  EXPECT(!wantsHugePages(allocateMany(Unhinted, 8 * MiB).back()));
-
-  // Or the kernel would fill the released pages around the survivors again.
-  const Blocks ManyShort = allocateMany(Short, 16 * MiB);
-  EXPECT(wantsHugePages(FewShort[0]));
-  freeAll(ManyShort);
-  EXPECT(!wantsHugePages(FewShort[0]));
+  // Or the kernel would fill the released pages around a survivor again.
+  void *Survivor = std::exchange(Many[Many.size() / 2], nullptr);
+  EXPECT(wantsHugePages(Survivor));
+  freeAll(Many);
+  malloc_trim(0);
+  EXPECT(!wantsHugePages(Survivor));
 }

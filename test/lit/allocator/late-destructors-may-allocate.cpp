@@ -6,7 +6,6 @@
 
 #include <atomic>
 #include <climits>
-#include <dlfcn.h>
 #include <pthread.h>
 #include <thread>
 
@@ -25,7 +24,7 @@ static void destroy(void *Key) {
   pthread_setspecific(*static_cast<pthread_key_t *>(Key), Key);
 }
 
-// One key lies between mimalloc's and the back end's, and one follows both.
+// One key lies between the allocator's and the layer's, and one follows both.
 static pthread_key_t Keys[2];
 
 static void startEarly() {
@@ -55,15 +54,8 @@ int main() {
     }).join();
     // This one first allocates in a destructor.
     std::thread(arm).join();
-    // This one has mimalloc delete its heaps early.
-    std::thread([] {
-      work();
-      if (!isOnJemalloc())
-        ((void (*)())dlsym(RTLD_DEFAULT, "mi_thread_done"))();
-      work();
-    }).join();
   }
-  EXPECT(Calls == 1 + 50 * (4 + 4 * PTHREAD_DESTRUCTOR_ITERATIONS));
+  EXPECT(Calls == 1 + 50 * (2 + 4 * PTHREAD_DESTRUCTOR_ITERATIONS));
   EXPECT(rangesOf(Survivors, 1).size() == Survivors.size());
   for (void *Block : Survivors)
     EXPECT(isIntact(Block));

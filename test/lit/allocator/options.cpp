@@ -21,7 +21,7 @@
 // STATS-NEXT: heapprof: class objects bytes
 // STATS-NEXT: heapprof: unhinted
 // STATS-NEXT: heapprof: hot long-lived 1001 48005{{$}}
-// STATS-NEXT: heapprof: cold long-lived 2 20971568{{$}}
+// STATS-NEXT: heapprof: cold long-lived 2 20971525{{$}}
 // STATS-NOT:  heapprof
 
 #include "Testing.h"
@@ -34,7 +34,7 @@ int main() {
   std::thread([] { allocateMany(Hot, 48000); }).join();
   allocate(Cold, 20 * MiB);
   void *InGroup = allocate(Placement(Heat::Hot, Lifetime::Long, 3), 5);
-  std::fputs(share({InGroup}, {allocate(Cold)}, 2 * MiB) ? "together\n"
+  std::fputs(share({InGroup}, {allocate(Cold, 5)}, Slab) ? "together\n"
                                                          : "apart\n",
              stderr);
   if (fork() == 0)

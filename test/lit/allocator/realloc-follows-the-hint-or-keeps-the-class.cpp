@@ -12,7 +12,7 @@ static void *resize(Placement Hint, void *Block, size_t Size) {
 
 int main() {
   void *Block = allocate(Hot);
-  for (size_t Size : {100, 5000, 200000, 48}) {
+  for (size_t Size : {100, 1024, 48}) {
     Block = resize(Unhinted, Block, Size);
     EXPECT(isIn(Hot, Block));
   }
@@ -21,6 +21,6 @@ int main() {
   EXPECT(resize(Hot, Block, 990) == Block);
 
   EXPECT(isIn(Hot, resize(Hot, allocate(Unhinted), 1000)));
-  EXPECT(isIn(Unhinted, resize(Unhinted, allocate(Unhinted), 1000)));
+  EXPECT(!isPlaced(resize(Unhinted, allocate(Unhinted), 1000)));
   EXPECT(isIn(Cold, resize(Cold, resize(Cold, Block, 40 * MiB), 48)));
 }

@@ -1,6 +1,6 @@
 // RUN: %cxx %allocator %s -o %t
 // RUN: %t 1 && env HEAPPROF_HINTS=stats %t 2 && env HEAPPROF_HINTS=off %t 3
-// RUN: %on-jemalloc %t 4
+// RUN: %on-system %t 4
 // RUN: %on-jemalloc MALLOC_CONF=retain:false,background_thread:true,junk:true %t 5
 
 // Threads come and go, resize and free each other's blocks, and make classes
@@ -67,9 +67,6 @@ int main(int, char **Arguments) {
       for (int I = 0; I != 6; ++I)
         Threads.emplace_back(trade, ++Seed);
     }
-    // A failure makes mimalloc adopt what the threads left, of whatever class.
-    HintWord = 0;
-    EXPECT(!malloc(size_t(1) << 60));
     trade(++Seed);
   }
   for (Header *Block : Shared)

@@ -160,12 +160,13 @@ _heapprof_complete_clang() {
   # The driver's help is Clang's, so it does not have these.
   local flags=(
     -fheap-profile -fno-heap-profile -fno-heap-profile-use -fheap-profile=
-    -fheap-profile-{update,ignorelist,use,allocator,hot-cold-values}'='
+    -fheap-profile-{update,ignorelist,use,allocator,align,hot-cold-values}'='
   )
   local flags_with_values=(
     -fheap-profile=detail
     -fheap-profile-update={single,atomic}
-    -fheap-profile-allocator={mimalloc,jemalloc,hot-cold-new}
+    -fheap-profile-allocator={system,mimalloc,jemalloc,hot-cold-new}
+    -fheap-profile-align={8,16}
   )
   _heapprof_read_line "$@"
   local flag=${current%%=*}= previous=${words[-2]}

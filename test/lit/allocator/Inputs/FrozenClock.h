@@ -1,4 +1,4 @@
-// The allocators pace their releases by the clock, which this replaces.
+// The pool paces its releases by the clock, which this replaces.
 
 #include <ctime>
 

@@ -8,6 +8,7 @@
 #include <cstdlib>
 #include <cstring>
 #include <fstream>
+#include <malloc.h>
 #include <set>
 #include <string>
 #include <sys/mman.h>
@@ -29,8 +30,7 @@ extern "C" __thread volatile uint32_t HintWord __asm__(HEAPPROF_HINT_STATE)
 
 constexpr size_t KiB = 1024, MiB = 1024 * KiB, Page = 4 * KiB;
 constexpr Placement Unhinted, Hot(Heat::Hot, Lifetime::Long),
-    Cold(Heat::Cold, Lifetime::Long), Short(Heat::Cold, Lifetime::Short),
-    Medium(Heat::Cold, Lifetime::Ordinary);
+    Cold(Heat::Cold, Lifetime::Long), Short(Heat::Cold, Lifetime::Short);
 
 template <typename Action> auto with(Placement Hint, Action Act) {
   struct Restore {
@@ -82,36 +82,19 @@ inline bool share(const Blocks &A, const Blocks &B, size_t Unit) {
   });
 }
 
-extern "C" [[gnu::weak]] int mallctl(const char *, void *, size_t *, void *,
-                                     size_t) noexcept;
-extern "C" [[gnu::weak]] int mi_version();
+constexpr size_t Slab = 16 * KiB;
 
-inline bool isOnJemalloc() { 
-  // jemalloc may also be linked behind the mimalloc back end.
-  return &mallctl && !&mi_version;
-}
-
-/// Needs jemalloc.
-inline unsigned arenaOf(const void *Block) {
-  unsigned Arena = 0;
-  size_t Size = sizeof Arena;
-  EXPECT(mallctl("arenas.lookup", &Arena, &Size, &Block, sizeof Block) == 0);
-  return Arena;
-}
-
-/// Whether \p Block is where this thread's blocks of \p Hint go. Holds while
-/// the class is small.
+/// Whether \p Block is in the slab that this thread's blocks of \p Hint go to.
+/// Holds while there are few of them. No such slab is unhinted.
 inline bool isIn(Placement Hint, const void *Block) {
-  if (isOnJemalloc())
-    return std::ranges::any_of(std::array{KiB, MiB}, [&](size_t Size) {
-      void *Probe = allocate(Hint, Size);
-      const bool IsSame = arenaOf(Probe) == arenaOf(Block);
-      std::free(Probe);
-      return IsSame;
-    });
-  void *Probe = allocate(Hint);
+  const size_t Size = malloc_usable_size(const_cast<void *>(Block));
+  void *Probe = allocate(Hint, Size);
   std::free(Probe);
-  return share({Probe}, {const_cast<void *>(Block)}, 32 * MiB);
+  return Hint.isHint() && Size <= KiB && uintptr_t(Probe) / Slab == uintptr_t(Block) / Slab;
+}
+
+inline bool isPlaced(const void *Block) {
+  return isIn(Hot, Block) || isIn(Cold, Block) || isIn(Short, Block);
 }
 
 /// Ranges that are no longer mapped count as not resident.

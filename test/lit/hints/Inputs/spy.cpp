@@ -19,7 +19,7 @@ static bool Seen[200][16];
 static void note(size_t Size) {
   const Placement Where = Placement::fromState(Hint);
   if (Size < 200)
-    Seen[Size][Placement(Where.heat(), Where.lifetime()).bits()] = true;
+    Seen[Size][Where.classIndex()] = true;
 }
 
 extern "C" void *malloc(size_t Size) { return note(Size), __libc_malloc(Size); }
@@ -30,12 +30,12 @@ extern "C" void *calloc(size_t Count, size_t Size) {
 __attribute__((destructor)) static void report() {
   for (int Size = 100; Size < 200; ++Size) {
     bool Any = false;
-    for (int Bits = 0; Bits < 16; ++Bits) {
-      if (!Seen[Size][Bits])
+    for (int Class : {0, 3, 6, 1, 4, 7, 2, 5, 8, 9, 10, 11}) {
+      if (!Seen[Size][Class])
         continue;
       if (!Any)
         printf("%d:", Size);
-      printf(" %s;", Placement::fromState(Bits).name());
+      printf(" %s;", Placement::ClassNames[Class]);
       Any = true;
     }
     if (Any)

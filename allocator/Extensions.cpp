@@ -1,0 +1,95 @@
+//===- Extensions.cpp - Allocators' own functions, on placed blocks -------===//
+//
+// A program may give a block from `malloc` to a function of its allocator, such
+// as `sdallocx`. The allocator has never seen a placed block, so such calls
+// stop here. What those functions allocate follows no hint.
+//
+// Each library has only the functions of the allocator that it is for, so that
+// a plugin which brings another allocator keeps that.
+//
+//===----------------------------------------------------------------------===//
+
+#include "allocator/Backing.h"
+#include "allocator/Routing.h"
+
+#include <cstring>
+#include <optional>
+
+namespace heapprof::alloc {
+
+namespace {
+enum class Effect : uint8_t { Frees, Measures, Expands, Resizes };
+} // namespace
+
+/// Their arguments and results are all integers or pointers, so one signature
+/// serves for passing any of them on.
+using Word = uintptr_t;
+using Extension = Word(void *, Word, Word, Word, Word, Word);
+
+/// Lets the allocator resize a copy, so that its flags all have their effect.
+template <typename... Ts>
+static Word resizeCopy(Extension *Resize, void *Block, Word Size, Ts... Rest) {
+  void *Copy = backing().Calloc(1, usableSize(Block));
+  if (!Copy)
+    return 0;
+  const Word New =
+      Resize(std::memcpy(Copy, Block, usableSize(Block)), Size, Rest...);
+  deallocate(New != 0 || Size == 0 ? Block : Copy);
+  return New;
+}
+
+template <Effect Does, typename... Ts>
+static Word perform(HiddenFunction Hidden, void *Block, Word Size, Ts... Rest) {
+  auto *Original = reinterpret_cast<Extension *>(Hidden.Address);
+  // Another library may mean something else by the name.
+  if (Original && (!Hidden.IsOfBacking || !ThePool.contains(Block)))
+    return Original(Block, Size, Rest...);
+
+  // With no original, the program has found this function by a weak reference.
+  switch (Does) {
+  case Effect::Frees:
+    deallocate(Block);
+    return 0;
+  case Effect::Measures:
+    return usableSize(Block);
+  case Effect::Expands:
+    return Size <= usableSize(Block) ? addressOf(Block) : 0;
+  case Effect::Resizes:
+    return Original ? resizeCopy(Original, Block, Size, Rest...)
+                    : addressOf(reallocate(Block, Size));
+  }
+  __builtin_unreachable();
+}
+
+#define PARAMETERS void *Block, Word A, Word B, Word C, Word D, Word E
+
+#ifdef HEAPPROF_STATIC
+#define EXTENSION(Name, Does)                                                  \
+  extern "C" [[gnu::weak]] Extension __real_##Name;                            \
+  EXPORT Word __wrap_##Name(PARAMETERS) {                                      \
+    return perform<Effect::Does>(                                              \
+        {reinterpret_cast<void *>(&__real_##Name), true}, Block, A, B, C, D,   \
+        E);                                                                    \
+  }
+#else
+// The version hides these from the static linker and from dlsym, as
+// NewDelete.cpp explains. A constructor finds the original, unless a call comes
+// before that.
+#define EXTENSION(Name, Does)                                                  \
+  static constinit std::optional<HiddenFunction> Hidden_##Name;                \
+  [[gnu::constructor]] static void find_##Name() {                             \
+    Hidden_##Name = findHidden(#Name);                                         \
+  }                                                                            \
+  __asm__(".symver heapprof_" #Name "," #Name "@HEAPPROF_UNVERSIONED");        \
+  EXPORT Word heapprof_##Name(PARAMETERS) {                                    \
+    return perform<Effect::Does>(Hidden_##Name ? *Hidden_##Name                \
+                                               : findHidden(#Name),            \
+                                 Block, A, B, C, D, E);                        \
+  }
+#endif
+
+// NOLINTBEGIN(*-reserved-identifier,*-identifier-naming)
+#include "allocator/Extensions.def"
+// NOLINTEND(*-reserved-identifier,*-identifier-naming)
+
+} // namespace heapprof::alloc

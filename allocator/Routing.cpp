@@ -1,0 +1,121 @@
+//===- Routing.cpp - Places a block, or passes the call on ----------------===//
+
+#include "allocator/Routing.h"
+#include "allocator/Backing.h"
+#include "allocator/Options.h"
+#include "allocator/Statistics.h"
+
+#include <cstring>
+
+extern "C" [[gnu::weak, gnu::visibility("default")]] const char
+    AllowsAlign8 __asm__(HEAPPROF_ALIGN_8);
+
+namespace heapprof::alloc {
+
+constinit Routes TheRoutes;
+
+/// Is Unknown until the routes are set, and Off wherever nothing is placed.
+static constinit std::atomic<Mode> Effective = Mode::Unknown;
+
+/// Threads that race here reach the same result. Until the environment can be
+/// read, it is called again and again.
+[[gnu::cold]] static Mode setRoutes() {
+  static constinit std::atomic<bool> WatchesForks = false;
+  const Backing &Behind = backing();
+  const Mode Wanted = Behind.IsInCharge ? Mode::Off : mode();
+  if (&AllowsAlign8 != nullptr)
+    TheRoutes.SizeMask = Heap::SizeStep - 1;
+  TheRoutes.DeallocateOther = Behind.Free;
+  if (Wanted == Mode::On || Wanted == Mode::Off)
+    TheRoutes.AllocateOther = Behind.Malloc;
+  if (Wanted == Mode::On)
+    TheRoutes.PlacedBelow = hints::MaxPlacedSize + 1;
+  if (Wanted != Mode::Off && !WatchesForks.exchange(true))
+    watchForks();
+  return Effective = Wanted;
+}
+
+/// Runs before another thread can be loading or unloading libraries.
+[[gnu::constructor]] static void start() { setRoutes(); }
+
+/// Returns null if the block is one for the backing allocator.
+static void *place(Placement Hint, size_t Size, size_t Alignment = 1) {
+  Mode Now = Effective.load(std::memory_order_relaxed);
+  if (Now == Mode::Unknown) [[unlikely]]
+    Now = setRoutes();
+  if (Now == Mode::Stats) [[unlikely]]
+    countAllocation(Hint, Size);
+  if (Now == Mode::Off || !Hint.isHint() ||
+      std::max(Size, Alignment) > hints::MaxPlacedSize)
+    return nullptr;
+  return allocateInOwnHeap(
+      Hint.bits(),
+      TheRoutes.placedSize(alignUp(std::max(Size, Alignment - 1), Alignment)));
+}
+
+void *allocateSlowly(size_t Size) {
+  void *Block = place(currentHint(), Size);
+  return Block ? Block : backing().Malloc(Size);
+}
+
+void deallocateSlowly(void *Block) { backing().Free(Block); }
+
+void *allocateZeroed(size_t Size) {
+  void *Block = place(currentHint(), Size);
+  return Block ? std::memset(Block, 0, Size) : backing().Calloc(1, Size);
+}
+
+void *allocateAligned(size_t Size, size_t Alignment) {
+  void *Block = place(currentHint(), Size, Alignment);
+  if (Block)
+    return Block;
+  Alignment = std::max(Alignment, sizeof Block);
+  // mimalloc 2.0.9 misaligns some blocks whose size is a multiple of their
+  // alignment, so those are asked for again with one byte more.
+  for (const size_t Asked : {std::max<size_t>(Size, 1), Size + 1}) {
+    if (backing().PosixMemalign(&Block, Alignment, Asked) != 0)
+      break;
+    if (addressOf(Block) % Alignment == 0)
+      return Block;
+    backing().Free(Block);
+  }
+  return outOfMemory();
+}
+
+size_t usableSize(void *Block) {
+  return ThePool.contains(Block) ? ThePool.slabOf(Block).BlockSize
+                                 : backing().UsableSize(Block);
+}
+
+void *reallocate(void *Block, size_t Size) {
+  Placement Hint = currentHint();
+  const bool IsPlaced = ThePool.contains(Block);
+  if (IsPlaced) {
+    const Slab &Home = ThePool.slabOf(Block);
+    // Moving is not worth a saving of under a quarter.
+    if (Size <= Home.BlockSize &&
+        TheRoutes.placedSize(Size) >= Home.BlockSize - (Home.BlockSize / 4U))
+      return Block;
+    if (!Hint.isHint())
+      Hint = Placement::fromState(Home.Hint);
+  }
+
+  void *New = place(Hint, Size);
+  if (!New && !IsPlaced)
+    return backing().Realloc(Block, Size);
+  if (!New)
+    New = backing().Malloc(Size);
+  if (New) {
+    std::memcpy(New, Block, std::min(Size, usableSize(Block)));
+    deallocate(Block);
+  }
+  return New;
+}
+
+void trim() {
+  trimSlabs();
+  if (backing().Trim)
+    backing().Trim(0);
+}
+
+} // namespace heapprof::alloc

@@ -1,0 +1,34 @@
+//===- StaticBacking.cpp - The allocator of a static program --------------===//
+//
+// The linker's --wrap puts our functions in front of it.
+//
+//===----------------------------------------------------------------------===//
+
+#include "allocator/Backing.h"
+
+// NOLINTBEGIN(*-reserved-identifier,*-identifier-naming)
+extern "C" {
+void *__real_malloc(size_t);
+void *__real_calloc(size_t, size_t);
+void *__real_realloc(void *, size_t);
+int __real_posix_memalign(void **, size_t, size_t);
+void __real_free(void *);
+size_t __real_malloc_usable_size(void *);
+// A strong reference would add glibc's malloc to another allocator's.
+[[gnu::weak]] int __real_malloc_trim(size_t);
+}
+// NOLINTEND(*-reserved-identifier,*-identifier-naming)
+
+namespace heapprof::alloc {
+
+const Backing &backing() {
+  static constinit Backing Linked = {
+      __real_malloc,         __real_calloc,       __real_realloc,
+      __real_posix_memalign, __real_free,         __real_malloc_usable_size,
+      __real_malloc_trim,    /*IsInCharge=*/false};
+  return Linked;
+}
+
+bool bindsToUs() { return true; }
+
+} // namespace heapprof::alloc

@@ -1,0 +1,191 @@
+//===- Pool.cpp - The empty slabs of all threads and hints ----------------===//
+
+#include "allocator/slabs/Pool.h"
+
+#include <ctime>
+#include <mutex>
+#include <sys/mman.h>
+
+namespace heapprof::alloc {
+
+/// A program with less in full slabs gains nothing from huge pages.
+constexpr size_t HugeFrom = 4 * MiB / SlabSize;
+/// Less than this is not worth the system calls. It is more than a new huge
+/// page.
+constexpr size_t MinRelease = 3 * MiB / SlabSize;
+/// The pool keeps this fraction of what is in use, and releases in such steps.
+constexpr size_t SlackDivisor = 32;
+constexpr int64_t RegrowthHalfLifeSeconds = 2;
+
+/// Is never 0.
+static int64_t second() {
+  timespec Now = {};
+  clock_gettime(CLOCK_MONOTONIC_COARSE, &Now);
+  return Now.tv_sec + 1;
+}
+
+/// Maps zeros at \p Address, unless something else is there.
+static bool mapAt(uintptr_t Address, size_t Bytes) {
+  void *Mapped = mmap(pointerTo(Address), Bytes, PROT_READ | PROT_WRITE,
+                      MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  if (Mapped != MAP_FAILED && addressOf(Mapped) != Address)
+    munmap(Mapped, Bytes);
+  if (addressOf(Mapped) != Address)
+    return false;
+  madvise(Mapped, Bytes, MADV_NOHUGEPAGE);
+  return true;
+}
+
+/// The range is not reserved, since a program may limit its address space at
+/// any time. It begins far from where the kernel is putting new mappings.
+void Pool::chooseRange() {
+  constexpr unsigned MaxTries = 16;
+  void *Probe = mmap(nullptr, PageSize, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  if (Probe == MAP_FAILED)
+    return;
+  munmap(Probe, PageSize);
+  const bool HasRoomBelow = addressOf(Probe) > 2 * MaxSize * (MaxTries + 1);
+  uintptr_t Table = alignDown(addressOf(Probe), HugePageSize);
+  for (unsigned Try = 0; Try != MaxTries; ++Try) {
+    Table = HasRoomBelow ? Table - (2 * MaxSize) : Table + (2 * MaxSize);
+    if (mapAt(Table, TableBytesPerChunk)) {
+      Slabs = pointerTo<Slab>(Table);
+      Base = Table + (MaxSize / SlabSize * sizeof(Slab));
+      TableChunks = 1;
+      return;
+    }
+  }
+}
+
+bool Pool::grow() {
+  // Every hinted allocation would otherwise repeat the calls that failed.
+  if (FailedSecond == second())
+    return false;
+  if (TableChunks == 0)
+    chooseRange();
+  else if (TableChunks == NumChunks && Size != MaxSize)
+    TableChunks += mapAt(addressOf(Slabs) + (NumChunks * TableBytesPerChunk),
+                         TableBytesPerChunk);
+  if (TableChunks == NumChunks || !mapAt(Base + Size, HugePageSize)) {
+    FailedSecond = second();
+    return false;
+  }
+
+  const size_t First = NumChunks * SlabsPerChunk;
+  Size += HugePageSize;
+  ++NumChunks;
+  for (size_t Number = First; Number != First + SlabsPerChunk; ++Number)
+    Vacant.insert(Number);
+  return true;
+}
+
+/// Many threads or sizes can take many slabs, and use little of each.
+bool Pool::isBeingFilled() const {
+  const size_t Count = Filled.load(std::memory_order_relaxed);
+  return Count >= std::max(HugeFrom, InUse / 4 * 3);
+}
+
+size_t Pool::emptyIn(size_t Index) const {
+  return Resident.count(Index * SlabsPerChunk, SlabsPerChunk) +
+         Vacant.count(Index * SlabsPerChunk, SlabsPerChunk);
+}
+
+/// Failure costs only speed or memory.
+void Pool::advise(size_t FirstSlab, size_t Count, int Advice) const {
+  madvise(pointerTo(startOf(Slabs[FirstSlab])), Count * SlabSize, Advice);
+}
+
+void Pool::makeHuge(size_t Index) {
+  const size_t First = Index * SlabsPerChunk;
+  Chunks[Index].IsHuge = true;
+  advise(First, SlabsPerChunk, MADV_HUGEPAGE);
+  // Before Linux 6.1 this fails, and khugepaged does it in time.
+  if (Vacant.count(First, SlabsPerChunk) != SlabsPerChunk)
+    advise(First, SlabsPerChunk, CollapseAdvice);
+  for (size_t Number = First; Number != First + SlabsPerChunk; ++Number)
+    if (Vacant.contains(Number)) {
+      Vacant.erase(Number);
+      Resident.insert(Number);
+      Regrowth += Chunks[Index].WasReleased;
+    }
+}
+
+Slab *Pool::take() {
+  const std::lock_guard Locked(Guard);
+  if (Resident.size() == 0) {
+    const ErrnoKeeper Keeper;
+    if (Vacant.size() == 0 && !grow())
+      return nullptr;
+    forgetOldRegrowth();
+    const size_t Index = Vacant.lowest() / SlabsPerChunk;
+    // A chunk in which some slabs are in use is copied, which must pay.
+    const size_t Empty = emptyIn(Index);
+    if (isBeingFilled() && (Empty == SlabsPerChunk || Empty == 1))
+      makeHuge(Index);
+    else
+      Regrowth += Chunks[Index].WasReleased;
+  }
+
+  auto &From = Resident.size() != 0 ? Resident : Vacant;
+  const size_t Number = From.lowest();
+  From.erase(Number);
+  ++InUse;
+  return &Slabs[Number];
+}
+
+void Pool::forgetOldRegrowth() {
+  const int64_t HalfLives =
+      (second() - RegrowthSecond) / RegrowthHalfLifeSeconds;
+  Regrowth >>= std::clamp<int64_t>(HalfLives, 0, 63);
+  RegrowthSecond += HalfLives * RegrowthHalfLifeSeconds;
+}
+
+void Pool::give(Slab &Empty) {
+  if (Empty.Carved == Empty.capacity())
+    Filled.fetch_sub(1, std::memory_order_relaxed);
+  const std::lock_guard Locked(Guard);
+  Resident.insert(&Empty - Slabs);
+  --InUse;
+
+  const size_t Slack = InUse / SlackDivisor;
+  const size_t Step = std::max(MinRelease, Slack);
+  if (Resident.size() < Slack + Step)
+    return;
+  forgetOldRegrowth();
+  if (Resident.size() >= Regrowth + Slack + Step)
+    releaseDownTo(Regrowth + Slack);
+}
+
+void Pool::trim() {
+  const std::lock_guard Locked(Guard);
+  releaseDownTo(0);
+}
+
+void Pool::releaseChunk(size_t Index) {
+  const size_t End = (Index + 1) * SlabsPerChunk;
+  // Or khugepaged would fill the holes again.
+  if (Chunks[Index].IsHuge)
+    advise(End - SlabsPerChunk, SlabsPerChunk, MADV_NOHUGEPAGE);
+  Chunks[Index] = {.IsHuge = false, .WasReleased = true};
+  for (size_t First = End - SlabsPerChunk, Next = First; First < End;
+       First = ++Next) {
+    for (; Next != End && Resident.contains(Next); ++Next) {
+      Resident.erase(Next);
+      Vacant.insert(Next);
+    }
+    if (Next != First)
+      advise(First, Next - First, MADV_DONTNEED);
+  }
+}
+
+/// The emptiest chunks go first, so that the fewest huge pages are split.
+void Pool::releaseDownTo(size_t Kept) {
+  const ErrnoKeeper Keeper;
+  for (size_t MinEmpty = SlabsPerChunk; MinEmpty != 0; MinEmpty /= 2)
+    for (size_t Index = NumChunks; Index-- != 0 && Resident.size() > Kept;)
+      if (Resident.count(Index * SlabsPerChunk, SlabsPerChunk) != 0 &&
+          emptyIn(Index) >= MinEmpty)
+        releaseChunk(Index);
+}
+
+} // namespace heapprof::alloc
