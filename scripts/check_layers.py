@@ -32,7 +32,7 @@ ORDER: dict[str, str] = {
     "instrumentation-pass": """analysis target target/x86_64 counting detail types
         hints .""",
     "tools/profdata-heap": """support findings data text export html compare record
-        commands .""",
+        trial commands .""",
 }
 
 # Folders that keep out of some of those before them as well.
