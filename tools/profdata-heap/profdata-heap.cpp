@@ -17,6 +17,7 @@ EXAMPLES:
   profdata-heap show app.heapdata
   profdata-heap diff old.heapdata app.heapdata
   profdata-heap check app.heapdata --max=peak=64MiB
+  profdata-heap try-hints ./hinted-app
 )";
 
 /// LLVM's libraries register options of their own. Hiding them is not
@@ -79,9 +80,10 @@ int main(int Argc, char **Argv) {
   cl::SetVersionPrinter([](raw_ostream &OS) {
     OS << ToolName << " " HEAPPROF_VERSION " (LLVM " LLVM_VERSION_STRING ")\n";
   });
-  const std::array Commands = {createMergeCommand(),  createShowCommand(),
-                               createDiffCommand(),   createCheckCommand(),
-                               createExportCommand(), createRecordCommand()};
+  const std::array Commands = {createMergeCommand(),   createShowCommand(),
+                               createDiffCommand(),    createCheckCommand(),
+                               createExportCommand(),  createRecordCommand(),
+                               createTryHintsCommand()};
 
   StringRef Name = Argc > 1 ? Argv[1] : "";
   const auto *Chosen =

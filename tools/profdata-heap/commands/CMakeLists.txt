@@ -4,4 +4,5 @@ target_sources(profdata-heap PRIVATE
   Export.cpp
   Merge.cpp
   Record.cpp
-  Show.cpp)
+  Show.cpp
+  TryHints.cpp)

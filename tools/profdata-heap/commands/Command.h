@@ -44,6 +44,7 @@ std::unique_ptr<Command> createDiffCommand();
 std::unique_ptr<Command> createCheckCommand();
 std::unique_ptr<Command> createExportCommand();
 std::unique_ptr<Command> createRecordCommand();
+std::unique_ptr<Command> createTryHintsCommand();
 
 constexpr int ExitBrokenBudget = 1;
 constexpr int ExitBadUsageOrInput = 2;
