@@ -64,7 +64,7 @@ _heapprof_offer_files() {
 # help of profdata-heap, or of the command that is given.
 _heapprof_read_help() {
   local line option
-  local command_line='^  ([a-z]+) +- '
+  local command_line='^  ([a-z][a-z-]*) +- '
   local option_line='^  (--?[a-z][a-z-]*)(([= ])<([^>]*)>)? +- '
   local value_line='^    =([^ ]+) '
   while IFS= read -r line; do
@@ -115,14 +115,16 @@ _heapprof_complete_profdata() {
   fi
   _heapprof_read_help "${words[1]}"
 
-  # What follows "--", or the program that is recorded, is not an option of ours.
+  # What follows "--", or the program that is to be run, is not an option of ours.
+  local runs_program=''
+  [[ ${words[1]} == record || ${words[1]} == try-hints ]] && runs_program=yes
   local word pending='' options_ended='' operands=0
   for word in "${words[@]:2:${#words[@]}-3}"; do
     if [[ -n $pending ]]; then
       pending=
     elif [[ -n $options_ended || $word != -* ]]; then
       operands=$((operands + 1))
-      [[ ${words[1]} == record ]] && options_ended=yes
+      [[ -n $runs_program ]] && options_ended=yes
     elif [[ $word == -- ]]; then
       options_ended=yes
     elif [[ -n ${placeholders[$word]-} ]]; then
@@ -136,7 +138,7 @@ _heapprof_complete_profdata() {
     _heapprof_offer_values "${current%%=*}" "${current%%=*}="
   elif [[ -z $options_ended && $current == -* ]]; then
     _heapprof_offer "${options[@]}"
-  elif [[ ${words[1]} == record && $operands == 0 && $current != [.~]* &&
+  elif [[ -n $runs_program && $operands == 0 && $current != [.~]* &&
     $current != */* ]]; then
     mapfile -t COMPREPLY < <(compgen -c -- "$current")
     compopt -o default
