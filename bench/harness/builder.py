@@ -36,9 +36,10 @@ def ninja_paths(paths: Iterable[Path]) -> str:
 class Builder:
     """Collects programs to build under `folder`, with heapprof from `prefix`."""
 
-    def __init__(self, folder: Path, prefix: Path) -> None:
+    def __init__(self, folder: Path, prefix: Path, jobs: int | None = None) -> None:
         self.folder = folder
         self.prefix = prefix
+        self.jobs = jobs
         self.steps: dict[Path, str] = {}
 
     def add(self, name: str, program: Program, build: Build) -> Path:
@@ -51,7 +52,10 @@ class Builder:
         if build.uses_heapprof:
             libraries = self.prefix / "lib/heapprof"
             compile_inputs = [Path(compiler), libraries / "HeapProf.so"]
-            link_inputs = sorted(libraries.glob("*"))
+            # Relinking a profiled build trains it again, and so recompiles the
+            # hinted one. It must not depend on the allocator's libraries.
+            linked = "*" if build.trained_by else "*heapprof_rt*"
+            link_inputs = sorted(libraries.glob(linked))
         if build.trained_by:
             profile = self.add_training(name, program, build.trained_by)
             command.append(f"-fheap-profile-use={profile}")
@@ -63,7 +67,8 @@ class Builder:
             line = quote([*command, "-c", source, "-o", objects[-1]])
             self.add_step("compile", objects[-1], [source, *compile_inputs], line)
 
-        executable = folder / name
+        executable = folder / "".join([name, *build.link_flags])
+        command += build.link_flags
         line = quote([*command, *objects, *program.libraries, "-o", executable])
         self.add_step("run", executable, objects + link_inputs, line)
         return executable
@@ -71,7 +76,8 @@ class Builder:
     def run(self) -> None:
         self.folder.mkdir(parents=True, exist_ok=True)
         (self.folder / "build.ninja").write_text(RULES + "".join(self.steps.values()))
-        subprocess.run(["ninja"], cwd=self.folder, check=True)
+        jobs = [f"-j{self.jobs}"] if self.jobs else []
+        subprocess.run(["ninja", *jobs], cwd=self.folder, check=True)
 
     def compiler(self, program: Program, build: Build) -> str:
         name = "clang++" if program.is_cxx else "clang"

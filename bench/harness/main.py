@@ -6,6 +6,7 @@ program's output or exit status.
 """
 
 import argparse
+import os
 import subprocess
 import sys
 from pathlib import Path
@@ -17,13 +18,19 @@ from .measure import CLOCKS, Subject, code_bytes, measure
 from .probes import Probes
 from .scaling import Scaling
 from .variants import BASELINE, DEFAULT_VARIANTS, HINT_VARIANTS, VARIANTS
-from .workloads import DEFAULT_WORKLOADS, ONLY_BY_NAME, WORKLOADS
+from .workloads import DEFAULT_WORKLOADS, WORKLOADS
 
 
 def positive(text: str) -> int:
     if int(text) < 1:
         raise argparse.ArgumentTypeError("must be at least 1")
     return int(text)
+
+
+def existing_file(text: str) -> Path:
+    if not Path(text).is_file():
+        raise argparse.ArgumentTypeError(f"{text} is not a file")
+    return Path(text).resolve()
 
 
 def parse_arguments() -> argparse.Namespace:
@@ -34,17 +41,17 @@ def parse_arguments() -> argparse.Namespace:
         choices=list(WORKLOADS),
         metavar="NAME",
         help=f"any of {', '.join(WORKLOADS)}"
-        f" (default: {', '.join(DEFAULT_WORKLOADS)}; nearly all with --hints)",
+        f" (default: {', '.join(DEFAULT_WORKLOADS)}; all with --hints)",
     )
-    subjects = parser.add_mutually_exclusive_group()
-    subjects.add_argument(
+    parser.add_argument(
         "--variants",
         nargs="+",
         choices=list(VARIANTS),
-        default=DEFAULT_VARIANTS,
         metavar="NAME",
-        help=f"any of {', '.join(VARIANTS)} (default: {', '.join(DEFAULT_VARIANTS)})",
+        help=f"any of {', '.join(VARIANTS)} (default: {', '.join(DEFAULT_VARIANTS)};"
+        f" with --hints: {', '.join(HINT_VARIANTS)})",
     )
+    subjects = parser.add_mutually_exclusive_group()
     subjects.add_argument(
         "--hints", action="store_true", help="measure what placement hints gain"
     )
@@ -83,9 +90,22 @@ def parse_arguments() -> argparse.Namespace:
         help="where to build the workloads (default: build/bench)",
     )
     parser.add_argument(
+        "--current-mimalloc",
+        type=existing_file,
+        default=os.environ.get("CURRENT_MIMALLOC") or None,
+        metavar="LIBRARY",
+        help="what mimalloc-current preloads (default: $CURRENT_MIMALLOC)",
+    )
+    parser.add_argument(
+        "--jobs", type=positive, help="workload build steps to run at a time"
+    )
+    parser.add_argument(
         "--no-setup", action="store_true", help="do not install missing packages"
     )
-    return parser.parse_args()
+    args = parser.parse_args()
+    if args.variants and (args.probes or args.tools or args.growth):
+        parser.error("--variants does not apply to --probes, --tools or --growth")
+    return args
 
 
 def run(args: argparse.Namespace) -> None:
@@ -95,7 +115,7 @@ def run(args: argparse.Namespace) -> None:
         subprocess.run([ROOT / "scripts/build"], check=True)
 
     folder = args.folder.resolve()
-    builder = Builder(folder, (args.prefix or ROOT / "build").resolve())
+    builder = Builder(folder, (args.prefix or ROOT / "build").resolve(), args.jobs)
     if args.growth:
         print(Growth(builder, args.rounds).report())
         return
@@ -107,10 +127,14 @@ def run(args: argparse.Namespace) -> None:
         print(suite.report())
         return
 
-    chosen = HINT_VARIANTS if args.hints else [BASELINE, *args.variants]
-    variants = {name: VARIANTS[name].under(builder.prefix) for name in chosen}
-    usual = [name for name in WORKLOADS if name not in ONLY_BY_NAME]
-    workloads = args.workloads or (usual if args.hints else DEFAULT_WORKLOADS)
+    chosen = args.variants or (HINT_VARIANTS if args.hints else DEFAULT_VARIANTS)
+    variants = {
+        name: VARIANTS[name].under(builder.prefix, args.current_mimalloc)
+        for name in [BASELINE, *chosen]
+    }
+    if not args.current_mimalloc and variants.pop("mimalloc-current", None):
+        print("mimalloc-current is absent: name its library with --current-mimalloc")
+    workloads = args.workloads or (WORKLOADS if args.hints else DEFAULT_WORKLOADS)
     programs = {name: WORKLOADS[name](folder / name) for name in workloads}
     subjects = {
         workload: {

@@ -57,13 +57,15 @@ def markdown(rows: Sequence[Sequence[str]]) -> str:
     return "\n".join(lines)
 
 
-def ratio_table(title: str, samples: Samples, cost: Cost, unit: str) -> str:
-    baseline = [median(map(cost, runs[BASELINE])) for runs in samples.values()]
+def ratio_table(
+    title: str, samples: Samples, cost: Cost, unit: str, base: str = BASELINE
+) -> str:
+    baseline = [median(map(cost, runs[base])) for runs in samples.values()]
     rows = [
         [title, *samples, MEAN],
-        [BASELINE, *(f"{value:.2f} {unit}" for value in baseline), ""],
+        [base, *(f"{value:.2f} {unit}" for value in baseline), ""],
     ]
-    for variant, row in ratios(samples, cost).items():
+    for variant, row in ratios(samples, cost, base).items():
         rows.append([variant, *(f"{ratio:.2f}x" for ratio in row.values())])
     return markdown(rows)
 

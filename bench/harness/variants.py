@@ -14,6 +14,8 @@ class Build:
     uses_heapprof: bool = False
     # A build whose profile is passed to -fheap-profile-use.
     trained_by: "Build | None" = None
+    # Builds that differ only in these share their name and their objects.
+    link_flags: Sequence[str] = ()
 
 
 @dataclass(frozen=True)
@@ -26,9 +28,15 @@ class Variant:
     # A pattern for the file that proves that the profiler was at work.
     profile: str = ""
 
-    def under(self, prefix: Path) -> "Variant":
-        """Fills in where heapprof is."""
-        return replace(self, launcher=[w.format(prefix=prefix) for w in self.launcher])
+    def under(self, prefix: Path, mimalloc: Path | None = None) -> "Variant":
+        """Fills in where heapprof and a current mimalloc are."""
+        words = [w.format(prefix=prefix, mimalloc=mimalloc) for w in self.launcher]
+        return replace(self, launcher=words)
+
+
+def preloading(library: str, *settings: str) -> Variant:
+    """The plain build on another allocator."""
+    return Variant(PLAIN, launcher=["env", f"LD_PRELOAD={library}", *settings])
 
 
 PLAIN = Build("plain")
@@ -74,8 +82,16 @@ VARIANTS = {
     ),
     "hinted": Variant(HINTED),
     "hints-off": Variant(HINTED, environment={"HEAPPROF_HINTS": "off"}),
-    "jemalloc": Variant(PLAIN, launcher=["env", "LD_PRELOAD=libjemalloc.so.2"]),
-    "mimalloc": Variant(PLAIN, launcher=["env", "LD_PRELOAD=libmimalloc.so.2"]),
+    "hinted-align8": Variant(replace(HINTED, link_flags=["-fheap-profile-align=8"])),
+    "jemalloc": preloading("libjemalloc.so.2"),
+    "mimalloc": preloading("libmimalloc.so.2"),
+    "mimalloc-huge": preloading(
+        "libmimalloc.so.2",
+        # The option's name depends on the version.
+        "MIMALLOC_LARGE_OS_PAGES=1",
+        "MIMALLOC_ALLOW_LARGE_OS_PAGES=1",
+    ),
+    "mimalloc-current": preloading("{mimalloc}"),
 }
 
 # Always measured: every figure is a ratio to it.
@@ -83,4 +99,8 @@ BASELINE = "plain"
 DEFAULT_VARIANTS = ["heapprof", "memprof", "heaptrack"]
 # The baseline runs on glibc's allocator.
 STOCK_ALLOCATORS = [BASELINE, "jemalloc", "mimalloc"]
-HINT_VARIANTS = [*STOCK_ALLOCATORS, "hints-off", "hinted"]
+HINT_VARIANTS = [
+    *STOCK_ALLOCATORS,
+    *("mimalloc-huge", "mimalloc-current"),
+    *("hints-off", "hinted", "hinted-align8"),
+]

@@ -81,11 +81,9 @@ WORKLOADS: dict[str, Callable[[Path], Program]] = {
     "cppcheck": applications.cppcheck,
 }
 
-# Too slow to build for every run.
-ONLY_BY_NAME = ["cppcheck"]
-
-# The real programs among which hints should find a gain.
-APPLICATIONS = ["gawk", "xmllint", "mujs", "yaml-cpp"]
+# Hints are judged on the real programs, which are other people's.
+SYNTHETIC = ["json", "numeric", "server", "interleaved"]
+REAL = [name for name in WORKLOADS if name not in SYNTHETIC]
 
 # The ones that the overhead of profiling is judged on.
 DEFAULT_WORKLOADS = ["lua", "sqlite", "minisat", "json", "numeric", "server"]
