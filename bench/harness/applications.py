@@ -124,3 +124,38 @@ def cppcheck(_: Path) -> Program:
         ],
         check_arguments=["--enable=style"],
     )
+
+
+def redis(folder: Path) -> Program:
+    """The server as `make MALLOC=libc` builds it."""
+    source = debian_source("redis")
+
+    def units(part: str, *variables: str) -> list[Path]:
+        makefile = (source / part / "Makefile").read_text().replace("\\\n", " ")
+        lists = re.findall(rf"(?m)^(?:{'|'.join(variables)})=(.*)", makefile)
+        names = " ".join(lists).split()
+        return [(source / part / name).with_suffix(".c") for name in names]
+
+    release = ("GIT_SHA1", "GIT_DIRTY", "BUILD_ID")
+    write_if_changed(
+        folder / "release.h", "".join(f'#define REDIS_{name} "0"\n' for name in release)
+    )
+    dependencies = ("hiredis", "lua/src", "hdr_histogram")
+    return Program(
+        sources=[
+            *units("src", "REDIS_SERVER_OBJ"),
+            *units("deps/hiredis", "OBJ"),
+            *units("deps/lua/src", "CORE_O", "LIB_O"),
+            source / "deps/hdr_histogram/hdr_histogram.c",
+        ],
+        training_arguments=["1", "120000", "25"],
+        arguments=lambda scale: ["2", str(400000 * scale), "15"],
+        flags=[
+            *("-w", "-std=gnu11", "-pthread", "-DREDIS_STATIC=", f"-I{folder}"),
+            *("-DENABLE_CJSON_GLOBAL", "-DLUA_USE_MKSTEMP"),
+            '-DHDR_MALLOC_INCLUDE="hdr_redis_malloc.h"',
+            *(f"-I{source}/deps/{name}" for name in dependencies),
+        ],
+        libraries=["-lm", "-ldl"],
+        client=Program([PROGRAMS / "redis-client.cpp"], training_arguments=[]),
+    )

@@ -5,8 +5,8 @@ import subprocess
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from .program import Program
-from .variants import Build
+from .program import Program, command_line
+from .variants import PLAIN, Build
 
 COMMON_FLAGS = ["-O2", "-g"]
 
@@ -73,6 +73,12 @@ class Builder:
         self.add_step("run", executable, objects + link_inputs, line)
         return executable
 
+    def add_client(self, name: str, program: Program) -> Path | None:
+        """Returns where the program's client will be, if it has one."""
+        if not program.client:
+            return None
+        return self.add(f"{name}-client", program.client, PLAIN)
+
     def run(self) -> None:
         self.folder.mkdir(parents=True, exist_ok=True)
         (self.folder / "build.ninja").write_text(RULES + "".join(self.steps.values()))
@@ -89,16 +95,18 @@ class Builder:
         tool = self.prefix / "bin/profdata-heap"
         raw = executable.with_name("training")
         profile = executable.with_name("training.heapdata")
+        client = self.add_client(name, program)
+        training = command_line([str(executable)], program.training_arguments, client)
         commands = [
             quote(["rm", "-rf", raw]),
             quote(["mkdir", raw]),
             quote(["cd", raw]),
-            f"{{ {quote([executable, *program.training_arguments])} >/dev/null;"
+            f"{{ {quote(training)} >/dev/null;"
             f" test $? = {program.exit_status}; }}",
             quote([tool, "merge", "-o", profile, raw]),
         ]
-        files = filter(Path.is_absolute, map(Path, program.training_arguments))
-        self.add_step("run", profile, [executable, tool, *files], " && ".join(commands))
+        files = filter(Path.is_absolute, map(Path, training))
+        self.add_step("run", profile, [tool, *files], " && ".join(commands))
         return profile
 
     def add_step(

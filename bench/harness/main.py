@@ -138,7 +138,11 @@ def run(args: argparse.Namespace) -> None:
     programs = {name: WORKLOADS[name](folder / name) for name in workloads}
     subjects = {
         workload: {
-            name: Subject(variant, builder.add(workload, program, variant.build))
+            name: Subject(
+                variant,
+                builder.add(workload, program, variant.build),
+                builder.add_client(workload, program),
+            )
             for name, variant in variants.items()
         }
         for workload, program in programs.items()

@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from . import BenchError
-from .program import Program
+from .program import Program, command_line
 from .variants import BASELINE, Variant
 
 # What a workload may print on stderr once its start-up is over.
@@ -27,6 +27,7 @@ class Subject:
 
     variant: Variant
     executable: Path
+    client: Path | None = None
 
 
 @dataclass(frozen=True)
@@ -87,7 +88,8 @@ def run_once(
 ) -> tuple[Sample, str]:
     """Returns the cost of a run, and its output without the noise."""
     variant = subject.variant
-    command = [*variant.launcher, str(subject.executable), *arguments]
+    launch = [*variant.launcher, str(subject.executable)]
+    command = command_line(launch, arguments, subject.client)
     with tempfile.TemporaryDirectory() as scratch:
         sample, run = run_timed(command, scratch, variant.environment, clock)
         if run.returncode != program.exit_status:

@@ -25,10 +25,21 @@ class Program:
     check_arguments: Sequence[str] = ()
     # Matches what differs in the output of two correct runs.
     noise: str = ""
+    # For a server, the program that starts it and sends it requests. That takes
+    # the arguments, then `--` and the server's command. It is never profiled.
+    client: "Program | None" = None
 
     @property
     def is_cxx(self) -> bool:
         return any(source.suffix != ".c" for source in self.sources)
+
+
+def command_line(
+    program: Sequence[str], arguments: Sequence[str], client: Path | None
+) -> list[str]:
+    if client:
+        return [str(client), *arguments, "--", *program]
+    return [*program, *arguments]
 
 
 def write_if_changed(path: Path, text: str) -> str:

@@ -2,6 +2,7 @@
 
 import subprocess
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 
 from . import applications, inputs
@@ -20,6 +21,15 @@ def lua(folder: Path) -> Program:
         arguments=lambda scale: [str(PROGRAMS / "trees.lua"), str(scale)],
         flags=["-w", "-DLUA_USE_POSIX", f"-I{folder}"],
         libraries=["-lm"],
+    )
+
+
+def lua_service(folder: Path) -> Program:
+    script = str(PROGRAMS / "shop.lua")
+    return replace(
+        lua(folder),
+        training_arguments=[script, "1", "50000", "25"],
+        arguments=lambda scale: [script, "2", str(160000 * scale), "15"],
     )
 
 
@@ -79,6 +89,8 @@ WORKLOADS: dict[str, Callable[[Path], Program]] = {
     "mujs": applications.mujs,
     "yaml-cpp": applications.yaml_cpp,
     "cppcheck": applications.cppcheck,
+    "redis": applications.redis,
+    "lua-service": lua_service,
 }
 
 # Hints are judged on the real programs, which are other people's.

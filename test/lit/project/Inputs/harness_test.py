@@ -4,14 +4,15 @@ import tempfile
 import unittest
 from pathlib import Path
 
-from harness import BenchError
+from harness import BenchError, hint_report
+from harness.builder import Builder
 from harness.measure import CLOCKS, Sample, Subject, measure
 from harness.overhead_report import report
 from harness.program import Program
 from harness.sources import mirror_apt_sources
 from harness.tables import MEAN, ratios, seconds
-from harness.variants import PLAIN, Variant
-from harness.workloads import DEFAULT_WORKLOADS
+from harness.variants import HINT_VARIANTS, PLAIN, VARIANTS, Variant
+from harness.workloads import DEFAULT_WORKLOADS, REAL
 
 
 def timed(**variants):
@@ -42,6 +43,46 @@ class Reporting(unittest.TestCase):
         self.assertNotIn("mean:", report({"lua": timed(plain=[1], heapprof=[1])}))
 
 
+def hint_runs(**changed):
+    """Each variant takes a second and 100 MiB, unless it is given other costs."""
+    costs = {name: (1, 100, 100) for name in HINT_VARIANTS}
+    costs.update({name.replace("_", "-"): cost for name, cost in changed.items()})
+    return {
+        name: [Sample(time, peak * 1024, steady * 1024, None)]
+        for name, (time, peak, steady) in costs.items()
+    }
+
+
+class ReportingHints(unittest.TestCase):
+    def verdicts(self, samples):
+        lines = hint_report.report(samples, {}).splitlines()
+        return [line.split(",")[0] for line in lines if line.startswith("Target")]
+
+    def test_synthetic_programs_do_not_count(self):
+        good = hint_runs(hinted=(0.8, 103, 70), hinted_align8=(1, 90, 70))
+        samples = {**dict.fromkeys(REAL, good), "json": hint_runs(hinted=(9, 900, 900))}
+        self.assertEqual(self.verdicts(samples), ["Target met"] * 7)
+
+    def test_each_target_can_be_missed(self):
+        samples = dict.fromkeys(REAL, hint_runs(hinted=(1.04, 104, 103)))
+        self.assertEqual(self.verdicts(samples), ["Target MISSED"] * 7)
+
+    def test_some_programs_decide_no_mean_and_miss_no_gain(self):
+        self.assertEqual(self.verdicts({"redis": hint_runs()}), ["Target met"] * 3)
+
+    def test_the_showcase_must_keep_its_gains(self):
+        for cost, missed in (((0.35, 100, 34), 0), ((0.4, 100, 36), 2)):
+            verdicts = self.verdicts({"interleaved": hint_runs(hinted=cost)})
+            self.assertEqual(verdicts.count("Target MISSED"), missed)
+
+    def test_any_variant_can_be_measured_alone(self):
+        for variant in HINT_VARIANTS:
+            runs = {name: hint_runs()[name] for name in ("plain", variant)}
+            text = hint_report.report(dict.fromkeys([*REAL, "interleaved"], runs), {})
+            self.assertIn("Time, real", text)
+            self.assertNotIn("against mimalloc", text)
+
+
 class InFolder(unittest.TestCase):
     def setUp(self):
         self.folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
@@ -64,6 +105,14 @@ class Measuring(InFolder):
         self.assertEqual(log.read_text(), "po" + "po" + "op")
         self.assertEqual(len(samples["other"]), 2)
 
+    def test_a_client_starts_the_server_under_its_launcher(self):
+        client, log = self.folder / "client", self.folder / "log"
+        client.write_text(f'#!/bin/sh\necho "$@" >{log}\n')
+        client.chmod(0o755)
+        subject = Subject(Variant(PLAIN, launcher=["env"]), Path("server"), client)
+        measure(Program([], []), {"plain": subject}, 1, 3, CLOCKS["wall"])
+        self.assertEqual(log.read_text(), "3 -- env server\n")
+
     def test_changed_output_fails(self):
         with self.assertRaisesRegex(BenchError, r"(?s)changed.*-1\n\+2"):
             self.compare("echo 1", "echo 2")
@@ -79,6 +128,31 @@ class Measuring(InFolder):
     def test_an_idle_profiler_fails(self):
         with self.assertRaisesRegex(BenchError, "wrote no profile"):
             self.compare("true", "true", profile="*.heapraw")
+
+
+class Building(InFolder):
+    def steps(self, *variants):
+        builder = Builder(self.folder / "out", self.folder)
+        for name in variants:
+            builder.add("a", Program([Path("a.c")], []), VARIANTS[name].build)
+        return builder.steps
+
+    def test_another_alignment_only_links_again(self):
+        before, after = self.steps("hinted"), self.steps("hinted", "hinted-align8")
+        [link] = set(after.values()) - set(before.values())
+        self.assertRegex(link, r"-fheap-profile-align=8 \S*/hinted/0-a.o")
+
+    def test_only_the_hinted_link_depends_on_the_allocator(self):
+        libraries = self.folder / "lib/heapprof"
+        libraries.mkdir(parents=True)
+        for library, expected in (
+            ("libheapprof_mimalloc.so", ["hinted"]),
+            ("libheapprof_rt.a", ["heapprof", "hinted"]),
+        ):
+            (libraries / library).touch()
+            steps = self.steps("hinted").items()
+            users = [path.parent.name for path, step in steps if library in step]
+            self.assertEqual(users, expected)
 
 
 class Fetching(InFolder):
