@@ -132,7 +132,8 @@ def run(args: argparse.Namespace) -> None:
         name: VARIANTS[name].under(builder.prefix, args.current_mimalloc)
         for name in [BASELINE, *chosen]
     }
-    if not args.current_mimalloc and variants.pop("mimalloc-current", None):
+    if "mimalloc-current" in variants and not args.current_mimalloc:
+        del variants["mimalloc-current"]
         print("mimalloc-current is absent: name its library with --current-mimalloc")
     workloads = args.workloads or (WORKLOADS if args.hints else DEFAULT_WORKLOADS)
     programs = {name: WORKLOADS[name](folder / name) for name in workloads}
