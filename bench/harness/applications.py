@@ -1,6 +1,7 @@
 """Other people's pointer-heavy programs, on which hints are judged."""
 
 import re
+import subprocess
 from pathlib import Path
 
 from . import inputs
@@ -126,6 +127,88 @@ def cppcheck(_: Path) -> Program:
     )
 
 
+# In Xalan's style, these start a line only where a file defines a name of its own.
+FILE_SCOPE_NAME = re.compile(
+    r"^(?:static|const|typedef) [^=(;\n]*[\s*&](\w+)\s*[=(;[]"
+    r"|^(?:struct|class) +(\w+)\s*[:{]"
+    r"|^(\w+)\(",
+    re.MULTILINE,
+)
+
+
+def unity_units(sources: list[Path], folder: Path) -> list[Path]:
+    """Joins files that define no name in common, to compile their headers less."""
+    groups: list[tuple[set[str], list[Path]]] = []
+    for source in sources:
+        text = source.read_text(encoding="latin-1")
+        names = set(map("".join, FILE_SCOPE_NAME.findall(text)))
+        group = next((each for each in groups if not each[0] & names), None)
+        if group:
+            group[0].update(names)
+            group[1].append(source)
+        else:
+            groups.append((names, [source]))
+    texts = ("".join(f'#include "{file}"\n' for file in files) for _, files in groups)
+    return [
+        Path(write_if_changed(folder / f"unity{index}.cpp", text))
+        for index, text in enumerate(texts)
+    ]
+
+
+def xalan_headers(source: Path) -> Path:
+    """Has CMake write the configuration and the messages, unless it has done so."""
+    generated = source / "generated"
+    if not (generated / "src/xalanc/PlatformSupport/LocalMsgIndex.hpp").exists():
+        print("Configuring xalan", flush=True)
+        options = [
+            *("-GNinja", "-Dtranscoder=default", "-Dmessage-loader=inmemory"),
+            *("-DCMAKE_C_COMPILER=clang-22", "-DCMAKE_CXX_COMPILER=clang++-22"),
+        ]
+        for step in (
+            ["cmake", "-B", generated.name, "-Ddoxygen=OFF", *options],
+            ["cmake", "--build", generated.name, "--target", "locale"],
+        ):
+            subprocess.run(step, cwd=source, check=True, stdout=subprocess.DEVNULL)
+    return generated / "src"
+
+
+def xalan(folder: Path) -> Program:
+    """The `Xalan` command, on the system's Xerces, whose code gets no hints."""
+    # Some mirrors lack the archive of Debian's patches, and it builds without them.
+    source = debian_source("xalan", patched=False)
+    generated = xalan_headers(source)
+    code = source / "src/xalanc"
+    listed = re.findall(r"\w+/\w+\.cpp", (code / "CMakeLists.txt").read_text())
+    unused = ("Deprecated/", "Harness/", "ICUBridge/", "XPathCAPI/")
+    units = [code / unit for unit in listed if not unit.startswith(unused)]
+    # This one defines a function that a header defines too.
+    apart = code / "XalanDOM/XalanDOMString.cpp"
+    training = write_if_changed(
+        folder / "training.xml", inputs.bibliography(3, articles=4000, most_authors=8)
+    )
+    measured = write_if_changed(
+        folder / "measured.xml", inputs.bibliography(4, articles=30000, most_authors=4)
+    )
+    return Program(
+        sources=[
+            *unity_units([unit for unit in units if unit != apart], folder),
+            apart,
+            code / "Utils/XalanMsgLib/XalanMsgLib.cpp",
+        ],
+        training_arguments=[training, str(PROGRAMS / "years.xsl")],
+        arguments=lambda _: [measured, str(PROGRAMS / "authors.xsl")],
+        flags=[
+            *("-w", "-g0", "-std=gnu++14", "-DNDEBUG", "-DXALAN_INMEM_MSG_LOADER"),
+            # A template that is never used names members that do not exist.
+            "-fdelayed-template-parsing",
+            *(f"-I{source}/src", f"-I{generated}"),
+            f"-I{generated}/xalanc/PlatformSupport",
+            f"-I{generated}/xalanc/NLS/include",
+        ],
+        libraries=["-lxerces-c"],
+    )
+
+
 def redis(folder: Path) -> Program:
     """The server as `make MALLOC=libc` builds it."""
     source = debian_source("redis")
@@ -149,7 +232,7 @@ def redis(folder: Path) -> Program:
             source / "deps/hdr_histogram/hdr_histogram.c",
         ],
         training_arguments=["1", "120000", "25"],
-        arguments=lambda scale: ["2", str(400000 * scale), "15"],
+        arguments=lambda scale: ["2", str(300000 * scale), "15"],
         flags=[
             *("-w", "-std=gnu11", "-pthread", "-DREDIS_STATIC=", f"-I{folder}"),
             *("-DENABLE_CJSON_GLOBAL", "-DLUA_USE_MKSTEMP"),

@@ -25,7 +25,7 @@ def mirror_apt_sources(apt_config: Path, destination: Path) -> None:
         (destination / path.name).write_text(text)
 
 
-def download(package: str, folder: Path) -> None:
+def download(package: str, folder: Path, *options: str) -> None:
     """Runs apt with a state of its own, which needs no root and changes nothing."""
     (folder / "parts").mkdir()
     (folder / "lists/partial").mkdir(parents=True)
@@ -42,23 +42,37 @@ def download(package: str, folder: Path) -> None:
     ]
     # Third-party sources often have no source packages, which fails the update.
     subprocess.run([*apt, "update"], check=False)
-    subprocess.run([*apt, "source", "--download-only", package], cwd=folder, check=True)
+    fetch = [*apt, "source", "--download-only", *options, package]
+    subprocess.run(fetch, cwd=folder, check=True)
 
 
-def debian_source(package: str) -> Path:
-    """The folder with the package's patched source."""
+def unpack_patched(package: str, folder: Path) -> Path:
+    download(package, folder)
+    [control] = folder.glob("*.dsc")
+    # apt has checked the files against the archive's signature.
+    unpack = ["dpkg-source", "-q", "--no-check", "-x", control.name, "source"]
+    subprocess.run(unpack, cwd=folder, check=True)
+    return folder / "source"
+
+
+def unpack_upstream(package: str, folder: Path) -> Path:
+    download(package, folder, "--tar-only")
+    [archive] = folder.glob("*.orig.tar.*")
+    (folder / "source").mkdir()
+    unpack = ["tar", "-xf", archive.name, "-C", "source", "--strip-components=1"]
+    subprocess.run([*unpack, "--no-same-owner"], cwd=folder, check=True)
+    return folder / "source"
+
+
+def debian_source(package: str, patched: bool = True) -> Path:
+    """The folder with the package's source, with or without Debian's patches."""
     source = cache_folder() / package
     if not source.exists():
         print(f"Fetching the source of {package}", flush=True)
         source.parent.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(dir=source.parent) as scratch:
-            folder = Path(scratch)
-            download(package, folder)
-            [control] = folder.glob("*.dsc")
-            # apt has checked the files against the archive's signature.
-            unpack = ["dpkg-source", "-q", "--no-check", "-x", control.name, "source"]
-            subprocess.run(unpack, cwd=folder, check=True)
-            (folder / "source").rename(source)
+            unpack = unpack_patched if patched else unpack_upstream
+            unpack(package, Path(scratch)).rename(source)
     return source
 
 

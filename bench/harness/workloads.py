@@ -29,7 +29,7 @@ def lua_service(folder: Path) -> Program:
     return replace(
         lua(folder),
         training_arguments=[script, "1", "50000", "25"],
-        arguments=lambda scale: [script, "2", str(160000 * scale), "15"],
+        arguments=lambda scale: [script, "2", str(110000 * scale), "15"],
     )
 
 
@@ -89,6 +89,7 @@ WORKLOADS: dict[str, Callable[[Path], Program]] = {
     "mujs": applications.mujs,
     "yaml-cpp": applications.yaml_cpp,
     "cppcheck": applications.cppcheck,
+    "xalan": applications.xalan,
     "redis": applications.redis,
     "lua-service": lua_service,
 }
