@@ -2,6 +2,7 @@
 
 import subprocess
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 
 from . import applications, inputs
@@ -20,6 +21,15 @@ def lua(folder: Path) -> Program:
         arguments=lambda scale: [str(PROGRAMS / "trees.lua"), str(scale)],
         flags=["-w", "-DLUA_USE_POSIX", f"-I{folder}"],
         libraries=["-lm"],
+    )
+
+
+def lua_service(folder: Path) -> Program:
+    script = str(PROGRAMS / "shop.lua")
+    return replace(
+        lua(folder),
+        training_arguments=[script, "1", "50000", "25"],
+        arguments=lambda scale: [script, "2", str(110000 * scale), "15"],
     )
 
 
@@ -79,13 +89,14 @@ WORKLOADS: dict[str, Callable[[Path], Program]] = {
     "mujs": applications.mujs,
     "yaml-cpp": applications.yaml_cpp,
     "cppcheck": applications.cppcheck,
+    "xalan": applications.xalan,
+    "redis": applications.redis,
+    "lua-service": lua_service,
 }
 
-# Too slow to build for every run.
-ONLY_BY_NAME = ["cppcheck"]
-
-# The real programs among which hints should find a gain.
-APPLICATIONS = ["gawk", "xmllint", "mujs", "yaml-cpp"]
+# Hints are judged on the real programs, which are other people's.
+SYNTHETIC = ["json", "numeric", "server", "interleaved"]
+REAL = [name for name in WORKLOADS if name not in SYNTHETIC]
 
 # The ones that the overhead of profiling is judged on.
 DEFAULT_WORKLOADS = ["lua", "sqlite", "minisat", "json", "numeric", "server"]
