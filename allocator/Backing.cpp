@@ -69,6 +69,7 @@ static void bind(Function *&Pointer, const Module &From,
 static void findBacking() {
   Found.IsInCharge = isPrecededBy(OnlyInLibc);
   const Module From = chooseModule(Found.IsInCharge);
+  Found.IsOurMimalloc = BringsAllocator && From.find("mi_version");
   BackingPath = From.path();
   bind(Found.Malloc, From, "malloc");
   bind(Found.Calloc, From, "calloc");

@@ -29,6 +29,8 @@ struct Backing {
   /// Only RTLD_DEEPBIND brings calls here then. Their results must suit the
   /// program's `free`, so nothing is placed.
   bool IsInCharge;
+  /// It is the mimalloc that this library was linked with.
+  bool IsOurMimalloc = false;
 };
 
 const Backing &backing();

@@ -6,6 +6,7 @@
 #include "allocator/Statistics.h"
 
 #include <cstring>
+#include <sys/mman.h>
 
 extern "C" [[gnu::weak, gnu::visibility("default")]] const char
     AllowsAlign8 __asm__(HEAPPROF_ALIGN_8);
@@ -17,6 +18,25 @@ constinit Routes TheRoutes;
 /// Is Unknown until the routes are set, and Off wherever nothing is placed.
 static constinit std::atomic<Mode> Effective = Mode::Unknown;
 
+/// Not every allocator sets errno when it fails.
+static void *orOutOfMemory(void *Block) {
+  return Block ? Block : outOfMemory();
+}
+
+static constinit std::atomic<void *(*)(size_t)> BackingMalloc = nullptr;
+
+/// mimalloc aligns a smaller block to 8 only.
+static constinit std::atomic<size_t> MinUnplacedSize = 0;
+
+static size_t unplacedSize(size_t Size) {
+  return std::max(Size, MinUnplacedSize.load(std::memory_order_relaxed));
+}
+
+static void *allocateUnplaced(size_t Size) {
+  return orOutOfMemory(
+      BackingMalloc.load(std::memory_order_relaxed)(unplacedSize(Size)));
+}
+
 /// Threads that race here reach the same result. Until the environment can be
 /// read, it is called again and again.
 [[gnu::cold]] static Mode setRoutes() {
@@ -25,9 +45,11 @@ static constinit std::atomic<Mode> Effective = Mode::Unknown;
   const Mode Wanted = Behind.IsInCharge ? Mode::Off : mode();
   if (&AllowsAlign8 != nullptr)
     TheRoutes.SizeMask = Heap::SizeStep - 1;
+  BackingMalloc = Behind.Malloc;
+  MinUnplacedSize = Behind.IsOurMimalloc ? MinAlignment : 0;
   TheRoutes.DeallocateOther = Behind.Free;
   if (Wanted == Mode::On || Wanted == Mode::Off)
-    TheRoutes.AllocateOther = Behind.Malloc;
+    TheRoutes.AllocateOther = allocateUnplaced;
   if (Wanted == Mode::On)
     TheRoutes.PlacedBelow = hints::MaxPlacedSize + 1;
   if (Wanted != Mode::Off && !WatchesForks.exchange(true))
@@ -55,14 +77,31 @@ static void *place(Placement Hint, size_t Size, size_t Alignment = 1) {
 
 void *allocateSlowly(size_t Size) {
   void *Block = place(currentHint(), Size);
-  return Block ? Block : backing().Malloc(Size);
+  return Block ? Block : allocateUnplaced(Size);
 }
 
 void deallocateSlowly(void *Block) { backing().Free(Block); }
 
+/// mimalloc's calloc writes to every page, which makes a sparse array resident.
+static void *allocateLazilyZeroed(size_t Size) {
+  void *Block = allocateUnplaced(Size);
+  if (!Block)
+    return nullptr;
+  const ErrnoKeeper Keeper;
+  const uintptr_t From = alignUp(addressOf(Block), PageSize);
+  const uintptr_t To = alignDown(addressOf(Block) + Size, PageSize);
+  if (madvise(pointerTo(From), To - From, MADV_DONTNEED) != 0)
+    return std::memset(Block, 0, Size);
+  std::memset(pointerTo(To), 0, addressOf(Block) + Size - To);
+  return std::memset(Block, 0, From - addressOf(Block));
+}
+
 void *allocateZeroed(size_t Size) {
-  void *Block = place(currentHint(), Size);
-  return Block ? std::memset(Block, 0, Size) : backing().Calloc(1, Size);
+  if (void *Block = place(currentHint(), Size))
+    return std::memset(Block, 0, Size);
+  return Size >= 16 * MiB && backing().IsOurMimalloc
+             ? allocateLazilyZeroed(Size)
+             : orOutOfMemory(backing().Calloc(1, unplacedSize(Size)));
 }
 
 void *allocateAligned(size_t Size, size_t Alignment) {
@@ -102,9 +141,9 @@ void *reallocate(void *Block, size_t Size) {
 
   void *New = place(Hint, Size);
   if (!New && !IsPlaced)
-    return backing().Realloc(Block, Size);
+    return orOutOfMemory(backing().Realloc(Block, unplacedSize(Size)));
   if (!New)
-    New = backing().Malloc(Size);
+    New = allocateUnplaced(Size);
   if (New) {
     std::memcpy(New, Block, std::min(Size, usableSize(Block)));
     deallocate(Block);

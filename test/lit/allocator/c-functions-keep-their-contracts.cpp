@@ -8,7 +8,7 @@
 #include "Testing.h"
 
 #include <cerrno>
-#include <malloc.h>
+#include <dlfcn.h>
 
 static bool isAligned(void *Block, size_t Alignment) {
   return Block && uintptr_t(Block) % Alignment == 0;
@@ -18,7 +18,7 @@ static void checkAlignment() {
   for (size_t Size = 0; Size != 300; ++Size)
     for (int Repeat = 0; Repeat != 3; ++Repeat) {
       void *Block = malloc(Size);
-      const size_t Alignment = HintWord == 0 && Size <= 8 ? 8 : 16;
+      const size_t Alignment = Size <= 8 && dlsym(RTLD_DEFAULT, "mallctl") ? 8 : 16;
       EXPECT(isAligned(Block, Alignment) && malloc_usable_size(Block) >= Size);
     }
   for (size_t Alignment = 8; Alignment <= 64 * MiB; Alignment *= 2)

@@ -31,7 +31,7 @@ static uint64_t numberOf(StringRef Status, StringRef Key) {
 static Linkage linkageOf(StringRef Maps) {
   for (const StringRef Library :
        {"/libheapprof_mimalloc.so", "/libheapprof_jemalloc.so",
-        "/libheapprof_system.so"})
+        "/libheapprof_system.so", "/libheapprof_linked.so"})
     if (Maps.contains(Library))
       return Linkage::HintedLibrary;
   const bool HasLibraries = Maps.contains(".so.") || Maps.contains(".so\n");

@@ -5,6 +5,7 @@
 
 #include "format/Hints.h"
 #include <cstdio>
+#include <initializer_list>
 
 extern "C" {
 __attribute__((tls_model("initial-exec"))) thread_local uint32_t
