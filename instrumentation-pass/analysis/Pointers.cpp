@@ -142,8 +142,8 @@ ObjectRoots::ObjectRoots(const Function &F) {
 
 /// While the roots are being derived, this is null for a value not yet reached.
 const Value *ObjectRoots::rootOf(const Value *Pointer) const {
-  const Value *Root = Roots.lookup(Pointer);
-  return Root ? Root : Pointer;
+  const auto Found = Roots.find(Pointer);
+  return Found != Roots.end() ? Found->second : Pointer;
 }
 
 const Value *ObjectRoots::deriveRoot(const Instruction &I) const {

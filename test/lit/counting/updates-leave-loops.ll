@@ -1,5 +1,3 @@
-; An older LLVM proves less about addresses, so fewer updates are merged.
-; REQUIRES: llvm-22
 ; RUN: %{count} %s | %{brief} | FileCheck %s --implicit-check-not=update
 
 declare void @report()

@@ -1,5 +1,5 @@
 // RUN: %scratch && clang -O1 -g %s -o app && export HEAPPROF_OPTIONS=quiet:output=out/
-// RUN: for library in "" libjemalloc.so.2 libmimalloc.so.2 libtcmalloc_minimal.so.4; do \
+// RUN: for library in "" libjemalloc.so.2 libmimalloc.so libtcmalloc_minimal.so.4; do \
 // RUN:   rm -rf out; LD_PRELOAD=$library ./app > expected && \
 // RUN:   LD_PRELOAD=$library profdata-heap record ./app | diff - expected && \
 // RUN:   %check-profile %s out || exit 1; done

@@ -5,7 +5,7 @@
 // RUN: for app in plain jemalloc tcmalloc libcxx; do \
 // RUN:   %{record} -o $app.heapraw -- ./$app 2>&1 | count 0 && \
 // RUN:   %check-profile %s $app.heapraw || exit 1; done
-// RUN: env LD_PRELOAD=libmimalloc.so.2 %{record} -o mimalloc.heapraw -- ./plain 2>&1 | count 0
+// RUN: env LD_PRELOAD=libmimalloc.so %{record} -o mimalloc.heapraw -- ./plain 2>&1 | count 0
 // RUN: %check-profile %s mimalloc.heapraw
 
 struct alignas(64) Line {

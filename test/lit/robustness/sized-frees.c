@@ -4,7 +4,7 @@
 // RUN: clang -shared -fPIC -DC23 %s -ljemalloc -o libc23.so
 // RUN: heap-clang -O1 -fheap-profile %s -o app && clang -O1 -g %s -o plain
 // RUN: for each in libjemalloc.so.2=sdallocx ./libc23.so:libjemalloc.so.2=free_sized \
-// RUN:     ./libc23.so:libjemalloc.so.2=free_aligned_sized libmimalloc.so.2=mi_free_size \
+// RUN:     ./libc23.so:libjemalloc.so.2=free_aligned_sized libmimalloc.so=mi_free_size \
 // RUN:     libtcmalloc_minimal.so.4=tc_free_sized libtcmalloc_minimal.so.4=tc_delete_sized \
 // RUN:     libjemalloc.so.2=_ZdlPvm; do \
 // RUN:   for command in ./app "profdata-heap record ./plain"; do rm -rf out; \
