@@ -25,7 +25,9 @@ Error SymbolTable::add(const ElfFile &File) {
     Expected<object::section_iterator> Section = Symbol.getSection();
     if (!Section)
       return Section.takeError();
-    if (*Section == Object.section_end() || !(*Section)->isText())
+    // Removing a section can leave dynamic symbols with the wrong one.
+    if (*Section == Object.section_end() ||
+        (Symbol.getELFType() != ELF::STT_FUNC && !(*Section)->isText()))
       continue;
     Expected<uint64_t> Start = Symbol.getAddress();
     if (!Start)
