@@ -67,7 +67,12 @@ static StringRef publicName(StringRef Function) {
 }
 
 static bool keepsBlocks(StringRef Function) {
-  static const StringSet<> Names(from_range, split(Keepers, ' '));
+  static const StringSet<> Names = [] {
+    StringSet<> All;
+    for (const StringRef Name : split(Keepers, ' '))
+      All.insert(Name);
+    return All;
+  }();
   Function.consume_front("__GI_");
   return Names.contains(publicName(Function)) ||
          any_of(ReservedKeepers,
