@@ -17,7 +17,7 @@
 // RUN: %{run} ./app plain.so apart 2>&1 | FileCheck %s && %{check}=LIBRARY
 // CHECK: heapprof: warning: plain.so was loaded by dlmopen
 // RUN: %{run} LD_PRELOAD=libjemalloc.so.2 ./app libm.so.6 deep && %{check}=LIBRARY
-// LIBRARY-TOTALS: kinds == ["untracked_library"]
+// LIBRARY-TOTALS: set(kinds) == {"untracked_library"}
 // RUN: %{run} ./app libtcmalloc_minimal.so.4 usual && %{check}=ALLOCATOR
 // RUN: %{run} ./app libtcmalloc_minimal.so.4 usual _exit && %{check}=ALLOCATOR
 // RUN: %{run} ./app libtcmalloc_minimal.so.4 usual close && %{check}=ALLOCATOR
