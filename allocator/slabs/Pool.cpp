@@ -40,7 +40,8 @@ static bool mapAt(uintptr_t Address, size_t Bytes) {
 /// any time. It begins far from where the kernel is putting new mappings.
 void Pool::chooseRange() {
   constexpr unsigned MaxTries = 16;
-  void *Probe = mmap(nullptr, PageSize, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  void *Probe =
+      mmap(nullptr, PageSize, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
   if (Probe == MAP_FAILED)
     return;
   munmap(Probe, PageSize);
@@ -118,9 +119,10 @@ Slab *Pool::take() {
       return nullptr;
     forgetOldRegrowth();
     const size_t Index = Vacant.lowest() / SlabsPerChunk;
-    // A chunk in which some slabs are in use is copied, which must pay.
+    // The slabs in use must be copied. That pays if they are few, or if it is
+    // all that is left to do.
     const size_t Empty = emptyIn(Index);
-    if (isBeingFilled() && (Empty == SlabsPerChunk || Empty == 1))
+    if (isBeingFilled() && (Empty >= SlabsPerChunk / 4 * 3 || Empty == 1))
       makeHuge(Index);
     else
       Regrowth += Chunks[Index].WasReleased;
