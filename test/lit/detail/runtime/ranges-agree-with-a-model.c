@@ -87,7 +87,9 @@ static void note(struct Model *Home, int How, size_t At, size_t Bytes,
   for (size_t I = 0; I < Bytes && Times; ++I, ++At) {
     const int IsLent = Home == &Heap[Arena] && At < NumPieces * Piece && IsLive[At / Piece];
     struct Model *M = IsLent ? &Pool : Home;
-    const size_t Offset = IsLent ? At % Piece : M->Period ? At % M->Period : At;
+    // Before Clang 22, what malloc returns has no type, and so no period.
+    const size_t Period = __clang_major__ >= 22 ? M->Period : 0;
+    const size_t Offset = IsLent ? At % Piece : Period ? At % Period : At;
     M->Accesses += I % Lane == 0 ? Times : 0;
     M->Bytes[How] += Times;
     M->Used[At] |= 1 << How;

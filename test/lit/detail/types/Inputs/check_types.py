@@ -65,7 +65,8 @@ def main() -> None:
         ]
         is_old = int(os.environ["LLVM_VERSION"]) < 22
         is_new_expression = re.search(r"(?<!operator )\bnew\b", lines[number - 1])
-        if is_old and not is_new_expression and ["unknown"] in found:
+        is_known = any(each != ["unknown"] for each in found)
+        if is_old and not is_new_expression and not is_known:
             expected = "unknown"
         quantifier = all if expected == "unknown" else any
         if not found or not quantifier(matches(each, expected) for each in found):
