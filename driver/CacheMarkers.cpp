@@ -3,6 +3,7 @@
 #include "driver/CacheMarkers.h"
 #include "driver/Exec.h"
 
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/raw_ostream.h"
 
@@ -27,7 +28,11 @@ Expected<int> preprocessAndMark(const std::string &Clang, const Arguments &Args,
     // A line number has 31 bits.
     for (const uint64_t Bits : {Hash->low(), Hash->high()}) {
       OS << "# " << (Bits >> 33) << " \"";
-      OS.write_escaped(Input) << "\"\n";
+      // ccache takes the name as it stands, so as little as possible is
+      // escaped.
+      for (const char &Each : Input)
+        isASCII(Each) ? OS.write_escaped({&Each, 1}) : OS << Each;
+      OS << "\"\n";
     }
   }
   OS.flush();

@@ -24,9 +24,11 @@ static std::vector<std::string> candidateFolders(unsigned Version) {
     return Folders;
 
   const std::string Path = sys::Process::GetEnv("PATH").value_or("");
+  // The name may also lead to ccache, or to this driver.
   for (const StringRef Folder : split(Path, ':'))
     if (SmallString<128> Real;
-        !sys::fs::real_path(Folder + "/clang-" + utostr(Version), Real))
+        !sys::fs::real_path(Folder + "/clang-" + utostr(Version), Real) &&
+        sys::path::filename(Real).starts_with("clang"))
       Folders.push_back(sys::path::parent_path(Real).str());
   return Folders;
 }
@@ -40,9 +42,7 @@ Expected<Toolchain> Toolchain::forName(StringRef ProgramName) {
 
   for (std::string &Folder : candidateFolders(Result.Version)) {
     Result.BinDir = std::move(Folder);
-    // Our own folders have `clang-N` too, but that leads to heap-clang.
-    if (SmallString<128> Real; !sys::fs::real_path(Result.clang(), Real) &&
-                               sys::path::filename(Real) != "heap-clang")
+    if (sys::fs::can_execute(Result.clang()))
       return Result;
   }
   const std::string Number = utostr(Result.Version);
