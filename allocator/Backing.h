@@ -16,6 +16,7 @@
 
 namespace heapprof::alloc {
 
+/// PosixMemalign, UsableSize and Trim are null if it lacks them.
 struct Backing {
   void *(*Malloc)(size_t);
   void *(*Calloc)(size_t, size_t);
@@ -23,7 +24,6 @@ struct Backing {
   int (*PosixMemalign)(void **, size_t, size_t);
   void (*Free)(void *);
   size_t (*UsableSize)(void *);
-  /// Null if it has none.
   int (*Trim)(size_t);
   /// In a program that was not linked with hints, libc precedes this library.
   /// Only RTLD_DEEPBIND brings calls here then. Their results must suit the

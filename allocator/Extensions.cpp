@@ -18,7 +18,13 @@
 namespace heapprof::alloc {
 
 namespace {
-enum class Effect : uint8_t { Frees, Measures, Expands, Resizes };
+enum class Effect : uint8_t {
+  Frees,
+  Measures,
+  Expands,
+  Resizes,
+  ResizesOrFrees
+};
 } // namespace
 
 /// Their arguments and results are all integers or pointers, so one signature
@@ -28,13 +34,14 @@ using Extension = Word(void *, Word, Word, Word, Word, Word);
 
 /// Lets the allocator resize a copy, so that its flags all have their effect.
 template <typename... Ts>
-static Word resizeCopy(Extension *Resize, void *Block, Word Size, Ts... Rest) {
+static Word resizeCopy(Extension *Resize, bool AlwaysFrees, void *Block,
+                       Word Size, Ts... Rest) {
   void *Copy = backing().Calloc(1, usableSize(Block));
   if (!Copy)
     return 0;
   const Word New =
       Resize(std::memcpy(Copy, Block, usableSize(Block)), Size, Rest...);
-  deallocate(New != 0 || Size == 0 ? Block : Copy);
+  deallocate(New != 0 || Size == 0 || AlwaysFrees ? Block : Copy);
   return New;
 }
 
@@ -55,12 +62,15 @@ static Word perform(HiddenFunction Hidden, void *Block, Word Size, Ts... Rest) {
   case Effect::Expands:
     return Size <= usableSize(Block) ? addressOf(Block) : 0;
   case Effect::Resizes:
-    return Original ? resizeCopy(Original, Block, Size, Rest...)
+  case Effect::ResizesOrFrees:
+    return Original ? resizeCopy(Original, Does == Effect::ResizesOrFrees,
+                                 Block, Size, Rest...)
                     : addressOf(reallocate(Block, Size));
   }
   __builtin_unreachable();
 }
 
+#define VERSION "@HEAPPROF_UNVERSIONED"
 #define PARAMETERS void *Block, Word A, Word B, Word C, Word D, Word E
 
 #ifdef HEAPPROF_STATIC
@@ -80,7 +90,7 @@ static Word perform(HiddenFunction Hidden, void *Block, Word Size, Ts... Rest) {
   [[gnu::constructor]] static void find_##Name() {                             \
     Hidden_##Name = findHidden(#Name);                                         \
   }                                                                            \
-  __asm__(".symver heapprof_" #Name "," #Name "@HEAPPROF_UNVERSIONED");        \
+  __asm__(".symver heapprof_" #Name "," #Name VERSION);                        \
   EXPORT Word heapprof_##Name(PARAMETERS) {                                    \
     return perform<Effect::Does>(Hidden_##Name ? *Hidden_##Name                \
                                                : findHidden(#Name),            \

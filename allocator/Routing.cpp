@@ -112,7 +112,8 @@ void *allocateAligned(size_t Size, size_t Alignment) {
   // mimalloc 2.0.9 misaligns some blocks whose size is a multiple of their
   // alignment, so those are asked for again with one byte more.
   for (const size_t Asked : {std::max<size_t>(Size, 1), Size + 1}) {
-    if (backing().PosixMemalign(&Block, Alignment, Asked) != 0)
+    if (!backing().PosixMemalign ||
+        backing().PosixMemalign(&Block, Alignment, Asked) != 0)
       break;
     if (addressOf(Block) % Alignment == 0)
       return Block;
@@ -132,14 +133,17 @@ void *reallocate(void *Block, size_t Size) {
   if (IsPlaced) {
     const Slab &Home = ThePool.slabOf(Block);
     // Moving is not worth a saving of under a quarter.
-    if (Size <= Home.BlockSize &&
+    const bool IsAligned = TheRoutes.placedSize(Size) % MinAlignment != 0 ||
+                           addressOf(Block) % MinAlignment == 0;
+    if (Size <= Home.BlockSize && IsAligned &&
         TheRoutes.placedSize(Size) >= Home.BlockSize - (Home.BlockSize / 4U))
       return Block;
     if (!Hint.isHint())
       Hint = Placement::fromState(Home.Hint);
   }
 
-  void *New = place(Hint, Size);
+  // A static program's own allocator may not know the sizes of its blocks.
+  void *New = IsPlaced || backing().UsableSize ? place(Hint, Size) : nullptr;
   if (!New && !IsPlaced)
     return orOutOfMemory(backing().Realloc(Block, unplacedSize(Size)));
   if (!New)

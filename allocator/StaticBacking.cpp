@@ -11,10 +11,10 @@ extern "C" {
 void *__real_malloc(size_t);
 void *__real_calloc(size_t, size_t);
 void *__real_realloc(void *, size_t);
-int __real_posix_memalign(void **, size_t, size_t);
 void __real_free(void *);
-size_t __real_malloc_usable_size(void *);
-// A strong reference would add glibc's malloc to another allocator's.
+// Strong references would add glibc's malloc to an allocator that lacks these.
+[[gnu::weak]] int __real_posix_memalign(void **, size_t, size_t);
+[[gnu::weak]] size_t __real_malloc_usable_size(void *);
 [[gnu::weak]] int __real_malloc_trim(size_t);
 }
 // NOLINTEND(*-reserved-identifier,*-identifier-naming)

@@ -4,6 +4,7 @@
 
 #include <pthread.h>
 #include <sys/mman.h>
+#include <utility>
 
 namespace heapprof::alloc {
 
@@ -24,22 +25,40 @@ static constinit bool HasExitKey = false;
 /// The thread is ending, or could not get a heap.
 static constinit thread_local bool PlacesNothing = false;
 
-/// `fork` takes none of our locks, as their holders may be waiting for locks
-/// that it has. If the child finds one locked, it leaves the slabs as they are.
-static constinit bool IsFrozen = false;
+// `fork` takes none of our locks, as their holders may be waiting for locks
+// that it has. The child looks for those that were left locked instead.
 
-static void checkLocksAfterFork() {
+/// The pool was one of them, so all slabs stay as they are.
+static constinit bool IsFrozen = false;
+/// The process's ID while the calling thread is within `fork`, or else 0.
+static constinit thread_local pid_t ForkingProcess = 0;
+
+static void endFork() {
+  const pid_t Parent = std::exchange(ForkingProcess, 0);
+  if (Parent == 0 || Parent == getpid())
+    return;
   IsFrozen |= ThePool.isStuckAfterFork();
   for (ListedHeap *Each = Newest; Each; Each = Each->Older)
-    IsFrozen |= Each->isStuckAfterFork();
+    if (Each->abandonIfStuck()) {
+      Each->IsTaken = true;
+      if (OwnHeap == Each)
+        OwnHeap = &NoHeap;
+    }
+}
+
+/// Another library's fork handler may get here before ours has run.
+static bool mayUseLocks() {
+  if (ForkingProcess != 0 && ForkingProcess != getpid()) [[unlikely]]
+    endFork();
+  return !IsFrozen;
 }
 
 static void onThreadExit(void *Own) {
   auto &Ending = *static_cast<ListedHeap *>(Own);
   PlacesNothing = true;
-  OwnHeap = &NoHeap;
-  if (!IsFrozen)
-    Ending.flush(ThePool);
+  if (std::exchange(OwnHeap, &NoHeap) != &Ending || IsFrozen)
+    return;
+  Ending.flush(ThePool);
   Ending.IsTaken.store(false, std::memory_order_release);
 }
 
@@ -78,22 +97,25 @@ static void attachThread() {
   PlacesNothing = false;
 }
 
-void watchForks() { pthread_atfork(nullptr, nullptr, checkLocksAfterFork); }
+void watchForks() {
+  pthread_atfork([] { ForkingProcess = getpid(); }, endFork, endFork);
+}
 
 void *allocateInOwnHeap(uint8_t Hint, size_t Size) {
+  if (!mayUseLocks())
+    return nullptr;
   if (OwnHeap == &NoHeap && !PlacesNothing) [[unlikely]]
     attachThread();
-  return PlacesNothing || IsFrozen ? nullptr
-                                   : OwnHeap->allocate(ThePool, Hint, Size);
+  return PlacesNothing ? nullptr : OwnHeap->allocate(ThePool, Hint, Size);
 }
 
 void deallocatePlaced(void *Block) {
-  if (!IsFrozen)
+  if (mayUseLocks())
     Heap::deallocate(ThePool, Block, OwnHeap);
 }
 
 void trimSlabs() {
-  if (IsFrozen)
+  if (!mayUseLocks())
     return;
   if (OwnHeap != &NoHeap)
     OwnHeap->flush(ThePool);

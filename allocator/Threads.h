@@ -18,7 +18,7 @@ INTERNAL extern constinit Pool ThePool;
 /// Is never null. A thread without a heap has one that is always empty.
 INTERNAL extern constinit thread_local Heap *OwnHeap;
 
-/// To be called once, early enough to precede the fork handlers that allocate.
+/// To be called once, before any block is placed.
 void watchForks();
 
 /// Returns null if the calling thread can place no block now. \p Size is as for

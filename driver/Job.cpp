@@ -153,8 +153,9 @@ static bool namesAllocator(StringRef LinkerArg) {
     if (!Name.consume_front("lib"))
       return false;
   }
-  return is_contained({"jemalloc", "mimalloc", "tcmalloc", "tcmalloc_minimal"},
-                      Name.split('.').first);
+  return is_contained(
+      {"jemalloc", "jemalloc_pic", "mimalloc", "tcmalloc", "tcmalloc_minimal"},
+      Name.split('.').first);
 }
 
 static bool namesSharedAllocator(StringRef LinkerArg) {

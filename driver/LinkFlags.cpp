@@ -9,6 +9,7 @@
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
+#include "llvm/Support/WithColor.h"
 
 using namespace llvm;
 
@@ -105,6 +106,14 @@ static void addPlacementLayer(Arguments &Args, const Request &Req,
     addLibrary(First, "--whole-archive",
                Install.library("libheapprof_placement_static.a"));
     addWraps(Args, "heapprof_placement_static", Link, Install);
+  } else if (Link.NamesAllocator && Link.AllocatorLibrary.empty()) {
+    // The executable's malloc comes before any library's. Ours must go last, or
+    // the linker would take nothing from the archive.
+    WithColor::warning(errs(), "heap-clang")
+        << "hints have no effect with an allocator that is linked into a "
+           "dynamic program; link its shared library, or use -static\n";
+    append_values(Last, "-L" + Install.libraryDir(), "-rpath",
+                  Install.libraryDir(), "-lheapprof_system");
   } else {
     // The layer goes first, so that placed blocks reach its `free`. With that
     // defined, --as-needed would drop the program's own allocator.

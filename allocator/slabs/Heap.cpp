@@ -34,7 +34,7 @@ void Heap::deallocate(Pool &Slabs, void *Block, const Heap *Own) {
   Slab &Home = Slabs.slabOf(Block);
   Heap &Owner = *Home.Owner;
   const auto Push = &Owner == Own ? pushLocal : pushRemote;
-  if (Push(Home, Block, /*IsLocked=*/false))
+  if (Owner.IsAbandoned || Push(Home, Block, /*IsLocked=*/false))
     return;
   const std::lock_guard Locked(Owner.Guard);
   Push(Home, Block, /*IsLocked=*/true);
@@ -49,6 +49,9 @@ void Heap::unlist(Bin &From, Slab &Which) {
 }
 
 void Heap::review(Pool &Slabs, Slab &Which) {
+  // It became current while we waited, and its counts change without the lock.
+  if (Which.State == Current)
+    return;
   const int Live =
       Which.Used.load(std::memory_order_acquire) - Which.Remote.load().Count;
   if (Live > Which.Threshold.load())

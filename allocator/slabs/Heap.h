@@ -56,7 +56,9 @@ public:
   /// For any thread, whose heap is \p Own.
   static void deallocate(Pool &Slabs, void *Block, const Heap *Own);
 
-  bool isStuckAfterFork() { return Guard.isStuck(); }
+  /// For a forked child. If a thread of the parent left the heap half changed,
+  /// nobody may own it again, and its blocks are never reused.
+  bool abandonIfStuck() { return IsAbandoned = Guard.isStuck(); }
 
 private:
   static constexpr size_t NumHints = 256;
@@ -97,6 +99,7 @@ private:
   Bin Bins[NumHints][NumSizes] = {};
   std::bitset<NumHints> UsedHints;
   Mutex Guard;
+  bool IsAbandoned = false;
 };
 
 } // namespace heapprof::alloc

@@ -10,6 +10,8 @@ namespace heapprof::alloc {
 
 /// A program with less in full slabs gains nothing from huge pages.
 constexpr size_t HugeFrom = 4 * MiB / SlabSize;
+/// From here on, one huge page that stays empty is a small part of the heap.
+constexpr size_t AheadFrom = 48 * MiB / SlabSize;
 /// Less than this is not worth the system calls. It is more than a new huge
 /// page.
 constexpr size_t MinRelease = 3 * MiB / SlabSize;
@@ -119,10 +121,11 @@ Slab *Pool::take() {
       return nullptr;
     forgetOldRegrowth();
     const size_t Index = Vacant.lowest() / SlabsPerChunk;
-    // The slabs in use must be copied. That pays if they are few, or if it is
-    // all that is left to do.
+    // The slabs in use must be copied, which pays if they are few. A small heap
+    // waits until the chunk is full, so that no part of a huge page is wasted.
     const size_t Empty = emptyIn(Index);
-    if (isBeingFilled() && (Empty >= SlabsPerChunk / 4 * 3 || Empty == 1))
+    if (isBeingFilled() && (Empty == 1 || (Empty >= SlabsPerChunk / 4 * 3 &&
+                                           InUse + Regrowth >= AheadFrom)))
       makeHuge(Index);
     else
       Regrowth += Chunks[Index].WasReleased;

@@ -5,6 +5,11 @@
 // RUN:     "-DMI -lmimalloc" "-DTC -Wl,--as-needed -ltcmalloc_minimal" \
 // RUN:     "-DTC -ltcmalloc_minimal -fheap-profile-allocator=jemalloc"; do \
 // RUN:   %hinted %s $flags -o app && ./app && env HEAPPROF_HINTS=stats ./app || exit 1; done
+//
+// RUN: echo 'void *malloc(unsigned long); int main() { return !malloc(1); }' > use.c
+// RUN: heap-clang -fheap-profile-use=app.heapdata use.c -l:libjemalloc_pic.a -lm -o app 2>&1 \
+// RUN:   | grep 'warning: hints have no effect'
+// RUN: llvm-nm app | grep ' T mallctl$' && ./app
 
 #include "Testing.h"
 
@@ -32,7 +37,7 @@ static void release(void *Block, bool Sized) { Sized ? sdallocx(Block, 48, 0) : 
 static void *own(size_t Size) { return mi_malloc(Size); }
 static bool isOwn(void *Block) { return mi_is_in_heap_region(Block); }
 static size_t measure(void *Block) { return mi_usable_size(Block); }
-static void *resize(void *Block, size_t Size) { return mi_realloc(Block, Size); }
+static void *resize(void *Block, size_t Size) { return mi_reallocf(Block, Size); }
 static void release(void *Block, bool Sized) { Sized ? mi_free_size(Block, 48) : mi_free(Block); }
 #else
 #include <gperftools/malloc_extension_c.h>
@@ -41,7 +46,7 @@ static void *own(size_t Size) { return tc_malloc(Size); }
 static bool isOwn(void *Block) { return MallocExtension_GetOwnership(Block) == MallocExtension_kOwned; }
 static size_t measure(void *Block) { return tc_malloc_size(Block); }
 static void *resize(void *Block, size_t Size) { return tc_realloc(Block, Size); }
-static void release(void *Block, bool Sized) { Sized ? tc_free_sized(Block, 48) : tc_free(Block); }
+static void release(void *Block, bool Sized) { Sized ? tc_free_sized(Block, 48) : tc_delete_nothrow(Block, std::nothrow); }
 #endif
 
 int main() {

@@ -1,5 +1,5 @@
 // RUN: %cxx %allocator %s -o %t
-// RUN: %t
+// RUN: %t early
 // RUN: %on-jemalloc %t
 
 #include "FrozenClock.h"
@@ -8,6 +8,13 @@
 #include <sys/wait.h>
 #include <thread>
 #include <unistd.h>
+
+// This handler comes before the layer's own. jemalloc is still locked by then.
+static void watchForks(int NumArguments) {
+  if (NumArguments > 1)
+    pthread_atfork(nullptr, nullptr, [] { freeAll(allocateMany(Short, 64 * KiB)); });
+}
+[[gnu::section(".preinit_array"), gnu::used]] static auto Early = watchForks;
 
 int main() {
   void *Inherited = allocate(Hot);
@@ -21,7 +28,7 @@ int main() {
       freeAll(allocateMany(Cold, MiB));
       std::thread([] { freeAll(allocateMany(Hot, MiB)); }).join();
       EXPECT(isIntact(Inherited));
-      // A child that finds one of the parent's locks held places no more.
+      // A child that finds the pool's lock held places no more.
       if (Round == 0)
         EXPECT(residentBytes(Pages) < 4 * MiB && isIn(Hot, Inherited));
       _exit(0);
@@ -33,7 +40,6 @@ int main() {
         for (unsigned Bits = 0; !Stop.stop_requested(); ++Bits)
           freeAll(allocateMany(Placement::fromState(Bits), 16 * KiB));
       });
-
   }
   for (void *Block : Doomed)
     EXPECT(isIntact(Block));

@@ -21,7 +21,8 @@ int main() {
   const Blocks Few = allocateMany(Hot, 3 * MiB);
   EXPECT(!wantsHugePages(Few.back()));
   Blocks Many = allocateMany(Short, 24 * MiB);
-  EXPECT(wantsHugePages(Many.back()));
+  EXPECT(!wantsHugePages(Many.back()));
+  EXPECT(wantsHugePages(allocateMany(Cold, 40 * MiB).back()));
 
   // Or the kernel would fill the released pages around a survivor again.
   void *Survivor = std::exchange(Many[Many.size() / 2], nullptr);

@@ -12,6 +12,7 @@ int main(int, char **Arguments) {
       const size_t Rounded = (Size + Step - 1) / Step * Step;
       EXPECT(malloc_usable_size(Block) == Rounded);
       EXPECT(uintptr_t(Block) % (Rounded % 16 == 0 ? 16 : 8) == 0);
+      EXPECT(uintptr_t(std::realloc(allocate(Hot, 56), 48)) % 16 == 0);
       EXPECT(uintptr_t(with(Hot, [=] { return aligned_alloc(16, Size); })) % 16 == 0);
     }
   EXPECT(rangesOf(allocateMany(Cold, 4000 * KiB, 40)).size() <= (Step == 8 ? 1005 : 1205));
