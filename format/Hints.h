@@ -63,7 +63,7 @@ public:
   /// The objects that have neither a Heat nor a Lifetime to speak of are placed
   /// too. Their group says why they are together.
   static constexpr Placement mediumLived() { return {{}, {}, 1}; }
-  static constexpr Placement neverFreed() { return {{}, {}, 2}; }
+  static constexpr Placement lasting() { return {{}, {}, 2}; }
   static constexpr Placement mixed() { return {{}, {}, 3}; }
 
   constexpr uint8_t bits() const { return Bits; }
@@ -75,16 +75,16 @@ public:
 
   /// The classes as remarks and statistics name them.
   static constexpr const char *ClassNames[] = {
-      "unhinted",        "short-lived",    "long-lived",  "hot",
-      "hot short-lived", "hot long-lived", "cold",        "cold short-lived",
-      "cold long-lived", "medium-lived",   "never-freed", "mixed"};
+      "unhinted",        "short-lived",    "long-lived", "hot",
+      "hot short-lived", "hot long-lived", "cold",       "cold short-lived",
+      "cold long-lived", "medium-lived",   "lasting",    "mixed"};
 
   constexpr unsigned classIndex() const {
     const unsigned Index =
         (3 * static_cast<unsigned>(heat())) + static_cast<unsigned>(lifetime());
     if (Index != 0 || !isHint())
       return Index;
-    return *this == mediumLived() || *this == neverFreed() ? 8 + group() : 11;
+    return *this == mediumLived() || *this == lasting() ? 8 + group() : 11;
   }
   constexpr const char *name() const { return ClassNames[classIndex()]; }
 

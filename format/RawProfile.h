@@ -159,6 +159,8 @@ struct Context {
 
   uint64_t Growths;
   uint64_t GrownFromBytes;
+  // Or here.
+  uint64_t RunLeft;
 };
 
 /// A reason why the run's figures are incomplete or may be off.

@@ -289,6 +289,19 @@ Expected<std::string> heapprof::encodeMergedFile(const Profile &P,
   return File;
 }
 
+/// A file from before a metric was added has neither its column nor its bit.
+static void noteMissingMetrics(const proto::Contexts &Table, Profile &P) {
+  Measure Missing = Measure::None;
+#define HEAPPROF_METRIC(Field, Kind, Sampled, Pool, Column, ...)               \
+  if (Table.Column##_size() != Table.leaf_size())                              \
+    Missing |= Measure::Kind;
+#include "format/Metrics.def"
+  for (Run &R : P.Runs)
+    R.Unmeasured |= Missing;
+  for (Context &C : concat<Context>(P.Contexts, P.PoolContexts))
+    C.Stats.Unmeasured |= Missing;
+}
+
 static bool isValid(Measure Kinds) { return Kinds <= ~Measure::None; }
 
 Expected<Profile> heapprof::decodeMergedFile(StringRef Data) {
@@ -330,6 +343,7 @@ Expected<Profile> heapprof::decodeMergedFile(StringRef Data) {
     return makeCorruptError("invalid table of contexts");
   if (Error E = readUsages(Message, P))
     return E;
+  noteMissingMetrics(Contexts, P);
   append_range(P.InstrumentedModules, Message.instrumented_modules());
   if (any_of(P.InstrumentedModules,
              [&](StringId Name) { return Name >= P.Strings.size(); }))

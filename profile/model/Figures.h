@@ -91,7 +91,8 @@ enum class Measure : uint16_t {
   Peak = 64,
   Leaks = 128,
   Growth = 256,
-  LLVM_MARK_AS_BITMASK_ENUM(Growth)
+  Deaths = 512,
+  LLVM_MARK_AS_BITMASK_ENUM(Deaths)
 };
 LLVM_ENABLE_BITMASK_ENUMS_IN_NAMESPACE();
 

@@ -1,12 +1,9 @@
 //===- Decisions.cpp - The frames that decide a class ---------------------===//
 
 #include "profile/plan/Decisions.h"
-#include "profile/model/Classify.h"
 #include "profile/plan/Placements.h"
 #include "profile/plan/Tuning.h"
-#include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/STLExtras.h"
-#include "llvm/ADT/Sequence.h"
 #include <array>
 
 using namespace llvm;
@@ -25,43 +22,44 @@ struct WeightedContext {
   SiteId Site = NoSite;
   Placement Class;
   double Weight;
-  double AccessShare;
 };
 
-/// How the weight of some contexts is spread over the classes.
+/// How the weight of some contexts is spread over the placements.
 struct ClassWeights {
   Placement Dominant;
   double DominantWeight = 0;
   double OthersWeight = 0;
-  unsigned NumHottest = 0;
+  /// The weight of all groups of the dominant class.
+  double ClassWeight = 0;
 
   explicit ClassWeights(ArrayRef<WeightedContext> Items) {
-    std::array<double, 256> ByClass = {};
+    std::array<double, 256> ByPlacement = {};
+    for (const WeightedContext &I : Items)
+      ByPlacement[I.Class.bits()] += I.Weight;
+    Dominant =
+        Placement::fromState(max_element(ByPlacement) - ByPlacement.begin());
     for (const WeightedContext &I : Items) {
-      ByClass[I.Class.bits()] += I.Weight;
-      NumHottest +=
-          I.Class.heat() == Heat::Hot && I.AccessShare >= HottestShare;
+      (I.Class == Dominant ? DominantWeight : OthersWeight) += I.Weight;
+      if (I.Class.classIndex() == Dominant.classIndex())
+        ClassWeight += I.Weight;
     }
-    const auto *Most = max_element(ByClass);
-    Dominant = Placement::fromState(Most - ByClass.begin());
-    for (const double &Weight : ByClass)
-      (&Weight == Most ? DominantWeight : OthersWeight) += Weight;
   }
 
   double total() const { return DominantWeight + OthersWeight; }
   bool hasMajority() const { return DominantWeight >= Majority * total(); }
+  /// Groups that cannot be told apart still keep their class.
+  bool isDecided() const { return ClassWeight >= Majority * total(); }
 };
 
 class Splitter {
 public:
   Splitter(const Profile &P, const CallSites &Sites, DecisionPolicy Policy)
-      : P(P), Sites(Sites), Policy(Policy), OnPath(Sites.all().size()) {}
+      : P(P), Places(P), Sites(Sites), Policy(Policy),
+        OnPath(Sites.all().size()) {}
 
   std::vector<Decision> run() {
     std::vector<WeightedContext> Items = weighContexts();
     split(Items);
-    if (Policy.UseLifetimesAndGroups)
-      assignGroups();
     annotate();
     return std::move(Decisions);
   }
@@ -72,17 +70,15 @@ private:
   void split(MutableArrayRef<WeightedContext> Items);
   void visit(MutableArrayRef<WeightedContext> Items);
   void conclude(ArrayRef<WeightedContext> Items, const ClassWeights &Weights);
-  void assignGroups();
   void annotate();
 
   const Profile &P;
+  Placer Places;
   const CallSites &Sites;
   DecisionPolicy Policy;
   SmallVector<SiteId, 4> Path;
   std::vector<bool> OnPath;
   std::vector<Decision> Decisions;
-  /// The share of all accesses of each decision.
-  std::vector<double> AccessShares;
   /// The contexts of each decision. The first is the heaviest of its class.
   std::vector<std::vector<uint32_t>> ContextsOfDecision;
 };
@@ -102,7 +98,6 @@ std::vector<WeightedContext> Splitter::weighContexts() const {
     for (auto [Total, Cost] : zip(Totals, CostsOf(C.Stats)))
       Total += Cost;
 
-  const Classifier Classes(P);
   std::vector<WeightedContext> Items;
   Items.reserve(P.Contexts.size());
   for (const auto &[Index, C] : enumerate(P.Contexts)) {
@@ -118,10 +113,9 @@ std::vector<WeightedContext> Splitter::weighContexts() const {
              ? UnplacedWeight
              : 1);
     Items.push_back({static_cast<uint32_t>(Index), C.Leaf, NoSite,
-                     Policy.UseLifetimesAndGroups
-                         ? placementFor(Classes, C.Stats, P.ClassThresholds)
-                         : heatFor(Classes, C.Stats),
-                     Weight, Shares[0]});
+                     Policy.UseLifetimesAndGroups ? Places.placementFor(C.Stats)
+                                                  : Places.heatFor(C.Stats),
+                     Weight});
   }
   return Items;
 }
@@ -161,10 +155,8 @@ void Splitter::visit(MutableArrayRef<WeightedContext> Items) {
   const ClassWeights Weights(Items);
   if (Weights.total() <= Policy.MinWeight)
     return;
-  const bool SeparatesHottest =
-      Policy.UseLifetimesAndGroups && Weights.NumHottest > 1;
-  const bool WorthSplitting = Weights.OthersWeight > Policy.MinWeight ||
-                              !Weights.hasMajority() || SeparatesHottest;
+  const bool WorthSplitting =
+      Weights.OthersWeight > Policy.MinWeight || !Weights.hasMajority();
   if (!WorthSplitting || Path.size() == Decision::MaxDepth) {
     conclude(Items, Weights);
     return;
@@ -176,12 +168,10 @@ void Splitter::visit(MutableArrayRef<WeightedContext> Items) {
   // if the other classes are scattered over parts too small to decide.
   const auto Found = ArrayRef(Decisions).drop_front(Before);
   const bool NothingNew = all_of(Found, [&](const Decision &D) {
-    return Weights.hasMajority() ? D.Where == Weights.Dominant : D.Undecided;
+    return Weights.isDecided() ? D.Where == Weights.Dominant : D.Undecided;
   });
-  if (NothingNew &&
-      !(SeparatesHottest && Weights.hasMajority() && Found.size() > 1)) {
+  if (NothingNew) {
     Decisions.resize(Before);
-    AccessShares.resize(Before);
     ContextsOfDecision.resize(Before);
     conclude(Items, Weights);
   }
@@ -191,42 +181,21 @@ void Splitter::conclude(ArrayRef<WeightedContext> Items,
                         const ClassWeights &Weights) {
   Decision D;
   D.Path = Path;
-  D.Undecided = !Weights.hasMajority();
+  D.Undecided = !Weights.isDecided();
   // Dense slabs pay even where the classes cannot be told apart.
   const Placement Any =
       Policy.UseLifetimesAndGroups ? Placement::mixed() : Placement();
   D.Where = D.Undecided ? Any : Weights.Dominant;
-  double AccessShare = 0;
   double Heaviest = 0;
   std::vector<uint32_t> &Contexts = ContextsOfDecision.emplace_back();
   for (const WeightedContext &I : Items) {
     Contexts.push_back(I.Context);
-    AccessShare += I.AccessShare;
     if (I.Class == Weights.Dominant && I.Weight > Heaviest) {
       Heaviest = I.Weight;
       std::swap(Contexts.front(), Contexts.back());
     }
   }
   Decisions.push_back(std::move(D));
-  AccessShares.push_back(AccessShare);
-}
-
-/// Decisions that end at one site share a group, so that it costs no more
-/// marks.
-void Splitter::assignGroups() {
-  MapVector<SiteId, double> Shares;
-  for (const auto [D, Share] : zip(Decisions, AccessShares))
-    if (D.Where.heat() == Heat::Hot)
-      Shares[D.Path.back()] += Share;
-  auto Hottest = Shares.takeVector();
-  sort(Hottest, [](const auto &A, const auto &B) {
-    return std::tie(B.second, A.first) < std::tie(A.second, B.first);
-  });
-  for (const auto [Group, Entry] : zip(seq(1U, Placement::NumGroups), Hottest))
-    for (Decision &D : Decisions)
-      if (Entry.second >= GroupShare && D.Where.heat() == Heat::Hot &&
-          D.Path.back() == Entry.first)
-        D.Where = {Heat::Hot, D.Where.lifetime(), Group};
 }
 
 void Splitter::annotate() {
@@ -241,13 +210,11 @@ void Splitter::annotate() {
         UnderHint[P.Nodes[Id].Caller] || (Site != NoSite && EndsHint[Site]);
   }
 
-  const Classifier Classes(P);
   for (auto [D, Contexts] : zip(Decisions, ContextsOfDecision)) {
     D.UnderHint = any_of(Contexts, [&](uint32_t Index) {
       return UnderHint[P.Contexts[Index].Leaf];
     });
-    const Figures &F = P.Contexts[Contexts.front()].Stats;
-    D.Evidence = Classes.hotnessReason(F) + "; " + Classes.longevityReason(F);
+    D.Evidence = Places.reasonFor(P.Contexts[Contexts.front()].Stats);
   }
 }
 

@@ -1,7 +1,10 @@
 //===- Placements.cpp - Where a context's objects belong ------------------===//
 
 #include "profile/plan/Placements.h"
+#include "profile/model/Units.h"
 #include "profile/plan/Tuning.h"
+#include "llvm/ADT/STLExtras.h"
+#include <cmath>
 
 namespace heapprof::hints {
 
@@ -12,40 +15,109 @@ double meanLiveBytes(const Figures &F) {
          static_cast<double>(F.TotalRunNs);
 }
 
-static bool isIdle(const Classifier &Classes, const Figures &F,
-                   const Thresholds &ClassThresholds) {
-  const double Negligible =
-      Classes.meanDensity() * ClassThresholds.ColdPercent / 100;
+/// Groups from this one on are for long-lived data that does not last.
+constexpr unsigned FirstPassingGroup = Placement::NumGroups / 2;
+
+/// Returns the mean, over objects, of the share of the run after their death.
+static std::optional<double> percentLeft(const Figures &F) {
+  if (!F.has(Measure::Deaths) || F.Allocations == 0)
+    return std::nullopt;
+  return static_cast<double>(F.RunLeft) / 10 /
+         static_cast<double>(F.Allocations);
+}
+
+/// Without times of death, a long life is taken for one that lasts.
+static bool lasts(const Figures &F, Longevity Life) {
+  if (wereMostlyNotFreed(F))
+    return true;
+  if (Life != Longevity::Medium && Life != Longevity::Long)
+    return false;
+  const std::optional<double> Left = percentLeft(F);
+  return Left ? *Left <= tuning::LastingRunLeft * percentOfRun(F)
+              : Life == Longevity::Long;
+}
+
+Placer::Placer(const Profile &P)
+    : Classes(P), ColdPercent(P.ClassThresholds.ColdPercent) {
+  double Total = 0;
+  for (const Context &C : P.Contexts)
+    if (C.Stats.Accesses && C.Stats.Size.Min <= MaxPlacedSize)
+      Total += static_cast<double>(C.Stats.accessesWithPools());
+
+  // Only those that stay a while can be the nodes of something that is walked.
+  std::vector<std::pair<double, bool>> Busy;
+  for (const Context &C : P.Contexts)
+    if (const Figures &F = C.Stats;
+        F.density() > 0 && F.Size.Min <= MaxPlacedSize &&
+        Classes.longevity(F) != Longevity::Short &&
+        static_cast<double>(F.accessesWithPools()) >= tuning::TierShare * Total)
+      Busy.emplace_back(F.density().value_or(0),
+                        Classes.hotness(F) == Hotness::Hot);
+  llvm::sort(Busy, std::greater());
+
+  // A floor lies in the middle of its gap, for the contexts that are not busy.
+  for (size_t I = 1; I < Busy.size() && Busy[I - 1].second; ++I)
+    if (Busy[I - 1].first >= tuning::TierGap * Busy[I].first)
+      Floors.push_back(std::sqrt(Busy[I - 1].first * Busy[I].first));
+  if (Busy.empty() || Busy.back().second)
+    Floors.push_back(0);
+  else if (Floors.empty())
+    Floors.push_back(tuning::TierGap * Busy.front().first);
+}
+
+std::optional<unsigned> Placer::hotTierOf(const Figures &F) const {
+  if (Classes.hotness(F) != Hotness::Hot)
+    return std::nullopt;
+  // The allocator does not place a large block, so it parts no list.
+  if (F.Size.Min > MaxPlacedSize)
+    return 1;
+  const auto Floor =
+      llvm::find_if(Floors, [&](double Each) { return F.density() >= Each; });
+  if (Floor == Floors.end())
+    return std::nullopt;
+  return std::min<unsigned>(Floor - Floors.begin() + 1, FirstPassingGroup - 1);
+}
+
+bool Placer::isIdle(const Figures &F) const {
+  const double Negligible = Classes.meanDensity() * ColdPercent / 100;
   return Classes.hotness(F) == Hotness::Cold &&
          F.density() <= std::max(tuning::IdleDensity, Negligible);
 }
 
-static bool isBusy(const Classifier &Classes, const Figures &F) {
-  return Classes.hotness(F) == Hotness::Hot &&
-         F.accessesWithPools() / tuning::BusyAccessesEach >= F.Allocations;
-}
-
-Placement placementFor(const Classifier &Classes, const Figures &F,
-                       const Thresholds &ClassThresholds) {
+Placement Placer::placementFor(const Figures &F) const {
   const Longevity Life = Classes.longevity(F);
-  if (Life == Longevity::Long) {
-    if (Classes.hotness(F) == Hotness::Hot)
-      return {Heat::Hot, Lifetime::Long};
-    return {isIdle(Classes, F, ClassThresholds) ? Heat::Cold : Heat::Ordinary,
-            Lifetime::Long};
-  }
-  if (isBusy(Classes, F))
-    return {Heat::Hot,
-            Life == Longevity::Short ? Lifetime::Short : Lifetime::Ordinary};
-  if (wereMostlyNotFreed(F))
-    return Placement::neverFreed();
-  if (Life == Longevity::Unknown)
-    return Placement::mixed();
-  return Life == Longevity::Short ? Placement(Heat::Ordinary, Lifetime::Short)
-                                  : Placement::mediumLived();
+  const bool IsBusy =
+      Classes.hotness(F) == Hotness::Hot &&
+      F.accessesWithPools() / tuning::BusyAccessesEach >= F.Allocations;
+  if (Life == Longevity::Short)
+    return {IsBusy ? Heat::Hot : Heat::Ordinary, Lifetime::Short};
+
+  const bool Lasts = lasts(F, Life);
+  const unsigned Group = Lasts ? 0 : FirstPassingGroup;
+  const std::optional<unsigned> Tier = hotTierOf(F);
+  if (Life == Longevity::Long)
+    return Tier ? Placement(Heat::Hot, Lifetime::Long, Group + *Tier)
+                : Placement(isIdle(F) ? Heat::Cold : Heat::Ordinary,
+                            Lifetime::Long, Group);
+  if (Tier && IsBusy)
+    return {Heat::Hot, Lifetime::Ordinary, Group + *Tier};
+  if (Lasts)
+    return Placement::lasting();
+  return Life == Longevity::Unknown ? Placement::mixed()
+                                    : Placement::mediumLived();
 }
 
-Placement heatFor(const Classifier &Classes, const Figures &F) {
+std::string Placer::reasonFor(const Figures &F) const {
+  std::string Reason =
+      Classes.hotnessReason(F) + "; " + Classes.longevityReason(F);
+  const Longevity Life = Classes.longevity(F);
+  if (Life == Longevity::Long && !lasts(F, Life))
+    Reason += ", and freed with " + formatPercent(percentLeft(F).value_or(0)) +
+              " of it left";
+  return Reason;
+}
+
+Placement Placer::heatFor(const Figures &F) const {
   const Hotness Class = Classes.hotness(F);
   if (Class == Hotness::Hot)
     return {Heat::Hot, Lifetime::Ordinary};

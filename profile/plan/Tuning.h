@@ -16,6 +16,14 @@ constexpr unsigned BusyAccessesEach = 256;
 /// A cold object with more accesses per byte than this, which is one write and
 /// one read of each word, stays with its neighbours.
 constexpr double IdleDensity = 0.25;
+/// Objects last if the part of the run that follows their death is at most this
+/// fraction of their lifetime. That allows for a program's clean shutdown.
+constexpr double LastingRunLeft = 0.2;
+/// A context with this share of all accesses is worth keeping with its like.
+constexpr double TierShare = 0.01;
+/// Such contexts go into separate tiers only across a gap in density of this
+/// factor.
+constexpr double TierGap = 2;
 
 // How far contexts are told apart. A context's *weight* is the mean of its
 // shares of all accesses, of all allocations, and of the bytes live over time.
@@ -27,10 +35,6 @@ constexpr double CachedBytes = 32 * 1024;
 constexpr double UnplacedWeight = 0.01;
 /// Contexts that cannot be split follow a class with this much of their weight.
 constexpr double Majority = 0.9;
-/// Hot contexts with this share of all accesses are kept apart from each other.
-constexpr double HottestShare = 0.05;
-/// A decision with this share of all accesses may have a group of its own.
-constexpr double GroupShare = 0.01;
 
 // Each hint costs code and a few cycles. A program with more contexts or
 // decisions than these gets none for what weighs less than MinWeight.

@@ -94,6 +94,19 @@ static void forEachLevel(const Series &History, uint64_t DurationNs,
                        static_cast<uint64_t>(Bytes[Index])});
 }
 
+/// See Metrics.def.
+static uint64_t runLeft(const Figures::Scalars &Total, os::Clock::Ticks Now,
+                        uint64_t DurationNs) {
+  const __uint128_t IfAllWereLive = __uint128_t{Now} * Total.Objects;
+  // The clocks of two CPUs may disagree a little.
+  if (Total.Ends >= IfAllWereLive || DurationNs == 0)
+    return 0;
+  const uint64_t MeanNs =
+      os::Clock::toNanoseconds((IfAllWereLive - Total.Ends) / Total.Objects);
+  return __uint128_t{std::min(MeanNs, DurationNs)} * 1000 * Total.Objects /
+         DurationNs;
+}
+
 static raw::Context toRaw(Contexts::Context Stack,
                           const Snapshot::ContextTotals &Sum) {
   const Figures::Scalars &Total = Sum.All.Total;
@@ -172,8 +185,11 @@ static void putSections(Sink &Out, raw::Run Run, std::string_view Program,
       Put(Contexts::Nodes[Index]);
   });
   Out.putSection<raw::Context>(SectionKind::Contexts, [&](auto Put) {
-    ForEachContext(
-        [&](auto Stack, const auto &Sum) { Put(toRaw(Stack, Sum)); });
+    ForEachContext([&](auto Stack, const auto &Sum) {
+      raw::Context Raw = toRaw(Stack, Sum);
+      Raw.RunLeft = runLeft(Sum.All.Total, Figures.Time, Run.DurationNs);
+      Put(Raw);
+    });
   });
   Out.putSection<raw::Bucket>(SectionKind::Buckets, [&](auto Put) {
     ForEachContext([&](auto, const auto &Sum) {

@@ -114,9 +114,9 @@ Tracker::retireAs(uint64_t Weight, Thread &Own, const Object &Dead,
   }
   const AccountUpdate Guard(*Here);
   changeLiveBytes(Own, *Here, -static_cast<int64_t>(Dead.Size * Weight), Now);
-  Here->Ended.add(
-      {Dead.Size, Accesses, os::Clock::toNanoseconds(Dead.ageAt(Now)), Weight},
-      Own.Memory);
+  Here->Ended.add({Dead.Size, Accesses,
+                   os::Clock::toNanoseconds(Dead.ageAt(Now)), Now, Weight},
+                  Own.Memory);
   Here->Ended.Total.Temporary +=
       Dead.identity() == Own.LastAllocated ? Weight : 0;
   Here->Ended.Total.Migrated += Dead.wasBornOn(os::currentCpu()) ? 0 : Weight;

@@ -97,6 +97,8 @@ struct Life {
   uint64_t Size;
   uint64_t Accesses;
   uint64_t Nanoseconds;
+  /// The clock's reading at that end.
+  uint64_t End;
   /// How many objects it stands for; see Sampler.h.
   uint64_t Weight = 1;
 };
@@ -104,6 +106,7 @@ struct Life {
 struct Figures {
   struct Scalars {
     __uint128_t Nanoseconds;
+    __uint128_t Ends;
     uint64_t Objects;
     uint64_t Bytes;
     uint64_t Accesses;
@@ -120,6 +123,7 @@ struct Figures {
 
   [[gnu::always_inline]] void add(Life Object, Arena &Memory) {
     Total.Nanoseconds += __uint128_t{Object.Nanoseconds} * Object.Weight;
+    Total.Ends += __uint128_t{Object.End} * Object.Weight;
     Total.Bytes += Object.Size * Object.Weight;
     Total.Accesses += Object.Accesses * Object.Weight;
     Total.SizeRange.add(Object.Size);
@@ -132,6 +136,7 @@ struct Figures {
 
   void merge(const Figures &Other, Arena &Memory) {
     Total.Nanoseconds += Other.Total.Nanoseconds;
+    Total.Ends += Other.Total.Ends;
     Total.Objects += Other.Total.Objects;
     Total.Bytes += Other.Total.Bytes;
     Total.Accesses += Other.Total.Accesses;

@@ -30,8 +30,9 @@ static void retire(Thread &Own, const Object &Dead, uint64_t Accesses,
     return;
   }
   const AccountUpdate Guard(*Here);
-  Here->Ended.add({Dead.Size, Accesses, Clock::toNanoseconds(Dead.ageAt(Now))},
-                  Own.Memory);
+  Here->Ended.add(
+      {Dead.Size, Accesses, Clock::toNanoseconds(Dead.ageAt(Now)), Now},
+      Own.Memory);
   Here->Ended.Total.Temporary += Dead.identity() == Own.LastFromPool;
   Here->Ended.Total.Migrated += !Dead.wasBornOn(os::currentCpu());
 }

@@ -50,9 +50,9 @@ void Tally::add(const Object &Live, uint64_t Accesses, Origin From) {
     Sum.All.Total.Accesses += Accesses * Weight;
     return;
   }
-  Sum.All.add(
-      {Live.Size, Accesses, Clock::toNanoseconds(Live.ageAt(Time)), Weight},
-      Memory);
+  Sum.All.add({Live.Size, Accesses, Clock::toNanoseconds(Live.ageAt(Time)),
+               Time, Weight},
+              Memory);
   Sum.All.Total.LeakedObjects += Weight;
   Sum.All.Total.LeakedBytes += Live.Size * Weight;
   LiveHeapBytes += IsPool ? 0 : Live.Size * Weight;

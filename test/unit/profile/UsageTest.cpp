@@ -21,7 +21,8 @@ constexpr const char *Pair = R"({"name": "Pair", "fields": [
     {"name": "tag", "type": "char", "offset": 0, "size": 1},
     {"name": "value", "type": "int", "offset": 4, "size": 4}]})";
 
-static_assert(sizeof(Figures) <= 256, "Detail should fit into the padding");
+static_assert(sizeof(Figures::Detail) == sizeof(void *),
+              "a context without detail should pay only for a pointer");
 
 /// Two objects of 8 bytes. A null \p Layout leaves them without a type.
 static RawWriter makeRun(uint64_t Id, const char *Layout,

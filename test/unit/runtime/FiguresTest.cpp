@@ -20,9 +20,9 @@ TEST(Figures, AMillionDayLongLivesOverflowNothing) {
   constexpr uint64_t Million = 1000000;
   Arena Memory;
   Figures Part = {};
-  Part.add({3, 7, 1}, Memory);
+  Part.add({3, 7, 1, 0}, Memory);
   for (uint64_t Index = 0; Index < Million; ++Index)
-    Part.add({16, 2, Day}, Memory);
+    Part.add({16, 2, Day, 0}, Memory);
 
   Figures Sum = {};
   Sum.merge(Part, Memory);
