@@ -37,6 +37,21 @@ static void *allocateUnplaced(size_t Size) {
       BackingMalloc.load(std::memory_order_relaxed)(unplacedSize(Size)));
 }
 
+/// mimalloc gives freed memory back only during later calls, and behind the
+/// slabs it gets few. So the pages of a very large block go back at once. The
+/// threshold then rises, lest a program that reuses such blocks keep faulting.
+static void deallocateToMimalloc(void *Block) {
+  static constinit std::atomic<size_t> ReleaseFrom = 4 * MiB;
+  const Backing &Behind = backing();
+  if (Block && addressOf(Block) % PageSize == 0) [[unlikely]]
+    if (const size_t Size = Behind.UsableSize(Block); Size >= ReleaseFrom) {
+      const ErrnoKeeper Keeper;
+      ReleaseFrom = Size + (Size / 4);
+      madvise(Block, alignDown(Size, PageSize), MADV_DONTNEED);
+    }
+  Behind.Free(Block);
+}
+
 /// Threads that race here reach the same result. Until the environment can be
 /// read, it is called again and again.
 [[gnu::cold]] static Mode setRoutes() {
@@ -47,7 +62,8 @@ static void *allocateUnplaced(size_t Size) {
     TheRoutes.SizeMask = Heap::SizeStep - 1;
   BackingMalloc = Behind.Malloc;
   MinUnplacedSize = Behind.IsOurMimalloc ? MinAlignment : 0;
-  TheRoutes.DeallocateOther = Behind.Free;
+  TheRoutes.DeallocateOther =
+      Behind.IsOurMimalloc ? deallocateToMimalloc : Behind.Free;
   if (Wanted == Mode::On || Wanted == Mode::Off)
     TheRoutes.AllocateOther = allocateUnplaced;
   if (Wanted == Mode::On)

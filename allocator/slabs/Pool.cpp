@@ -15,8 +15,8 @@ constexpr size_t AheadFrom = 48 * MiB / SlabSize;
 /// Less than this is not worth the system calls. It is more than a new huge
 /// page.
 constexpr size_t MinRelease = 3 * MiB / SlabSize;
-/// The pool keeps this fraction of what is in use, and releases in such steps.
-constexpr size_t SlackDivisor = 32;
+/// A large pool releases in steps of this fraction of what is in use.
+constexpr size_t StepDivisor = 16;
 constexpr int64_t RegrowthHalfLifeSeconds = 2;
 
 /// Is never 0.
@@ -98,6 +98,11 @@ void Pool::advise(size_t FirstSlab, size_t Count, int Advice) const {
   madvise(pointerTo(startOf(Slabs[FirstSlab])), Count * SlabSize, Advice);
 }
 
+/// Memory that stayed away for longer was worth releasing.
+bool Pool::wasJustReleased(size_t Index) const {
+  return Chunks[Index].WasReleased && second() - ReleaseSecond <= 1;
+}
+
 void Pool::makeHuge(size_t Index) {
   const size_t First = Index * SlabsPerChunk;
   Chunks[Index].IsHuge = true;
@@ -109,7 +114,7 @@ void Pool::makeHuge(size_t Index) {
     if (Vacant.contains(Number)) {
       Vacant.erase(Number);
       Resident.insert(Number);
-      Regrowth += Chunks[Index].WasReleased;
+      Regrowth += wasJustReleased(Index);
     }
 }
 
@@ -128,7 +133,7 @@ Slab *Pool::take() {
                                            InUse + Regrowth >= AheadFrom)))
       makeHuge(Index);
     else
-      Regrowth += Chunks[Index].WasReleased;
+      Regrowth += wasJustReleased(Index);
   }
 
   auto &From = Resident.size() != 0 ? Resident : Vacant;
@@ -152,13 +157,12 @@ void Pool::give(Slab &Empty) {
   Resident.insert(&Empty - Slabs);
   --InUse;
 
-  const size_t Slack = InUse / SlackDivisor;
-  const size_t Step = std::max(MinRelease, Slack);
-  if (Resident.size() < Slack + Step)
+  const size_t Step = std::max(MinRelease, InUse / StepDivisor);
+  if (Resident.size() < Step)
     return;
   forgetOldRegrowth();
-  if (Resident.size() >= Regrowth + Slack + Step)
-    releaseDownTo(Regrowth + Slack);
+  if (Resident.size() >= Regrowth + Step)
+    releaseDownTo(Regrowth);
 }
 
 void Pool::trim() {
@@ -186,6 +190,7 @@ void Pool::releaseChunk(size_t Index) {
 /// The emptiest chunks go first, so that the fewest huge pages are split.
 void Pool::releaseDownTo(size_t Kept) {
   const ErrnoKeeper Keeper;
+  ReleaseSecond = second();
   for (size_t MinEmpty = SlabsPerChunk; MinEmpty != 0; MinEmpty /= 2)
     for (size_t Index = NumChunks; Index-- != 0 && Resident.size() > Kept;)
       if (Resident.count(Index * SlabsPerChunk, SlabsPerChunk) != 0 &&

@@ -6,7 +6,8 @@
 //
 // There is no background thread. Whoever empties a slab gives the surplus back
 // to the system, so that works in a program that then goes idle. Faulting
-// memory in again is costly, so the pool keeps as much as it lately had to.
+// memory in again is costly, so the pool keeps as much as it lately had to
+// take back at once.
 //
 //===----------------------------------------------------------------------===//
 
@@ -64,6 +65,7 @@ private:
   bool isBeingFilled() const;
   size_t emptyIn(size_t Index) const;
   void advise(size_t FirstSlab, size_t Count, int Advice) const;
+  bool wasJustReleased(size_t Index) const;
   void makeHuge(size_t Index);
   void forgetOldRegrowth();
   void releaseChunk(size_t Index);
@@ -85,6 +87,7 @@ private:
   /// How many the program has lately needed again after they were released.
   size_t Regrowth = 0;
   int64_t RegrowthSecond = 0;
+  int64_t ReleaseSecond = 0;
   /// The empty slabs that take memory, and those that do not.
   SlabSet<MaxSize / SlabSize> Resident;
   SlabSet<MaxSize / SlabSize> Vacant;

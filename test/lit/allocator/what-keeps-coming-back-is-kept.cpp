@@ -27,4 +27,10 @@ int main() {
   Seconds = Seconds + 60;
   freeAll(allocateMany(Hot, 64 * KiB));
   EXPECT(wentBack(Kept));
+
+  // Nothing is kept for bursts with idle times between them.
+  for (int Burst = 0; Burst != 3; ++Burst) {
+    Seconds = Seconds + 2;
+    EXPECT(wentBack(runPhase()));
+  }
 }
