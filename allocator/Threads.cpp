@@ -12,8 +12,18 @@ namespace {
 struct ListedHeap : Heap {
   std::atomic<bool> IsTaken = false;
   ListedHeap *Older = nullptr;
+  unsigned NumOlder = 0;
+  bool HadOtherOwner = false;
+
+  bool tryToTake() {
+    return !IsTaken.load(std::memory_order_relaxed) && !IsTaken.exchange(true);
+  }
 };
 } // namespace
+
+/// Where threads come and go, this many heaps keep their current slabs between
+/// owners. The next one would only have to take them from the pool again.
+constexpr unsigned NumKeptHeaps = 8;
 
 constinit Pool ThePool;
 static constinit Heap NoHeap;
@@ -58,14 +68,15 @@ static void onThreadExit(void *Own) {
   PlacesNothing = true;
   if (std::exchange(OwnHeap, &NoHeap) != &Ending || IsFrozen)
     return;
-  Ending.flush(ThePool);
+  if (!std::exchange(Ending.HadOtherOwner, true) ||
+      Ending.NumOlder >= NumKeptHeaps)
+    Ending.flush(ThePool);
   Ending.IsTaken.store(false, std::memory_order_release);
 }
 
 static ListedHeap *takeHeap() {
   for (ListedHeap *Each = Newest; Each; Each = Each->Older)
-    if (!Each->IsTaken.load(std::memory_order_relaxed) &&
-        !Each->IsTaken.exchange(true))
+    if (Each->tryToTake())
       return Each;
 
   void *Zeros = mmap(nullptr, sizeof(ListedHeap), PROT_READ | PROT_WRITE,
@@ -76,8 +87,9 @@ static ListedHeap *takeHeap() {
   auto *New = static_cast<ListedHeap *>(Zeros);
   New->IsTaken = true;
   New->Older = Newest;
-  while (!Newest.compare_exchange_weak(New->Older, New)) {
-  }
+  do
+    New->NumOlder = New->Older ? New->Older->NumOlder + 1 : 0;
+  while (!Newest.compare_exchange_weak(New->Older, New));
   return New;
 }
 
@@ -119,6 +131,11 @@ void trimSlabs() {
     return;
   if (OwnHeap != &NoHeap)
     OwnHeap->flush(ThePool);
+  for (ListedHeap *Each = Newest; Each; Each = Each->Older)
+    if (Each->tryToTake()) {
+      Each->flush(ThePool);
+      Each->IsTaken.store(false, std::memory_order_release);
+    }
   ThePool.trim();
 }
 

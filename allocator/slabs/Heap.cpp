@@ -36,7 +36,7 @@ void Heap::deallocate(Pool &Slabs, void *Block, const Heap *Own) {
   const auto Push = &Owner == Own ? pushLocal : pushRemote;
   if (Owner.IsAbandoned || Push(Home, Block, /*IsLocked=*/false))
     return;
-  const std::lock_guard Locked(Owner.Guard);
+  const std::scoped_lock Locked(Owner.Guard);
   Push(Home, Block, /*IsLocked=*/true);
   Owner.review(Slabs, Home);
 }
@@ -113,7 +113,7 @@ void *Heap::allocate(Pool &Slabs, uint8_t Hint, size_t Size) {
   FreeBlock *Block =
       From.Current ? takeFreeBlocks(Slabs, *From.Current) : nullptr;
   if (!Block) {
-    const std::lock_guard Locked(Guard);
+    const std::scoped_lock Locked(Guard);
     if (From.Current)
       retire(Slabs, From);
     Slab *Next = From.Oldest;
@@ -142,7 +142,7 @@ void *Heap::allocate(Pool &Slabs, uint8_t Hint, size_t Size) {
 }
 
 void Heap::flush(Pool &Slabs) {
-  const std::lock_guard Locked(Guard);
+  const std::scoped_lock Locked(Guard);
   for (size_t Hint = 0; Hint != NumHints; ++Hint)
     for (size_t Index = 0; UsedHints[Hint] && Index != NumSizes; ++Index) {
       Bin &Each = Bins[Hint][Index];

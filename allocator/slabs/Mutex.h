@@ -7,7 +7,7 @@
 
 namespace heapprof::alloc {
 
-/// Suits std::lock_guard. All zeros is an open lock.
+/// Suits std::scoped_lock. All zeros is an open lock.
 class Mutex {
 public:
   void lock() { pthread_mutex_lock(&Handle); }

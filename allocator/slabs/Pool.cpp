@@ -119,7 +119,7 @@ void Pool::makeHuge(size_t Index) {
 }
 
 Slab *Pool::take() {
-  const std::lock_guard Locked(Guard);
+  const std::scoped_lock Locked(Guard);
   if (Resident.size() == 0) {
     const ErrnoKeeper Keeper;
     if (Vacant.size() == 0 && !grow())
@@ -153,7 +153,7 @@ void Pool::forgetOldRegrowth() {
 void Pool::give(Slab &Empty) {
   if (Empty.Carved == Empty.capacity())
     Filled.fetch_sub(1, std::memory_order_relaxed);
-  const std::lock_guard Locked(Guard);
+  const std::scoped_lock Locked(Guard);
   Resident.insert(&Empty - Slabs);
   --InUse;
 
@@ -166,7 +166,7 @@ void Pool::give(Slab &Empty) {
 }
 
 void Pool::trim() {
-  const std::lock_guard Locked(Guard);
+  const std::scoped_lock Locked(Guard);
   releaseDownTo(0);
 }
 

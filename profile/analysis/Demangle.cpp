@@ -69,7 +69,8 @@ private:
 
     if constexpr (std::is_same_v<T, ParameterPack>)
       N.match([&](NodeArray Elements) {
-        Sum = {0, std::max<double>(Sum.PackLength, Elements.size())};
+        Sum = {0,
+               std::max(Sum.PackLength, static_cast<double>(Elements.size()))};
         for (const Node *Each : Elements)
           Sum.Size = std::max(Sum.Size, of(Each).Size);
       });

@@ -15,6 +15,7 @@ constexpr unsigned GSAddressSpace = 256;
 constexpr unsigned FSAddressSpace = 257;
 
 bool target::checkModule(Module &M, StringRef Flag) {
+  // NOLINTNEXTLINE(*-unnecessary-copy-*): it is a string before LLVM 21.
   const Triple Target(M.getTargetTriple());
   if (Target.getArch() == Triple::x86_64 && Target.isOSLinux() &&
       !Target.isX32())

@@ -5,15 +5,14 @@
 #include <gtest/gtest.h>
 
 namespace heapprof::hints {
-namespace {
 
 constexpr uint64_t RunNs = 1000;
 constexpr uint64_t Count = 1000;
 constexpr uint64_t Size = 32;
 
 /// Objects that each live from \p BornNs to \p DiesNs.
-Figures objects(uint64_t AccessesPerByte, uint64_t BornNs = 0,
-                uint64_t DiesNs = RunNs) {
+static Figures objects(uint64_t AccessesPerByte, uint64_t BornNs = 0,
+                       uint64_t DiesNs = RunNs) {
   Figures F;
   F.Allocations = Count;
   F.Bytes = Count * Size;
@@ -25,7 +24,7 @@ Figures objects(uint64_t AccessesPerByte, uint64_t BornNs = 0,
   return F;
 }
 
-std::vector<Placement> place(std::initializer_list<Figures> Contexts) {
+static std::vector<Placement> place(std::initializer_list<Figures> Contexts) {
   Profile P;
   for (const Figures &F : Contexts)
     P.Contexts.push_back({.Stats = F});
@@ -35,6 +34,8 @@ std::vector<Placement> place(std::initializer_list<Figures> Contexts) {
     Result.push_back(Places.placementFor(F));
   return Result;
 }
+
+namespace {
 
 TEST(Placements, TheNodesOfAListStayTogetherOnBothSidesOfTheMean) {
   const auto Where = place({objects(90), objects(100), objects(130)});

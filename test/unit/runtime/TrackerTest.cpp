@@ -47,7 +47,7 @@ protected:
   void TearDown() override { TheTracker.stopForTesting(); }
 
   static void *blockAt(uintptr_t Address) {
-    return reinterpret_cast<void *>(Address); // NOLINT(*-no-int-to-ptr)
+    return reinterpret_cast<void *>(Address);
   }
   void allocate(uintptr_t Address, size_t Size) {
     TheTracker.allocated(*Own, blockAt(Address), Size, Caller);
