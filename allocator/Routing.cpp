@@ -5,6 +5,7 @@
 #include "allocator/Options.h"
 #include "allocator/Statistics.h"
 
+#include <bit>
 #include <cstring>
 #include <sys/mman.h>
 
@@ -38,15 +39,16 @@ static void *allocateUnplaced(size_t Size) {
 }
 
 /// mimalloc gives freed memory back only during later calls, and behind the
-/// slabs it gets few. So the pages of a very large block go back at once. The
-/// threshold then rises, lest a program that reuses such blocks keep faulting.
+/// slabs it gets few. So the pages of a very large block go back at once,
+/// unless the program keeps reusing blocks of about that size.
 static void deallocateToMimalloc(void *Block) {
-  static constinit std::atomic<size_t> ReleaseFrom = 4 * MiB;
+  static constinit std::atomic<int64_t> FreeSecondByWidth[64];
   const Backing &Behind = backing();
   if (Block && addressOf(Block) % PageSize == 0) [[unlikely]]
-    if (const size_t Size = Behind.UsableSize(Block); Size >= ReleaseFrom) {
+    if (const size_t Size = Behind.UsableSize(Block);
+        Size >= 4 * MiB &&
+        !isRecent(FreeSecondByWidth[std::bit_width(Size)].exchange(second()))) {
       const ErrnoKeeper Keeper;
-      ReleaseFrom = Size + (Size / 4);
       madvise(Block, alignDown(Size, PageSize), MADV_DONTNEED);
     }
   Behind.Free(Block);

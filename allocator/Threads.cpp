@@ -12,18 +12,23 @@ namespace {
 struct ListedHeap : Heap {
   std::atomic<bool> IsTaken = false;
   ListedHeap *Older = nullptr;
-  unsigned NumOlder = 0;
   bool HadOtherOwner = false;
-
-  bool tryToTake() {
-    return !IsTaken.load(std::memory_order_relaxed) && !IsTaken.exchange(true);
-  }
+  bool KeepsSlabs = false;
 };
 } // namespace
 
 /// Where threads come and go, this many heaps keep their current slabs between
 /// owners. The next one would only have to take them from the pool again.
-constexpr unsigned NumKeptHeaps = 8;
+constexpr unsigned MaxKeepingSlabs = 8;
+static constinit std::atomic<unsigned> NumKeepingSlabs;
+
+static bool tryToTake(ListedHeap &Which) {
+  if (Which.IsTaken.load(std::memory_order_relaxed) ||
+      Which.IsTaken.exchange(true))
+    return false;
+  NumKeepingSlabs -= std::exchange(Which.KeepsSlabs, false);
+  return true;
+}
 
 constinit Pool ThePool;
 static constinit Heap NoHeap;
@@ -68,15 +73,18 @@ static void onThreadExit(void *Own) {
   PlacesNothing = true;
   if (std::exchange(OwnHeap, &NoHeap) != &Ending || IsFrozen)
     return;
-  if (!std::exchange(Ending.HadOtherOwner, true) ||
-      Ending.NumOlder >= NumKeptHeaps)
+  Ending.KeepsSlabs = std::exchange(Ending.HadOtherOwner, true) &&
+                      NumKeepingSlabs < MaxKeepingSlabs;
+  if (Ending.KeepsSlabs)
+    ++NumKeepingSlabs;
+  else
     Ending.flush(ThePool);
   Ending.IsTaken.store(false, std::memory_order_release);
 }
 
 static ListedHeap *takeHeap() {
   for (ListedHeap *Each = Newest; Each; Each = Each->Older)
-    if (Each->tryToTake())
+    if (tryToTake(*Each))
       return Each;
 
   void *Zeros = mmap(nullptr, sizeof(ListedHeap), PROT_READ | PROT_WRITE,
@@ -87,9 +95,8 @@ static ListedHeap *takeHeap() {
   auto *New = static_cast<ListedHeap *>(Zeros);
   New->IsTaken = true;
   New->Older = Newest;
-  do
-    New->NumOlder = New->Older ? New->Older->NumOlder + 1 : 0;
-  while (!Newest.compare_exchange_weak(New->Older, New));
+  while (!Newest.compare_exchange_weak(New->Older, New)) {
+  }
   return New;
 }
 
@@ -132,7 +139,7 @@ void trimSlabs() {
   if (OwnHeap != &NoHeap)
     OwnHeap->flush(ThePool);
   for (ListedHeap *Each = Newest; Each; Each = Each->Older)
-    if (Each->tryToTake()) {
+    if (tryToTake(*Each)) {
       Each->flush(ThePool);
       Each->IsTaken.store(false, std::memory_order_release);
     }

@@ -2,7 +2,6 @@
 
 #include "allocator/slabs/Pool.h"
 
-#include <ctime>
 #include <mutex>
 #include <sys/mman.h>
 
@@ -18,13 +17,6 @@ constexpr size_t MinRelease = 3 * MiB / SlabSize;
 /// A large pool releases in steps of this fraction of what is in use.
 constexpr size_t StepDivisor = 16;
 constexpr int64_t RegrowthHalfLifeSeconds = 2;
-
-/// Is never 0.
-static int64_t second() {
-  timespec Now = {};
-  clock_gettime(CLOCK_MONOTONIC_COARSE, &Now);
-  return Now.tv_sec + 1;
-}
 
 /// Maps zeros at \p Address, unless something else is there.
 static bool mapAt(uintptr_t Address, size_t Bytes) {
@@ -98,11 +90,6 @@ void Pool::advise(size_t FirstSlab, size_t Count, int Advice) const {
   madvise(pointerTo(startOf(Slabs[FirstSlab])), Count * SlabSize, Advice);
 }
 
-/// Memory that stayed away for longer was worth releasing.
-bool Pool::wasJustReleased(size_t Index) const {
-  return Chunks[Index].WasReleased && second() - ReleaseSecond <= 1;
-}
-
 void Pool::makeHuge(size_t Index) {
   const size_t First = Index * SlabsPerChunk;
   Chunks[Index].IsHuge = true;
@@ -114,7 +101,7 @@ void Pool::makeHuge(size_t Index) {
     if (Vacant.contains(Number)) {
       Vacant.erase(Number);
       Resident.insert(Number);
-      Regrowth += wasJustReleased(Index);
+      Regrowth += isRecent(Chunks[Index].ReleaseSecond);
     }
 }
 
@@ -133,7 +120,7 @@ Slab *Pool::take() {
                                            InUse + Regrowth >= AheadFrom)))
       makeHuge(Index);
     else
-      Regrowth += wasJustReleased(Index);
+      Regrowth += isRecent(Chunks[Index].ReleaseSecond);
   }
 
   auto &From = Resident.size() != 0 ? Resident : Vacant;
@@ -175,7 +162,7 @@ void Pool::releaseChunk(size_t Index) {
   // Or khugepaged would fill the holes again.
   if (Chunks[Index].IsHuge)
     advise(End - SlabsPerChunk, SlabsPerChunk, MADV_NOHUGEPAGE);
-  Chunks[Index] = {.IsHuge = false, .WasReleased = true};
+  Chunks[Index] = {.IsHuge = false, .ReleaseSecond = second()};
   for (size_t First = End - SlabsPerChunk, Next = First; First < End;
        First = ++Next) {
     for (; Next != End && Resident.contains(Next); ++Next) {
@@ -190,7 +177,6 @@ void Pool::releaseChunk(size_t Index) {
 /// The emptiest chunks go first, so that the fewest huge pages are split.
 void Pool::releaseDownTo(size_t Kept) {
   const ErrnoKeeper Keeper;
-  ReleaseSecond = second();
   for (size_t MinEmpty = SlabsPerChunk; MinEmpty != 0; MinEmpty /= 2)
     for (size_t Index = NumChunks; Index-- != 0 && Resident.size() > Kept;)
       if (Resident.count(Index * SlabsPerChunk, SlabsPerChunk) != 0 &&

@@ -57,7 +57,7 @@ private:
   /// A chunk is what one huge page covers.
   struct Chunk {
     bool IsHuge;
-    bool WasReleased;
+    int64_t ReleaseSecond;
   };
 
   void chooseRange();
@@ -65,7 +65,6 @@ private:
   bool isBeingFilled() const;
   size_t emptyIn(size_t Index) const;
   void advise(size_t FirstSlab, size_t Count, int Advice) const;
-  bool wasJustReleased(size_t Index) const;
   void makeHuge(size_t Index);
   void forgetOldRegrowth();
   void releaseChunk(size_t Index);
@@ -87,7 +86,6 @@ private:
   /// How many the program has lately needed again after they were released.
   size_t Regrowth = 0;
   int64_t RegrowthSecond = 0;
-  int64_t ReleaseSecond = 0;
   /// The empty slabs that take memory, and those that do not.
   SlabSet<MaxSize / SlabSize> Resident;
   SlabSet<MaxSize / SlabSize> Vacant;

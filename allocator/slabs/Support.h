@@ -10,6 +10,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <cstdio>
+#include <ctime>
 #include <unistd.h>
 
 #define EXPORT extern "C" [[gnu::visibility("default")]]
@@ -40,6 +41,18 @@ inline uintptr_t addressOf(const void *Pointer) {
 
 template <typename T = void> T *pointerTo(uintptr_t Address) {
   return reinterpret_cast<T *>(Address); // NOLINT(performance-no-int-to-ptr)
+}
+
+/// Reads a coarse clock. It is never 0.
+inline int64_t second() {
+  timespec Now = {};
+  clock_gettime(CLOCK_MONOTONIC_COARSE, &Now);
+  return Now.tv_sec + 1;
+}
+
+/// Memory that is needed again this soon was not worth releasing.
+inline bool isRecent(int64_t Second) {
+  return Second != 0 && second() - Second <= 1;
 }
 
 /// Hides from the program what system calls in this scope do to errno.

@@ -26,7 +26,7 @@ struct Verdict {
 
 class Explainer {
 public:
-  explicit Explainer(ArrayRef<Decision> Decisions) {
+  explicit Explainer(ArrayRef<Decision> Decisions) : All(Decisions) {
     for (const Decision &D : Decisions) {
       ByInnermost[D.Path.front()].push_back(&D);
       if (D.Where.isHint())
@@ -45,6 +45,14 @@ private:
     return join(Names, " or ");
   }
 
+  bool isAlone(const Decision &D) const {
+    return D.Where.heat() == Heat::Hot && D.Where.group() != 0 &&
+           none_of(All, [&](const Decision &Other) {
+             return Other.Where == D.Where && &Other != &D;
+           });
+  }
+
+  ArrayRef<Decision> All;
   DenseMap<SiteId, SmallVector<const Decision *>> ByInnermost;
   DenseMap<SiteId, SmallVector<const Decision *>> HintsByOutermost;
 };
@@ -61,10 +69,9 @@ std::optional<Verdict> Explainer::explain(SiteId Site, bool Allocates) const {
     if (D.Undecided)
       return Verdict{true, "mixed: its contexts differ in class, and no caller "
                            "tells them apart"};
-    const bool IsAlone = D.Where.heat() == Heat::Hot && D.Where.group() != 0;
-    return Verdict{true,
-                   formatv("{0}{1}: {2}", D.Where.name(),
-                           IsAlone ? ", on pages of its own" : "", D.Evidence)};
+    return Verdict{true, formatv("{0}{1}: {2}", D.Where.name(),
+                                 isAlone(D) ? ", on pages of its own" : "",
+                                 D.Evidence)};
   } else if (!Hints.empty()) { // NOLINT(*-else-after-return)
     return Verdict{true, classesOf(Hints) + ", by the calls that it leads to"};
   }

@@ -139,7 +139,9 @@ static void setFigures(Figures &F, const raw::Context &C, const Run &R) {
     if (!F.Detail)
       F.Accesses.reset();
     F.BytesAtPeak = 0;
-    F.Unmeasured = absentIn(&Metric::Pool);
+    // Pool objects are never sampled, but an older file lacks as much of them.
+    F.Unmeasured =
+        absentIn(&Metric::Pool) | (R.Unmeasured & ~absentIn(&Metric::Sampled));
   }
 }
 

@@ -55,10 +55,22 @@ Placer::Placer(const Profile &P)
                         Classes.hotness(F) == Hotness::Hot);
   llvm::sort(Busy, std::greater());
 
-  // A floor lies in the middle of its gap, for the contexts that are not busy.
-  for (size_t I = 1; I < Busy.size() && Busy[I - 1].second; ++I)
-    if (Busy[I - 1].first >= tuning::TierGap * Busy[I].first)
-      Floors.push_back(std::sqrt(Busy[I - 1].first * Busy[I].first));
+  const auto GapAbove = [&](size_t I) {
+    return Busy[I - 1].first / Busy[I].first;
+  };
+  for (size_t Top = 0, I = 1; I < Busy.size(); ++I) {
+    if (GapAbove(I) < tuning::TierGap &&
+        Busy[Top].first < tuning::TierWidth * Busy[I].first)
+      continue;
+    for (size_t Next = ++Top; Next <= I; ++Next)
+      if (GapAbove(Next) > GapAbove(Top))
+        Top = Next;
+    if (!Busy[Top - 1].second)
+      break;
+    // A floor lies in the middle of its gap, for the contexts that are not
+    // busy.
+    Floors.push_back(std::sqrt(Busy[Top - 1].first * Busy[Top].first));
+  }
   if (Busy.empty() || Busy.back().second)
     Floors.push_back(0);
   else if (Floors.empty())
@@ -114,6 +126,9 @@ std::string Placer::reasonFor(const Figures &F) const {
   if (Life == Longevity::Long && !lasts(F, Life))
     Reason += ", and freed with " + formatPercent(percentLeft(F).value_or(0)) +
               " of it left";
+  if (Life == Longevity::Long && Classes.hotness(F) == Hotness::Hot &&
+      !hotTierOf(F))
+    Reason += "; it stays with warm data of much the same density";
   return Reason;
 }
 

@@ -21,9 +21,10 @@ constexpr double IdleDensity = 0.25;
 constexpr double LastingRunLeft = 0.2;
 /// A context with this share of all accesses is worth keeping with its like.
 constexpr double TierShare = 0.01;
-/// Such contexts go into separate tiers only across a gap in density of this
-/// factor.
+/// Such contexts go into separate tiers across a gap in density of this factor.
 constexpr double TierGap = 2;
+/// A tier whose densities span this factor is cut at its widest gap.
+constexpr double TierWidth = 4;
 
 // How far contexts are told apart. A context's *weight* is the mean of its
 // shares of all accesses, of all allocations, and of the bytes live over time.

@@ -5,8 +5,7 @@
 
 #include "Testing.h"
 
-int main() {
-  constexpr size_t Size = 12 * MiB;
+static void expectToGoBack(size_t Size) {
   auto *Block = static_cast<char *>(allocate(Unhinted, Size));
   Blocks Within;
   for (size_t Offset = 0; Offset < Size; Offset += Page)
@@ -15,4 +14,10 @@ int main() {
   EXPECT(residentBytes(Pages) == Size);
   std::free(Block);
   EXPECT(residentBytes(Pages) < MiB);
+}
+
+int main() {
+  // Any larger one has no bearing on it. glibc, too, always unmaps this size.
+  expectToGoBack(40 * MiB);
+  expectToGoBack(12 * MiB);
 }

@@ -3,6 +3,7 @@
 
 #include "Testing.h"
 
+#include <latch>
 #include <thread>
 
 /// Returns the slabs of a thread that used one of each size, and left nothing.
@@ -17,13 +18,22 @@ static std::set<uintptr_t> runThread() {
 }
 
 int main() {
+  std::latch AllHaveHeaps(32);
+  std::vector<std::jthread> Peak;
+  for (int Index = 0; Index != 32; ++Index)
+    Peak.emplace_back([&] {
+      std::free(allocate(Cold));
+      AllHaveHeaps.arrive_and_wait();
+    });
+  Peak.clear();
+
   std::set<uintptr_t> Used;
   for (int Round = 0; Round != 100; ++Round)
     Used.merge(runThread());
   EXPECT(Used.size() == KiB / 16);
 
   // The heap has kept them for the next thread.
-  EXPECT(residentBytes(Used, Slab) != 0);
+  EXPECT(!Used.contains(*rangesOf({allocate(Cold)}, Slab).begin()));
   malloc_trim(0);
   EXPECT(residentBytes(Used, Slab) == 0);
 }

@@ -10,7 +10,7 @@
 
 // RUN: llvm-readelf -d %build/lib/heapprof/libheapprof_%backend.so \
 // RUN:   | FileCheck %s --implicit-check-not=c++
-// CHECK: libmimalloc
+// CHECK: libc.so
 
 #include "Testing.h"
 

@@ -61,6 +61,13 @@ TEST(Placements, AWideGapPartsHotData) {
   EXPECT_NE(Where[0], Where[1]);
 }
 
+TEST(Placements, ASmoothSpreadOfDensitiesStillHasAHotTier) {
+  const auto Where = place({objects(620), objects(340), objects(180),
+                            objects(100), objects(56), objects(30)});
+  EXPECT_EQ(Where.front().heat(), Heat::Hot);
+  EXPECT_NE(Where.back().heat(), Heat::Hot);
+}
+
 TEST(Placements, CacheEntriesDoNotMixWithWhatStaysUntilTheShutdown) {
   Figures NeverFreed = objects(10);
   NeverFreed.LeakedObjects = Count;

@@ -3,6 +3,7 @@
 #include "tools/profdata-heap/commands/Command.h"
 #include "tools/profdata-heap/record/Executable.h"
 #include "tools/profdata-heap/support/Output.h"
+#include "tools/profdata-heap/support/Terminal.h"
 #include "tools/profdata-heap/trial/Reports.h"
 #include "llvm/Support/FileSystem.h"
 
@@ -71,8 +72,10 @@ public:
         OutputFormat == Format::Json ? trial::writeJson : trial::writeText;
     Error E = writeOutput(Output, [&](raw_ostream &OS) { Write(OS, *Result); });
     // A mistyped path must not cost the user a long measurement.
-    if (E && Output != "-")
+    if (E && Output != "-") {
+      errs().enable_colors(wantsColor(errs()));
       Write(errs(), *Result);
+    }
     return E;
   }
 
