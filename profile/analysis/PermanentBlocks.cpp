@@ -131,6 +131,16 @@ static bool isUnnamedKeeper(const Profile &P, const FrameTable &Frames,
   return false;
 }
 
+/// Recognizes check_pf in a stripped libc. The function that makes
+/// getaddrinfo's results may be as nameless, but those are small.
+static bool isInterfaceCache(const Profile &P, const Context &C) {
+  constexpr uint64_t MaxResultSize = 256;
+  const Node &Caller = P.Nodes[P.Nodes[C.Leaf].Caller];
+  return isUnnamedInLibc(P, C.Leaf) && P.Nodes[C.Leaf].Caller != RootNode &&
+         P.string(P.frame(Caller).Function) == "getaddrinfo" &&
+         C.Stats.has(Measure::Sizes) && C.Stats.Size.Min > MaxResultSize;
+}
+
 bool heapprof::isPermanent(const Profile &P, const FrameTable &Frames,
                            const Context &C) {
   // A statically linked libc looks like the user's code without source. Such
@@ -156,5 +166,6 @@ bool heapprof::isPermanent(const Profile &P, const FrameTable &Frames,
     SawNamedFrame |= F.Function != NoString;
     Id = N.Caller;
   }
-  return C.Leaf != RootNode && isUnnamedKeeper(P, Frames, C.Leaf);
+  return C.Leaf != RootNode &&
+         (isUnnamedKeeper(P, Frames, C.Leaf) || isInterfaceCache(P, C));
 }
