@@ -2,7 +2,7 @@
 // RUN: heap-clang -O1 -fheap-profile -c %s -o app.o
 // RUN: heap-clang -fheap-profile app.o -o app && %{check} %s ./app
 // RUN: heap-clang -fheap-profile app.o %{stripped-libc} -o app && %{check} %s ./app
-// RUN: heap-clang -fheap-profile app.o -static -o app && %{check} %s ./app
+// RUN: heap-clang -fheap-profile app.o -static -o app && %{check} %s ./app static
 
 #define _GNU_SOURCE
 #include "../Inputs/support.h"
@@ -25,10 +25,12 @@
 static void nothing(void) {}
 static void *run(void *Unused) { return Unused; }
 
-int main(void) {
+int main(int Argc, char **Argv) {
   printf("%d\n", getchar());
   setvbuf(stderr, NULL, _IOFBF, 0);
-  fwprintf(stderr, L"wide\n");
+  // A static glibc 2.41 crashes at exit if a standard stream is wide.
+  if (Argc == 1)
+    fwprintf(stderr, L"wide\n");
 
   setenv("TZ", "Europe/Paris", 1);
   putenv("ADDED=1");
