@@ -1,8 +1,9 @@
 // Random loops and libc calls, whose bytes the program also counts for itself.
 // RUN: %scratch
 // RUN: heap-clang -O2 -fheap-profile=detail %s -o app -pthread
-// RUN: heap-clang -O2 -fheap-profile=detail %s -S -emit-llvm -fno-discard-value-names -o - \
-// RUN:   | grep heapprof.held
+// The rows are joined at run time, except as Clang 19 shapes their loops.
+// RUN: %if !llvm-19 %{ heap-clang -O2 -fheap-profile=detail %s -S -emit-llvm \
+// RUN:   -fno-discard-value-names -o - | grep heapprof.held %}
 // RUN: %python %S/Inputs/agrees_with_model.py ./app 1
 // RUN: %python %S/Inputs/agrees_with_model.py ./app 2 pools
 // Some threads have a stripe each, and then they share.
