@@ -21,6 +21,15 @@ from .variants import BASELINE, DEFAULT_VARIANTS, HINT_VARIANTS, VARIANTS
 from .workloads import DEFAULT_WORKLOADS, WORKLOADS
 
 
+def require_malloc(library: Path) -> None:
+    """Preloading one that lacks it would measure glibc under another name."""
+    symbols = subprocess.check_output(["nm", "-Dj", "--defined-only", library])
+    if b"malloc" not in symbols.split():
+        raise BenchError(
+            f"{library} does not replace malloc; see bench/programs/use-mimalloc.c"
+        )
+
+
 def positive(text: str) -> int:
     if int(text) < 1:
         raise argparse.ArgumentTypeError("must be at least 1")
@@ -135,6 +144,8 @@ def run(args: argparse.Namespace) -> None:
     if "mimalloc-current" in variants and not args.current_mimalloc:
         del variants["mimalloc-current"]
         print("mimalloc-current is absent: name its library with --current-mimalloc")
+    elif "mimalloc-current" in variants:
+        require_malloc(args.current_mimalloc)
     workloads = args.workloads or (WORKLOADS if args.hints else DEFAULT_WORKLOADS)
     programs = {name: WORKLOADS[name](folder / name) for name in workloads}
     subjects = {
