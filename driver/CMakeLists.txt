@@ -13,6 +13,7 @@ foreach(version IN LISTS HEAPPROF_TOOLCHAINS)
 endforeach()
 
 add_executable(heap-clang
+  BundledAllocator.cpp
   CacheMarkers.cpp
   CommandLine.cpp
   CompileFlags.cpp
@@ -32,7 +33,7 @@ target_compile_definitions(heap-clang PRIVATE
 # longer than all of its own work.
 target_link_libraries(heap-clang PRIVATE
   heapprof-llvm-headers ${clang_options}
-  LLVMBinaryFormat LLVMOption LLVMSupport LLVMTargetParser)
+  LLVMBinaryFormat LLVMObject LLVMOption LLVMSupport LLVMTargetParser)
 target_link_options(heap-clang PRIVATE LINKER:--as-needed LINKER:--gc-sections)
 install(TARGETS heap-clang DESTINATION bin)
 

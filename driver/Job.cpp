@@ -186,6 +186,12 @@ static void readLinkerArgument(LinkJob &Link, StringRef Arg) {
   Link.NamesAllocator |= namesAllocator(Arg);
   if (namesSharedAllocator(Arg) && !Link.PrefersArchives)
     Link.AllocatorLibrary = Arg;
+  if (Arg.starts_with("-l"))
+    Link.Libraries.push_back({Arg.drop_front(2).str(), Link.PrefersArchives});
+  else if (Arg.starts_with("-L"))
+    Link.LibraryFolders.emplace_back(Arg.drop_front(2));
+  else if (Arg.ends_with(".a") || Arg.ends_with(".o"))
+    Link.Files.emplace_back(Arg);
   // -l may then mean an archive.
   if (is_contained({"-Bstatic", "-static", "-dn"}, Arg))
     Link.PrefersArchives = true;
@@ -229,6 +235,8 @@ static LinkJob describeLink(const ArgList &Args, const Inputs &In,
       File != In.Files.end())
     Link.AllocatorLibrary = *File;
   Link.NamesAllocator = any_of(In.Files, namesAllocator);
+  Link.Files = Arguments(In.Files.begin(), In.Files.end());
+  Link.LibraryFolders = Args.getAllArgValues(OPT_L);
 
   Link.IsLTO = asksForLTO(Args) || any_of(In.Files, isBitcodeFile);
   if (const Arg *Level = Args.getLastArg(OPT_O_Group))

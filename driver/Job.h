@@ -3,6 +3,8 @@
 #ifndef HEAPPROF_DRIVER_JOB_H
 #define HEAPPROF_DRIVER_JOB_H
 
+#include "driver/Arguments.h"
+
 #include <cstdint>
 #include <string>
 
@@ -43,6 +45,16 @@ struct LinkJob {
   bool PrefersArchives = false;
   /// -static or -static-pie.
   std::string StaticFlag;
+
+  struct Library {
+    /// What follows -l.
+    std::string Name;
+    bool PrefersArchive;
+  };
+  /// The arguments that may name objects and archives.
+  Arguments Files;
+  std::vector<Library> Libraries;
+  Arguments LibraryFolders;
 
   /// Whether the linker is known to generate code.
   bool IsLTO = false;

@@ -6,6 +6,7 @@
 #include "driver/Job.h"
 #include "driver/Request.h"
 
+#include "driver/BundledAllocator.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
@@ -39,6 +40,20 @@ static Arguments pluginArguments(const LinkJob &Link,
   return LinkerArgs;
 }
 
+/// See format/Bundled.h.
+static void wrapBundledAllocator(Arguments &LinkerArgs, const LinkJob &Link,
+                                 const Installation &Install) {
+  const std::vector<StringRef> Names = findBundledFunctions(Link);
+  // Nothing before the wrappers asks for the real functions any more, and only
+  // libraries may ask for a wrapper.
+  for (const StringRef Name : Names)
+    append_values(LinkerArgs, "--wrap=" + Name.str(),
+                  "--undefined=" + Name.str(),
+                  "--undefined=__wrap_" + Name.str());
+  if (!Names.empty())
+    LinkerArgs.push_back(Install.library("libheapprof_rt_wrappers.a"));
+}
+
 static Arguments runtimeArguments(const Request &Req, const LinkJob &Link,
                                   const Installation &Install) {
   Arguments LinkerArgs;
@@ -63,6 +78,7 @@ static Arguments runtimeArguments(const Request &Req, const LinkJob &Link,
   }
 
   const bool IsStatic = !Link.StaticFlag.empty();
+  wrapBundledAllocator(LinkerArgs, Link, Install);
   AddRuntime(IsStatic ? "libheapprof_rt_static.a" : "libheapprof_rt.a");
   AddDetail("libheapprof_rt_detail.a");
   if (Link.HasImplicitCXXLibrary || !Link.ExplicitCXXLibrary.empty())

@@ -46,6 +46,12 @@ enum class SectionKind : uint32_t { // NOLINT(performance-enum-size)
   Usages,    ///< Usage: one for each context, or none at all.
   Stretches, ///< Stretch: those of each usage in turn.
   Caveats,   ///< Caveat. Optional.
+  // The rest are optional too.
+  Residencies,      ///< Residency: at its peak, and then at the dump.
+  ResidentTimeline, ///< Level: the resident size at some times, in order.
+  Moments,          ///< Moment, in order of time.
+  Shares,           ///< Share: those of each moment in turn.
+  Threads,          ///< NamedThreads.
 };
 
 struct SectionHeader {
@@ -69,6 +75,10 @@ struct Run {
   static constexpr uint32_t OneThread = 4;
   /// The figures are estimates from samples. Overlaps and growth mean nothing.
   static constexpr uint32_t Sampled = 8;
+  /// Memory was scanned for pointers, so the figures of lost objects count.
+  static constexpr uint32_t Scanned = 16;
+  /// It was known which pages were resident, so PinnedBytes counts.
+  static constexpr uint32_t SawPages = 32;
   static constexpr int64_t NoRank = -1;
 
   /// The ID is random. A fork, an exec and heapprof_reset each start a new run.
@@ -120,8 +130,9 @@ struct Range {
 /// copies of one source-level context.
 ///
 /// Ranges and histograms cover the Allocations objects, freed or live, and mean
-/// nothing if there are none. That happens in a forked child, whose accesses to
-/// inherited objects are in Accesses alone. Metrics.def describes the sums.
+/// nothing if there are none. That happens to a stack that only maps memory,
+/// and in a forked child, whose accesses to inherited objects are in Accesses
+/// alone. Metrics.def describes the sums.
 struct Context {
   /// Outer frames are missing: the stack was too deep or could not be walked.
   static constexpr uint32_t Truncated = 1;
@@ -161,6 +172,14 @@ struct Context {
   uint64_t GrownFromBytes;
   // Or here.
   uint64_t RunLeft;
+  // Or here.
+  uint64_t LostObjects;
+  uint64_t LostBytes;
+  uint64_t IndirectlyLostBytes;
+  uint64_t LostThroughBytes;
+  uint64_t PinnedBytes;
+  uint64_t MappedBytes;
+  uint64_t MappedResidentBytes;
 };
 
 /// A reason why the run's figures are incomplete or may be off.
@@ -176,6 +195,54 @@ struct Caveat {
 struct Level {
   uint64_t TimeNs;
   uint64_t Bytes;
+};
+
+/// What a process had resident at one time, in bytes.
+struct Residency {
+  uint64_t TimeNs;
+  /// All but Profiler. It is the sum of the six parts below, or more for a peak
+  /// that fell between two readings.
+  uint64_t Resident;
+  /// Live objects, by the sizes that were asked for.
+  uint64_t Heap;
+  /// The rest of the allocator's pages: headers, rounding and free memory.
+  uint64_t Allocator;
+  /// Anonymous memory that the program mapped itself.
+  uint64_t Mapped;
+  /// Code, static data and mapped files.
+  uint64_t Files;
+  uint64_t Stacks;
+  /// Anonymous memory of unknown origin.
+  uint64_t Other;
+  uint64_t Profiler;
+
+  bool operator==(const Residency &) const = default;
+};
+
+/// The live heap at one time before the dump.
+struct Moment {
+  uint64_t TimeNs;
+  uint64_t Bytes;
+  /// No context without a share had more live bytes than this.
+  uint64_t Cutoff;
+  uint64_t NumShares;
+};
+
+/// The live bytes of one of the leading contexts of a moment.
+struct Share {
+  /// An index into the Contexts section.
+  uint64_t Context;
+  uint64_t Bytes;
+};
+
+/// What threads allocated while they had one name.
+struct NamedThreads {
+  /// Padded with zeros.
+  char Name[16];
+  uint64_t Allocations;
+  uint64_t Bytes;
+  uint64_t LiveObjects;
+  uint64_t LiveBytes;
 };
 
 struct ByteTotals {

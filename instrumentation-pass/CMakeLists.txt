@@ -12,6 +12,7 @@ set(sources
   target/x86_64/UpdatePosition.cpp
   counting/Accesses.cpp
   counting/BlockOperations.cpp
+  counting/BundledAllocator.cpp
   counting/CallSites.cpp
   counting/IgnoreList.cpp
   counting/SelectFunctions.cpp

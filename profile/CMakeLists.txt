@@ -49,6 +49,7 @@ add_library(heapprof-profile STATIC
   analysis/Groups.cpp
   analysis/Names.cpp
   analysis/PermanentBlocks.cpp
+  analysis/Residency.cpp
   analysis/RustDemangle.cpp
   analysis/Selection.cpp
   analysis/StructView.cpp
@@ -63,11 +64,14 @@ add_library(heapprof-profile STATIC
   import/LineReader.cpp
   import/Load.cpp
   import/RawImporter.cpp
+  import/RawSurvey.cpp
   import/RunBuilder.cpp
   io/MergedFile.cpp
   io/RawFile.cpp
+  io/StoredSurvey.cpp
   model/Classify.cpp
   model/Figures.cpp
+  model/Moments.cpp
   model/ObjectType.cpp
   model/Profile.cpp
   model/ProfileBuilder.cpp

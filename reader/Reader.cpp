@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "heapprof/reader.h"
+#include "profile/analysis/Residency.h"
 #include "profile/analysis/StructView.h"
 #include "profile/analysis/UsageSummary.h"
 #include "profile/analysis/View.h"
@@ -106,6 +107,16 @@ std::optional<Sum> Totals::leakedBytes() const {
   return totalsAt(At).LeakedBytes;
 }
 std::optional<Sum> Totals::peakBytes() const { return totalsAt(At).PeakBytes; }
+std::optional<Sum> Totals::lostBytes() const { return totalsAt(At).LostBytes; }
+std::optional<Sum> Totals::pinnedBytes() const {
+  return totalsAt(At).PinnedBytes;
+}
+std::optional<Sum> Totals::mappedBytes() const {
+  return totalsAt(At).MappedBytes;
+}
+std::optional<Sum> Totals::peakResidentBytes() const {
+  return totalsAt(At).PeakResidentBytes;
+}
 
 std::string_view Process::program() const {
   return tables(At).string(runAt(At).Program);
@@ -124,6 +135,52 @@ std::optional<uint64_t> Process::durationNs() const {
 }
 bool Process::exited() const { return runAt(At).Exited; }
 Totals Process::totals() const { return Access::make<Totals>(At); }
+
+/// Null unless it has its parts.
+static const core::Footprint *footprintAt(Row At) {
+  const core::Run &R = runAt(At);
+  return R.Resident && R.has(core::Measure::Resident) ? &*R.Resident : nullptr;
+}
+
+static std::vector<Level> toLevels(const auto &Series) {
+  std::vector<Level> Levels;
+  Levels.reserve(Series.size());
+  for (const auto &Each : Series)
+    Levels.push_back({Each.TimeNs, Each.Bytes});
+  return Levels;
+}
+
+std::optional<uint64_t> Process::residentBytes() const {
+  const std::optional<Footprint> &Known = runAt(At).Resident;
+  return Known ? std::optional(Known->Last.Resident) : std::nullopt;
+}
+std::optional<uint64_t> Process::profilerBytes() const {
+  const Footprint *Known = footprintAt(At);
+  return Known ? std::optional(Known->Last.Profiler) : std::nullopt;
+}
+std::vector<ResidentPart> Process::residentParts() const {
+  std::vector<ResidentPart> Parts;
+  if (const Footprint *Known = footprintAt(At)) {
+    for (const core::ResidentPart &Each : core::ResidentParts)
+      Parts.push_back(
+          {Each.Key, Known->Peak.*Each.Bytes, Known->Last.*Each.Bytes});
+    Parts.push_back({"unitemized_bytes", unitemizedBytes(Known->Peak),
+                     unitemizedBytes(Known->Last)});
+  }
+  return Parts;
+}
+std::vector<Level> Process::residentTimeline() const {
+  return toLevels(runAt(At).ResidentTimeline);
+}
+std::vector<Level> Process::moments() const {
+  return toLevels(runAt(At).Moments);
+}
+std::vector<NamedThreads> Process::threads() const {
+  std::vector<NamedThreads> All;
+  for (const core::NamedThreads &T : runAt(At).Threads)
+    All.push_back({T.Name, T.Allocations, T.Bytes, T.LiveObjects, T.LiveBytes});
+  return All;
+}
 
 std::string_view Frame::function() const {
   const std::scoped_lock Guard(At.Owner->FramesLock);
@@ -230,6 +287,24 @@ bool Context::isPermanent() const {
 }
 std::optional<uint64_t> Context::bytesAtPeak() const {
   return figure(At, Measure::Peak, &Figures::BytesAtPeak);
+}
+std::optional<uint64_t> Context::lostBytes() const {
+  return figure(At, Measure::Lost, &Figures::LostBytes);
+}
+std::optional<uint64_t> Context::pinnedBytes() const {
+  return figure(At, Measure::Pinned, &Figures::PinnedBytes);
+}
+std::optional<uint64_t> Context::mappedBytes() const {
+  return figure(At, Measure::Mapped, &Figures::MappedBytes);
+}
+std::optional<uint64_t> Context::steadyGrowthBytes() const {
+  return figure(At, Measure::Moments, &Figures::SteadyGrowth);
+}
+std::optional<uint64_t> Context::reachableBytes() const {
+  return figuresAt(At).reachableBytes();
+}
+std::vector<Level> Context::history() const {
+  return toLevels(figuresAt(At).History);
 }
 Hotness Context::hotness() const {
   return static_cast<Hotness>(viewAt(At).classes().hotness(figuresAt(At)));

@@ -27,7 +27,8 @@ function(heapprof_add_runtime name kind)
 endfunction()
 
 file(GLOB core CONFIGURE_DEPENDS
-  os/*.cpp support/*.cpp stacks/*.cpp tracking/*.cpp output/*.cpp)
+  os/*.cpp support/*.cpp stacks/*.cpp tracking/*.cpp survey/*.cpp
+  output/*.cpp)
 list(FILTER core EXCLUDE REGEX DynamicSymbols)
 file(GLOB shadow CONFIGURE_DEPENDS shadow/*.cpp shadow/*/*.cpp)
 heapprof_add_runtime(heapprof-rt-core OBJECT ${core} ${shadow}
@@ -38,10 +39,12 @@ target_compile_definitions(heapprof-rt-core INTERFACE ${assertions})
 
 set(interceptors
   interpose/Api.cpp
+  interpose/Bundled.cpp
   interpose/DumpThread.cpp
   interpose/Interceptor.cpp
   interpose/Libraries.cpp
   interpose/Malloc.cpp
+  interpose/Mmap.cpp
   interpose/Process.cpp
   interpose/Signals.cpp
   interpose/Startup.cpp
@@ -79,6 +82,13 @@ heapprof_add_wraps(heapprof_rt_static
 
 heapprof_add_runtime(heapprof_rt_cxx STATIC interpose/NewDelete.cpp)
 target_compile_options(heapprof_rt_cxx PRIVATE -fexceptions -frtti)
+# A link takes from this what its bundled allocator needs.
+heapprof_add_runtime(heapprof_rt_wrappers STATIC
+  interpose/wrappers/Operators.cpp
+  interpose/wrappers/Prefixed.cpp
+  interpose/wrappers/Standard.cpp)
+set_source_files_properties(interpose/wrappers/Operators.cpp
+  PROPERTIES COMPILE_OPTIONS -fexceptions)
 heapprof_add_runtime(heapprof_rt_shared STATIC
   arch/x86_64/CountFunctions.S arch/x86_64/SharedThunks.S)
 

@@ -13,7 +13,7 @@ MAY_INCLUDE: dict[str, set[str]] = {
     "format": set(),
     "include": set(),
     "compat": {"llvm"},
-    "driver": {"compat", "llvm", "clang"},
+    "driver": {"compat", "format", "llvm", "clang"},
     "runtime": {"format", "include"},
     "allocator": {"format"},
     "profile": {"format", "llvm", "protobuf", "zlib", "zstd", "lzma"},
@@ -26,7 +26,8 @@ MAY_INCLUDE: dict[str, set[str]] = {
 # it. "." stands for the files that are directly in the layer.
 ORDER: dict[str, str] = {
     "runtime": """arch/x86_64 arch os support stacks shadow shadow/granules
-        shadow/bytes tracking counting output interpose interpose/extensions""",
+        shadow/bytes tracking counting survey output interpose
+        interpose/extensions interpose/wrappers""",
     "allocator": "slabs .",
     "profile": "model io symbolize import plan analysis",
     "instrumentation-pass": """analysis target target/x86_64 counting detail types
@@ -39,6 +40,7 @@ ORDER: dict[str, str] = {
 APART: dict[str, set[str]] = {
     # The tracker reaches counters only through its CountingPolicy.
     "runtime/tracking": {"shadow", "shadow/granules", "shadow/bytes"},
+    "runtime/survey": {"shadow", "shadow/granules", "shadow/bytes", "counting"},
     "runtime/output": {"shadow", "shadow/granules", "shadow/bytes", "counting"},
 }
 

@@ -35,7 +35,7 @@
 
 // NOLINTBEGIN(modernize-macro-to-enum): They are for #if.
 #define HEAPPROF_READER_VERSION_MAJOR 1
-#define HEAPPROF_READER_VERSION_MINOR 2
+#define HEAPPROF_READER_VERSION_MINOR 3
 // NOLINTEND(modernize-macro-to-enum)
 
 namespace heapprof::reader {
@@ -82,11 +82,39 @@ public:
   std::optional<Sum> leakedBytes() const;
   /// The largest of any one process.
   std::optional<Sum> peakBytes() const;
+  /// Since 1.3.
+  std::optional<Sum> lostBytes() const;
+  std::optional<Sum> pinnedBytes() const;
+  std::optional<Sum> mappedBytes() const;
+  std::optional<Sum> peakResidentBytes() const;
 
 private:
   friend detail::Access;
   explicit Totals(detail::Row At) : At(At) {}
   detail::Row At;
+};
+
+/// Some bytes at a time into a run. Since 1.3.
+struct Level {
+  std::uint64_t TimeNs;
+  std::uint64_t Bytes;
+};
+
+/// A part of the resident size. Since 1.3.
+struct ResidentPart {
+  /// As in the JSON report, such as "heap_bytes".
+  std::string_view Key;
+  std::uint64_t AtPeak;
+  std::uint64_t AtDump;
+};
+
+/// What threads allocated while they had one name. Since 1.3.
+struct NamedThreads {
+  std::string_view Name;
+  std::uint64_t Allocations;
+  std::uint64_t Bytes;
+  std::uint64_t LiveObjects;
+  std::uint64_t LiveBytes;
 };
 
 class Process {
@@ -101,6 +129,17 @@ public:
   /// be leaks.
   bool exited() const;
   Totals totals() const;
+
+  // Since 1.3. A list is empty if it was not measured.
+
+  /// At the dump. The first leaves out the second.
+  std::optional<std::uint64_t> residentBytes() const;
+  std::optional<std::uint64_t> profilerBytes() const;
+  std::vector<ResidentPart> residentParts() const;
+  std::vector<Level> residentTimeline() const;
+  /// The live bytes at each time at which those of contexts were taken.
+  std::vector<Level> moments() const;
+  std::vector<NamedThreads> threads() const;
 
 private:
   friend detail::Access;
@@ -228,6 +267,17 @@ public:
   bool isPermanent() const;
   /// Its share of Totals::peakBytes().
   std::optional<std::uint64_t> bytesAtPeak() const;
+
+  // Since 1.3.
+
+  std::optional<std::uint64_t> lostBytes() const;
+  std::optional<std::uint64_t> reachableBytes() const;
+  std::optional<std::uint64_t> pinnedBytes() const;
+  std::optional<std::uint64_t> mappedBytes() const;
+  std::optional<std::uint64_t> steadyGrowthBytes() const;
+  /// Its live bytes at those moments of the process with the highest peak at
+  /// which it was among the leading contexts.
+  std::vector<Level> history() const;
 
   /// Unset if no run was in detail mode. Since 1.1.
   std::optional<Usage> usage() const;

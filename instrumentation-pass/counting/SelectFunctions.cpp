@@ -1,6 +1,7 @@
 //===- SelectFunctions.cpp - Chooses the functions to count ---------------===//
 
 #include "instrumentation-pass/counting/SelectFunctions.h"
+#include "instrumentation-pass/counting/BundledAllocator.h"
 #include "instrumentation-pass/counting/CallSites.h"
 #include "instrumentation-pass/counting/IgnoreList.h"
 #include "instrumentation-pass/target/Target.h"
@@ -69,6 +70,7 @@ PreservedAnalyses SelectFunctionsPass::run(Module &M,
     return PreservedAnalyses::all();
   }
 
+  redirectBundledAllocator(M);
   const SetVector<Function *> Early = isolateResolvers(M);
   for (Function &F : M) {
     if (F.isDeclaration() || F.hasFnAttribute(Attribute::Naked) || isCounted(F))

@@ -31,7 +31,22 @@ static std::string formatDensity(CostValue Value) {
   return formatNumber(static_cast<double>(Value)) + "/B";
 }
 
-ArrayRef<Cost> heapprof::allCosts() {
+static std::optional<CostValue> noValue(const Figures &) {
+  return std::nullopt;
+}
+
+ArrayRef<Cost> heapprof::allCosts() { return namedCosts().drop_back(2); }
+
+const Cost &heapprof::windowCost(bool IsRange) {
+  static constexpr Cost Costs[] = {
+      {"held", "bytes live at that time", valueOf<&Figures::InWindow>,
+       &Totals::InWindow, formatAsInteger<formatBytes>},
+      {"grown", "growth in live bytes", valueOf<&Figures::InWindow>,
+       &Totals::InWindow, formatAsInteger<formatBytes>}};
+  return Costs[IsRange ? 1 : 0];
+}
+
+ArrayRef<Cost> heapprof::namedCosts() {
   static constexpr auto Costs = std::to_array<Cost>({
       {"allocations", "objects allocated",
        valueOf<&Figures::Allocations, Measure::Allocations>,
@@ -53,18 +68,33 @@ ArrayRef<Cost> heapprof::allCosts() {
       {"temporary", "temporary objects",
        valueOf<&Figures::Temporary, Measure::Temporary>, &Totals::Temporary,
        formatAsInteger<formatCount>},
+      {"lost", "bytes lost", valueOf<&Figures::LostBytes, Measure::Lost>,
+       &Totals::LostBytes, formatAsInteger<formatBytes>},
+      {"pinned", "bytes pinned",
+       valueOf<&Figures::PinnedBytes, Measure::Pinned>, &Totals::PinnedBytes,
+       formatAsInteger<formatBytes>},
+      {"mapped", "bytes mapped",
+       valueOf<&Figures::MappedBytes, Measure::Mapped>, &Totals::MappedBytes,
+       formatAsInteger<formatBytes>},
+      {"live", "bytes live", valueOf<&Figures::LeakedBytes, Measure::Leaks>,
+       &Totals::LeakedBytes, formatAsInteger<formatBytes>},
+      {"resident", "peak resident size", noValue, &Totals::PeakResidentBytes,
+       formatAsInteger<formatBytes>},
   });
   return Costs;
 }
 
 const Cost *heapprof::findCost(StringRef Name) {
   const Cost *Found =
-      find_if(allCosts(), [&](const Cost &C) { return C.Name == Name; });
-  return Found == allCosts().end() ? nullptr : Found;
+      find_if(namedCosts(), [&](const Cost &C) { return C.Name == Name; });
+  return Found == namedCosts().end() ? nullptr : Found;
 }
 
 static Error makeUnmeasuredError(const Cost &By, StringRef Who) {
-  return createStringError("'" + By.Name + "' was not measured by " + Who);
+  return createStringError("'" + By.Name + "' was not measured by " + Who +
+                           (By.Total == &Totals::LostBytes
+                                ? "; only a normal exit scans for pointers"
+                                : ""));
 }
 
 Error heapprof::checkMeasured(const Profile &P, const Cost &By) {
@@ -80,7 +110,7 @@ Error heapprof::checkTotal(const Profile &P, const Cost &By, StringRef Use) {
     return createStringError("'" + By.Name +
                              "' does not add up over contexts, as " + Use +
                              " needs; choose another cost");
-  if (P.totals().*By.Total)
+  if (By.Total == &Totals::InWindow || P.totals().*By.Total)
     return Error::success();
   return makeUnmeasuredError(
       By, P.Runs.size() == 1 ? "this profile" : "every run of this profile");

@@ -29,7 +29,13 @@ struct Cost {
   bool isAdditive() const { return Total != nullptr; }
 };
 
+/// The costs that reports list side by side.
 llvm::ArrayRef<Cost> allCosts();
+/// Those, then `live` as another name of `leaked`, and then `resident`, which
+/// no context has.
+llvm::ArrayRef<Cost> namedCosts();
+/// The cost of Figures::InWindow, for a range of time or for one moment.
+const Cost &windowCost(bool IsRange);
 /// Null if there is no such cost.
 const Cost *findCost(llvm::StringRef Name);
 

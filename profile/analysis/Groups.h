@@ -9,8 +9,9 @@
 
 namespace heapprof {
 
-/// What the allocation sites of a group's contexts have in common.
-enum class Grouping : uint8_t { Context, Site, Function, File, Module };
+/// What the allocation sites of a group's contexts have in common. A group by
+/// Thread is of objects instead, and has no contexts and few figures.
+enum class Grouping : uint8_t { Context, Site, Function, File, Module, Thread };
 
 llvm::StringRef toString(Grouping By);
 
@@ -20,6 +21,8 @@ struct Group {
   size_t NumContexts = 0;
   /// Permanent and suppressed blocks are not leaks here.
   Figures Stats;
+  /// The name, for a group by Thread. There all live blocks count as leaks.
+  std::string Thread;
 };
 
 struct Groups {
@@ -30,6 +33,7 @@ struct Groups {
   /// The fields of the site's frame that all of a group share. The others are
   /// empty.
   Frame sharedPart(const View &V, const Group &G) const;
+  static Frame sharedPart(const View &V, NodeId Site, Grouping By);
 
   Grouping By;
   std::vector<Group> Rows;

@@ -33,6 +33,18 @@ private:
   bool IsLiteral;
 };
 
+/// A time in a run.
+struct Offset {
+  uint64_t Ns = 0;
+  bool IsBeforeEnd = false;
+};
+
+/// A range of time, or without From one moment.
+struct Window {
+  std::optional<Offset> From;
+  Offset To;
+};
+
 struct Selection {
   /// Unless this is empty, only the stacks that match one of them stay.
   std::vector<FramePattern> Focus;
@@ -42,6 +54,8 @@ struct Selection {
   Suppressions AcceptedLeaks;
   /// Look at the pool contexts instead of the heap's.
   bool Pools = false;
+  /// Sets Figures::InWindow.
+  std::optional<Window> Time;
   /// Is told of a pattern that matches no frame.
   void (*Warn)(llvm::StringRef Message) = nullptr;
 };

@@ -2,6 +2,9 @@
 
 #include "profile/analysis/View.h"
 #include "profile/analysis/PermanentBlocks.h"
+#include "profile/analysis/Residency.h"
+#include "profile/model/Moments.h"
+#include "profile/model/Units.h"
 
 using namespace llvm;
 using namespace heapprof;
@@ -11,19 +14,22 @@ StringRef heapprof::toString(LeakKind Kind) {
   return Names[to_underlying(Kind)];
 }
 
-static std::vector<Caveat> listCaveats(const Profile &P) {
+static std::vector<Caveat> listCaveats(const Profile &P,
+                                       const FrameTable &Frames) {
   std::vector<Caveat> All(P.Caveats.begin(), P.Caveats.end());
   if (is_contained(map_range(P.Contexts, std::mem_fn(&Context::Kind)),
                    StackKind::Overflow))
     All.push_back({"contexts_overflowed",
                    "there were more stacks than max_contexts, so the later "
                    "ones share one context; the totals are exact"});
+  if (std::optional<Caveat> Untracked = findUntrackedMemory(P, Frames))
+    All.push_back(std::move(*Untracked));
   return All;
 }
 
 View::View(Profile Whole)
     : P(std::make_unique<Profile>(std::move(Whole))), Frames(*P), Classes(*P),
-      Caveats(listCaveats(*P)) {}
+      Caveats(listCaveats(*P, Frames)) {}
 
 Expected<View> View::create(Profile Whole, const Selection &Wanted) {
   if (Wanted.Pools)
@@ -33,6 +39,7 @@ Expected<View> View::create(Profile Whole, const Selection &Wanted) {
 
   Selection Quiet = Wanted;
   Quiet.Warn = nullptr;
+  Quiet.Time.reset();
   Expected<View> Pools = selectPools(Whole, Quiet);
   if (!Pools)
     return Pools;
@@ -51,9 +58,13 @@ Expected<View> View::selectPools(Profile Whole, const Selection &Wanted) {
   for (Run &R : Whole.Runs) {
     R.CountsAccesses = HasAccesses;
     R.Estimated = false;
-    R.Unmeasured = absentIn(&Metric::Pool);
+    R.Unmeasured = absentIn(&Metric::Pool) | Measure::Moments;
     R.PeakBytes = 0;
     R.Timeline.clear();
+    R.Moments.clear();
+    R.Resident.reset();
+    R.ResidentTimeline.clear();
+    R.Threads.clear();
     R.Sum = {};
   }
   Expected<View> V = select(std::move(Whole), Wanted);
@@ -79,7 +90,51 @@ Expected<View> View::select(Profile Whole, const Selection &Wanted) {
       Share += C.Stats.BytesAtPeak;
     V.Sum.PeakBytes = Share;
   }
+  if (Wanted.Time)
+    if (Error E = V.applyWindow(*Wanted.Time))
+      return E;
   return V;
+}
+
+Error View::applyWindow(const Window &Wanted) {
+  const ArrayRef<Moment> Moments = P->peakRun()->Moments;
+  if (Moments.empty())
+    return createStringError(
+        "this profile does not have the live bytes of contexts over time");
+  const uint64_t End = Moments.back().TimeNs;
+  auto TimeOf = [&](Offset At) {
+    return At.IsBeforeEnd ? End - std::min(At.Ns, End) : At.Ns;
+  };
+  const uint64_t First = TimeOf(Wanted.From.value_or(Wanted.To));
+  if (First > End)
+    return createStringError("the run lasted only " + formatDuration(End));
+  if (Wanted.From && First >= TimeOf(Wanted.To))
+    return createStringError("the range of time is empty; the run lasted " +
+                             formatDuration(End));
+
+  MomentRange Range = {
+      valueIf(Wanted.From.has_value(), momentAt(Moments, First)),
+      momentAt(Moments, TimeOf(Wanted.To))};
+  // A short range may lie between two moments.
+  if (const Moment *Last = &momentAt(Moments, First);
+      Range.From == Range.To && Last != &Moments.back())
+    Range.To = *std::next(Last);
+  for (const Moment &M : {Range.From.value_or(Moment()), Range.To})
+    if (isSketchy(M))
+      Caveats.push_back(
+          {"thin_history",
+           formatBytes(M.Unlisted) + " of the " + formatBytes(M.Bytes) +
+               " that was live at " + formatDuration(M.TimeNs) +
+               " is spread over too many stacks to be listed, so the figures "
+               "for that time are lower bounds; a dump has every stack"});
+  UInt128 Total = 0;
+  for (Context &C : P->Contexts)
+    Total += C.Stats.InWindow =
+        Range.From ? growthBetween(C.Stats, *Range.From, Range.To)
+                   : liveAt(C.Stats, Range.To);
+  Sum.InWindow = Total;
+  Time = Range;
+  return Error::success();
 }
 
 void View::classifyLeaks(const Suppressions &Accepted) {
@@ -101,7 +156,8 @@ void View::classifyLeaks(const Suppressions &Accepted) {
 std::optional<CostValue> View::costOf(const Cost &By, const Context &C) const {
   const std::optional<CostValue> Value = By.ValueOf(C.Stats);
   const bool IsNoLeak =
-      By.Total == &Totals::LeakedBytes && leakKind(C) != LeakKind::Leak;
+      (By.Total == &Totals::LeakedBytes || By.Total == &Totals::LostBytes) &&
+      leakKind(C) != LeakKind::Leak;
   return Value && IsNoLeak ? 0 : Value;
 }
 
@@ -119,6 +175,8 @@ LiveBlocks View::liveBlocks(LeakKind Kind) const {
       continue;
     Blocks.Objects += C.Stats.LeakedObjects;
     Blocks.Bytes += C.Stats.LeakedBytes;
+    Blocks.LostObjects += C.Stats.LostObjects;
+    Blocks.LostBytes += C.Stats.LostBytes;
   }
   return Blocks;
 }

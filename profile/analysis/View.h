@@ -20,6 +20,15 @@ llvm::StringRef toString(LeakKind Kind);
 struct LiveBlocks {
   UInt128 Objects = 0;
   UInt128 Bytes = 0;
+  /// These mean nothing unless the totals have lost bytes.
+  UInt128 LostObjects = 0;
+  UInt128 LostBytes = 0;
+};
+
+/// The moments of the run with the highest peak that stand for a Window.
+struct MomentRange {
+  std::optional<Moment> From;
+  Moment To;
 };
 
 /// A profile, cut down to what the user selected, with what every report needs
@@ -44,6 +53,9 @@ public:
   /// The reasons why the profile's figures are incomplete or may be off.
   /// Sampling is not among them, since each report says that in its own way.
   llvm::ArrayRef<Caveat> caveats() const { return Caveats; }
+
+  /// Set if the selection has a window of time.
+  const std::optional<MomentRange> &window() const { return Time; }
 
   /// Whether the contexts are those of pool objects.
   bool isOfPools() const { return OfPools; }
@@ -70,6 +82,7 @@ private:
   static llvm::Expected<View> selectPools(Profile Whole,
                                           const Selection &Wanted);
   void classifyLeaks(const Suppressions &Accepted);
+  llvm::Error applyWindow(const Window &Wanted);
 
   std::unique_ptr<Profile> P;
   FrameTable Frames;
@@ -79,6 +92,7 @@ private:
   size_t NumLeftOut = 0;
   std::vector<LeakKind> LeakKinds;
   bool OfPools = false;
+  std::optional<MomentRange> Time;
   std::unique_ptr<View> Pools;
 };
 

@@ -5,6 +5,7 @@
 //   v RELEASE FORMAT      X COMMAND             s LENGTH TEXT
 //   i ADDRESS MODULE [FUNCTION [FILE LINE]]...  t ADDRESS CALLER
 //   a SIZE TRACE          + KIND    - KIND      c MILLISECONDS
+//   I PAGE_SIZE PAGES     R RESIDENT_PAGES
 //
 // The records s, i and t are numbered from 1, and 0 stands for none. Each a is
 // a kind of object, numbered from 0.
@@ -69,6 +70,7 @@ private:
   Error readTrace();
   Error readKind();
   Error readTime();
+  Error readResident();
 
   Figures &beforeChange(uint32_t Context);
   void endLevel();
@@ -98,6 +100,8 @@ private:
   /// The level that is not finished yet. It begins at the latest time stamp.
   Level Current;
   uint64_t LevelNs = NsPerMs;
+  uint64_t ResidentLevelNs = NsPerMs;
+  uint64_t PageSize = 0;
 };
 
 } // namespace
@@ -244,19 +248,38 @@ Error HeaptrackReader::readKind() {
 }
 
 /// Keeps one level for each LevelNs, which doubles when there are too many.
-void HeaptrackReader::endLevel() {
-  std::vector<Level> &Levels = TheRun.Timeline;
+static void addLevel(std::vector<Level> &Levels, uint64_t &LevelNs, Level New) {
   auto Append = [&](Level L) {
     if (Levels.empty() || Levels.back().TimeNs / LevelNs != L.TimeNs / LevelNs)
       Levels.push_back(L);
     else
       Levels.back().Bytes = std::max(Levels.back().Bytes, L.Bytes);
   };
-  Append(Current);
+  Append(New);
   while (Levels.size() > MaxLevels) {
     LevelNs *= 2;
     for_each(std::exchange(Levels, {}), Append);
   }
+}
+
+void HeaptrackReader::endLevel() {
+  addLevel(TheRun.Timeline, LevelNs, Current);
+}
+
+/// The figure includes heaptrack's own memory in the process.
+Error HeaptrackReader::readResident() {
+  Residency Now = {};
+  Now.TimeNs = Current.TimeNs;
+  if (uint64_t Pages = 0;
+      !number(Pages) || __builtin_mul_overflow(Pages, PageSize, &Now.Resident))
+    return Lines.corrupt("expected a number of resident pages");
+  if (Now.Resident == 0)
+    return Error::success();
+  addLevel(TheRun.ResidentTimeline, ResidentLevelNs,
+           {Now.TimeNs, Now.Resident});
+  const Residency Peak = TheRun.Resident.value_or(Footprint()).Peak;
+  TheRun.Resident = {Now.Resident > Peak.Resident ? Now : Peak, Now};
+  return Error::success();
 }
 
 Error HeaptrackReader::readTime() {
@@ -293,8 +316,11 @@ Error HeaptrackReader::readRecord(char Type) {
   case '#':
     SawTrailer |= Fields.starts_with("ips: ");
     return Error::success();
-  case 'I': // The machine's memory.
-  case 'R': // Resident pages.
+  case 'I':
+    return number(PageSize) ? Error::success()
+                            : Lines.corrupt("expected the size of a page");
+  case 'R':
+    return readResident();
   case 'S': // A leak suppression.
     return Error::success();
   case 'x':

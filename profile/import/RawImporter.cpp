@@ -1,6 +1,7 @@
 //===- RawImporter.cpp - From machine stacks to contexts ------------------===//
 
 #include "profile/import/RawImporter.h"
+#include "profile/import/RawSurvey.h"
 #include "profile/model/KnownCode.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/Path.h"
@@ -140,8 +141,8 @@ static void setFigures(Figures &F, const raw::Context &C, const Run &R) {
       F.Accesses.reset();
     F.BytesAtPeak = 0;
     // Pool objects are never sampled, but an older file lacks as much of them.
-    F.Unmeasured =
-        absentIn(&Metric::Pool) | (R.Unmeasured & ~absentIn(&Metric::Sampled));
+    F.Unmeasured = absentIn(&Metric::Pool) | Measure::Moments |
+                   (R.Unmeasured & ~absentIn(&Metric::Sampled));
   }
 }
 
@@ -169,6 +170,7 @@ bool RawImporter::readContexts(const RawFile &File, const Run &R,
     Each->Contexts.clear();
   }
   Heap.Contexts.reserve(File.Contexts.size());
+  HeapIndices.clear();
   size_t NextBucket = 0;
   size_t NextStretch = 0;
   const bool HasDetail =
@@ -189,6 +191,8 @@ bool RawImporter::readContexts(const RawFile &File, const Run &R,
     // Fold the copies within this process first: unlike the objects of separate
     // processes, theirs may have overlapped.
     auto [Index, IsNew] = Indices.insert(C.Leaf, C.Kind, Contexts.size() - 1);
+    HeapIndices.push_back(Raw.Flags & raw::Context::Pool ? NoHeapContext
+                                                         : Index);
     if (IsNew)
       continue;
     if (!Contexts[Index].Stats.addConcurrent(C.Stats))
@@ -205,7 +209,9 @@ static bool hasPlainAccesses(const Context &C) {
 Error RawImporter::add(const RawFile &File,
                        std::optional<sys::TimePoint<>> Written) {
   Run R = makeRun(File);
-  if (!readContexts(File, R, addStacks(File, Written)))
+  readSurvey(File, R);
+  if (!readContexts(File, R, addStacks(File, Written)) ||
+      !readMoments(File, HeapIndices, R, Heap.Contexts))
     return makeOverflowError();
   for (Context &C : concat<Context>(Heap.Contexts, Pool.Contexts))
     inferOverlaps(C.Stats, File.Run);

@@ -53,6 +53,8 @@ private:
   };
   Table Heap;
   Table Pool;
+  /// Where each of the file's contexts went; see readMoments.
+  std::vector<uint32_t> HeapIndices;
 };
 
 } // namespace heapprof

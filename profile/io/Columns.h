@@ -21,6 +21,9 @@ template <typename T> using Column = google::protobuf::RepeatedField<T>;
 /// Whether a file may lack a column.
 enum class Presence : uint8_t { Required, Optional };
 
+/// The bits of Measure that the column `unmeasured` holds.
+constexpr uint32_t FirstMeasures = 511;
+
 class RowWriter {
 public:
   static bool isAbsent(const Column<bool> &) { return false; }
@@ -35,6 +38,12 @@ public:
     map(Low, Value);
   }
 
+  static void map(Column<uint32_t> *First, Column<uint32_t> *More,
+                  Measure Kinds) {
+    map(First, llvm::to_underlying(Kinds) & FirstMeasures);
+    map(More, llvm::to_underlying(Kinds) & ~FirstMeasures);
+  }
+
   static void map(proto::Histograms *Table, const Histogram &H) {
     Table->add_num_buckets(H.buckets().size());
     for (const Histogram::Bucket &B : H.buckets()) {
@@ -43,7 +52,7 @@ public:
     }
   }
 
-  static void map(proto::Timelines *Table, const std::vector<Level> &Levels) {
+  static void map(proto::Timelines *Table, llvm::ArrayRef<Level> Levels) {
     Table->add_num_levels(Levels.size());
     for (const Level &L : Levels) {
       Table->add_time_ns(L.TimeNs);
@@ -94,8 +103,19 @@ public:
     Value = makeUInt128(get(*High, Row), get(*Low, Row));
   }
 
+  void map(const Column<uint32_t> *First, const Column<uint32_t> *More,
+           Measure &Kinds) {
+    constexpr uint32_t Known = llvm::to_underlying(~Measure::None);
+    uint32_t Low = 0;
+    uint32_t High = 0;
+    mapOr(First, Low, uint32_t{llvm::to_underlying(Measure::Growth)});
+    mapOr(More, High);
+    Failed |= Low > Known;
+    Kinds = static_cast<Measure>((Low | High) & Known);
+  }
+
   void map(const proto::Histograms *Table, Histogram &H) {
-    int &Next = NextBucket[Table];
+    int &Next = NextElement[Table];
     uint32_t Size = get(Table->num_buckets(), Row);
     H.reserve(std::min(Size, histogram::NumBuckets));
     for (; Size != 0 && !Failed; --Size, ++Next)
@@ -103,9 +123,10 @@ public:
         Failed = true;
   }
 
-  void map(const proto::Timelines *Table, std::vector<Level> &Levels) {
+  void map(const proto::Timelines *Table, auto &Levels) {
     if (Table->num_levels().empty())
       return;
+    int &NextLevel = NextElement[Table];
     for (uint32_t Size = get(Table->num_levels(), Row); Size != 0 && !Failed;
          --Size, ++NextLevel) {
       const Level L = {get(Table->time_ns(), NextLevel),
@@ -153,10 +174,10 @@ private:
   }
 
   int Row = 0;
-  int NextLevel = 0;
   int NextStretch = 0;
   bool Failed = false;
-  llvm::SmallDenseMap<const proto::Histograms *, int> NextBucket;
+  /// For each table whose rows own several elements.
+  llvm::SmallDenseMap<const void *, int, 8> NextElement;
 };
 
 } // namespace heapprof::columns

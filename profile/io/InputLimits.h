@@ -17,6 +17,9 @@
 
 namespace heapprof {
 
+/// Of one run, besides its start and its dump.
+constexpr size_t MaxMoments = 1024;
+
 struct Profile;
 
 /// The most bytes of stacks, types or call sites for each byte of a merged file

@@ -13,6 +13,7 @@
 #include "profile/io/InputLimits.h"
 #include "profile/io/Payload.h"
 #include "profile/io/StoredPlan.h"
+#include "profile/io/StoredSurvey.h"
 #include "llvm/ADT/STLExtras.h"
 #include <map>
 
@@ -43,7 +44,8 @@ static void mapRow(auto &IO, proto::Runs &Table, auto &R) {
   IO.map(Table.mutable_counts_accesses(), R.CountsAccesses);
   IO.map(Table.mutable_exited(), R.Exited);
   IO.map(Table.mutable_timeline(), R.Timeline);
-  IO.mapOr(Table.mutable_unmeasured(), R.Unmeasured, Measure::Growth);
+  IO.map(Table.mutable_unmeasured(), Table.mutable_unmeasured_more(),
+         R.Unmeasured);
   IO.mapOr(Table.mutable_estimated(), R.Estimated);
   mapTotal(IO, Table.mutable_allocations(), R.Sum.Allocations);
   mapTotal(IO, Table.mutable_bytes(), R.Sum.Bytes);
@@ -51,6 +53,10 @@ static void mapRow(auto &IO, proto::Runs &Table, auto &R) {
   mapTotal(IO, Table.mutable_temporary(), R.Sum.Temporary);
   mapTotal(IO, Table.mutable_leaked_objects(), R.Sum.LeakedObjects);
   mapTotal(IO, Table.mutable_leaked_bytes(), R.Sum.LeakedBytes);
+  mapTotal(IO, Table.mutable_lost_bytes(), R.Sum.LostBytes);
+  mapTotal(IO, Table.mutable_pinned_bytes(), R.Sum.PinnedBytes);
+  mapTotal(IO, Table.mutable_mapped_bytes(), R.Sum.MappedBytes);
+  IO.map(Table.mutable_resident_timeline(), R.ResidentTimeline);
 }
 
 static void mapRow(auto &IO, proto::Frames &Table, auto &F) {
@@ -94,7 +100,11 @@ static void mapRow(auto &IO, proto::Contexts &Table, auto &C) {
   IO.map(Table.mutable_lifetime_histogram(), F.LifetimeHistogram);
   mapWideSum(IO, Table.mutable_total_run_ns(), F.TotalRunNs);
   IO.map(Table.mutable_overlaps_may_be_missed(), F.OverlapsMayBeMissed);
-  IO.mapOr(Table.mutable_unmeasured(), F.Unmeasured, Measure::Growth);
+  IO.map(Table.mutable_unmeasured(), Table.mutable_unmeasured_more(),
+         F.Unmeasured);
+  IO.mapOr(Table.mutable_steady_growth(), F.SteadyGrowth);
+  IO.map(Table.mutable_history(), F.History);
+  IO.mapOr(Table.mutable_num_stacks(), F.NumStacks);
 }
 
 /// Maps all columns but those of the context and the type.
@@ -257,6 +267,7 @@ Expected<std::string> heapprof::encodeUnchecked(const Profile &P,
   for (const std::string &Text : P.Strings)
     appendString(*Message.mutable_strings(), Text);
   writeTable(*Message.mutable_runs(), P.Runs);
+  writeSurveys(*Message.mutable_runs(), P.Runs);
   writeTable(*Message.mutable_frames(), P.Frames);
   writeNodes(*Message.mutable_nodes(), P);
   writeTable(*Message.mutable_contexts(), P.Contexts);
@@ -290,8 +301,13 @@ Expected<std::string> heapprof::encodeMergedFile(const Profile &P,
 }
 
 /// A file from before a metric was added has neither its column nor its bit.
-static void noteMissingMetrics(const proto::Contexts &Table, Profile &P) {
-  Measure Missing = Measure::None;
+static void noteMissingMetrics(const proto::Profile &Message, Profile &P) {
+  const proto::Contexts &Table = Message.contexts();
+  // These came together. A file without contexts has no column to show it.
+  Measure Missing = Message.runs().survey().empty()
+                        ? Measure::Lost | Measure::Pinned | Measure::Mapped |
+                              Measure::Resident | Measure::Moments
+                        : Measure::None;
 #define HEAPPROF_METRIC(Field, Kind, Sampled, Pool, Column, ...)               \
   if (Table.Column##_size() != Table.leaf_size())                              \
     Missing |= Measure::Kind;
@@ -302,8 +318,6 @@ static void noteMissingMetrics(const proto::Contexts &Table, Profile &P) {
     C.Stats.Unmeasured |= Missing;
 }
 
-static bool isValid(Measure Kinds) { return Kinds <= ~Measure::None; }
-
 Expected<Profile> heapprof::decodeMergedFile(StringRef Data) {
   proto::Profile Message;
   if (Error E = parsePayload(Data, Message))
@@ -311,15 +325,15 @@ Expected<Profile> heapprof::decodeMergedFile(StringRef Data) {
 
   Profile P;
   auto IsValidRun = [&](const Run &R) {
-    return std::max(R.Program, R.Host) < P.Strings.size() &&
-           isValid(R.Unmeasured);
+    return std::max(R.Program, R.Host) < P.Strings.size();
   };
   auto IsValidFrame = [&](const Frame &F) {
     return std::max({F.Function, F.File, F.Module}) < P.Strings.size();
   };
   auto IsValidContext = [&](const Context &C) {
     return C.Leaf < P.Nodes.size() && C.Kind <= StackKind::Folded &&
-           isValid(C.Stats.Unmeasured);
+
+           C.Stats.History.size() <= MaxMoments + 1;
   };
   proto::Runs &Runs = *Message.mutable_runs();
   proto::Frames &Frames = *Message.mutable_frames();
@@ -330,7 +344,8 @@ Expected<Profile> heapprof::decodeMergedFile(StringRef Data) {
   P.Strings = std::vector<std::string>(Strings.begin(), Strings.end());
   if (Strings.empty())
     return makeCorruptError("invalid table of strings");
-  if (!readTable(Runs, Runs.pid_size(), P.Runs, IsValidRun) || P.Runs.empty())
+  if (!readTable(Runs, Runs.pid_size(), P.Runs, IsValidRun) || P.Runs.empty() ||
+      !readSurveys(Runs, P.Runs))
     return makeCorruptError("invalid table of runs");
   for (Run &R : P.Runs)
     R.Sum.PeakBytes = valueIf(R.has(Measure::Peak), R.PeakBytes);
@@ -343,7 +358,7 @@ Expected<Profile> heapprof::decodeMergedFile(StringRef Data) {
     return makeCorruptError("invalid table of contexts");
   if (Error E = readUsages(Message, P))
     return E;
-  noteMissingMetrics(Contexts, P);
+  noteMissingMetrics(Message, P);
   append_range(P.InstrumentedModules, Message.instrumented_modules());
   if (any_of(P.InstrumentedModules,
              [&](StringId Name) { return Name >= P.Strings.size(); }))

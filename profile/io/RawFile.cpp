@@ -81,12 +81,24 @@ static bool addSection(RawFile &File, const raw::SectionHeader &Header,
     return setSection(File.Caveats, Bytes, Header.ElementSize);
   case raw::SectionKind::Buckets:
     return setSection(File.Buckets, Bytes, Header.ElementSize);
+  case raw::SectionKind::Residencies:
+    return Header.NumElements == 2 &&
+           setSection(File.Residencies, Bytes, Header.ElementSize);
+  case raw::SectionKind::ResidentTimeline:
+    return setSection(File.ResidentTimeline, Bytes, Header.ElementSize);
+  case raw::SectionKind::Moments:
+    return Header.NumElements <= MaxMoments &&
+           setSection(File.Moments.emplace(), Bytes, Header.ElementSize);
+  case raw::SectionKind::Shares:
+    return setSection(File.Shares, Bytes, Header.ElementSize);
+  case raw::SectionKind::Threads:
+    return setSection(File.Threads, Bytes, Header.ElementSize);
   }
   return true; // A later runtime wrote it.
 }
 
 static Error readSections(RawFile &File, StringRef Body, uint32_t NumSections) {
-  SmallSet<raw::SectionKind, 8> Seen;
+  SmallSet<raw::SectionKind, 16> Seen;
   for (uint32_t I = 0; I < NumSections; ++I) {
     if (Body.size() < sizeof(raw::SectionHeader))
       return makeCorruptError("a section is missing");
@@ -229,10 +241,25 @@ static Error checkUsages(const RawFile &File) {
   return Error::success();
 }
 
+template <typename T> static bool isInOrderOfTime(const RawSection<T> &Series) {
+  return is_sorted(Series.elements(),
+                   [](const T &A, const T &B) { return A.TimeNs < B.TimeNs; });
+}
+
 static Error checkTimeline(const RawFile &File) {
-  for (size_t I = 1, E = File.Timeline.size(); I < E; ++I)
-    if (File.Timeline[I].TimeNs < File.Timeline[I - 1].TimeNs)
-      return makeCorruptError("the timeline is out of order");
+  const RawSection<raw::Moment> Moments =
+      File.Moments.value_or(RawSection<raw::Moment>());
+  if (!isInOrderOfTime(File.Timeline) ||
+      !isInOrderOfTime(File.ResidentTimeline) || !isInOrderOfTime(Moments))
+    return makeCorruptError("the timeline is out of order");
+  UInt128 NumShares = 0;
+  for (const raw::Moment &M : Moments.elements())
+    NumShares += M.NumShares;
+  if (NumShares != File.Shares.size() ||
+      any_of(File.Shares.elements(), [&](const raw::Share &S) {
+        return S.Context >= File.Contexts.size();
+      }))
+    return makeCorruptError("the timeline does not match the contexts");
   return Error::success();
 }
 

@@ -65,6 +65,13 @@ struct RawFile {
   RawSection<raw::Usage> Usages;
   RawSection<raw::Stretch> Stretches;
   RawSection<raw::Caveat> Caveats;
+  /// Two, or none.
+  RawSection<raw::Residency> Residencies;
+  RawSection<raw::Level> ResidentTimeline;
+  /// Unset if the runtime took no moments.
+  std::optional<RawSection<raw::Moment>> Moments;
+  RawSection<raw::Share> Shares;
+  RawSection<raw::NamedThreads> Threads;
   /// The parsed types, keyed by the bytes of raw::Usage::Type.
   llvm::StringMap<std::shared_ptr<const ObjectType>> Types;
 

@@ -30,6 +30,20 @@ std::optional<uint64_t> Histogram::percentile(unsigned Percent,
   return std::nullopt;
 }
 
+static bool addHistory(llvm::SmallVectorImpl<Level> &Sum,
+                       llvm::ArrayRef<Level> More) {
+  Level *Position = Sum.begin();
+  for (const Level &L : More) {
+    while (Position != Sum.end() && Position->TimeNs < L.TimeNs)
+      ++Position;
+    if (Position == Sum.end() || Position->TimeNs != L.TimeNs)
+      Position = Sum.insert(Position, L);
+    else if (!addTo(Position->Bytes, L.Bytes))
+      return false;
+  }
+  return true;
+}
+
 bool Figures::add(const Figures &Other) {
   Unmeasured |= Other.Unmeasured;
   Size.add(Other.Size);
@@ -47,6 +61,10 @@ bool Figures::add(const Figures &Other) {
       return false;
   return addTo(TotalLifetimeNs, Other.TotalLifetimeNs) &&
          addTo(TotalRunNs, Other.TotalRunNs) &&
+         addTo(SteadyGrowth, Other.SteadyGrowth) &&
+         addTo(InWindow, Other.InWindow) &&
+         addHistory(History, Other.History) &&
+         addTo(NumStacks, Other.NumStacks) &&
          SizeHistogram.add(Other.SizeHistogram) &&
          LifetimeHistogram.add(Other.LifetimeHistogram) &&
          Detail.add(Other.Detail);
@@ -73,6 +91,11 @@ std::optional<UInt128> Figures::meanLifetimeNs() const {
   if (!has(Measure::Allocations | Measure::Lifetimes) || Allocations == 0)
     return std::nullopt;
   return TotalLifetimeNs / Allocations;
+}
+
+std::optional<uint64_t> Figures::reachableBytes() const {
+  return ifMeasured(Measure::Leaks | Measure::Lost,
+                    LeakedBytes - std::min(LostBytes, LeakedBytes));
 }
 
 std::optional<bool> Figures::overlapped() const {

@@ -69,6 +69,14 @@ private:
   llvm::SmallVector<Bucket, 1> Buckets;
 };
 
+/// Some bytes at a time into a run.
+struct Level {
+  uint64_t TimeNs = 0;
+  uint64_t Bytes = 0;
+
+  bool operator==(const Level &) const = default;
+};
+
 struct AccessCounts {
   /// Includes a forked child's accesses to the objects that it inherited.
   uint64_t Total = 0;
@@ -92,18 +100,36 @@ enum class Measure : uint16_t {
   Leaks = 128,
   Growth = 256,
   Deaths = 512,
-  LLVM_MARK_AS_BITMASK_ENUM(Deaths)
+  Lost = 1024,
+  Pinned = 2048,
+  Mapped = 4096,
+  /// MappedResidentBytes, and the parts of a run's residencies.
+  Resident = 8192,
+  /// History and SteadyGrowth.
+  Moments = 16384,
+  LLVM_MARK_AS_BITMASK_ENUM(Moments)
 };
 LLVM_ENABLE_BITMASK_ENUMS_IN_NAMESPACE();
 
-/// The default value describes no objects. There can be accesses without
-/// allocations: a forked child's, to the objects that it inherited.
+/// The default value describes no objects. There can be other figures without
+/// allocations: mappings, and a forked child's accesses to what it inherited.
 struct Figures {
   UInt128 TotalLifetimeNs = 0;
   /// The sum, over objects, of the duration of the object's run.
   UInt128 TotalRunNs = 0;
 #define HEAPPROF_METRIC(Field, ...) uint64_t Field = 0;
 #include "format/Metrics.def"
+  /// The live bytes gained in the second half of each run in which they grew
+  /// steadily; see Moments.h.
+  uint64_t SteadyGrowth = 0;
+  /// Is set by a View that has a window of time, and never stored.
+  uint64_t InWindow = 0;
+  /// The live bytes at those moments of the run with the highest peak at which
+  /// they were among the most, in order of time.
+  llvm::SmallVector<Level, 0> History;
+  /// How many of that run's machine stacks these objects come from. A moment
+  /// may have the bytes of some of them and not of others.
+  uint64_t NumStacks = 0;
   Range Size;
   Range LifetimeNs;
   /// Unset if any contributing run did not count accesses.
@@ -144,6 +170,10 @@ struct Figures {
   std::optional<double> density() const;
   /// The mean is rounded down. It is unset without objects or lifetimes.
   std::optional<UInt128> meanLifetimeNs() const;
+  /// Whether the figures are of mappings, and of no objects.
+  bool onlyMaps() const { return MappedBytes != 0 && Allocations == 0; }
+  /// The live bytes that are not lost.
+  std::optional<uint64_t> reachableBytes() const;
   /// Whether two objects were ever live at once; unset if that is unknown.
   std::optional<bool> overlapped() const;
 

@@ -37,6 +37,12 @@ const Run *Profile::peakRun() const {
   return Highest;
 }
 
+const Run *Profile::largestRun() const {
+  const auto Largest = std::ranges::max_element(
+      Runs, {}, [](const Run &R) { return R.Sum.PeakResidentBytes; });
+  return Largest != Runs.end() && Largest->Resident ? &*Largest : nullptr;
+}
+
 Totals heapprof::addUp(ArrayRef<Run> Runs, ArrayRef<Context> Contexts,
                        ArrayRef<Context> Pools) {
   UInt128 Allocations = 0;
@@ -45,6 +51,9 @@ Totals heapprof::addUp(ArrayRef<Run> Runs, ArrayRef<Context> Contexts,
   UInt128 Temporary = 0;
   UInt128 LeakedObjects = 0;
   UInt128 LeakedBytes = 0;
+  UInt128 LostBytes = 0;
+  UInt128 PinnedBytes = 0;
+  UInt128 MappedBytes = 0;
   for (const Context &C : Contexts) {
     const Figures &F = C.Stats;
     Allocations += F.Allocations;
@@ -53,12 +62,22 @@ Totals heapprof::addUp(ArrayRef<Run> Runs, ArrayRef<Context> Contexts,
     Temporary += F.Temporary;
     LeakedObjects += F.LeakedObjects;
     LeakedBytes += F.LeakedBytes;
+    LostBytes += F.LostBytes;
+    PinnedBytes += F.PinnedBytes;
+    MappedBytes += F.MappedBytes;
   }
   for (const Context &C : Pools)
     Accesses += C.Stats.Detail ? C.Stats.Detail->Accesses : 0;
   uint64_t PeakBytes = 0;
-  for (const Run &R : Runs)
+  std::optional<UInt128> PeakResidentBytes = 0;
+  for (const Run &R : Runs) {
     PeakBytes = std::max(PeakBytes, R.PeakBytes);
+    if (R.Resident && PeakResidentBytes)
+      PeakResidentBytes =
+          std::max<UInt128>(*PeakResidentBytes, R.Resident->Peak.Resident);
+    else
+      PeakResidentBytes.reset();
+  }
 
   auto IfMeasured = [&](Measure Kind, UInt128 Sum) {
     return valueIf(all_of(Runs, [&](const Run &R) { return R.has(Kind); }),
@@ -71,7 +90,12 @@ Totals heapprof::addUp(ArrayRef<Run> Runs, ArrayRef<Context> Contexts,
           .Temporary = IfMeasured(Measure::Temporary, Temporary),
           .LeakedObjects = IfMeasured(Measure::Leaks, LeakedObjects),
           .LeakedBytes = IfMeasured(Measure::Leaks, LeakedBytes),
-          .PeakBytes = IfMeasured(Measure::Peak, PeakBytes)};
+          .PeakBytes = IfMeasured(Measure::Peak, PeakBytes),
+          .LostBytes = IfMeasured(Measure::Lost, LostBytes),
+          .PinnedBytes = IfMeasured(Measure::Pinned, PinnedBytes),
+          .MappedBytes = IfMeasured(Measure::Mapped, MappedBytes),
+          .PeakResidentBytes = PeakResidentBytes,
+          .InWindow = std::nullopt};
 }
 
 bool Profile::isEstimated() const {

@@ -11,6 +11,7 @@
 #ifndef HEAPPROF_PROFILE_MODEL_PROFILE_H
 #define HEAPPROF_PROFILE_MODEL_PROFILE_H
 
+#include "format/RawProfile.h"
 #include "profile/model/Figures.h"
 #include "profile/model/Thresholds.h"
 #include "llvm/ADT/STLExtras.h"
@@ -103,17 +104,47 @@ struct Totals {
   std::optional<UInt128> LeakedBytes;
   /// The highest peak of any one run.
   std::optional<UInt128> PeakBytes;
+  std::optional<UInt128> LostBytes;
+  std::optional<UInt128> PinnedBytes;
+  std::optional<UInt128> MappedBytes;
+  /// The highest of any one run.
+  std::optional<UInt128> PeakResidentBytes;
+  /// See Figures::InWindow.
+  std::optional<UInt128> InWindow;
 
   bool operator==(const Totals &) const = default;
 };
 
-/// A step of a run's timeline. From TimeNs up to the next level, at most Bytes
-/// were live.
-struct Level {
+using raw::Residency;
+
+/// A process's resident memory at its peak, and at the dump.
+struct Footprint {
+  Residency Peak = {};
+  Residency Last = {};
+
+  bool operator==(const Footprint &) const = default;
+};
+
+/// A time at which the leading contexts' live bytes are known; see raw::Moment.
+struct Moment {
   uint64_t TimeNs = 0;
   uint64_t Bytes = 0;
+  uint64_t Cutoff = 0;
+  /// The part of Bytes that is in no context's history.
+  uint64_t Unlisted = 0;
 
-  bool operator==(const Level &) const = default;
+  bool operator==(const Moment &) const = default;
+};
+
+/// What threads allocated while they had one name.
+struct NamedThreads {
+  std::string Name;
+  uint64_t Allocations = 0;
+  uint64_t Bytes = 0;
+  uint64_t LiveObjects = 0;
+  uint64_t LiveBytes = 0;
+
+  std::strong_ordering operator<=>(const NamedThreads &) const = default;
 };
 
 /// One process image, up to the dump that was read.
@@ -134,12 +165,25 @@ struct Run {
   /// Its figures were scaled up from samples.
   bool Estimated = false;
   Measure Unmeasured = Measure::None;
-  /// In order of time, and empty if the source has none. Its maximum is
-  /// PeakBytes.
-  std::vector<Level> Timeline = {}; // NOLINT(*-redundant-member-init)
+
+  // Each of these is empty if the source lacks it, and a series is in order of
+  // time.
+  // NOLINTBEGIN(*-redundant-member-init)
+
+  /// From each level up to the next, at most its bytes were live. The maximum
+  /// is PeakBytes.
+  std::vector<Level> Timeline = {};
+  /// The first is the start of the run, and the last is the dump.
+  std::vector<Moment> Moments = {};
+  /// Without Measure::Resident it has only the sizes, and none of their parts.
+  std::optional<Footprint> Resident = {};
+  std::vector<Level> ResidentTimeline = {};
+  /// By name, ascending.
+  std::vector<NamedThreads> Threads = {};
 
   /// The totals of this run alone.
-  Totals Sum = {}; // NOLINT(*-redundant-member-init)
+  Totals Sum = {};
+  // NOLINTEND(*-redundant-member-init)
 
   bool has(Measure Kinds) const {
     return (Unmeasured & Kinds) == Measure::None;
@@ -193,8 +237,11 @@ struct Profile {
   /// Returns the index of \p Call in that stack, if it is there.
   std::optional<size_t> depthOf(const Context &C, NodeId Call) const;
   std::vector<const Run *> runsByPeak() const;
-  /// The run that the contexts' BytesAtPeak describe. Null without runs.
+  /// The run that the contexts' BytesAtPeak and History describe. Null without
+  /// runs.
   const Run *peakRun() const;
+  /// The run with the highest resident size, or null if none has one.
+  const Run *largestRun() const;
   Totals totals() const { return addUp(Runs, Contexts, PoolContexts); }
   bool isEstimated() const;
   /// Whether every run was dumped at a normal exit. Otherwise live objects need

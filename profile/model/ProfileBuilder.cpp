@@ -65,12 +65,19 @@ void ProfileBuilder::addInstrumentedModule(StringId Name) {
     Sum.InstrumentedModules.push_back(Name);
 }
 
+/// Drops the figures that are kept for one run only.
+static void forgetPeakRun(Figures &F) {
+  F.BytesAtPeak = 0;
+  F.History.clear();
+  F.NumStacks = 0;
+}
+
 bool ProfileBuilder::updatePeakRun(const Run &R) {
   if (PeakRun && !R.peaksAbove(*PeakRun))
     return false;
   PeakRun = R;
   for (uint32_t Index : ContextsAtPeak)
-    Sum.Contexts[Index].Stats.BytesAtPeak = 0;
+    forgetPeakRun(Sum.Contexts[Index].Stats);
   ContextsAtPeak.clear();
   return true;
 }
@@ -87,8 +94,9 @@ Error ProfileBuilder::addRuns(ArrayRef<Run> Runs,
     auto [Index, IsNew] =
         ContextIndices.insert(C.Leaf, C.Kind, Sum.Contexts.size());
     if (!HasPeak)
-      C.Stats.BytesAtPeak = 0;
-    if (C.Stats.BytesAtPeak != 0)
+      forgetPeakRun(C.Stats);
+    if (C.Stats.BytesAtPeak != 0 || !C.Stats.History.empty() ||
+        C.Stats.NumStacks != 0)
       ContextsAtPeak.push_back(Index);
     if (IsNew)
       Sum.Contexts.push_back(std::move(C));

@@ -59,7 +59,8 @@ public:
   void addCaveat(Caveat New) { Sum.Caveats.insert(std::move(New)); }
 
   /// Adds the contexts of some runs that were not added before. Their IDs are
-  /// this builder's, and their BytesAtPeak those of the highest of \p Runs.
+  /// this builder's, and their BytesAtPeak and History those of the highest of
+  /// \p Runs.
   llvm::Error addRuns(llvm::ArrayRef<Run> Runs,
                       llvm::MutableArrayRef<Context> Contexts);
   /// Adds the pool contexts of the runs that were just added.
@@ -87,7 +88,7 @@ private:
   ContextIndex PoolIndices;
   llvm::DenseSet<StringId> InstrumentedModules;
   std::optional<Run> PeakRun;
-  /// The indices of the contexts that have BytesAtPeak.
+  /// The indices of the contexts that have figures of that run alone.
   std::vector<uint32_t> ContextsAtPeak;
 };
 

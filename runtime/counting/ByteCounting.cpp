@@ -219,7 +219,7 @@ static bool mayAnnounceType(const Thread &Stopped, Arena &Scratch) {
              : TheTracker.objects().find(Address);
   const detail::Type *Shape = ContextTypes::of(Home->Context);
   CountDetails *Unused = nullptr;
-  return Live && Live->Account == Home->Id && Shape &&
+  return Live && &TheAccounts.get(Live->Account) == Home && Shape &&
          ContextTypes::fits(*Shape, Size) &&
          ThePolicy->read(*Live, IsPool ? Origin::Pool : Origin::Heap, Unused,
                          Scratch) == 0;

@@ -3,6 +3,7 @@
 #include "runtime/interpose/Bindings.h"
 
 #include "format/Hints.h"
+#include "runtime/interpose/Bundled.h"
 #include "runtime/interpose/Interceptor.h"
 #include "runtime/interpose/Malloc.h"
 #include "runtime/os/DynamicSymbols.h"
@@ -119,15 +120,26 @@ static bool adoptExtension(StandIn &Each) {
   return true;
 }
 
+static bool needsRebinding(StandIn &Each) {
+  // The linker wraps the executable's own calls, and exports the real function.
+  if (Each.Wrapped)
+    return Own->Symbols.defines(Each.Name) &&
+           Own->Symbols.addressOf(Each.Name) == Each.Wrapped();
+  return Each.Linked ? isInEffect(Each) && !Own->Symbols.defines(Each.Name)
+                     : adoptExtension(Each);
+}
+
 static void warnOfOwnMalloc() {
   const Library *Definer = firstToDefine("malloc");
-  if (IsPreloaded ? Definer && Definer < Own : !interposesMalloc())
-    Caveats::warn("untracked_allocator",
-                  !IsPreloaded || Definer == Initial.data()
-                      ? "the executable"
-                      : Definer->Module.name(),
-                  " defines malloc itself, so its allocations cannot be "
-                  "tracked; link the allocator as a shared library");
+  if (IsPreloaded ? Definer && Definer < Own
+                  : !interposesMalloc() && !HasBundledMalloc)
+    Caveats::warn(
+        "untracked_allocator",
+        !IsPreloaded || Definer == Initial.data() ? "the executable"
+                                                  : Definer->Module.name(),
+        " defines malloc itself, so its allocations cannot be "
+        "tracked; compile the allocator with -fheap-profile, or link it as a "
+        "shared library");
 }
 
 static bool isMimallocOrTcmalloc(const Library *Which) {
@@ -165,15 +177,14 @@ void bindStandIns() {
 
   // All are looked up before any is redefined.
   for (StandIn &Each : standIns())
-    if (Each.Linked ? isInEffect(Each) && !Own->Symbols.defines(Each.Name)
-                    : adoptExtension(Each))
+    if (needsRebinding(Each))
       Rebound.insert({Each.Name}, Each.Ours());
   if (Rebound.size() == 0)
     return;
 
   bool Succeeded = true;
   for (const StandIn &Each : standIns())
-    if (Rebound.lookup({Each.Name}))
+    if (rebound(Each.Name) == Each.Ours())
       Succeeded &= redefine(firstToDefine(Each.Name), Each);
   for (const Library &Each : Initial)
     Succeeded &= Each.Symbols.rebind(

@@ -1,11 +1,12 @@
 //===- Bindings.h - Makes sure that calls reach the runtime -----*- C++ -*-===//
 //
 // A call normally reaches an interceptor because the loader searches the
-// executable and preloaded libraries first. That fails in three cases:
+// executable and preloaded libraries first. That fails in four cases:
 //
 // - `--exclude-libs` or a version script has hidden the executable's symbols;
 // - a library is loaded with RTLD_DEEPBIND, and searches libc first;
-// - the function is an extension, which the runtime does not export.
+// - the function is an extension, which the runtime does not export;
+// - the executable exports a bundled allocator that the linker has wrapped.
 //
 // The remedy is the same for all: the library that defines the function is made
 // to give out our address for it, and references that are bound already are

@@ -19,6 +19,8 @@
 #ifndef HEAPPROF_RUNTIME_INTERPOSE_INTERCEPTOR_H
 #define HEAPPROF_RUNTIME_INTERPOSE_INTERCEPTOR_H
 
+#include "format/Bundled.h"
+
 #include <atomic>
 #include <span>
 
@@ -63,12 +65,14 @@ struct StandIn {
   /// The library's function, and that which Alongside names.
   void *Next = nullptr;
   void *Sibling = nullptr;
+
+  /// For a wrapper of a bundled allocator's function, that function.
+  const void *(*Wrapped)() = nullptr;
 };
 
 } // namespace heapprof::rt
 
-/// Frames of code in this section are left out of stacks.
-#define INTERCEPTOR_CODE [[gnu::section("heapprof_interceptors")]]
+#define INTERCEPTOR_CODE [[gnu::section(HEAPPROF_INTERCEPTOR_SECTION)]]
 
 // The C++ names are kept apart from the symbols, which libc's headers declare
 // with their own overloads and attributes.

@@ -7,6 +7,7 @@
 
 #include "runtime/interpose/Malloc.h"
 
+#include "runtime/interpose/Bundled.h"
 #include "runtime/interpose/Interceptor.h"
 #include "runtime/os/Modules.h"
 #include "runtime/support/Flavor.h"
@@ -133,6 +134,16 @@ REPLACEMENT(void *, realloc, void *Old, size_t Size) {
   return reallocForCaller(Old, Size);
 }
 
+/// Calls a function that the executable defines itself. The linker does not
+/// wrap the calls of this file, which has definitions of the same names.
+template <typename Function, typename... Ts>
+static void *callOwn(bundled::Shape Kind, const Frame &Caller, Function *Own,
+                     Ts... Arguments) {
+  const BundledCall Call = {__builtin_bit_cast(BundledFunction *, Own),
+                            __builtin_bit_cast(uintptr_t, Arguments)...};
+  return HasBundledMalloc ? trackBundled(Kind, Call, Caller) : Call();
+}
+
 REPLACEMENT(void *, reallocarray, void *Old, size_t Count, size_t Size) {
   size_t Total;
   if (__builtin_mul_overflow(Count, Size, &Total)) {
@@ -140,7 +151,8 @@ REPLACEMENT(void *, reallocarray, void *Old, size_t Count, size_t Size) {
     return nullptr;
   }
   return interposesMalloc() ? reallocFor(Old, Total, Frame::ofCaller())
-                            : exported_realloc(Old, Total);
+                            : callOwn(bundled::Shape::Resize, Frame::ofCaller(),
+                                      exported_realloc, Old, Total);
 }
 
 REPLACEMENT(int, posix_memalign, void **Result, size_t Alignment, size_t Size) {
@@ -153,17 +165,21 @@ REPLACEMENT(int, posix_memalign, void **Result, size_t Alignment, size_t Size) {
 }
 
 void *trackedMalloc(size_t Size, const Frame &Caller) {
-  return interposesMalloc() ? mallocFor(Size, Caller) : exported_malloc(Size);
+  return interposesMalloc()
+             ? mallocFor(Size, Caller)
+             : callOwn(bundled::Shape::Allocate, Caller, exported_malloc, Size);
 }
 
 void *trackedAlignedAlloc(size_t Alignment, size_t Size, const Frame &Caller) {
   const auto Allocate = [=] {
     void *Block = nullptr;
-    exported_posix_memalign(&Block, std::max(Alignment, sizeof Block), Size);
+    exported_posix_memalign(&Block, std::max(Alignment, sizeof Block),
+                            HasBundledMalloc ? paddedForBundled(Size) : Size);
     return Block;
   };
   // Within track(), the interceptor above only pads the request.
-  return interposesMalloc() ? track(Size, Caller, Allocate) : Allocate();
+  return interposesMalloc() || HasBundledMalloc ? track(Size, Caller, Allocate)
+                                                : Allocate();
 }
 
 INTERCEPTOR(void *, aligned_alloc, size_t Alignment, size_t Size) {
@@ -194,7 +210,7 @@ REPLACEMENT(void *, pvalloc, size_t Size) {
 
 INTERCEPTOR(size_t, malloc_usable_size, void *Block) {
   const ThreadScope Own;
-  if (!IsPreloaded && Block && Own)
+  if (Block && Own && Tracker::mayKnow(Block))
     TheTracker.slackRevealed(*Own, Block, NEXT(malloc_usable_size));
   return NEXT(malloc_usable_size)(Block);
 }

@@ -6,6 +6,8 @@
 
 #include "runtime/interpose/DumpThread.h"
 #include "runtime/interpose/Interceptor.h"
+#include "runtime/interpose/Mmap.h"
+#include "runtime/interpose/Threads.h"
 #include "runtime/os/File.h"
 #include "runtime/output/Run.h"
 #include "runtime/support/Diagnostics.h"
@@ -30,7 +32,10 @@ REPLACEMENT(void, _Exit, int Status) { heapprof__exit(Status); }
 INTERCEPTOR(int, prctl, int Option, long A, long B, long C, long D) {
   if (Option == PR_SET_SECCOMP)
     os::noteSandbox();
-  return NEXT(prctl)(Option, A, B, C, D);
+  const int Result = NEXT(prctl)(Option, A, B, C, D);
+  if (Option == PR_SET_NAME && Result == 0)
+    noteThreadName(pthread_self(), reinterpret_cast<const char *>(A));
+  return Result;
 }
 
 INTERCEPTOR(long, syscall, long Number, long A, long B, long C, long D, long E,
@@ -41,7 +46,22 @@ INTERCEPTOR(long, syscall, long Number, long A, long B, long C, long D, long E,
   // This is how a forked child leaves when it is to do nothing at all.
   if (Number == SYS_exit_group && TheAccounts.anyAreOwn())
     run::dump(run::Occasion::End);
-  return NEXT(syscall)(Number, A, B, C, D, E, F);
+  const auto Call = [=]() __attribute__((always_inline)) {
+    return NEXT(syscall)(Number, A, B, C, D, E, F);
+  };
+  switch (Number) {
+  case SYS_mmap:
+    return trackMap(B, static_cast<int>(C), static_cast<int>(D),
+                    arch::Frame::ofCaller(), Call);
+  case SYS_mremap:
+    return trackRemap(A, B, C, static_cast<int>(D), arch::Frame::ofCaller(),
+                      Call);
+  case SYS_munmap:
+    noteUnmapping(pagesAt(A, B));
+    return Call();
+  default:
+    return Call();
+  }
 }
 
 using Strings = char *const *;

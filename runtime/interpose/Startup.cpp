@@ -18,6 +18,7 @@
 
 #include "runtime/counting/Policies.h"
 #include "runtime/interpose/Bindings.h"
+#include "runtime/interpose/Bundled.h"
 #include "runtime/interpose/DumpThread.h"
 #include "runtime/interpose/InLibcScope.h"
 #include "runtime/interpose/Interceptor.h"
@@ -46,8 +47,8 @@ namespace heapprof::rt {
 #ifdef HEAPPROF_STATIC
 /// Here libc has registered the executable's destructors already. The one with
 /// the lowest priority is the last to run.
-[[gnu::section(".fini_array.0"), gnu::used]] static void (*const DumpLast)() =
-    [] { run::dump(run::Occasion::Exit); };
+[[gnu::section(".fini_array.0"),
+  gnu::used]] static void (*const DumpLast)() = run::dumpAtExit;
 #endif
 
 /// DetailApi.cpp replaces this. Testing for a weak reference instead would not
@@ -61,6 +62,8 @@ namespace heapprof::rt {
 
 static void startTables() {
   startTracker();
+  if (HasBundledAllocator)
+    TheTracker.allowDenseObjects();
   os::Clock::start();
 }
 
@@ -107,9 +110,10 @@ static void startWithLibc(int, char **, char **Environment) {
   pthread_atfork(nullptr, nullptr, run::afterForkInChild);
 #ifndef HEAPPROF_STATIC
   // With no DSO handle, unloading the executable's own objects does not run it.
-  __cxa_atexit([](void *) { run::dump(run::Occasion::Exit); }, nullptr,
-               nullptr);
+  __cxa_atexit([](void *) { run::dumpAtExit(); }, nullptr, nullptr);
 #endif
+  if (HasBundledAllocator)
+    __cxa_atexit([](void *) { endAbandonedCall(); }, nullptr, nullptr);
   __cxa_at_quick_exit([](void *) { run::dump(run::Occasion::End); }, nullptr);
   startSignals();
   startDumpThread();

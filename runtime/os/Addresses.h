@@ -5,6 +5,7 @@
 
 #include "format/AddressSpace.h"
 
+#include <cstddef>
 #include <cstdint>
 
 namespace heapprof::rt {
@@ -23,6 +24,11 @@ struct AddressRange {
   uintptr_t size() const { return End - Begin; }
   bool contains(uintptr_t Address) const {
     return Address - Begin < End - Begin;
+  }
+
+  static AddressRange of(const void *Begin, size_t Size) {
+    const auto Address = reinterpret_cast<uintptr_t>(Begin);
+    return {Address, Address + Size};
   }
 };
 

@@ -58,6 +58,10 @@ size_t File::readAt(uint64_t Offset, void *Data, size_t Size) const {
   return Read < 0 ? 0 : Read;
 }
 
+long File::control(unsigned long Request, void *Argument) const {
+  return systemCall(SYS_ioctl, Descriptor, Request, Argument);
+}
+
 int File::write(const void *Data, size_t Size) const {
   return writeAll(Descriptor, static_cast<const char *>(Data), Size);
 }

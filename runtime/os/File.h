@@ -32,6 +32,8 @@ public:
   int openError() const { return Descriptor < 0 ? -Descriptor : 0; }
   /// Returns the number of bytes read, which is 0 on failure.
   size_t readAt(uint64_t Offset, void *Data, size_t Size) const;
+  /// Returns what `ioctl` does, or a negated errno value.
+  long control(unsigned long Request, void *Argument) const;
   int write(const void *Data, size_t Size) const;
   /// A network file system may not report a full disk until now.
   int close();

@@ -23,9 +23,12 @@ static long mapAt(uintptr_t Address, size_t Size, int Flags = 0) {
   const long Result =
       systemCall(SYS_mmap, Address, Size, PROT_READ | PROT_WRITE,
                  MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | Flags, -1, 0);
+  if (Result < 0)
+    return Result;
   // Most of the runtime's tables are sparse.
-  if (Result >= 0)
-    systemCall(SYS_madvise, Result, Size, MADV_NOHUGEPAGE);
+  systemCall(SYS_madvise, Result, Size, MADV_NOHUGEPAGE);
+  // This marks the pages as ours; see Area::IsOurs.
+  systemCall(SYS_madvise, Result, Size, MADV_RANDOM);
   return Result;
 }
 

@@ -63,6 +63,10 @@ std::optional<LoadedModule> LoadedModule::executable() {
   return containing(getauxval(AT_ENTRY));
 }
 
+std::optional<LoadedModule> LoadedModule::loader() {
+  return containing(getauxval(AT_BASE));
+}
+
 uintptr_t LoadedModule::bias() const {
   return static_cast<const link_map *>(LinkMap)->l_addr;
 }

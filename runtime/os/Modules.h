@@ -34,6 +34,7 @@ public:
     return containing(reinterpret_cast<uintptr_t>(Address));
   }
   static std::optional<LoadedModule> executable();
+  static std::optional<LoadedModule> loader();
 
   /// Visits the modules in the order in which the loader searches them. No
   /// other thread may load or unload one meanwhile.

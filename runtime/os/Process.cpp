@@ -2,6 +2,7 @@
 
 #include "runtime/os/Process.h"
 
+#include "runtime/os/Memory.h"
 #include "runtime/os/Syscall.h"
 
 #include <algorithm>
@@ -22,6 +23,14 @@ extern "C" void *__libc_stack_end;
 namespace heapprof::rt::os {
 
 uint32_t processId() { return systemCall(SYS_getpid); }
+
+uint32_t threadId() { return systemCall(SYS_gettid); }
+
+uint64_t secondsSinceEpoch() {
+  timespec Now = {};
+  systemCall(SYS_clock_gettime, CLOCK_REALTIME, &Now);
+  return Now.tv_sec;
+}
 
 void hostName(char *Buffer, size_t Size) {
   utsname Names = {};
@@ -71,7 +80,7 @@ void sleepMicroseconds(long Microseconds) {
 AddressRange currentStack(size_t Size) {
   // glibc keeps a thread's descriptor at the top of its stack.
   uintptr_t End = pthread_self();
-  if (systemCall(SYS_gettid) == processId() &&
+  if (threadId() == processId() &&
       End < reinterpret_cast<uintptr_t>(__builtin_frame_address(0))) {
     constexpr rlim_t SizeIfUnlimited = rlim_t{1} << 30;
     rlimit Limit = {};
@@ -80,6 +89,10 @@ AddressRange currentStack(size_t Size) {
     Size = std::min(Limit.rlim_cur, SizeIfUnlimited);
   }
   return {End - Size, End};
+}
+
+AddressRange startupData() {
+  return {reinterpret_cast<uintptr_t>(__libc_stack_end), getauxval(AT_RANDOM)};
 }
 
 SignalMask blockAllSignals() {
@@ -112,32 +125,56 @@ void unblockSignals(SignalMask Signals) {
 static std::atomic<bool> InSandbox;
 
 void noteSandbox() { InSandbox = true; }
+bool isInSandbox() { return InSandbox; }
+
+/// Returns false if no thread could be started.
+static bool callOnMomentaryThread(int Flags, int (*Function)(void *),
+                                  void *Argument) {
+  // The leak scan runs on it, and would take a static one for a root.
+  constexpr size_t StackSize = size_t{128} << 10;
+  static char *Stack = nullptr;
+  Stack = Stack ? Stack : static_cast<char *>(mapPages(StackSize));
+  if (!Stack)
+    return false;
+  const int SavedErrno = errno;
+  const int Id = clone(Function, Stack + StackSize,
+                       Flags | CLONE_VM | CLONE_FS | CLONE_SIGHAND |
+                           CLONE_THREAD | CLONE_VFORK,
+                       Argument);
+  errno = SavedErrno;
+  return Id >= 0;
+}
 
 int callWithDescriptors(int (*Function)(void *), void *Argument) {
   if (isSingleThreaded() || InSandbox)
     if (const int Error = Function(Argument); Error != EMFILE || InSandbox)
       return Error;
 
-  alignas(16) static char Stack[size_t{128} << 10];
-  struct Call {
-    int (*Function)(void *);
-    void *Argument;
-    int Error;
-  } Pending = {Function, Argument, 0};
-  const auto Run = [](void *Data) {
+  int Error = 0;
+  auto Call = [&] {
     // This frees a descriptor even if the program is at its limit.
     systemCall(SYS_close, STDIN_FILENO);
-    auto &What = *static_cast<Call *>(Data);
-    What.Error = What.Function(What.Argument);
+    Error = Function(Argument);
     return 0;
   };
-  const int SavedErrno = errno;
-  if (clone(Run, Stack + sizeof Stack,
-            CLONE_VM | CLONE_FS | CLONE_SIGHAND | CLONE_THREAD | CLONE_VFORK,
-            &Pending) < 0)
-    Pending.Error = Function(Argument);
-  errno = SavedErrno;
-  return Pending.Error;
+  return callOnMomentaryThread(0, callPointee<decltype(Call)>, &Call)
+             ? Error
+             : Function(Argument);
+}
+
+void tryWithDescriptors(int (*Function)(void *), void *Argument) {
+  if (InSandbox)
+    return;
+  if (isSingleThreaded()) {
+    Function(Argument);
+    return;
+  }
+  auto Call = [&] {
+    if (systemCall(SYS_close_range, 0, UINT32_MAX, CLOSE_RANGE_UNSHARE) == 0)
+      Function(Argument);
+    return 0;
+  };
+  callOnMomentaryThread(CLONE_FILES, callPointee<decltype(Call)>, &Call);
 }
 
 } // namespace heapprof::rt::os

@@ -16,6 +16,8 @@
 namespace heapprof::rt::os {
 
 uint32_t processId();
+uint32_t threadId();
+uint64_t secondsSinceEpoch();
 void hostName(char *Buffer, size_t Size);
 void fillWithRandomBits(uint64_t (&Bits)[2]);
 /// Whether the program is set-uid or the like, and must distrust its caller.
@@ -45,6 +47,9 @@ void sleepMicroseconds(long Microseconds);
 /// \p Size bytes. The main thread's size is known without being told.
 AddressRange currentStack(size_t Size);
 
+/// The arguments and the environment, above the main stack.
+AddressRange startupData();
+
 /// Which signals a thread blocks.
 using SignalMask = uint64_t;
 constexpr SignalMask maskOf(int Signal) {
@@ -59,6 +64,7 @@ void unblockSignals(SignalMask Signals);
 
 /// The program has installed a seccomp filter, which may kill it for a `clone`.
 void noteSandbox();
+bool isInSandbox();
 
 /// Calls \p Function, which opens files and returns an errno value. If that
 /// could disturb another thread, or no descriptor is free, it runs on a
@@ -67,10 +73,19 @@ void noteSandbox();
 /// waits. Signals must be blocked. Not reentrant.
 int callWithDescriptors(int (*Function)(void *), void *Argument);
 
+/// The same for work that is frequent and can be left undone. The momentary
+/// thread starts with no descriptors, as a copy of the program's would keep
+/// files open after their `close`. Where that cannot be had, nothing is called.
+void tryWithDescriptors(int (*Function)(void *), void *Argument);
+
+template <typename Callable> int callPointee(void *Function) {
+  return (*static_cast<Callable *>(Function))();
+}
 template <typename Callable> int callWithDescriptors(Callable Function) {
-  return callWithDescriptors(
-      [](void *Argument) { return (*static_cast<Callable *>(Argument))(); },
-      &Function);
+  return callWithDescriptors(callPointee<Callable>, &Function);
+}
+template <typename Callable> void tryWithDescriptors(Callable Function) {
+  tryWithDescriptors(callPointee<Callable>, &Function);
 }
 
 } // namespace heapprof::rt::os

@@ -10,6 +10,16 @@
 
 namespace heapprof::rt::os {
 
+namespace {
+/// The kernel's own struct sigaction.
+struct KernelAction {
+  SignalHandler *Handler;
+  uint64_t Flags;
+  void *Restorer;
+  SignalMask Mask;
+};
+} // namespace
+
 template <typename... Ts> static bool isAnyOf(int Signal, Ts... Signals) {
   return ((Signal == Signals) || ...);
 }
@@ -29,8 +39,8 @@ std::optional<int> signalNamed(std::string_view Name) {
 }
 
 static bool sendToSelf(int Signal, const siginfo_t *Info) {
-  return systemCall(SYS_rt_tgsigqueueinfo, processId(), systemCall(SYS_gettid),
-                    Signal, Info) == 0;
+  return systemCall(SYS_rt_tgsigqueueinfo, processId(), threadId(), Signal,
+                    Info) == 0;
 }
 
 bool putOffSignal(int Signal, const siginfo_t *Info, void *Context) {
@@ -45,21 +55,52 @@ bool putOffSignal(int Signal, const siginfo_t *Info, void *Context) {
     restoreSignals(Mask);
     return false;
   }
-  sigaddset(&static_cast<ucontext_t *>(Context)->uc_sigmask, Signal);
+  // sigaddset refuses libc's own signals.
+  *reinterpret_cast<SignalMask *>(
+      &static_cast<ucontext_t *>(Context)->uc_sigmask) |= maskOf(Signal);
   return true;
 }
 
 void dieOfSignal(int Signal, const siginfo_t *Info) {
-  // The kernel's own struct sigaction, in which SIG_DFL is all zeros.
-  const uint64_t Default[4] = {};
-  systemCall(SYS_rt_sigaction, Signal, Default, nullptr, sizeof(SignalMask));
+  const KernelAction Default = {};
+  systemCall(SYS_rt_sigaction, Signal, &Default, nullptr, sizeof(SignalMask));
   if (!sendToSelf(Signal, Info))
-    systemCall(SYS_tgkill, processId(), systemCall(SYS_gettid), Signal);
+    systemCall(SYS_tgkill, processId(), threadId(), Signal);
   unblockSignals(maskOf(Signal));
 }
 
 void signalMainThread(int Signal) {
   systemCall(SYS_tgkill, processId(), processId(), Signal);
+}
+
+/// By this one, glibc has all threads change their user together.
+constexpr int UnblockableSignal = 33;
+static KernelAction LibcsAction;
+static SignalHandler *OurHandler;
+
+bool handleInterrupts(SignalHandler *Handler) {
+  if (OurHandler)
+    return true;
+  if (systemCall(SYS_rt_sigaction, UnblockableSignal, nullptr, &LibcsAction,
+                 sizeof(SignalMask)) != 0 ||
+      (LibcsAction.Flags & SA_SIGINFO) == 0)
+    return false;
+  OurHandler = Handler;
+  KernelAction Ours = LibcsAction;
+  Ours.Handler = [](int Signal, siginfo_t *Info, void *Context) {
+    (Info->si_code == SI_QUEUE ? OurHandler : LibcsAction.Handler)(Signal, Info,
+                                                                   Context);
+  };
+  Ours.Mask = ~SignalMask{0};
+  return systemCall(SYS_rt_sigaction, UnblockableSignal, &Ours, nullptr,
+                    sizeof(SignalMask)) == 0;
+}
+
+bool interruptThread(uint32_t Id) {
+  siginfo_t Info = {};
+  Info.si_code = SI_QUEUE;
+  return systemCall(SYS_rt_tgsigqueueinfo, processId(), Id, UnblockableSignal,
+                    &Info) != -ESRCH;
 }
 
 static stack_t currentSignalStack() {

@@ -5,6 +5,7 @@
 
 #include <csignal>
 #include <cstddef>
+#include <cstdint>
 #include <optional>
 #include <string_view>
 
@@ -39,6 +40,15 @@ private:
 };
 
 void signalMainThread(int Signal);
+
+using SignalHandler = void(int, siginfo_t *, void *);
+
+/// Sets what interruptThread runs, for the rest of the process. It shares a
+/// signal with libc, which lets no program block it. Fails if there has never
+/// been a second thread.
+bool handleInterrupts(SignalHandler *Handler);
+/// Returns false if the thread no longer exists.
+bool interruptThread(uint32_t Id);
 
 /// Large, as a handler of the program's that asks for an alternate stack
 /// without providing one will run here.

@@ -39,6 +39,13 @@ void Caveats::add(std::string_view Kind, const Message &New) {
   }
 }
 
+bool Caveats::anyAreOfUntrackedBlocks() {
+  const Entry *Each = Newest;
+  while (Each && !Each->Value.Kind.starts_with("untracked_"))
+    Each = Each->Older;
+  return Each != nullptr;
+}
+
 std::span<const Caveat> Caveats::forDump(bool CensusIsExact) {
   static Caveat All[MaxCaveats + 2];
   size_t Count = 0;

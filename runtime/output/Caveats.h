@@ -18,12 +18,14 @@ struct Caveat {
 
 class Caveats {
 public:
-  /// Fingerprints a warning, and puts it in each later profile of this process
+  /// Prints a warning, and puts it in each later profile of this process
   /// and of its forked children. A message that was given before is ignored.
   template <typename... Ts>
   [[gnu::cold]] static void warn(std::string_view Kind, const Ts &...Parts) {
     add(Kind, Message(Parts...));
   }
+
+  static bool anyAreOfUntrackedBlocks();
 
   /// Looks for more to warn of, if it is set.
   static inline void (*BeforeDump)() = nullptr;

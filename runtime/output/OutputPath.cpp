@@ -18,11 +18,17 @@ void appendExpanded(PathText &Path, std::string_view Pattern,
     case 'h':
       Path.append(Fields.Host);
       break;
+    case 'n':
+      Path.append(Fields.DumpNumber);
+      break;
     case 'p':
       Path.append(Fields.Pid);
       break;
     case 'r':
       Path.append(Fields.Rank.value_or(0));
+      break;
+    case 't':
+      Path.append(Fields.Time);
       break;
     case '%':
       Path.append('%');
@@ -31,6 +37,18 @@ void appendExpanded(PathText &Path, std::string_view Pattern,
       Path.append('%', Letter);
     }
   }
+}
+
+std::optional<char> findSequence(std::string_view Pattern,
+                                 std::string_view Letters, bool Among) {
+  for (size_t Index = 0; Index + 1 < Pattern.size(); ++Index) {
+    if (Pattern[Index] != '%')
+      continue;
+    const char Letter = Pattern[++Index];
+    if ((Letters.find(Letter) != std::string_view::npos) == Among)
+      return Letter;
+  }
+  return std::nullopt;
 }
 
 void numberPath(PathText &Out, std::string_view Path, uint64_t Number) {

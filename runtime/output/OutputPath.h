@@ -17,6 +17,9 @@ struct PathFields {
   std::string_view Host;
   uint64_t Pid;
   std::optional<uint64_t> Rank;
+  uint64_t DumpNumber;
+  /// In seconds since 1970.
+  uint64_t Time;
 };
 
 constexpr std::string_view DefaultPattern = "heapprof.%e.%h.%p.heapraw";
@@ -25,6 +28,19 @@ constexpr std::string_view DefaultPattern = "heapprof.%e.%h.%p.heapraw";
 /// is.
 void appendExpanded(PathText &Path, std::string_view Pattern,
                     const PathFields &Fields);
+
+/// The first letter after a `%` in \p Pattern that is among \p Letters, or with
+/// \p Among false the first that is not.
+std::optional<char> findSequence(std::string_view Pattern,
+                                 std::string_view Letters, bool Among);
+
+/// Whether each dump is to get a file of its own.
+inline bool namesEachDump(std::string_view Pattern) {
+  return findSequence(Pattern, "nt", /*Among=*/true).has_value();
+}
+inline std::optional<char> findUnknownSequence(std::string_view Pattern) {
+  return findSequence(Pattern, "ehnprt%", /*Among=*/false);
+}
 
 /// Sets \p Out to \p Path with \p Number before its `.heapraw`, or at its end.
 void numberPath(PathText &Out, std::string_view Path, uint64_t Number);

@@ -4,6 +4,7 @@
 
 #include "runtime/output/Caveats.h"
 #include "runtime/stacks/Contexts.h"
+#include "runtime/survey/History.h"
 
 #include <algorithm>
 #include <utility>
@@ -125,9 +126,57 @@ static raw::Context toRaw(Contexts::Context Stack,
   Raw.LifetimeNsHigh = static_cast<uint64_t>(Total.Nanoseconds >> 64);
   Raw.LifetimeNs = Total.LifetimeRange.range();
   Raw.BytesAtPeak = static_cast<uint64_t>(Sum.BytesAtPeak);
+  Raw.LostObjects = Sum.LostObjects;
+  Raw.LostBytes = Sum.LostBytes;
+  Raw.IndirectlyLostBytes = Sum.IndirectlyLostBytes;
+  Raw.LostThroughBytes = Sum.LostThroughBytes;
+  Raw.PinnedBytes = Sum.PinnedBytes;
+  Raw.MappedBytes = Sum.MappedBytes;
+  Raw.MappedResidentBytes = Sum.MappedResidentBytes;
 #define HEAPPROF_COUNTER(Field, ...) Raw.Field = Total.Field;
 #include "format/Metrics.def"
   return Raw;
+}
+
+static void putHistory(Sink &Out, const Snapshot &Figures,
+                       uint64_t DurationNs) {
+  const os::Clock::Ticks Start = TheHistory.start();
+  // The dump's own reading comes a little after its moment. The rate of the
+  // clock is still being refined, so one ratio serves all times.
+  const auto TimeOf = [&](os::Clock::Ticks Time) {
+    const auto Length = static_cast<double>(Figures.Time - Start);
+    const auto Part = static_cast<double>(std::max(Time, Start) - Start);
+    return Part >= Length
+               ? DurationNs
+               : static_cast<uint64_t>(static_cast<double>(DurationNs) * Part /
+                                       Length);
+  };
+  Out.putSection<raw::Moment>(SectionKind::Moments, [&](auto Put) {
+    for (const auto &[Time, Each] : TheHistory.Heap.samples())
+      Put({TimeOf(Time), Each->Bytes, Each->Cutoff,
+           static_cast<uint64_t>(std::count_if(
+               Each->Leaders, Each->Leaders + Each->NumLeaders,
+               [&](ContextId Id) { return Figures.isWritten(Id); }))});
+  });
+  Out.putSection<raw::Share>(SectionKind::Shares, [&](auto Put) {
+    for (const auto &[Time, Each] : TheHistory.Heap.samples())
+      for (size_t Index = 0; Index < Each->NumLeaders; ++Index)
+        if (const ContextId Id = Each->Leaders[Index]; Figures.isWritten(Id))
+          Put({Figures.Totals[Id].Position, Each->Shares[Index]});
+  });
+  if (!Figures.WasRead)
+    return;
+  const Readings &Resident = TheHistory.Resident;
+  Out.putSection<raw::Residency>(SectionKind::Residencies, [&](auto Put) {
+    for (raw::Residency Each : {Resident.peak(), Resident.latest()}) {
+      Each.TimeNs = TimeOf(Each.TimeNs);
+      Put(Each);
+    }
+  });
+  Out.putSection<raw::Level>(SectionKind::ResidentTimeline, [&](auto Put) {
+    for (const auto &[Time, Bytes] : Resident.samples())
+      Put({TimeOf(Time), *Bytes});
+  });
 }
 
 static void putSections(Sink &Out, raw::Run Run, std::string_view Program,
@@ -200,21 +249,30 @@ static void putSections(Sink &Out, raw::Run Run, std::string_view Program,
   Out.putSection<raw::Level>(SectionKind::Timeline, [&](auto Put) {
     forEachLevel(Figures.History, Run.DurationNs, Put);
   });
+  putHistory(Out, Figures, Run.DurationNs);
+  if (!Figures.ByName.empty())
+    Out.putSection<raw::NamedThreads>(SectionKind::Threads, [&](auto Put) {
+      std::ranges::for_each(Figures.ByName, Put);
+    });
   if (!Figures.hasUsages())
     return;
 
+  // A context that only maps memory has none.
+  const auto UsageOf = [](const Snapshot::ContextTotals &Sum) {
+    return Sum.Usage ? *Sum.Usage : Tally::ByteUsage();
+  };
   const uint32_t FirstType = StringsSize;
   Out.putSection<raw::Usage>(SectionKind::Usages, [&](auto Put) {
     StringsSize = FirstType;
     ForEachContext([&](auto, const auto &Sum) {
-      raw::Usage Header = Sum.Usage->Header;
-      Header.Type = Refer(Sum.Usage->Type);
+      raw::Usage Header = UsageOf(Sum).Header;
+      Header.Type = Refer(UsageOf(Sum).Type);
       Put(Header);
     });
   });
   Out.putSection<raw::Stretch>(SectionKind::Stretches, [&](auto Put) {
     ForEachContext([&](auto, const auto &Sum) {
-      std::ranges::for_each(Sum.Usage->Stretches, Put);
+      std::ranges::for_each(UsageOf(Sum).Stretches, Put);
     });
   });
 }

@@ -2,16 +2,20 @@
 
 #include "runtime/output/Run.h"
 
+#include "runtime/os/Modules.h"
 #include "runtime/output/OutputPath.h"
 #include "runtime/output/RawWriter.h"
 #include "runtime/output/Snapshot.h"
 #include "runtime/support/Diagnostics.h"
 #include "runtime/support/Lock.h"
 #include "runtime/support/Options.h"
+#include "runtime/survey/History.h"
+#include "runtime/tracking/Alarm.h"
 #include "runtime/tracking/Tracker.h"
 #include "runtime/tracking/World.h"
 
 #include <cerrno>
+#include <cstdio>
 
 namespace heapprof::rt::run {
 
@@ -28,6 +32,8 @@ static PathText StartFolder;
 static PathText Destination;
 /// Destination is not a name that someone else could have guessed.
 static bool UserChoseDestination;
+/// A later dump of the run may take the place of an earlier one.
+static bool MayReplace;
 static bool Ended;
 /// The errno value of the last dump of the run, if there was one.
 static std::optional<int> LastOutcome;
@@ -63,19 +69,48 @@ static void begin() {
                                  : raw::Run::NoRank;
   StartTime = Clock::now();
   Tracker::restartTimeline(StartTime);
+  TheHistory.restart(StartTime);
   Ended = false;
   LastOutcome.reset();
+}
+
+/// For a thread within a World::Update, which must not wait for RunLock.
+template <typename Function> static void ifNotDumping(Function Work) {
+  // In a sandbox, `malloc` makes no system call that an allocator would not.
+  if (!os::isInSandbox()) {
+    if (const RunGuard Guard(0); Guard)
+      Work();
+  } else if (RunLock.lockWithin(0)) {
+    Work();
+    RunLock.unlock();
+  }
+}
+
+static void onAlarm(Clock::Ticks Due) {
+  ifNotDumping([=] { TheHistory.catchUp(Due); });
+}
+
+static void beforeRelease(uint64_t Bytes) {
+  if (TheHistory.wantsReadingBefore(Bytes))
+    ifNotDumping([] { TheHistory.readBeforeRelease(); });
 }
 
 void start() {
   char Folder[MaxPathSize];
   if (os::currentFolder(Folder, sizeof Folder))
     StartFolder.assign(Folder, Folder[1] != '\0' ? "/" : "");
+  if (const std::optional<char> Letter = findUnknownSequence(TheOptions.Output))
+    say("warning: '%", *Letter,
+        "' in the output's name has no meaning, and "
+        "stays as it is; there are %e, %h, %n, %p, %r, %t and %%");
   Contexts::start();
+  TheThreadNames.setInitial(fileNameOf(os::executedName()).data());
+  TheAlarm.start(onAlarm, beforeRelease);
   begin();
 }
 
 static void chooseDestination(const char *Path, const PathFields &Fields) {
+  MayReplace = Path || !namesEachDump(TheOptions.Output);
   if (Path) {
     Destination.assign(Path);
   } else {
@@ -119,7 +154,7 @@ static int publish(const char *Finished) {
       return Error;
     const FileKind Kind = os::kindOfFile(Name);
     if (Kind == FileKind::Empty ||
-        (Kind == FileKind::Regular && isDumpOf(Current, Name)))
+        (Kind == FileKind::Regular && MayReplace && isDumpOf(Current, Name)))
       return os::renameReplacing(Finished, Name);
     numberPath(Destination, Plain, Number);
   }
@@ -163,22 +198,29 @@ static int save(const Snapshot &Figures, const PathFields &Fields) {
 }
 
 /// Returns 0 or an errno value.
-static int writeDump(Occasion Why, const char *Path) {
+static int writeDump(Occasion Why, const char *Path,
+                     const ExitingThread *Exiting) {
   if (Caveats::BeforeDump)
     Caveats::BeforeDump();
-  const Snapshot Figures;
+  const Snapshot Figures(Exiting);
   ++Current.DumpNumber;
   Current.DurationNs = Clock::toNanoseconds(Figures.Time - StartTime);
   Current.PeakBytes = Figures.PeakBytes;
   Current.Flags = (ThePolicy->countsAccesses() ? raw::Run::CountsAccesses : 0) |
                   (Sampler::isActive() ? raw::Run::Sampled : 0) |
                   (Why == Occasion::Exit ? raw::Run::Exited : 0) |
+                  (Figures.Scanned ? raw::Run::Scanned : 0) |
+                  (Figures.SawPages ? raw::Run::SawPages : 0) |
                   (os::isSingleThreaded() ? raw::Run::OneThread : 0);
 
   char Host[128];
   os::hostName(Host, sizeof Host);
-  const PathFields Fields = {fileNameOf(Contexts::Modules[0].Path), Host,
-                             Current.Pid, TheOptions.Rank};
+  const PathFields Fields = {fileNameOf(Contexts::Modules[0].Path),
+                             Host,
+                             Current.Pid,
+                             TheOptions.Rank,
+                             Current.DumpNumber,
+                             os::secondsSinceEpoch()};
   chooseDestination(Path, Fields);
   const int Error = os::callWithDescriptors([&] {
     Contexts::resolvePaths();
@@ -193,7 +235,7 @@ static int writeDump(Occasion Why, const char *Path) {
   return Error;
 }
 
-bool dump(Occasion Why, const char *Path) {
+static bool dump(Occasion Why, const char *Path, const ExitingThread *Exiting) {
   // A child that no fork handler saw, as after vfork, has its parent's figures.
   if (os::processId() != Current.Pid)
     return false;
@@ -208,10 +250,28 @@ bool dump(Occasion Why, const char *Path) {
   if (Ended && Why != Occasion::Request)
     return false;
 
-  LastOutcome = writeDump(Why, Path);
+  LastOutcome = writeDump(Why, Path, Exiting);
   // If this failed, another ending may yet succeed.
   Ended |= LastOutcome == 0 && (Why == Occasion::End || Why == Occasion::Exit);
   return LastOutcome == 0;
+}
+
+bool dump(Occasion Why, const char *Path) { return dump(Why, Path, nullptr); }
+
+[[gnu::noinline]] static void dumpForHandler() {
+  // `exit` would do just this next. It may need a thread that the scan is about
+  // to pause, such as one that drains a pipe.
+  if (TheOptions.LeakScan && !os::isSingleThreaded())
+    fcloseall();
+  const Thread *Own = Thread::attached();
+  const ExitingThread Exiting = {arch::Frame::ofCaller(),
+                                 Own ? Own->Stack : os::currentStack(0)};
+  dump(Occasion::Exit, nullptr, &Exiting);
+}
+
+[[gnu::noinline, clang::disable_tail_calls]] void dumpAtExit() {
+  __builtin_unwind_init();
+  dumpForHandler();
 }
 
 void carryOn() {
@@ -223,6 +283,7 @@ void reset() {
   const RunGuard Guard;
   TheWorld.stop();
   TheTracker.reset();
+  Snapshot::noteForgottenBlocks();
   begin();
   TheWorld.resume();
 }

@@ -20,7 +20,7 @@ enum class Occasion : uint8_t {
   Interval, ///< It is time for the next of a series.
   MayExit,  ///< The process may be about to end unseen.
   End,      ///< It is about to end, or to be replaced.
-  Exit,     ///< It has run its destructors.
+  Exit,     ///< It has run its destructors. Only dumpAtExit gives this.
 };
 
 /// Writes the run so far to \p Path, or to the usual place if that is null.
@@ -29,6 +29,9 @@ enum class Occasion : uint8_t {
 /// After an End or an Exit, only a Request is heeded. Any other dump could be
 /// cut short, and leave a temporary file behind.
 bool dump(Occasion Why, const char *Path = nullptr);
+
+/// The last exit handler. It also scans for leaks.
+void dumpAtExit();
 
 /// The process did not end after all.
 void carryOn();

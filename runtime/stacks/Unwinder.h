@@ -21,6 +21,7 @@
 
 #include <atomic>
 #include <cstdint>
+#include <optional>
 
 namespace heapprof::rt {
 
@@ -96,6 +97,14 @@ public:
       From = {*Return, Cfa, SavedFp ? *SavedFp : From.Fp};
     }
     return true;
+  }
+
+  /// One step of the walk, unless that ends there.
+  static std::optional<Frame> callerOf(Frame From, AddressRange Stack) {
+    Position At = {From, readableLimit(From.Sp, Stack)};
+    if (stepSlowly(At, Stack) != Step::Moved)
+      return std::nullopt;
+    return At.Registers;
   }
 
   /// To be called after code is unloaded.

@@ -26,6 +26,8 @@ public:
           Seen == Open &&
           State.compare_exchange_weak(Seen, Held, std::memory_order_acquire))
         return true;
+    if (Microseconds == 0)
+      return false;
     while (State.exchange(Awaited, std::memory_order_acquire) != Open)
       if (!os::waitWhile(State, Awaited, Microseconds))
         return false;

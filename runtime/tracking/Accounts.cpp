@@ -32,6 +32,7 @@ void Accounts::stopForTesting() {
   for (ContextId Context = 0; Context < Contexts::All.size(); ++Context)
     lastAccountOf(Context) = 0;
   All.clearForTesting();
+  Aliases.clearForTesting();
   FirstOwn = 1;
   IsForked = false;
 }
@@ -41,7 +42,8 @@ Account *Accounts::sharedAccountOf(ContextId Context) {
   return !isInherited(Id) && All[Id].isShared() ? &All[Id] : nullptr;
 }
 
-Account &Accounts::create(const AccountCache *Owner, ContextId Context) {
+Account &Accounts::create(const AccountCache *Owner, ContextId Context,
+                          NameId Name) {
   if (All.size() == MaxAccounts)
     die("the tables are full of what this process's ancestors left in them");
   if (All.size() == 0)
@@ -50,14 +52,16 @@ Account &Accounts::create(const AccountCache *Owner, ContextId Context) {
     New.Owner = Owner;
     New.Id = Id;
     New.Context = Context;
+    New.Name = Name;
   })];
 }
 
 Account &Accounts::choose(const AccountCache &Owner, ContextId Context) {
   constexpr uint32_t SharedUsesPerNewAccount = 64;
   constexpr size_t KeptForOverflow = 1024;
-  // The other half is enough for a shared account in every context.
-  const bool MayHaveOwn = All.size() < (MaxAccounts / 2) - KeptForOverflow;
+  // The rest is enough for a shared account in every context.
+  const bool MayHaveOwn =
+      All.size() < MaxAccounts - ContextLimit::Max - KeptForOverflow;
   Account *Shared = sharedAccountOf(Context);
   if (Shared && (!MayHaveOwn || ++Shared->Uses % SharedUsesPerNewAccount != 0))
     return *Shared;
@@ -67,13 +71,27 @@ Account &Accounts::choose(const AccountCache &Owner, ContextId Context) {
 
   const LockGuard Guard(AppendLock);
   if (Shared)
-    return create(&Owner, Context);
+    return create(&Owner, Context, Owner.name());
   if (Account *MadeMeanwhile = sharedAccountOf(Context))
     return *MadeMeanwhile;
   const bool IsFirst = isInherited(lastAccountOf(Context));
-  Account &New = create(IsFirst && MayHaveOwn ? &Owner : nullptr, Context);
+  Account &New =
+      create(IsFirst && MayHaveOwn ? &Owner : nullptr, Context, Owner.name());
   lastAccountOf(Context).store(New.Id, std::memory_order_release);
   return New;
+}
+
+uint32_t Accounts::aliasFor(Account &Here, NameId Name) {
+  for (uint32_t Id = Here.NewestAlias; Id != 0;
+       Id = Aliases[Id - MaxAccounts].Older)
+    if (nameOf(Id) == Name)
+      return Id;
+  // Two threads of one name may both get here, which does no harm.
+  const LockGuard Guard(AppendLock);
+  if (!namesAreExact())
+    return Here.Id;
+  return Here.NewestAlias =
+             MaxAccounts + Aliases.append({Here.Id, Here.NewestAlias, Name});
 }
 
 Account &AccountCache::forContext(ContextId Context) {

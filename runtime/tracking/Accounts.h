@@ -8,6 +8,10 @@
 // only the first thread in a context gets one at once. The others use a
 // *shared* account, under a lock, and get their own if they keep coming back.
 //
+// An object's record has no room for the name of its thread, so the account has
+// one. A thread of another name puts an *alias* of the account in the record,
+// which is an ID with a name and no figures.
+//
 //===----------------------------------------------------------------------===//
 
 #ifndef HEAPPROF_RUNTIME_TRACKING_ACCOUNTS_H
@@ -26,6 +30,7 @@
 #include "runtime/tracking/Object.h"
 #include "runtime/tracking/Peak.h"
 #include "runtime/tracking/StackMemo.h"
+#include "runtime/tracking/ThreadNames.h"
 
 #include <atomic>
 #include <cstdint>
@@ -46,6 +51,9 @@ struct Account {
   /// These two are for a shared account.
   Lock Guard;
   std::atomic<uint32_t> Uses;
+  /// Or 0.
+  std::atomic<uint32_t> NewestAlias;
+  NameId Name;
 
   alignas(arch::CacheLineSize) uint64_t Allocated;
   uint64_t FreedHere;
@@ -68,10 +76,22 @@ struct Account {
 /// The accounts of all threads.
 class Accounts {
 public:
-  Account &get(uint32_t Id) { return All[Id]; }
+  // These three also take the ID of an alias.
 
+  Account &get(uint32_t Id) { return All[resolve(Id)]; }
+  NameId nameOf(uint32_t Id) const {
+    return Id < MaxAccounts ? All[Id].Name : Aliases[Id - MaxAccounts].Name;
+  }
   /// Whether an account was made before this process was forked.
-  bool isInherited(uint32_t Id) const { return Id < FirstOwn; }
+  bool isInherited(uint32_t Id) const { return resolve(Id) < FirstOwn; }
+
+  /// What to put in the record of an object that a thread of that name makes.
+  [[gnu::always_inline]] uint32_t idFor(Account &Here, NameId Name) {
+    return Here.Name == Name ? Here.Id : aliasFor(Here, Name);
+  }
+  /// False if the aliases ran out, so that some objects have the wrong name.
+  bool namesAreExact() const { return Aliases.size() < MaxAliases; }
+
   /// Whether this process has anything to report that is not its parent's.
   bool anyAreOwn() const { return !IsForked || All.size() > FirstOwn; }
   void restartAfterFork();
@@ -90,13 +110,30 @@ public:
   Account &choose(const AccountCache &Owner, ContextId Context);
 
 private:
-  static constexpr size_t MaxAccounts = size_t{1} << Object::AccountBits;
+  static constexpr size_t NumIds = size_t{1} << Object::AccountBits;
+  static constexpr size_t MaxAliases = NumIds / 4;
+  static constexpr size_t MaxAccounts = NumIds - MaxAliases;
 
+  struct Alias {
+    uint32_t Of;
+    /// Another alias of the same account, or 0.
+    uint32_t Older;
+    NameId Name;
+  };
+
+  uint32_t resolve(uint32_t Id) const {
+    if (Id >= MaxAccounts) [[unlikely]]
+      return Aliases[Id - MaxAccounts].Of;
+    return Id;
+  }
+  [[clang::preserve_most]] uint32_t aliasFor(Account &Here, NameId Name);
   Account *sharedAccountOf(ContextId Context);
-  Account &create(const AccountCache *Owner, ContextId Context);
+  Account &create(const AccountCache *Owner, ContextId Context, NameId Name);
 
   /// Account 0 is not used.
   StableArray<Account, MaxAccounts> All;
+  /// Their IDs begin at MaxAccounts.
+  StableArray<Alias, MaxAliases> Aliases;
   Lock AppendLock;
   uint32_t FirstOwn = 1;
   bool IsForked = false;
@@ -137,6 +174,10 @@ public:
   /// The cache is to serve another thread.
   void changeStack() { Recent.forget(); }
 
+  /// The name of its thread, which any thread may change.
+  NameId name() const { return Name.load(std::memory_order_relaxed); }
+  void setName(NameId New) { Name = New; }
+
 private:
   /// The stacks that are alike once each return address is kept only where it
   /// first appears. A tree of depth N is built on 2^N of them.
@@ -156,6 +197,7 @@ private:
 
   /// That of the entries that are keyed by a stack.
   uint64_t Generation = 0;
+  std::atomic<NameId> Name = ThreadNames::Initial;
   StackMemo Recent;
   HashMap<StackKey, Account *> ByStack;
   HashMap<NumberKey, Account *> ByContext;

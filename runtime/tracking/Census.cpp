@@ -56,10 +56,14 @@ void Census::copy(Account &Here, Role Who) {
 void Census::copy(const ObjectTable::Page &Records, Role Who) {
   // All that a forked child reports of inherited objects is their accesses.
   if (Who == Role::Taker && Records.isInherited() &&
+      Indexed != Inherited::All &&
       !ThePolicy->isUsed(Records.inheritedExtent()))
     return;
   once(Records.claim(), Who, [&](Tally &Sum) {
-    Records.forEachObject([&](const Object &Live) { Sum.read(Live, Heap); });
+    Records.forEachObject([&](const Object &Live) {
+      Sum.read(Live, Heap);
+      Index->add(Live);
+    });
   });
 }
 
@@ -98,6 +102,7 @@ void Census::beforeChangingPools() {
 /// Adds what a stopped thread has of its own.
 void Census::addThread(Thread &Each) {
   Each.History.addTo(*History);
+  Main.add(Each);
   if (!Each.Updating)
     Tracker::insertDeferredOf(Each);
   ThePolicy->addThread(Each, Main);
@@ -112,6 +117,7 @@ void Census::begin() {
   Main.start();
   History = Main.Memory.allocate<Series>();
   *History = Timeline::shared();
+  Index = static_cast<HeapIndex *>(mapOrDie(sizeof(HeapIndex)));
   Thread::forEach([&](Thread &Each) { addThread(Each); });
   EndOfAccounts = TheAccounts.nextId();
   Current = this;
@@ -127,10 +133,11 @@ void Census::end() {
   Main.add(Helped);
 }
 
-Census &Census::take() {
+Census &Census::take(Inherited Wanted) {
   HEAPPROF_ASSERT(!isInProgress());
   ThePolicy->beginCensus();
   Census &New = *new (mapOrDie(sizeof(Census))) Census;
+  New.Indexed = Wanted;
   New.begin();
   New.copyPools(Role::Taker);
   TheAccounts.forEach([&](Account &Each) { New.copy(Each, Role::Taker); });
@@ -146,6 +153,8 @@ void Census::release() {
   // A helper that was stuck may yet go on.
   if (GaveUp)
     return;
+  Index->release();
+  os::unmapPages(Index, sizeof(HeapIndex));
   Helped.release();
   os::unmapPages(this, sizeof(Census));
 }

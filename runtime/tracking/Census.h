@@ -19,6 +19,7 @@
 #define HEAPPROF_RUNTIME_TRACKING_CENSUS_H
 
 #include "runtime/support/Lock.h"
+#include "runtime/tracking/HeapIndex.h"
 #include "runtime/tracking/ObjectTable.h"
 #include "runtime/tracking/Tally.h"
 #include "runtime/tracking/Timeline.h"
@@ -31,14 +32,18 @@ class Thread;
 
 class Census {
 public:
+  /// Which objects of a forked child's ancestors are to be in the index.
+  enum class Inherited : bool { NearOwnObjects, All };
+
   /// The caller must be the one who may stop the world.
-  static Census &take();
+  static Census &take(Inherited Wanted = Inherited::NearOwnObjects);
   /// Frees the census and its result.
   void release();
 
   Tally &result() { return Main; }
   /// As far as the threads have seen it, up to the moment.
   Series &history() { return *History; }
+  HeapIndex &index() { return *Index; }
   /// False if a thread was stuck within the runtime, so that the few objects it
   /// was working on may be missing or counted twice.
   bool isExact() const { return !GaveUp; }
@@ -79,6 +84,8 @@ private:
   std::atomic<bool> HeapIsCopied = false;
   std::atomic<bool> GaveUp = false;
   Series *History = nullptr;
+  HeapIndex *Index = nullptr;
+  Inherited Indexed = Inherited::NearOwnObjects;
   /// The taker's, which thus never keeps a helper waiting for a lock.
   Tally Main;
   Tally Helped;

@@ -70,9 +70,9 @@ public:
   virtual void afterRealloc(Thread & /*Own*/, const Object & /*Old*/,
                             AddressRange /*New*/) {}
   /// The program may now use \p Usable bytes of the block. Returns whether that
-  /// changes which counts are the block's.
-  virtual bool extend(const Object & /*Live*/, size_t /*Usable*/) {
-    return false;
+  /// changes which counts are the block's or, without any, where it ends.
+  virtual bool extend(const Object &Live, size_t Usable) {
+    return Usable > Live.Size;
   }
 
   // Pool objects, likewise.

@@ -8,6 +8,7 @@
 #ifndef HEAPPROF_RUNTIME_TRACKING_FASTPATHS_H
 #define HEAPPROF_RUNTIME_TRACKING_FASTPATHS_H
 
+#include "runtime/tracking/Alarm.h"
 #include "runtime/tracking/Census.h"
 #include "runtime/tracking/Pools.h"
 #include "runtime/tracking/Tracker.h"
@@ -35,13 +36,17 @@ Tracker::begin(Policy &Counting, Thread &Own, uintptr_t Address, size_t Size,
     retireStaleObject(Own, Home.takeOccupant(Address));
   Counting.begin(Own, {Address, Address + Size}, Here);
 
+  os::Clock::Ticks Now = os::Clock::now();
+  if (TheAlarm.ringIfDue(Now))
+    Now = os::Clock::now();
+  const NameId Name = Own.HeapAccounts.name();
   const Object New = {.Address = Address,
                       .Size = Size,
-                      .Born = os::Clock::now(),
-                      .Account = Here.Id,
+                      .Born = Now,
+                      .Account = TheAccounts.idFor(Here, Name),
                       .Cpu = os::currentCpu(),
                       .UsesSlack = false};
-  admit(Own, New, Here);
+  admit(Own, New, Here, Name);
   if (Defer) {
     Own.Deferred = New;
     Own.DeferredPlace = Home;
@@ -95,9 +100,12 @@ Tracker::changeLiveBytes(Thread &Own, Account &Here, int64_t Bytes,
 }
 
 [[gnu::always_inline]] inline void
-Tracker::admit(Thread &Own, const Object &New, Account &Here) {
+Tracker::admit(Thread &Own, const Object &New, Account &Here, NameId Name) {
   HEAPPROF_ASSERT(Own.Updating);
-  const uint64_t Bytes = Sampler::isActive() ? admitSample(New) : New.Size;
+  const uint64_t Weight = Sampler::isActive() ? admitSample(New) : 1;
+  const uint64_t Bytes = New.Size * Weight;
+  Own.ByName[Name].Objects += Weight;
+  Own.ByName[Name].Bytes += Bytes;
   Own.LastAllocated = New.identity();
   const AccountUpdate Guard(Here);
   Here.noteBirth();
@@ -108,12 +116,17 @@ Tracker::admit(Thread &Own, const Object &New, Account &Here) {
 Tracker::retireAs(uint64_t Weight, Thread &Own, const Object &Dead,
                   uint64_t Accesses, os::Clock::Ticks Now) {
   Account *Here = Own.HeapAccounts.noteEnd(Dead);
+  const auto Bytes = static_cast<int64_t>(Dead.Size * Weight);
   if (!Here) [[unlikely]] {
+    ThePeak.freeInherited(Bytes);
     addInheritedAccesses(Own.HeapAccounts, Dead, Accesses * Weight);
     return;
   }
+  TheAlarm.ringIfDue(Now);
+  if (Own.UnpublishedBytes - Bytes < -Peak::Slack) [[unlikely]]
+    TheAlarm.beforeRelease(Bytes);
   const AccountUpdate Guard(*Here);
-  changeLiveBytes(Own, *Here, -static_cast<int64_t>(Dead.Size * Weight), Now);
+  changeLiveBytes(Own, *Here, -Bytes, Now);
   Here->Ended.add({Dead.Size, Accesses,
                    os::Clock::toNanoseconds(Dead.ageAt(Now)), Now, Weight},
                   Own.Memory);

@@ -29,6 +29,8 @@ struct Object {
   /// The program asked for the block's usable size, so it may use all of that.
   bool UsesSlack;
 
+  bool operator==(const Object &) const = default;
+
   os::Clock::Ticks ageAt(os::Clock::Ticks Now) const {
     // The clocks of two CPUs may disagree a little.
     constexpr uint64_t Range = uint64_t{1} << TimeBits;

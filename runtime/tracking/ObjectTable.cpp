@@ -36,6 +36,34 @@ void ObjectTable::restartAfterFork() {
     });
 }
 
+template <typename Predicate>
+bool ObjectTable::anyPageIn(AddressRange Range, Predicate Holds) const {
+  for (const AddressMap<Leaf> &Map :
+       std::span(Maps).first(allowsDenseObjects() ? std::size(Maps) : 1))
+    for (uintptr_t Address = Range.Begin; Address < Range.End;) {
+      Leaf *Data = Map.find(Address);
+      const size_t Index = indexOf(Address) / RecordsPerPage;
+      if (Data && (Data->Reach[Index] | Data->OldReach[Index]) != 0 &&
+          Holds(Page(*Data, Address)))
+        return true;
+      Address = alignUp(Address + 1, Data ? BytesPerPage : RegionSize);
+    }
+  return false;
+}
+
+bool ObjectTable::hasHadObjectsNear(AddressRange Range) const {
+  return anyPageIn(Range, [](const Page &) { return true; });
+}
+
+bool ObjectTable::hasObjectIn(AddressRange Range) const {
+  return anyPageIn(Range, [&](const Page &Records) {
+    bool Found = false;
+    Records.forEachObject(
+        [&](const Object &Live) { Found |= Range.contains(Live.Address); });
+    return Found;
+  });
+}
+
 void ObjectTable::Page::extendReach(size_t Size) const {
   const std::atomic_ref Reach(Data.Reach[Index]);
   uint8_t Old = Reach.load(std::memory_order_relaxed);

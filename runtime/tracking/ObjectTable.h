@@ -97,7 +97,7 @@ public:
       __builtin_prefetch(&Data->Records[indexOf(Address)]);
   }
 
-  std::optional<Object> find(uintptr_t Address) const {
+  [[gnu::always_inline]] std::optional<Object> find(uintptr_t Address) const {
     const Record *Own = recordOf(Address);
     return Own ? std::optional(decode(Own, Address)) : std::nullopt;
   }
@@ -150,6 +150,13 @@ public:
             Visit(Page(Data, Region + (Index * BytesPerPage)));
       });
   }
+
+  // Other threads may change the table during these two.
+
+  /// Whether an object has ever begun in \p Range, or just outside it.
+  bool hasHadObjectsNear(AddressRange Range) const;
+  /// Whether a live one begins in it.
+  bool hasObjectIn(AddressRange Range) const;
 
   /// The page that placeFor would use.
   Page pageFor(uintptr_t Address, size_t Size) {
@@ -208,6 +215,10 @@ private:
   static uint64_t offsetBitsOf(uintptr_t Address) {
     return offsetOf(Address) << OffsetShift;
   }
+
+  /// Whether \p Holds for a page of \p Range that has ever had an object.
+  template <typename Predicate>
+  bool anyPageIn(AddressRange Range, Predicate Holds) const;
 
   AddressMap<Leaf> &mapFor(uintptr_t Address, size_t Size) {
     if (Size < DenseBelow) [[unlikely]]

@@ -70,7 +70,19 @@ public:
   int64_t highest() { return load(State.Second); }
 
   /// Every Share and unpublished count must be zeroed along with this.
-  void reset() { State = {}; }
+  void reset() {
+    State = {};
+    Inherited = 0;
+  }
+  /// The same in a forked child, whose parent's bytes become inherited ones.
+  void restartAfterFork(int64_t Unpublished) {
+    Inherited += live(Unpublished);
+    State = {};
+  }
+
+  /// The live bytes that ancestors allocated. They are in no other figure.
+  int64_t inherited() const { return std::max<int64_t>(Inherited, 0); }
+  void freeInherited(int64_t Bytes) { Inherited -= Bytes; }
 
 private:
   int64_t published() { return load(State.First); }
@@ -80,6 +92,7 @@ private:
 
   /// The published live bytes, and the highest value that they have had.
   alignas(arch::CacheLineSize) arch::WordPair State = {};
+  std::atomic<int64_t> Inherited = 0;
 };
 
 inline constinit Peak ThePeak;

@@ -3,23 +3,36 @@
 #include "runtime/tracking/Tally.h"
 
 #include "runtime/tracking/Sampler.h"
+#include "runtime/tracking/Thread.h"
 
 namespace heapprof::rt {
 
 using os::Clock;
 
+void Tally::allocate(size_t NumContexts) {
+  Totals = {Memory.allocate<ContextTotals>(NumContexts), NumContexts};
+  ByName = {Memory.allocate<raw::NamedThreads>(ThreadNames::MaxNames),
+            ThreadNames::MaxNames};
+}
+
 void Tally::start() {
   Time = Clock::now();
   PeakBytes = ThePeak.highest();
-  const uint32_t NumContexts = Contexts::All.size();
-  Totals = {Memory.allocate<ContextTotals>(NumContexts), NumContexts};
+  allocate(Contexts::All.size());
 }
 
 void Tally::startLike(const Tally &Other) {
   Time = Other.Time;
   PeakBytes = Other.PeakBytes;
-  Totals = {Memory.allocate<ContextTotals>(Other.Totals.size()),
-            Other.Totals.size()};
+  allocate(Other.Totals.size());
+}
+
+// NOLINTNEXTLINE(*-make-member-function-const): it changes what ByName spans.
+void Tally::add(const Thread &Each) {
+  for (size_t Id = 0; Id < TheThreadNames.size(); ++Id) {
+    ByName[Id].Allocations += Each.ByName[Id].Objects;
+    ByName[Id].Bytes += Each.ByName[Id].Bytes;
+  }
 }
 
 void Tally::add(const Account &Each) {
@@ -55,12 +68,21 @@ void Tally::add(const Object &Live, uint64_t Accesses, Origin From) {
               Memory);
   Sum.All.Total.LeakedObjects += Weight;
   Sum.All.Total.LeakedBytes += Live.Size * Weight;
-  LiveHeapBytes += IsPool ? 0 : Live.Size * Weight;
+  if (IsPool)
+    return;
+  LiveHeapBytes += Live.Size * Weight;
+  raw::NamedThreads &Named = ByName[TheAccounts.nameOf(Live.Account)];
+  Named.LiveObjects += Weight;
+  Named.LiveBytes += Live.Size * Weight;
 }
 
 void Tally::add(const Tally &Other) {
   HEAPPROF_ASSERT(Other.Totals.empty() || Other.Time == Time);
   LiveHeapBytes += Other.LiveHeapBytes;
+  for (size_t Id = 0; Id < Other.ByName.size(); ++Id) {
+    ByName[Id].LiveObjects += Other.ByName[Id].LiveObjects;
+    ByName[Id].LiveBytes += Other.ByName[Id].LiveBytes;
+  }
   for (ContextId Id = 0; Id < Other.Totals.size(); ++Id) {
     const ContextTotals &More = Other.Totals[Id];
     ContextTotals &Sum = Totals[Id];

@@ -28,12 +28,24 @@ public:
     Figures All;
     int64_t BytesAtPeak;
     uint32_t AllocatingAccounts;
+    /// How many earlier contexts are not empty. Snapshot sets it.
+    uint32_t Position;
     CountDetails *Details;
     /// CountingPolicy::finish makes this out of the details.
     const ByteUsage *Usage;
 
+    // survey/ fills in these; see Metrics.def.
+    uint64_t LostObjects;
+    uint64_t LostBytes;
+    uint64_t IndirectlyLostBytes;
+    uint64_t LostThroughBytes;
+    uint64_t PinnedBytes;
+    uint64_t MappedBytes;
+    uint64_t MappedResidentBytes;
+
     bool isEmpty() const {
-      return All.Total.Objects == 0 && All.Total.Accesses == 0 && !Usage;
+      return All.Total.Objects == 0 && All.Total.Accesses == 0 && !Usage &&
+             MappedBytes == 0;
     }
   };
 
@@ -45,6 +57,8 @@ public:
 
   /// Adds the objects that have ended at an account.
   void add(const Account &Each);
+  /// Adds what a stopped thread has allocated under each name.
+  void add(const Thread &Each);
   /// Reads the counts of a live object, and adds it.
   void read(const Object &Live, Origin From);
   /// Adds a live object whose counts have been read.
@@ -52,16 +66,29 @@ public:
   /// \p Other must be of the same moment.
   void add(const Tally &Other);
 
+  /// The totals that an account belongs to. Null if it is inherited, or if its
+  /// context is newer than the tally.
+  ContextTotals *totalsOf(uint32_t AccountId) const {
+    const ContextId Context = TheAccounts.get(AccountId).Context;
+    return TheAccounts.isInherited(AccountId) || Context >= Totals.size()
+               ? nullptr
+               : &Totals[Context];
+  }
+
   os::Clock::Ticks Time = 0;
   /// Without pool objects.
   uint64_t LiveHeapBytes = 0;
   /// Indexed by ContextId.
   std::span<ContextTotals> Totals;
-  /// Whether each context that is not empty has a Usage.
+  /// Indexed by NameId. The names themselves are left empty.
+  std::span<raw::NamedThreads> ByName;
+  /// Whether each context with objects or accesses has a Usage.
   bool HasUsages = false;
   Arena Memory;
 
 private:
+  void allocate(size_t NumContexts);
+
   int64_t PeakBytes = 0;
 };
 

@@ -8,6 +8,7 @@
 #include <climits>
 #include <new>
 #include <pthread.h>
+#include <utility>
 
 namespace heapprof::rt {
 
@@ -16,6 +17,8 @@ static pthread_key_t ExitKey;
 static bool MainThreadSeen = false;
 static thread_local unsigned ExitRounds = 0;
 static thread_local bool Ended = false;
+/// The name of a thread that is not attached.
+static thread_local NameId LastName = ThreadNames::Initial;
 
 Thread &Thread::claim() {
   for (Thread *T = Newest.load(); T; T = T->Older)
@@ -34,6 +37,21 @@ bool Thread::anyInUse() {
   return Any;
 }
 
+Thread *Thread::withHandle(uintptr_t Handle) {
+  if (Handle == pthread_self() && Attached)
+    return Attached;
+  Thread *Each = Newest;
+  while (Each && Each->Handle != Handle)
+    Each = Each->Older;
+  return Each;
+}
+
+void Thread::waitWhilePausing() {
+  constexpr long LongerThanAnyScan = 120 * World::TimeoutMicroseconds;
+  while (Pausing != 0 && os::waitWhile(Pausing, 1, LongerThanAnyScan)) {
+  }
+}
+
 void Thread::attach(size_t StackSize) {
   Attached = this;
   Borrowed = Ended;
@@ -42,6 +60,7 @@ void Thread::attach(size_t StackSize) {
   PoolAccounts.changeStack();
   if (Borrowed)
     return;
+  Handle = pthread_self();
   if (MainThreadSeen) {
     ThePolicy->threadStarting();
   } else {
@@ -52,8 +71,11 @@ void Thread::attach(size_t StackSize) {
   if (!SignalStack)
     SignalStack = mapOrDie(os::SignalStackSize);
   os::offerSignalStack(SignalStack);
+  // Either this sees a pause begin, or the pause sees this thread.
+  SystemId = os::threadId();
   Idle = this;
   takeSignalsPutOff();
+  waitWhilePausing();
 }
 
 void Thread::publishBytes() {
@@ -65,6 +87,9 @@ void Thread::detach() {
   Idle = nullptr;
   publishBytes();
   LastAllocated = LastFromPool = 0;
+  LastName = HeapAccounts.name();
+  Handle = SystemId = 0;
+  Launch = {};
   Attached = nullptr;
   release();
 }
@@ -74,6 +99,7 @@ Thread *Thread::enterSlowly() {
     return nullptr;
   // libc made this thread for itself, or is freeing the last of its memory.
   Thread &Own = claim();
+  Own.HeapAccounts.setName(LastName);
   Own.attach(/*StackSize=*/0);
   return &Own;
 }
@@ -93,13 +119,24 @@ void Thread::onThreadExit(void *) {
 }
 
 void Thread::restartAfterFork() {
-  Newest = nullptr;
+  // The list of those left behind goes on with those of earlier forks.
+  Thread *Last = Newest;
+  while (Last && Last->Older)
+    Last = Last->Older;
+  if (Last)
+    Last->Older = std::exchange(LeftBehind, Newest.exchange(nullptr));
+  Pausing = 0;
   if (!Attached)
     return;
   Thread &New = claim();
   New.Stack = Attached->Stack;
   New.SignalStack = Attached->SignalStack;
   New.Borrowed = Attached->Borrowed;
+  New.Launch = Attached->Launch;
+  Attached->release();
+  New.HeapAccounts.setName(Attached->HeapAccounts.name());
+  New.Handle = pthread_self();
+  New.SystemId = os::threadId();
   Idle = Idle ? &New : nullptr;
   Attached = &New;
 }

@@ -58,7 +58,26 @@ public:
     void *Function;
     void *Argument;
     size_t StackSize;
+    /// All frames of that function lie below this. It may be 0.
+    uintptr_t Base;
   } Launch = {};
+
+  /// The kernel's ID of the thread, or 0 until it is attached.
+  std::atomic<uint32_t> SystemId = 0;
+  /// Its pthread_t. Until that is known, an odd number that no other has had.
+  std::atomic<uintptr_t> Handle = 0;
+  /// These two are left to survey/Pause.h.
+  std::atomic<const ucontext_t *> PausedAt = nullptr;
+  bool WasAskedToPause = false;
+  /// While this is not 0, a thread that is attached goes no further.
+  static inline std::atomic<uint32_t> Pausing;
+  static void waitWhilePausing();
+
+  /// What the threads that this has served have allocated, by NameId.
+  struct Volume {
+    uint64_t Objects;
+    uint64_t Bytes;
+  } ByName[ThreadNames::MaxNames] = {};
 
   /// Returns a Thread that nobody is using.
   static Thread &claim();
@@ -78,7 +97,11 @@ public:
 
   /// The calling thread's, or null.
   static Thread *attached() { return Attached; }
+  /// The one that serves a pthread_t, or null.
+  static Thread *withHandle(uintptr_t Handle);
 
+  /// For a scope that `longjmp` or an exception has passed through.
+  static void leaveScope() { Idle = Attached; }
   static bool isInScope() { return Attached && !Idle; }
   /// For a signal handler that has blocked its signal within a ThreadScope.
   static void unblockAfterScope(int Signal) {
@@ -88,6 +111,13 @@ public:
   template <typename Visitor> static void forEach(Visitor Visit) {
     for (Thread *T = Newest.load(); T; T = T->Older)
       Visit(*T);
+  }
+
+  /// Visits the threads of ancestors that did not come along through a `fork`.
+  template <typename Visitor> static void forEachLeftBehind(Visitor Visit) {
+    for (const Thread *T = LeftBehind; T; T = T->Older)
+      if (T->SystemId != 0 && T->isInUse())
+        Visit(*T);
   }
 
   /// Abandons every Thread, and gives the only thread left a new one.
@@ -115,6 +145,7 @@ private:
 
   static inline bool Enabled = false;
   static inline std::atomic<Thread *> Newest;
+  static inline Thread *LeftBehind = nullptr;
   static inline thread_local constinit std::atomic<os::SignalMask>
       SignalsPutOff = 0;
   static inline thread_local Thread *Attached = nullptr;

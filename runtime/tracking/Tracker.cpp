@@ -2,6 +2,7 @@
 
 #include "runtime/tracking/Tracker.h"
 #include "runtime/tracking/FastPaths.h"
+#include "runtime/tracking/Mappings.h"
 
 #include <utility>
 
@@ -11,7 +12,7 @@ using os::Clock;
 
 uint64_t Tracker::admitSample(Object New) {
   Sampler::noteBirth(New.Address);
-  return New.Size * Sampler::weightOf(New);
+  return Sampler::weightOf(New);
 }
 
 [[gnu::noinline]] void Tracker::retireSample(Thread &Own, Object Dead,
@@ -91,8 +92,10 @@ void Tracker::slackRevealed(Thread &Own, void *Block,
                             size_t (*UsableSize)(void *)) {
   const World::Update Guard(Own);
   insertDeferred(Own);
-  if (UsableSizeOf.load(std::memory_order_relaxed) != UsableSize)
-    UsableSizeOf = UsableSize;
+  if (auto *Known = UsableSizeOf.load(std::memory_order_relaxed);
+      Known != UsableSize &&
+      (Known || !UsableSizeOf.compare_exchange_strong(Known, UsableSize)))
+    return;
   std::optional<Object> Live = Objects.find(reinterpret_cast<uintptr_t>(Block));
   if (!Live || Live->UsesSlack ||
       !ThePolicy->extend(*Live, std::max(UsableSize(Block), Live->Size)))
@@ -105,9 +108,11 @@ void Tracker::reset() {
   HEAPPROF_ASSERT(TheWorld.isStopped() || os::isSingleThreaded());
   Pools::reset();
   Objects.clear();
+  TheMappings.reset();
   TheAccounts.forEach([](Account &Each) { Each.clear(); });
   Thread::forEach([](Thread &Each) {
     Each.UnpublishedBytes = 0;
+    std::fill_n(Each.ByName, TheThreadNames.size(), Thread::Volume());
     Each.Deferred.reset();
     Each.Reallocating.reset();
     if (Each.Details)
@@ -129,14 +134,17 @@ void Tracker::restartAfterFork() {
   Contexts::restartAfterFork();
   KnownStacks::restartAfterFork();
   Pools::restartAfterFork();
+  TheMappings.restartAfterFork();
+  TheThreadNames.restartAfterFork();
   // Only a process with a single thread defers inserts.
-  if (Thread *Own = Thread::attached())
+  Thread *const Own = Thread::attached();
+  if (Own)
     insertDeferred(*Own);
+  ThePeak.restartAfterFork(Own ? Own->UnpublishedBytes : 0);
   Objects.restartAfterFork();
   ThePolicy->restartAfterFork();
   TheAccounts.restartAfterFork();
   Thread::restartAfterFork();
-  ThePeak.reset();
 }
 
 void Tracker::stopForTesting() {

@@ -64,6 +64,7 @@ public:
   void reallocationFailed(Thread &Own);
 
   /// The program has learnt from \p UsableSize how much of a block it may use.
+  /// Of several allocators, only the first to be asked is heeded.
   void slackRevealed(Thread &Own, void *Block, size_t (*UsableSize)(void *));
 
   /// How many bytes of its block the program may use.
@@ -72,6 +73,8 @@ public:
       return UsableSizeOf.load()(reinterpret_cast<void *>(Live.Address));
     return Live.Size;
   }
+
+  bool hasRevealedSlack() const { return UsableSizeOf != nullptr; }
 
   /// It lacks the objects that a thread has as Reallocating or Deferred.
   const ObjectTable &objects() const { return Objects; }
@@ -94,8 +97,8 @@ private:
   void end(Policy &Counting, Thread &Own, uintptr_t Address);
 
   /// Counts a new object as live.
-  static void admit(Thread &Own, const Object &New, Account &Here);
-  /// Returns the bytes that a sampled object stands for.
+  static void admit(Thread &Own, const Object &New, Account &Here, NameId Name);
+  /// Returns how many objects a sampled one stands for.
   static uint64_t admitSample(Object New);
   /// Counts an object that has left the table as ended.
   static void retire(Thread &Own, const Object &Dead, uint64_t Accesses,

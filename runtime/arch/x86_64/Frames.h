@@ -3,8 +3,11 @@
 #ifndef HEAPPROF_RUNTIME_ARCH_X86_64_FRAMES_H
 #define HEAPPROF_RUNTIME_ARCH_X86_64_FRAMES_H
 
+#include <array>
+#include <cerrno>
 #include <cstddef>
 #include <cstdint>
+#include <span>
 #include <sys/ucontext.h>
 
 namespace heapprof::rt::arch {
@@ -42,6 +45,41 @@ template <typename Reader> Frame interruptedFrame(uintptr_t Sp, Reader Read) {
   // The interrupted instruction is treated as if it were a one-byte call.
   return {Saved(REG_RIP) + 1, Saved(REG_RSP), Saved(REG_RBP)};
 }
+
+/// A frame begins with its return address and the registers that it saves.
+constexpr size_t SaveAreaSize = 7 * sizeof(uintptr_t);
+/// A function may keep data this far below its stack pointer.
+constexpr size_t RedZoneSize = 128;
+
+/// The registers of a thread that a signal has interrupted.
+struct Registers {
+  const ucontext_t &Context;
+
+  /// As for interruptedFrame.
+  Frame frame() const {
+    const greg_t *Saved = Context.uc_mcontext.gregs;
+    return {static_cast<uintptr_t>(Saved[REG_RIP] + 1),
+            static_cast<uintptr_t>(Saved[REG_RSP]),
+            static_cast<uintptr_t>(Saved[REG_RBP])};
+  }
+
+  /// The memory in which all that may hold a pointer are saved.
+  std::array<std::span<const std::byte>, 2> savedIn() const {
+    return {std::as_bytes(std::span(Context.uc_mcontext.gregs, REG_RIP)),
+            std::as_bytes(std::span(Context.uc_mcontext.fpregs->_xmm))};
+  }
+
+  /// Whether the signal has made a system call fail. `syscall` leaves its
+  /// return address in rcx.
+  bool hasInterruptedCall() const {
+    const greg_t *Saved = Context.uc_mcontext.gregs;
+    return Saved[REG_RAX] == -EINTR && Saved[REG_RCX] == Saved[REG_RIP];
+  }
+};
+
+/// A thread's static thread-local storage ends where its descriptor begins.
+/// glibc keeps the values of keys in the first bytes of that.
+constexpr size_t ThreadDescriptorSize = 2304;
 
 } // namespace heapprof::rt::arch
 

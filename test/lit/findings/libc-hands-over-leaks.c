@@ -1,8 +1,8 @@
 // RUN: %scratch && %{strip-libc}
 // RUN: heap-clang -O1 -fheap-profile -c %s -o app.o
-// RUN: heap-clang -fheap-profile app.o -o app && %{check} %s ./app
-// RUN: heap-clang -fheap-profile app.o %{stripped-libc} -o app && %{check} %s ./app
-// RUN: heap-clang -fheap-profile app.o -static -o app && %{check} %s ./app
+// RUN: heap-clang -fheap-profile app.o -o app && %{check-unscanned} %s ./app
+// RUN: heap-clang -fheap-profile app.o %{stripped-libc} -o app && %{check-unscanned} %s ./app
+// RUN: heap-clang -fheap-profile app.o -static -o app && %{check-unscanned} %s ./app
 
 #define _GNU_SOURCE
 #include "../Inputs/support.h"

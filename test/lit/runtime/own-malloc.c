@@ -1,11 +1,12 @@
-// A program that defines malloc keeps it, and is told what that means.
+// A program that defines malloc keeps it. Unless it was instrumented, it is told
+// what that means.
 // RUN: %scratch
-// RUN: heap-clang -fheap-profile %s -o app && ./app 2>&1 | FileCheck %s
-// RUN: %check-profile %s *.heapraw
+// RUN: heap-clang -fheap-profile %s -o app && ./app && %check-profile %s *.heapraw
+// TOTALS: kinds == [], allocations == 1
 // RUN: clang %s -o plain && profdata-heap record -o recorded.heapraw ./plain 2>&1 | FileCheck %s
-// RUN: %check-profile %s recorded.heapraw
+// RUN: %check-profile --prefix=RECORDED %s recorded.heapraw
 // CHECK: heapprof: warning: the executable defines malloc itself
-// TOTALS: kinds == ["untracked_allocator"]
+// RECORDED-TOTALS: kinds == ["untracked_allocator"]
 
 #include "../Inputs/support.h"
 

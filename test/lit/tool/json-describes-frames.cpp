@@ -10,7 +10,7 @@
 char *makeNode(int Size);
 
 // CHECK:      {"schema":1,"estimated":false,"caveats":[],"totals":{"allocations":
-// CHECK-SAME: "processes":[{"program":"app","host":"{{[^}]*}}"rank":null,{{[^]]*}}]},{"program":"app",
+// CHECK-SAME: "processes":[{"program":"app","host":"{{[^}]*}}"rank":null,{{.*}}]},{"program":"app",
 // CHECK-SAME: "contexts":[{"stack":[
 
 #ifdef LIBRARY

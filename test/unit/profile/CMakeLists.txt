@@ -3,6 +3,7 @@ heapprof_add_unit_test(profile-tests
     BadInputTest.cpp
     ClassifyTest.cpp
     MergeTest.cpp
+    MomentsTest.cpp
     PlacementsTest.cpp
     PropertyTest.cpp
     ReportTest.cpp

@@ -5,8 +5,10 @@ heapprof_add_unit_test(runtime-tests
     FiguresTest.cpp
     ObjectTableTest.cpp
     PeakTest.cpp
+    RangeMapTest.cpp
     RegionSlotsTest.cpp
     StripesTest.cpp
+    ThinnedSeriesTest.cpp
     TimelineTest.cpp
     TrackerTest.cpp
   LIBRARIES heapprof-rt-core)

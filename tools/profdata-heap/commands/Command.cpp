@@ -178,10 +178,12 @@ Expected<Selection> ViewOptions::selection() const {
   return Wanted;
 }
 
-Expected<View> ViewOptions::load(ArrayRef<std::string> Paths) const {
+Expected<View> ViewOptions::load(ArrayRef<std::string> Paths,
+                                 std::optional<Window> Time) const {
   Expected<Selection> Wanted = selection();
   if (!Wanted)
     return Wanted.takeError();
+  Wanted->Time = Time;
   Expected<Profile> P = Inputs.load(Paths);
   if (!P)
     return P.takeError();
@@ -193,10 +195,25 @@ void heapprof::warnOfCaveats(const View &V) {
     printWarning(Each.Message);
 }
 
+GroupingOption::GroupingOption(cl::SubCommand &Sub, bool OffersThreads)
+    : opt("group-by", cl::desc("Add up the contexts that share"),
+          cl::init(Grouping::Context), cl::sub(Sub)) {
+  for (auto [By, Help] :
+       {std::pair(Grouping::Context, "the whole stack (default)"),
+        {Grouping::Site, "the allocation site"},
+        {Grouping::Function, "the site's function"},
+        {Grouping::File, "the site's source file"},
+        {Grouping::Module, "the site's executable or library"},
+        {Grouping::Thread, "the name of the allocating thread"}})
+    if (By != Grouping::Thread || OffersThreads)
+      getParser().addLiteralOption(toString(By), By, Help);
+}
+
 CostOption::CostOption(StringRef Name, StringRef Help, cl::SubCommand &Sub)
     : opt(Name, cl::desc(Help), cl::init(nullptr), cl::sub(Sub)) {
-  for (const Cost &C : allCosts())
-    getParser().addLiteralOption(C.Name, &C, C.Description);
+  for (const Cost &C : namedCosts())
+    if (C.Total != &Totals::PeakResidentBytes)
+      getParser().addLiteralOption(C.Name, &C, C.Description);
 }
 
 const Cost &CostOption::costFor(const View &V) const {

@@ -4,6 +4,7 @@
 #define HEAPPROF_TOOLS_PROFDATA_HEAP_COMMANDS_COMMAND_H
 
 #include "profile/analysis/Cost.h"
+#include "profile/analysis/Groups.h"
 #include "profile/analysis/View.h"
 #include "profile/import/Load.h"
 #include "llvm/Support/CommandLine.h"
@@ -74,7 +75,8 @@ class ViewOptions {
 public:
   explicit ViewOptions(llvm::cl::SubCommand &Sub);
 
-  llvm::Expected<View> load(llvm::ArrayRef<std::string> Paths) const;
+  llvm::Expected<View> load(llvm::ArrayRef<std::string> Paths,
+                            std::optional<Window> Time = std::nullopt) const;
 
 private:
   llvm::Expected<Selection> selection() const;
@@ -110,6 +112,10 @@ struct OutputOption final : llvm::cl::opt<std::string> {
 template <typename T> std::optional<T> ifGiven(const llvm::cl::opt<T> &Option) {
   return valueIf<T>(Option.getNumOccurrences() != 0, Option);
 }
+
+struct GroupingOption final : llvm::cl::opt<Grouping> {
+  GroupingOption(llvm::cl::SubCommand &Sub, bool OffersThreads);
+};
 
 /// Takes the name of a cost.
 struct CostOption final : llvm::cl::opt<const Cost *> {

@@ -14,12 +14,14 @@ constexpr StringLiteral DiffExamples = R"(
 EXAMPLES:
   profdata-heap diff old.heapdata new.heapdata
   profdata-heap diff --sort=peak --top=3 --focus='^parse' old-runs/ new-runs/
+  profdata-heap diff --group-by=function server.1.heapraw server.2.heapraw
   profdata-heap diff --format=json -o changes.json old.heapdata new.heapdata
 )";
 
 constexpr StringLiteral CheckExamples = R"(
 COSTS AND THEIR UNITS:
-  bytes, peak, leaked               4096, 64MiB, 1.5GB
+  bytes, peak, leaked, live, lost,  4096, 64MiB, 1.5GB
+  pinned, mapped, resident
   allocations, accesses, temporary  500, 10k, 2.5M
   lifetime (the mean)               800ns, 2ms, 1.5s
   density (accesses per byte)       0.25
@@ -73,7 +75,14 @@ public:
 private:
   cl::list<std::string> Paths{cl::Positional, cl::desc("<base> <new>"),
                               cl::sub(Sub)};
-  CostOption SortBy{"sort", "The cost to rank by (default bytes)", Sub};
+  CostOption SortBy{
+      "sort",
+      "The cost to rank by (default bytes, or live for two dumps of one run)",
+      Sub};
+  GroupingOption GroupBy{Sub, /*OffersThreads=*/false};
+  cl::opt<bool> FullStacks{
+      "full-stacks", cl::desc("Print every frame, with full names and paths"),
+      cl::sub(Sub)};
   cl::opt<size_t> Top{
       "top", cl::value_desc("N"),
       cl::desc("List N contexts (default: a few as text, otherwise all)"),
@@ -126,15 +135,19 @@ Error DiffCommand::run() {
   const Side Base(*Before, Paths[0]);
   const Side New(*After, Paths[1]);
   // The default is the cost of the side that measured less.
-  const Cost &By = SortBy.costFor(Before->totals().Bytes ? *After : *Before);
+  const Cost &By =
+      !SortBy.getValue() && areOfOneRun(*Before, *After)
+          ? *findCost("live")
+          : SortBy.costFor(Before->totals().Bytes ? *After : *Before);
   for (const Side *S : {&Base, &New})
     if (Error E = S->checkMeasured(By))
       return E;
 
-  const Comparison Both(Base, New);
+  const Comparison Both(Base, New, GroupBy);
   return write(DiffReport{
       Both, By, ifGiven(Top),
-      listNotes(&Base, New, to_vector(make_pointer_range(allCosts())))});
+      listNotes(&Base, New, to_vector(make_pointer_range(allCosts()))),
+      FullStacks});
 }
 
 Expected<std::vector<Budget>> CheckCommand::budgets() const {

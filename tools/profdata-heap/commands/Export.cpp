@@ -12,6 +12,7 @@ EXAMPLES:
   profdata-heap export --format=pprof --cost=peak -o app.pb.gz app.heapdata
   profdata-heap export --format=folded --cost=accesses app.heapdata | flamegraph.pl >app.svg
   profdata-heap export --format=dhat -o dhat.json app.heapdata
+  profdata-heap export --format=massif -o massif.out app.heapdata
   profdata-heap export --format=memprof-yaml -o app.yaml app.heapdata
 )";
 
@@ -46,6 +47,10 @@ constexpr Format Formats[] = {
      .Check = checkDhat,
      .Write = writeDhat,
      .MarksEstimates = true},
+    {.Name = "massif",
+     .Description = "for ms_print and massif-visualizer",
+     .Check = checkMassif,
+     .Write = writeMassif},
     {.Name = "memprof-yaml",
      .Description = "for llvm-profdata and -fmemory-profile-use",
      .Check = checkMemProfYaml,

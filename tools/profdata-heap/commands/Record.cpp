@@ -56,7 +56,7 @@ private:
   cl::opt<std::string> Output{
       "o", cl::value_desc("pattern"),
       cl::desc("The profiles' file or folder; %p is the pid, %h the host, %e "
-               "the program, %r the rank"),
+               "the program, %r the rank, %n the dump's number, %t its time"),
       cl::sub(Sub)};
   cl::opt<uint64_t> SampleBytes{
       "sample-bytes", cl::value_desc("N"),

@@ -2,6 +2,7 @@
 
 #include "profile/analysis/UsageSummary.h"
 #include "tools/profdata-heap/commands/Command.h"
+#include "tools/profdata-heap/compare/Budget.h"
 #include "tools/profdata-heap/data/DataReports.h"
 #include "tools/profdata-heap/html/HtmlReport.h"
 #include "tools/profdata-heap/support/Output.h"
@@ -17,6 +18,7 @@ EXAMPLES:
   profdata-heap show --sort=leaked --top=3 --full-stacks --suppressions=lsan.supp *.heapraw
   profdata-heap show --group-by=function --sort=peak --wrapper=xmalloc app.heapdata
   profdata-heap show --tree=top-down --focus='^parse' --timeline app.heapdata
+  profdata-heap show --from=-1min --group-by=function server.heapraw
   profdata-heap show --sort=accesses --top=3 --fields detail.heapdata
   profdata-heap show --format=json -o app.json app.heapdata
   profdata-heap show --format=html -o app.html app.heapdata
@@ -53,6 +55,8 @@ public:
 
 private:
   Error checkOptions() const;
+  Expected<std::optional<Window>> window() const;
+  const Cost &costFor(const View &V) const;
   Error checkCost(const View &V) const;
   Error checkDetail(const View &V) const;
 
@@ -66,16 +70,19 @@ private:
                       cl::desc("List N contexts or groups (default: a few as "
                                "text, 100,000 as HTML, otherwise all)"),
                       cl::sub(Sub)};
-  cl::opt<Grouping> GroupBy{
-      "group-by", cl::desc("Add up the contexts that share"),
-      cl::init(Grouping::Context),
-      cl::values(
-          clEnumValN(Grouping::Context, "context", "the whole stack (default)"),
-          clEnumValN(Grouping::Site, "site", "the allocation site"),
-          clEnumValN(Grouping::Function, "function", "the site's function"),
-          clEnumValN(Grouping::File, "file", "the site's source file"),
-          clEnumValN(Grouping::Module, "module",
-                     "the site's executable or library")),
+  GroupingOption GroupBy{Sub, /*OffersThreads=*/true};
+  cl::opt<std::string> At{
+      "at", cl::value_desc("time"),
+      cl::desc("Rank by the bytes live at this time, such as 2s, or -1min for "
+               "before the end"),
+      cl::sub(Sub)};
+  cl::opt<std::string> From{
+      "from", cl::value_desc("time"),
+      cl::desc("Rank by the growth in live bytes from this time"),
+      cl::sub(Sub)};
+  cl::opt<std::string> To{
+      "to", cl::value_desc("time"),
+      cl::desc("Rank by the growth in live bytes up to this time"),
       cl::sub(Sub)};
   cl::opt<bool> Types{
       "types", cl::desc("Add up the fields of each type, from detail mode"),
@@ -143,12 +150,55 @@ Error ShowCommand::checkOptions() const {
   return Error::success();
 }
 
+/// Leaves \p Time alone unless the option is given.
+static Error parseOffset(const cl::opt<std::string> &Option, Offset &Time) {
+  if (Option.getNumOccurrences() == 0)
+    return Error::success();
+  StringRef Text = Option;
+  Time.IsBeforeEnd = Text.consume_front("-");
+  if (Error E = compare::parseDuration(Text).moveInto(Time.Ns))
+    return createStringError("--" + Option.ArgStr + "=" + Option + ": " +
+                             toString(std::move(E)));
+  return Error::success();
+}
+
+Expected<std::optional<Window>> ShowCommand::window() const {
+  const bool IsRange = From.getNumOccurrences() + To.getNumOccurrences() != 0;
+  if (!IsRange && At.getNumOccurrences() == 0)
+    return std::nullopt;
+  if (IsRange && At.getNumOccurrences() != 0)
+    return createStringError("choose either --at, or --from and --to");
+  if (SortBy.getValue() || GroupBy == Grouping::Thread)
+    return createStringError(
+        "--at, --from and --to go with neither --sort nor --group-by=thread");
+  if (OutputFormat.getValue()->Write == writeHtmlReport)
+    return createStringError("--format=html has no --at, --from or --to; "
+                             "choose the time on the page");
+  Offset Begin;
+  Offset End = {.IsBeforeEnd = true};
+  if (Error E = parseOffset(From, Begin))
+    return E;
+  if (Error E = parseOffset(IsRange ? To : At, End))
+    return E;
+  return Window{valueIf(IsRange, Begin), End};
+}
+
+const Cost &ShowCommand::costFor(const View &V) const {
+  const std::optional<MomentRange> &Time = V.window();
+  return Time ? windowCost(Time->From.has_value()) : SortBy.costFor(V);
+}
+
 Error ShowCommand::checkCost(const View &V) const {
+  if (GroupBy == Grouping::Thread &&
+      !is_contained({"allocations", "bytes", "live", "leaked"},
+                    costFor(V).Name))
+    return createStringError("threads have no '" + costFor(V).Name +
+                             "'; sort them by allocations, bytes or live");
   if (Tree != TreeKind::None)
-    return checkTotal(V.profile(), SortBy.costFor(V), "a tree");
+    return checkTotal(V.profile(), costFor(V), "a tree");
   if (OutputFormat.getValue()->Write == writeFlameGraph)
-    return checkTotal(V.profile(), SortBy.costFor(V), "a flame graph");
-  return checkMeasured(V.profile(), SortBy.costFor(V));
+    return checkTotal(V.profile(), costFor(V), "a flame graph");
+  return checkMeasured(V.profile(), costFor(V));
 }
 
 Error ShowCommand::checkDetail(const View &V) const {
@@ -165,7 +215,10 @@ Error ShowCommand::checkDetail(const View &V) const {
 Error ShowCommand::run() {
   if (Error E = checkOptions())
     return E;
-  Expected<View> V = Inputs.load(Paths);
+  Expected<std::optional<Window>> Time = window();
+  if (!Time)
+    return Time.takeError();
+  Expected<View> V = Inputs.load(Paths, *Time);
   if (!V)
     return V.takeError();
   if (Error E = checkCost(*V))
@@ -177,7 +230,7 @@ Error ShowCommand::run() {
     if (Error E = Groups::create(*V, GroupBy).moveInto(Grouped))
       return E;
 
-  ReportOptions Options = {.SortBy = SortBy.costFor(*V),
+  ReportOptions Options = {.SortBy = costFor(*V),
                            .Top = ifGiven(Top),
                            .FullStacks = FullStacks,
                            .Grouped = Grouped ? &*Grouped : nullptr,

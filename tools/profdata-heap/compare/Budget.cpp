@@ -44,9 +44,9 @@ static ArrayRef<Unit> unitsOf(BudgetKind Kind, const Cost &By) {
     return DensityUnits;
   if (By.Name == "lifetime")
     return TimeUnits;
-  if (is_contained({"bytes", "peak", "leaked"}, By.Name))
-    return ByteUnits;
-  return CountUnits;
+  if (is_contained({"allocations", "accesses", "temporary"}, By.Name))
+    return CountUnits;
+  return ByteUnits;
 }
 
 template <typename T> static std::string listNames(ArrayRef<T> All) {
@@ -114,6 +114,18 @@ static Expected<Amount> parseLimit(BudgetKind Kind, const Cost &By,
   return Value;
 }
 
+Expected<uint64_t> compare::parseDuration(StringRef Text) {
+  if (Text != "0" &&
+      (Text.empty() || !isDigit(Text.front()) || isDigit(Text.back())))
+    return createStringError(
+        "expected a time with a unit, such as 1.5s or 2min");
+  Expected<Amount> Time =
+      parseLimit(BudgetKind::Max, *findCost("lifetime"), Text);
+  if (!Time)
+    return Time.takeError();
+  return Time->Sum / Time->Per;
+}
+
 Expected<Budget> Budget::parse(BudgetKind Kind, StringRef Text) {
   auto Fail = [&](const Twine &Why) {
     return createStringError("--" + toString(Kind) + "=" + Text + ": " + Why);
@@ -126,7 +138,7 @@ Expected<Budget> Budget::parse(BudgetKind Kind, StringRef Text) {
   const Cost *By = findCost(Name);
   if (!By)
     return Fail("unknown cost '" + Name +
-                "'; choose from: " + listNames(allCosts()));
+                "'; choose from: " + listNames(namedCosts()));
   Expected<Amount> Limit = parseLimit(Kind, *By, Value);
   if (!Limit)
     return Fail(llvm::toString(Limit.takeError()));

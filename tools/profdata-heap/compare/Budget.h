@@ -12,6 +12,9 @@ enum class BudgetKind : uint8_t { Max, MaxGrowth };
 /// Returns the name of the option that sets such a budget.
 llvm::StringRef toString(BudgetKind Kind);
 
+/// Reads "1.5s" as nanoseconds.
+llvm::Expected<uint64_t> parseDuration(llvm::StringRef Text);
+
 struct Budget {
   /// Reads "peak=64MiB", or "allocations=5%" for growth.
   static llvm::Expected<Budget> parse(BudgetKind Kind, llvm::StringRef Text);

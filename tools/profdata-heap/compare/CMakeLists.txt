@@ -2,6 +2,7 @@ target_sources(heapprof-report PRIVATE
   Alignment.cpp
   Budget.cpp
   Comparison.cpp
+  GroupMatching.cpp
   JsonComparison.cpp
   Matching.cpp
   TextComparison.cpp)

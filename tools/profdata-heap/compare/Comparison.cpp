@@ -20,12 +20,13 @@ static bool isMeasured(const View &V, const Cost &By) {
 
 Side::Side(const View &V, StringRef Path) : V(V), Path(Path) {
   const ContextList All(make_pointer_range(V.profile().Contexts));
-  for (const Cost &By : allCosts()) {
+  for (const Cost &By : namedCosts()) {
     Entry &E = Entries.emplace_back();
     E.Measured = isMeasured(V, By);
     E.Total = amountOf(By, All);
-    if (E.Total && By.Total == &Totals::PeakBytes)
-      E.Total->Sum = V.totals().PeakBytes.value_or(0);
+    if (E.Total && (By.Total == &Totals::PeakBytes ||
+                    By.Total == &Totals::PeakResidentBytes))
+      E.Total->Sum = (V.totals().*By.Total).value_or(0);
     // In detail mode, pool objects take accesses from their arenas.
     if (E.Total && (By.Name == "accesses" || By.Name == "density"))
       E.Total->Sum = V.totals().Accesses.value_or(0);
@@ -73,10 +74,18 @@ StringRef compare::toString(Status S) {
   return Names[static_cast<size_t>(S)];
 }
 
+bool compare::areOfOneRun(const View &Base, const View &New) {
+  const std::vector<Run> &Before = Base.profile().Runs;
+  const std::vector<Run> &After = New.profile().Runs;
+  return Before.size() == 1 && After.size() == 1 &&
+         Before[0].Id == After[0].Id &&
+         Before[0].DumpNumber != After[0].DumpNumber;
+}
+
 CostValue Comparison::distanceOf(const Match &M) const {
   CostValue Distance = 0;
   for (const Cost &By : allCosts())
-    if (By.isAdditive())
+    if (isRepeatable(By))
       Distance += std::abs(changeOf(By, M).delta().value_or(0));
   return Distance;
 }
@@ -90,11 +99,16 @@ Status Comparison::statusOf(const Match &M) const {
 }
 
 std::vector<const Match *> Comparison::rank(const Cost &By) const {
-  std::vector<std::tuple<CostValue, CostValue, const Match *>> Keys;
+  std::vector<std::tuple<bool, CostValue, CostValue, const Match *>> Keys;
   Keys.reserve(Matches.size());
-  for (const Match &M : Matches)
-    Keys.emplace_back(-std::abs(changeOf(By, M).delta().value_or(0)),
-                      -distanceOf(M), &M);
+  const bool ByGrowth =
+      By.Total == &Totals::LeakedBytes && areOfOneRun(Base.view(), New.view());
+  for (const Match &M : Matches) {
+    const CostValue Delta = changeOf(By, M).delta().value_or(0);
+    // What has shrunk then comes after all that grew, and before the rest.
+    Keys.emplace_back(ByGrowth && Delta <= 0, -std::abs(Delta), -distanceOf(M),
+                      &M);
+  }
   std::ranges::sort(Keys);
   std::vector<const Match *> Ranked;
   Ranked.reserve(Keys.size());
@@ -132,7 +146,8 @@ static void addNotes(const Side &S, const std::string &Name, bool OfLeaks,
 
 std::vector<std::string> compare::listNotes(const Side *Base, const Side &New,
                                             ArrayRef<const Cost *> Costs) {
-  const bool OfLeaks = is_contained(Costs, findCost("leaked"));
+  const bool OfLeaks = is_contained(Costs, findCost("leaked")) &&
+                       !(Base && areOfOneRun(Base->view(), New.view()));
   std::vector<std::string> Notes;
   if (Base) {
     const size_t Before = Base->view().profile().Runs.size();
@@ -141,8 +156,17 @@ std::vector<std::string> compare::listNotes(const Side *Base, const Side &New,
       Notes.push_back("The baseline has " + countOf(Before, "run") +
                       " and the new profile has " + formatCount(After) +
                       ". Counts are sums over the runs.");
+    if (areOfOneRun(Base->view(), New.view()))
+      Notes.emplace_back("These are two dumps of one run, so 'leaked' is what "
+                         "was live at each.");
     addNotes(*Base, "the baseline", OfLeaks, Notes);
   }
+  if (is_contained(Costs, findCost("resident")))
+    for (const Side *S : {Base, &New})
+      if (S && !all_of(S->view().profile().Runs,
+                       [](const Run &R) { return R.has(Measure::Resident); }))
+        Notes.push_back("The resident size in '" + S->path().str() +
+                        "' includes its profiler's own memory.");
   addNotes(New, Base ? "the new profile" : "the profile", OfLeaks, Notes);
   return Notes;
 }

@@ -56,7 +56,7 @@ private:
     std::optional<Amount> Total;
   };
   const Entry &entry(const Cost &By) const {
-    return Entries[&By - allCosts().data()];
+    return Entries[&By - namedCosts().data()];
   }
 
   const View &V;
@@ -81,9 +81,21 @@ enum class Status : uint8_t { Added, Removed, Changed, Unchanged };
 
 llvm::StringRef toString(Status S);
 
+/// Whether both are dumps of the same run, and of no other.
+bool areOfOneRun(const View &Base, const View &New);
+
+/// Whether a change in \p By makes a context count as changed.
+inline bool isRepeatable(const Cost &By) {
+  return By.isAdditive() && By.Total != &Totals::PinnedBytes;
+}
+
 struct Comparison {
-  Comparison(const Side &Base, const Side &New)
-      : Base(Base), New(New), Matches(matchContexts(Base.view(), New.view())) {}
+  /// A match is then of all the contexts of a group.
+  Comparison(const Side &Base, const Side &New, Grouping By = Grouping::Context)
+      : Base(Base), New(New), GroupedBy(By),
+        Matches(By == Grouping::Context
+                    ? matchContexts(Base.view(), New.view())
+                    : matchGroups(Base.view(), New.view(), By)) {}
 
   Change total(const Cost &By) const {
     return {By, Base.total(By), New.total(By)};
@@ -91,14 +103,16 @@ struct Comparison {
   Change changeOf(const Cost &By, const Match &M) const {
     return {By, Base.amountOf(By, M.Base), New.amountOf(By, M.New)};
   }
-  /// Lifetimes do not count, since no two runs have the same.
+  /// Lifetimes and pinned bytes do not count, since no two runs have the same.
   Status statusOf(const Match &M) const;
-  /// All matches, by the size of their change in either direction. Ties go to
-  /// the greater change in other costs.
+  /// All matches, by the size of their change in either direction. Between two
+  /// dumps of one run, growth in live bytes comes first. Ties go to the greater
+  /// change in other costs.
   std::vector<const Match *> rank(const Cost &By) const;
 
   const Side &Base;
   const Side &New;
+  Grouping GroupedBy;
   std::vector<Match> Matches;
 
 private:

@@ -135,9 +135,30 @@ void Writer::writeMatch(const Match &M) {
   });
 }
 
+static void writeMatches(json::OStream &J, Writer &Common,
+                         const Comparison &Both, const DiffReport &Report) {
+  const bool OfContexts = Both.GroupedBy == Grouping::Context;
+  const std::vector<const Match *> Ranked = Both.rank(Report.SortBy);
+  J.attributeArray(OfContexts ? "contexts" : "groups", [&] {
+    for (const Match *M :
+         ArrayRef(Ranked).take_front(Report.Top.value_or(SIZE_MAX)))
+      J.object([&] {
+        J.attribute("status", toString(Both.statusOf(*M)));
+        if (OfContexts) {
+          Common.writeMatch(*M);
+          return;
+        }
+        const View &V = (M->New.empty() ? Both.Base : Both.New).view();
+        writeGroupKey(J, V,
+                      V.siteOf(*(M->New.empty() ? M->Base : M->New).front()),
+                      Both.GroupedBy);
+        writeCosts(J, [&](const Cost &By) { return Both.changeOf(By, *M); });
+      });
+  });
+}
+
 void compare::writeJson(raw_ostream &OS, const DiffReport &Report) {
   const Comparison &Both = Report.Both;
-  const std::vector<const Match *> Ranked = Both.rank(Report.SortBy);
   json::OStream J(OS, /*IndentSize=*/2);
   Writer Common(J, &Both.Base, Both.New);
   J.object([&] {
@@ -145,14 +166,13 @@ void compare::writeJson(raw_ostream &OS, const DiffReport &Report) {
     J.attributeObject("totals", [&] {
       writeCosts(J, [&](const Cost &By) { return Both.total(By); });
     });
-    J.attributeArray("contexts", [&] {
-      for (const Match *M :
-           ArrayRef(Ranked).take_front(Report.Top.value_or(SIZE_MAX)))
-        J.object([&] {
-          J.attribute("status", toString(Both.statusOf(*M)));
-          Common.writeMatch(*M);
-        });
-    });
+    if (Both.GroupedBy == Grouping::Context) {
+      writeMatches(J, Common, Both, Report);
+      return;
+    }
+    J.attribute("group_by", toString(Both.GroupedBy));
+    writeMatches(J, Common, Both, Report);
+    writeMatches(J, Common, Comparison(Both.Base, Both.New), Report);
   });
   OS << '\n';
 }

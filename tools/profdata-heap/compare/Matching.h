@@ -9,7 +9,7 @@
 #ifndef HEAPPROF_TOOLS_PROFDATA_HEAP_COMPARE_MATCHING_H
 #define HEAPPROF_TOOLS_PROFDATA_HEAP_COMPARE_MATCHING_H
 
-#include "profile/analysis/View.h"
+#include "profile/analysis/Groups.h"
 
 namespace heapprof::compare {
 
@@ -37,6 +37,9 @@ struct Match {
 
 /// Each context of both views is in exactly one of the results.
 std::vector<Match> matchContexts(const View &Base, const View &New);
+
+/// The same, with one result for each site, function, file or module.
+std::vector<Match> matchGroups(const View &Base, const View &New, Grouping By);
 
 } // namespace heapprof::compare
 

@@ -14,6 +14,8 @@ struct DiffReport {
   /// How many contexts to list. Each format has its own default.
   std::optional<size_t> Top;
   std::vector<std::string> Notes;
+  /// For text.
+  bool FullStacks = false;
 };
 
 struct CheckReport {

@@ -85,7 +85,7 @@ public:
       BaseStacks = std::make_unique<StackList>(Out, Base->view(), Removed);
   }
 
-  void write(const Match &M);
+  void write(const Match &M, bool InFull = false);
 
 private:
   static const Context &shownFor(const Match &M) {
@@ -112,9 +112,19 @@ void StackWriter::writeOldSite(const Match &M) {
     Out.row("was at", Old);
 }
 
-void StackWriter::write(const Match &M) {
-  (M.New.empty() ? BaseStacks : NewStacks)->write(shownFor(M));
+void StackWriter::write(const Match &M, bool InFull) {
+  (M.New.empty() ? BaseStacks : NewStacks)->write(shownFor(M), InFull);
   writeOldSite(M);
+}
+
+/// Most programs have none of these costs, or only a few pages of them.
+static bool isNegligible(const Change &C) {
+  const UInt128 Most =
+      std::max(C.Base.value_or(Amount()).Sum, C.New.value_or(Amount()).Sum);
+  if (C.By.Total == &Totals::PinnedBytes)
+    return Most < (1U << 20);
+  return Most == 0 && (C.By.Total == &Totals::LostBytes ||
+                       C.By.Total == &Totals::MappedBytes);
 }
 
 static void writeTotals(Printer &Out, const Comparison &Both) {
@@ -125,6 +135,8 @@ static void writeTotals(Printer &Out, const Comparison &Both) {
       return S.measured(By) ? describe(By, S.total(By)) : "not measured";
     };
     const Change C = Both.total(By);
+    if (isNegligible(C))
+      continue;
     const std::optional<CostValue> Delta = C.delta();
     Rows.push_back({By.Name.str(), Cell(Both.Base), Cell(Both.New),
                     Delta ? describeDelta(By, *Delta) : "", describeGrowth(C)});
@@ -136,14 +148,16 @@ static std::string countStatuses(const Comparison &Both) {
   std::map<Status, size_t> Counts;
   for (const Match &M : Both.Matches)
     ++Counts[Both.statusOf(M)];
+  const StringRef Noun = toString(Both.GroupedBy);
   if (Counts[Status::Unchanged] == Both.Matches.size())
-    return "No change in " + countOf(Both.Matches.size(), "context") +
+    return "No change in " + countOf(Both.Matches.size(), Noun) +
            ", lifetimes aside.";
   SmallVector<std::string> Parts;
   for (auto [S, Count] : Counts)
     if (Count != 0)
       Parts.push_back((formatCount(Count) + " " + toString(S)).str());
-  return "Contexts: " + join(Parts, ", ") + ".";
+  return Noun.take_front().upper() + Noun.drop_front().str() +
+         "s: " + join(Parts, ", ") + ".";
 }
 
 static void writeOtherCosts(Printer &Out, const DiffReport &Report,
@@ -151,7 +165,7 @@ static void writeOtherCosts(Printer &Out, const DiffReport &Report,
   SmallVector<std::string> Parts;
   for (const Cost &By : allCosts())
     if (const CostValue Delta = Report.Both.changeOf(By, M).delta().value_or(0);
-        Delta != 0 && By.isAdditive() && &By != &Report.SortBy)
+        Delta != 0 && isRepeatable(By) && By.Total != Report.SortBy.Total)
       Parts.push_back((By.Name + " " + describeDelta(By, Delta)).str());
   Out.paragraph("also", join(Parts, ", "));
 }
@@ -161,8 +175,10 @@ static void writeChanges(Printer &Out, const DiffReport &Report) {
   const Cost &By = Report.SortBy;
   std::vector<const Match *> Changed = Both.rank(By);
   erase_if(Changed, [&](const Match *M) {
+    const Figures &One = (M->New.empty() ? M->Base : M->New).front()->Stats;
     return Both.changeOf(By, *M).delta().value_or(0) == 0 &&
-           Both.statusOf(*M) == Status::Unchanged;
+           (Both.statusOf(*M) == Status::Unchanged ||
+            (One.onlyMaps() && !Both.total(*findCost("mapped")).delta()));
   });
   const ArrayRef<const Match *> Listed =
       ArrayRef(Changed).take_front(Report.Top.value_or(text::DefaultTop));
@@ -179,7 +195,14 @@ static void writeChanges(Printer &Out, const DiffReport &Report) {
               (C.delta() ? describeDelta(By, C.delta().value_or(0)) : Text))
                  .str();
     Out.entry(Index, Text);
-    Stacks.write(*M);
+    if (Both.GroupedBy == Grouping::Context) {
+      Stacks.write(*M, Report.FullStacks);
+    } else {
+      const View &V = (M->New.empty() ? Both.Base : Both.New).view();
+      const Context &One = *(M->New.empty() ? M->Base : M->New).front();
+      Out.row(toString(Both.GroupedBy),
+              text::describeGroup(Out, V, V.siteOf(One), Both.GroupedBy));
+    }
     writeOtherCosts(Out, Report, *M);
   }
 }

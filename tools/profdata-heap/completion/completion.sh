@@ -89,9 +89,9 @@ _heapprof_offer_values() {
     _heapprof_offer "${choices[@]/#/$2}"
     ;;
   COST=*)
-    # A budget can be set on any cost that a report can be sorted by.
+    # A budget can be set on any cost that --sort takes, and on one more.
     _heapprof_read_help show
-    read -ra choices <<<"${values[--sort]-}"
+    read -ra choices <<<"${values[--sort]-} resident"
     choices=("${choices[@]/%/=}")
     _heapprof_offer "${choices[@]/#/$2}"
     ;;

@@ -101,6 +101,16 @@ static void writeFigures(CsvRow &Row, const View &V, const Figures &F) {
   Row.text("estimated", toStringRef(V.profile().isEstimated()));
 }
 
+/// These come last, so that the older columns keep their places.
+static void writeSurvey(CsvRow &Row, const View &V, const Figures &F) {
+  Row.number("lost_bytes", F.ifMeasured(Measure::Lost, F.LostBytes));
+  Row.number("reachable_bytes", F.reachableBytes());
+  Row.number("pinned_bytes", F.ifMeasured(Measure::Pinned, F.PinnedBytes));
+  Row.number("mapped_bytes", F.ifMeasured(Measure::Mapped, F.MappedBytes));
+  if (V.window())
+    Row.number("window_bytes", F.InWindow);
+}
+
 static std::string describeStack(const View &V, const Context &C) {
   std::string Text;
   for (const Node &N : V.profile().stack(C)) {
@@ -127,6 +137,7 @@ static void writeRow(raw_ostream &OS, const View &V, const Context *Source) {
            C.Stats.LeakedObjects != 0 ? toString(V.leakKind(C)) : "");
   Row.text("pool", toStringRef(V.isOfPools()));
   Row.text("stack", describeStack(V, C));
+  writeSurvey(Row, V, C.Stats);
 }
 
 static void writeRow(raw_ostream &OS, const View &V, const Groups &All,
@@ -137,7 +148,10 @@ static void writeRow(raw_ostream &OS, const View &V, const Groups &All,
   writeSite(Row, V.profile(), All.sharedPart(V, G),
             G.Site != RootNode && All.By <= Grouping::Function);
   writeFigures(Row, V, G.Stats);
-  Row.number("contexts", G.NumContexts);
+  Row.number("contexts", valueIf(All.By != Grouping::Thread, G.NumContexts));
+  writeSurvey(Row, V, G.Stats);
+  if (All.By == Grouping::Thread)
+    Row.text("thread", G.Thread);
 }
 
 void heapprof::writeCsvReport(raw_ostream &OS, const View &V,

@@ -1,6 +1,7 @@
 //===- Json.cpp - What all JSON outputs share -----------------------------===//
 
 #include "tools/profdata-heap/data/Json.h"
+#include "profile/analysis/Names.h"
 #include "profile/model/Units.h"
 
 using namespace llvm;
@@ -44,6 +45,15 @@ void heapprof::writeTotals(json::OStream &J, const Totals &Sum) {
   writeInteger(J, "leaked_objects", Sum.LeakedObjects);
   writeInteger(J, "leaked_bytes", Sum.LeakedBytes);
   writeInteger(J, "temporary", Sum.Temporary);
+  writeInteger(J, "lost_bytes", Sum.LostBytes);
+  writeInteger(J, "reachable_bytes",
+               Sum.LeakedBytes && Sum.LostBytes
+                   ? std::optional(*Sum.LeakedBytes -
+                                   std::min(*Sum.LostBytes, *Sum.LeakedBytes))
+                   : std::nullopt);
+  writeInteger(J, "pinned_bytes", Sum.PinnedBytes);
+  writeInteger(J, "mapped_bytes", Sum.MappedBytes);
+  writeInteger(J, "peak_resident_bytes", Sum.PeakResidentBytes);
 }
 
 void heapprof::writeLiveBlocks(json::OStream &J, const View &V) {
@@ -53,7 +63,22 @@ void heapprof::writeLiveBlocks(json::OStream &J, const View &V) {
     J.attributeObject(toString(Kind), [&, Blocks = V.liveBlocks(Kind)] {
       writeInteger(J, "objects", valueIf(Known, Blocks.Objects));
       writeInteger(J, "bytes", valueIf(Known, Blocks.Bytes));
+      writeInteger(J, "lost_bytes",
+                   valueIf(V.totals().LostBytes.has_value(), Blocks.LostBytes));
     });
+}
+
+void heapprof::writeGroupKey(json::OStream &J, const View &V, NodeId Site,
+                             Grouping By) {
+  const Profile &P = V.profile();
+  const Frame F = Groups::sharedPart(V, Site, By);
+  const bool HasFunction = Site != RootNode && By <= Grouping::Function;
+  J.attribute("function",
+              textOrNull(HasFunction ? fullFunctionName(P, F) : ""));
+  J.attribute("file", textOrNull(P.string(F.File)));
+  J.attribute("line", valueIf(F.Line != 0, F.Line));
+  J.attribute("column", valueIf(F.Column != 0, F.Column));
+  J.attribute("module", textOrNull(P.string(F.Module)));
 }
 
 StringRef JsonFrames::render(const Node &N) {

@@ -3,6 +3,7 @@
 #ifndef HEAPPROF_TOOLS_PROFDATA_HEAP_DATA_JSON_H
 #define HEAPPROF_TOOLS_PROFDATA_HEAP_DATA_JSON_H
 
+#include "profile/analysis/Groups.h"
 #include "profile/analysis/UsageSummary.h"
 #include "profile/analysis/View.h"
 #include "llvm/Support/JSON.h"
@@ -24,6 +25,15 @@ void writeInteger(llvm::json::OStream &J, llvm::StringRef Key,
 void writeTotals(llvm::json::OStream &J, const Totals &Sum);
 /// Writes an attribute for each kind of leak into the current object.
 void writeLiveBlocks(llvm::json::OStream &J, const View &V);
+/// Writes what the contexts that are grouped with one of \p Site share.
+void writeGroupKey(llvm::json::OStream &J, const View &V, NodeId Site,
+                   Grouping By);
+
+/// Writes the attributes of a process that say where its memory is, and when.
+void writeSurvey(llvm::json::OStream &J, const Run &R);
+/// Writes null unless \p IsKnown.
+void writeLevels(llvm::json::OStream &J, llvm::StringRef Key,
+                 llvm::ArrayRef<Level> Levels, bool IsKnown);
 
 /// Writes the attribute `caveats`, with each that any of \p Views has. They may
 /// be null.

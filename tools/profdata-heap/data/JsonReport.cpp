@@ -5,7 +5,6 @@
 //===----------------------------------------------------------------------===//
 
 #include "format/Histogram.h"
-#include "profile/analysis/Names.h"
 #include "tools/profdata-heap/data/DataReports.h"
 #include "tools/profdata-heap/data/Json.h"
 #include "tools/profdata-heap/findings/Findings.h"
@@ -61,6 +60,12 @@ public:
       J.attributeObject("totals", [&] { writeTotals(J, V.totals()); });
       writeLeaks();
       writeDetailTotals();
+      if (const std::optional<MomentRange> &Time = V.window())
+        J.attributeObject("window", [&] {
+          J.attribute("from_ns", valueIf(Time->From.has_value(),
+                                         Time->From.value_or(Moment()).TimeNs));
+          J.attribute("to_ns", Time->To.TimeNs);
+        });
       J.attribute("contexts_left_out", V.numLeftOut());
       J.attributeObject("thresholds", [&] { writeThresholds(); });
       J.attributeArray("findings", [&] { writeFindings(); });
@@ -156,17 +161,8 @@ void JsonWriter::writeRun(const Run &R) {
                          << format_hex_no_prefix(static_cast<uint64_t>(R.Id),
                                                  16);
   J.attribute("run_id", Id);
-  if (R.Timeline.empty()) {
-    J.attribute("timeline", nullptr);
-    return;
-  }
-  J.attributeArray("timeline", [&] {
-    for (const Level &L : R.Timeline)
-      writeCompact(J, [&](json::OStream &Line) {
-        Line.attribute("time_ns", L.TimeNs);
-        Line.attribute("bytes", L.Bytes);
-      });
-  });
+  writeLevels(J, "timeline", R.Timeline, !R.Timeline.empty());
+  writeSurvey(J, R);
 }
 
 void JsonWriter::writeGroups(const Groups &All) {
@@ -174,16 +170,12 @@ void JsonWriter::writeGroups(const Groups &All) {
   J.attributeArray("groups", [&] {
     for (const Group *G :
          All.rank(Options.SortBy, Options.Top.value_or(SIZE_MAX)))
-      J.object([&, F = All.sharedPart(V, *G)] {
-        const bool HasFunction =
-            G->Site != RootNode && All.By <= Grouping::Function;
-        J.attribute("function",
-                    textOrNull(HasFunction ? fullFunctionName(P, F) : ""));
-        J.attribute("file", textOrNull(P.string(F.File)));
-        J.attribute("line", valueIf(F.Line != 0, F.Line));
-        J.attribute("column", valueIf(F.Column != 0, F.Column));
-        J.attribute("module", textOrNull(P.string(F.Module)));
-        J.attribute("contexts", G->NumContexts);
+      J.object([&] {
+        const bool OfThreads = All.By == Grouping::Thread;
+        writeGroupKey(J, V, G->Site, All.By);
+        if (OfThreads)
+          J.attribute("thread", textOrNull(G->Thread));
+        J.attribute("contexts", valueIf(!OfThreads, G->NumContexts));
         writeFigures(G->Stats, V.classes());
       });
   });
@@ -237,6 +229,13 @@ void JsonWriter::writeFigures(const Figures &F, const Classifier &Classes) {
     if (M.Field == &Figures::Overlaps)
       J.attribute("overlapped", F.overlapped());
   }
+  J.attribute("reachable_bytes", F.reachableBytes());
+  J.attribute("steady_growth_bytes",
+              F.ifMeasured(Measure::Moments, F.SteadyGrowth));
+  if (V.window())
+    J.attribute("window_bytes", F.InWindow);
+  writeLevels(J, "history", F.History,
+              F.has(Measure::Moments) || !F.History.empty());
   J.attribute("hotness", toString(Classes.hotness(F)));
   J.attribute("longevity", toString(Classes.longevity(F)));
   J.attribute("hotness_reason", Classes.hotnessReason(F));

@@ -5,6 +5,7 @@ target_sources(heapprof-report PRIVATE
   Dhat.cpp
   Folded.cpp
   Gzip.cpp
+  Massif.cpp
   MemProfYaml.cpp
   Pprof.cpp)
 target_include_directories(heapprof-report SYSTEM PRIVATE ${ZLIB_INCLUDE_DIRS})

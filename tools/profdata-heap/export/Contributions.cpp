@@ -20,11 +20,17 @@ uint64_t heapprof::contributionOf(const View &V, const Context &C,
     return F.Temporary;
   if (Total == &Totals::PeakBytes)
     return F.BytesAtPeak;
+  if (Total == &Totals::PinnedBytes)
+    return F.PinnedBytes;
+  if (Total == &Totals::MappedBytes)
+    return F.MappedBytes;
   const bool IsSuppressed = V.leakKind(C) == LeakKind::Suppressed;
   if (Total == &Totals::LeakedObjects)
     return IsSuppressed ? 0 : F.LeakedObjects;
   if (Total == &Totals::LeakedBytes)
     return IsSuppressed ? 0 : F.LeakedBytes;
+  if (Total == &Totals::LostBytes)
+    return IsSuppressed ? 0 : F.LostBytes;
   llvm_unreachable("invalid total");
 }
 

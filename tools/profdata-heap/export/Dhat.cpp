@@ -204,7 +204,10 @@ void DhatWriter::write() {
     J.attribute("bkacc", Detail.has_value());
     writeProcesses();
     J.attributeArray("pps", [&] {
-      for (const Context &C : P.Contexts)
+      for (const Context &C :
+           make_filter_range(P.Contexts, [](const Context &Each) {
+             return !Each.Stats.onlyMaps();
+           }))
         J.object([&] {
           writeContribution("tb", C, &Totals::Bytes);
           writeContribution("tbk", C, &Totals::Allocations);

@@ -28,6 +28,10 @@ void writeFolded(llvm::raw_ostream &OS, const View &V, const Cost &By);
 llvm::Error checkDhat(const View &V, const Cost &);
 void writeDhat(llvm::raw_ostream &OS, const View &V, const Cost &);
 
+/// Valgrind's Massif format, for ms_print and massif-visualizer.
+llvm::Error checkMassif(const View &V, const Cost &);
+void writeMassif(llvm::raw_ostream &OS, const View &V, const Cost &);
+
 /// What `llvm-profdata merge` turns into a profile for stock clang's
 /// -fmemory-profile-use.
 llvm::Error checkMemProfYaml(const View &V, const Cost &);

@@ -81,6 +81,8 @@ struct SampleType {
   StringLiteral Name;
   StringLiteral Unit;
   TotalField Total;
+  /// It is exported only as the chosen cost.
+  bool IsOnRequest = false;
 };
 
 /// The first four are those of any heap profile.
@@ -92,6 +94,9 @@ constexpr SampleType SampleTypes[] = {
     {"accesses", "count", &Totals::Accesses},
     {"peak_space", "bytes", &Totals::PeakBytes},
     {"temporary_objects", "count", &Totals::Temporary},
+    {"lost_space", "bytes", &Totals::LostBytes, true},
+    {"pinned_space", "bytes", &Totals::PinnedBytes, true},
+    {"mapped_space", "bytes", &Totals::MappedBytes, true},
 };
 
 class PprofWriter {
@@ -246,7 +251,8 @@ void PprofWriter::write(const Cost &Default) {
 
   Message Settings;
   for (const SampleType &Type : SampleTypes) {
-    if (!(V.totals().*Type.Total))
+    if (!(V.totals().*Type.Total) ||
+        (Type.IsOnRequest && Type.Total != Default.Total))
       continue;
     Measured.push_back(Type.Total);
     emit(field::SampleType, Message()

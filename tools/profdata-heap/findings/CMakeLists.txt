@@ -3,4 +3,5 @@ target_sources(heapprof-report PRIVATE
   Containers.cpp
   FieldRules.cpp
   Findings.cpp
+  LiveRules.cpp
   Rules.cpp)

@@ -1,8 +1,8 @@
 //===- Findings.cpp - What a person should fix ----------------------------===//
 //
 // Contexts are grouped by site, and each site is shown to the rules. It gets at
-// most one finding about waste and one about leaks. Only the findings that are
-// kept are put into words.
+// most one finding about waste. Only the findings that are kept are put into
+// words.
 //
 //===----------------------------------------------------------------------===//
 
@@ -11,6 +11,7 @@
 #include "tools/profdata-heap/findings/Rules.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/Path.h"
+#include <map>
 
 using namespace llvm;
 using namespace heapprof;
@@ -193,7 +194,8 @@ static void examine(const ProfileFacts &P, ArrayRef<SiteContext> Site,
           IsUserCode ? findWaste(P, Site) : std::nullopt;
       C && (!Explained || C->Matched->Kind != "cold"))
     Add(C);
-  Add(weigh(P, leakRule(), Site));
+  for (const Rule &R : concat<const Rule>(leakRules(), footprintRules()))
+    Add(weigh(P, R, Site));
 }
 
 static std::vector<Finding> findAtSites(const ProfileFacts &P, bool BytesOnly) {
@@ -206,22 +208,27 @@ static std::vector<Finding> findAtSites(const ProfileFacts &P, bool BytesOnly) {
     examine(P, Site, BytesOnly, Candidates);
   }
   sort(Candidates, [](const Candidate &A, const Candidate &B) {
-    return std::tuple(-A.Impact, A.Site.front().Key, A.Matched->Kind) <
-           std::tuple(-B.Impact, B.Site.front().Key, B.Matched->Kind);
+    return std::tuple(-A.Impact, A.Site.front().Key, A.Matched->Kind,
+                      A.Matched) < std::tuple(-B.Impact, B.Site.front().Key,
+                                              B.Matched->Kind, B.Matched);
   });
 
   std::vector<Finding> Found;
-  std::vector<SiteContext> OtherLeaks;
-  size_t NumLeakSites = 0;
+  struct Leaks {
+    size_t NumSites = 0;
+    std::vector<SiteContext> Others;
+  };
+  std::map<const Rule *, Leaks> ByRule;
   for (const Candidate &C : Candidates) {
-    if (C.Matched == &leakRule() && ++NumLeakSites > MaxLeakSites)
-      append_range(OtherLeaks, C.Site);
+    if (C.Matched->Kind == "leak" &&
+        ++ByRule[C.Matched].NumSites > MaxLeakSites)
+      append_range(ByRule[C.Matched].Others, C.Site);
     else
       report(P, *C.Matched, C.Site, 1, C.Impact, Found);
   }
-  if (!OtherLeaks.empty())
-    report(P, leakRule(), OtherLeaks, NumLeakSites - MaxLeakSites, /*Impact=*/0,
-           Found);
+  for (const auto &[R, Of] : ByRule)
+    if (!Of.Others.empty())
+      report(P, *R, Of.Others, Of.NumSites - MaxLeakSites, /*Impact=*/0, Found);
   return Found;
 }
 

@@ -9,7 +9,6 @@ using namespace heapprof;
 using namespace heapprof::findings;
 
 // The manual lists these limits. Counts and bytes are per run.
-constexpr uint64_t MiB = 1024 * KiB;
 constexpr double MinShare = 0.05;
 constexpr uint64_t MinCalls = 1000;
 constexpr double MinCallsPerSecond = 100;
@@ -74,40 +73,6 @@ static std::string describeVolume(const ProfileFacts &P, const Figures &F) {
             " of all allocations and " + percent(shareOf(F.Bytes, All.Bytes)) +
             " of all bytes";
   return Text;
-}
-
-//===-- Leaks -------------------------------------------------------------===//
-
-static bool leaks(const ProfileFacts &P, const Context &C) {
-  return P.Exited && C.Stats.has(Measure::Leaks) &&
-         C.Stats.LeakedObjects != 0 && P.V.leakKind(C) == LeakKind::Leak;
-}
-
-static std::optional<double> leakImpact(const ProfileFacts &P,
-                                        const PickedContexts &S) {
-  const Totals &All = P.V.totals();
-  return shareOf(S.Sum.LeakedBytes, std::max(All.PeakBytes, All.LeakedBytes));
-}
-
-static void describeLeak(const ProfileFacts &P, const PickedContexts &S,
-                         Finding &Out) {
-  const Figures &F = S.Sum;
-  Out.Title = formatBytes(F.LeakedBytes) + " is never freed";
-  const bool SomeAreFreed =
-      F.has(Measure::Allocations) && F.LeakedObjects < F.Allocations;
-  Out.Evidence = SomeAreFreed ? formatCount(F.LeakedObjects) + " of " +
-                                    countOf(F.Allocations, "object")
-                              : countOf(F.LeakedObjects, "object");
-  Out.Evidence += F.LeakedObjects == 1 ? " was" : describeSizes(F) + " were";
-  Out.Evidence += " live at exit.";
-  if (F.Accesses && F.Accesses->Total == 0 && !P.Estimated)
-    Out.Evidence += " No access was counted.";
-  // Blocks that realloc replaced do not show that the program can free them.
-  Out.Remedy =
-      SomeAreFreed && F.Growths == 0
-          ? "The others were freed, so look for a path that forgets to."
-          : "Free the memory, or give it an owner that does.";
-  Out.Remedy += " If it is meant to last, accept it with --suppressions.";
 }
 
 //===-- Growth ------------------------------------------------------------===//
@@ -274,7 +239,7 @@ bool findings::isOwnedBySystem(const ProfileFacts &P, const Context &C) {
 
 static bool isUnused(const ProfileFacts &P, const Context &C) {
   return isAllocated(P, C) && C.Stats.Accesses &&
-         C.Stats.Accesses->Total == 0 && !P.Estimated && !leaks(P, C) &&
+         C.Stats.Accesses->Total == 0 && !P.Estimated && !isLeftAtExit(P, C) &&
          !isOwnedBySystem(P, C) && !isArena(C.Stats);
 }
 
@@ -312,7 +277,7 @@ static bool isCold(const ProfileFacts &P, const Context &C) {
   const Figures &F = C.Stats;
   const Classifier &Classes = P.V.classes();
   const double Density = F.density().value_or(0);
-  if (Density == 0 || !F.has(Measure::Peak) || leaks(P, C) ||
+  if (Density == 0 || !F.has(Measure::Peak) || isLeftAtExit(P, C) ||
       Classes.longevity(F) != Longevity::Long || uninstrumentedOwner(P, C) ||
       isOwnedBySystem(P, C))
     return false;
@@ -347,12 +312,6 @@ static void describeCold(const ProfileFacts &P, const PickedContexts &S,
   Out.Remedy = "Allocate less, fill it on demand, or free it after its last "
                "use. If it must stay, -fheap-profile-use keeps cold data apart "
                "from hot.";
-}
-
-const Rule &findings::leakRule() {
-  static constexpr Rule Leak = {"leak", leaks, &Figures::LeakedBytes,
-                                leakImpact, describeLeak};
-  return Leak;
 }
 
 ArrayRef<Rule> findings::wasteRules() {

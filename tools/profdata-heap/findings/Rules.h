@@ -15,6 +15,7 @@
 namespace heapprof::findings {
 
 constexpr uint64_t KiB = 1024;
+constexpr uint64_t MiB = 1024 * KiB;
 
 /// What rules know about the whole profile.
 struct ProfileFacts {
@@ -53,7 +54,11 @@ struct Rule {
   void (*Describe)(const ProfileFacts &, const PickedContexts &, Finding &);
 };
 
-const Rule &leakRule();
+/// Returns the rules on leaks: for the contexts that were scanned for pointers,
+/// and for the others.
+llvm::ArrayRef<Rule> leakRules();
+/// Returns the rules on what live objects do to the size of the process.
+llvm::ArrayRef<Rule> footprintRules();
 /// Returns the rules on waste. Of two that fit a site, the earlier is the more
 /// specific.
 llvm::ArrayRef<Rule> wasteRules();
@@ -71,6 +76,8 @@ uint64_t perRun(const ProfileFacts &P, uint64_t Total);
 std::optional<double> impactOfBytes(const ProfileFacts &P, const Figures &F,
                                     uint64_t Wasted);
 
+/// Whether objects of the user's were live at a normal exit, lost or not.
+bool isLeftAtExit(const ProfileFacts &P, const Context &C);
 /// The module that called the allocator, if its accesses are not counted.
 std::optional<llvm::StringRef> uninstrumentedOwner(const ProfileFacts &P,
                                                    const Context &C);

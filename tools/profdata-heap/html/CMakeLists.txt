@@ -1,7 +1,7 @@
 # The scripts are ES modules, so that editors and linters follow their imports.
 # The page gets them as one module, in this order.
-set(scripts units dom data state canvas tree flame plot timeline table lists
-  histogram struct stack context summary main)
+set(scripts units dom data state canvas tree flame plot table lists moments
+  timeline histogram struct stack context summary main)
 
 function(read_page_file name variable)
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS page/${name})

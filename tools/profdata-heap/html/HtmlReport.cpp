@@ -7,6 +7,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "tools/profdata-heap/html/HtmlReport.h"
+#include "profile/analysis/Residency.h"
 #include "tools/profdata-heap/data/Json.h"
 #include "tools/profdata-heap/findings/Findings.h"
 #include "tools/profdata-heap/html/Assets.h"
@@ -77,6 +78,53 @@ static void writeFindings(json::OStream &J, const View &V,
   });
 }
 
+static void writeSeries(json::OStream &J, StringRef Key,
+                        ArrayRef<Level> Levels) {
+  J.attributeArray(Key, [&] {
+    for (const Level &L : Levels)
+      J.value(json::Array{L.TimeNs, L.Bytes});
+  });
+}
+
+static void writeAccount(json::OStream &J, const Profile &P) {
+  const Run *R = P.largestRun();
+  J.attribute("accountOf", R ? printable(text::describeRun(P, *R), 200) : "");
+  J.attributeArray("account", [&] {
+    for (const AccountRow &Row : R ? accountOf(*R) : std::vector<AccountRow>())
+      J.value(json::Array{Row.Description, Row.AtPeak, Row.AtDump});
+  });
+}
+
+static void writeMoments(json::OStream &J, const Profile &P,
+                         ArrayRef<const Context *> Rows) {
+  J.attributeArray("moments", [&] {
+    if (const Run *R = P.peakRun())
+      for (const Moment &M : R->Moments)
+        J.value(json::Array{M.TimeNs, M.Bytes, M.Cutoff, M.Unlisted});
+  });
+  J.attributeArray("histories", [&] {
+    for (size_t Index = 0; Index != Rows.size(); ++Index)
+      if (!Rows[Index]->Stats.History.empty())
+        J.object([&] {
+          J.attribute("context", Index);
+          J.attribute("stacks", Rows[Index]->Stats.NumStacks);
+          writeSeries(J, "levels", Rows[Index]->Stats.History);
+        });
+  });
+}
+
+static void writeThreads(json::OStream &J, const View &V) {
+  const std::optional<Groups> All =
+      expectedToOptional(Groups::create(V, Grouping::Thread));
+  J.attributeArray("threads", [&] {
+    for (const Group &G : All ? All->Rows : std::vector<Group>())
+      J.value(json::Object{{"name", printable(G.Thread, 200)},
+                           {"allocations", G.Stats.Allocations},
+                           {"bytes", G.Stats.Bytes},
+                           {"live", G.Stats.LeakedBytes}});
+  });
+}
+
 static void writeProcesses(json::OStream &J, const Profile &P) {
   const std::vector<const Run *> Ranked = P.runsByPeak();
   J.attributeArray("processes", [&] {
@@ -86,11 +134,11 @@ static void writeProcesses(json::OStream &J, const Profile &P) {
         J.attribute("name", printable(text::describeRun(P, R), 200));
         J.attribute("duration", valueIf(R.DurationNs != 0, R.DurationNs));
         J.attributeObject("totals", [&] { writeTotals(J, R.Sum); });
-        J.attributeArray("timeline", [&] {
-          if (Index < MaxTimelines)
-            for (const Level &L : R.Timeline)
-              J.value(json::Array{L.TimeNs, L.Bytes});
-        });
+        const bool IsCharted = Index < MaxTimelines;
+        writeSeries(J, "timeline",
+                    IsCharted ? R.Timeline : std::vector<Level>());
+        writeSeries(J, "resident",
+                    IsCharted ? R.ResidentTimeline : std::vector<Level>());
       });
   });
 }
@@ -106,7 +154,8 @@ static void writeReport(json::OStream &J, const View &V,
   J.attribute("ofPools", V.isOfPools());
   J.attribute("numPoolContexts",
               V.pools() ? V.pools()->profile().Contexts.size() : 0);
-  J.attribute("sort", Options.SortBy.Name);
+  J.attribute("sort",
+              Options.SortBy.Name == "live" ? "leaked" : Options.SortBy.Name);
   J.attribute("estimated", P.isEstimated());
   J.attributeArray("caveats", [&] {
     for (const Caveat &Each : V.caveats())
@@ -126,6 +175,9 @@ static void writeReport(json::OStream &J, const View &V,
   J.attributeObject("live", [&] { writeLiveBlocks(J, V); });
   writeFindings(J, V, Shown, Rows);
   writeProcesses(J, P);
+  writeAccount(J, P);
+  writeMoments(J, P, Rows);
+  writeThreads(J, V);
   writeContextTables(J, V, Rows, Options.EmbedSource);
   writeUsages(J, V, Rows);
 }

@@ -8,4 +8,5 @@ target_sources(heapprof-report PRIVATE
   StackOutline.cpp
   Stacks.cpp
   Summary.cpp
-  TextReport.cpp)
+  TextReport.cpp
+  Timeline.cpp)

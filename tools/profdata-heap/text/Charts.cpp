@@ -1,4 +1,4 @@
-//===- Charts.cpp - Histograms and the timeline as text -------------------===//
+//===- Charts.cpp - Histograms as text ------------------------------------===//
 
 #include "format/Histogram.h"
 #include "profile/model/Units.h"
@@ -10,8 +10,7 @@ using namespace llvm;
 using namespace heapprof;
 using namespace heapprof::text;
 
-/// How many of \p Cells a bar fills. Anything above 0 shows.
-static size_t scale(uint64_t Value, uint64_t Most, size_t Cells) {
+size_t text::scale(uint64_t Value, uint64_t Most, size_t Cells) {
   return Most == 0 ? 0 : ((UInt128{Value} * Cells) + Most - 1) / Most;
 }
 
@@ -50,49 +49,4 @@ void text::writeHistograms(Printer &Out, const Figures &F) {
                    formatDuration);
   else
     Out.row("lifetime", "not measured");
-}
-
-/// The most bytes live in each of \p Count equal parts of the run.
-static std::vector<uint64_t> resample(const Run &R, size_t Count) {
-  auto ColumnOf = [&](uint64_t TimeNs) {
-    return static_cast<size_t>(std::min<UInt128>(
-        UInt128{TimeNs} * Count / (UInt128{R.DurationNs} + 1), Count - 1));
-  };
-  std::vector<uint64_t> Columns(Count);
-  for (auto [Index, L] : enumerate(R.Timeline)) {
-    const uint64_t End = Index + 1 < R.Timeline.size()
-                             ? R.Timeline[Index + 1].TimeNs
-                             : R.DurationNs;
-    for (size_t C = ColumnOf(L.TimeNs); C <= ColumnOf(std::max(End, L.TimeNs));
-         ++C)
-      Columns[C] = std::max(Columns[C], L.Bytes);
-  }
-  return Columns;
-}
-
-void text::writeTimeline(Printer &Out, const View &V) {
-  const Run *R = V.profile().peakRun();
-  if (!R || R->Timeline.empty()) {
-    Out.line();
-    Out.line("This profile has no timeline.");
-    return;
-  }
-  constexpr size_t Height = 12;
-  constexpr size_t Width = 80;
-  const std::vector<uint64_t> Columns = resample(*R, Width);
-  const uint64_t Peak = std::ranges::max(Columns);
-  Out.heading("Live bytes over time, of all contexts of " +
-              describeRun(V.profile(), *R));
-  Out.line();
-  for (size_t Row = Height; Row != 0; --Row) {
-    std::string Bars;
-    for (uint64_t Bytes : Columns)
-      Bars += scale(Bytes, Peak, Height) >= Row ? '#' : ' ';
-    Out.row(Row % (Height / 2) == 0 ? formatBytes(UInt128{Peak} * Row / Height)
-                                    : "",
-            "|" + Out.paint(Printer::Style::Place, StringRef(Bars).rtrim()));
-  }
-  Out.row("", "+" + std::string(Width, '-'));
-  const std::string End = formatDuration(R->DurationNs);
-  Out.row("", "0" + std::string(Width - End.size(), ' ') + End);
 }

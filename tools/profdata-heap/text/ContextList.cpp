@@ -9,10 +9,31 @@ using namespace llvm;
 using namespace heapprof;
 using namespace heapprof::text;
 
+/// For a context that has live objects.
+static std::string describeFate(const View &V, const Context &C) {
+  const Figures &F = C.Stats;
+  const std::string Live = formatBytes(F.LeakedBytes);
+  if (V.leakKind(C) != LeakKind::Leak)
+    return Live + (V.leakKind(C) == LeakKind::Permanent ? " kept by the library"
+                                                        : " suppressed");
+  const std::optional<uint64_t> Reachable = F.reachableBytes();
+  if (!Reachable)
+    return Live + (V.profile().allExited() ? " leaked" : " still live");
+  if (F.LostObjects == 0 || F.LostObjects >= F.LeakedObjects)
+    return Live + (F.LostObjects == 0 ? " reachable" : " lost");
+  return formatBytes(F.LostBytes) + " lost, " + formatBytes(*Reachable) +
+         " reachable";
+}
+
 static std::string describeFigures(const View &V, const Context &C,
                                    const Cost &SortBy) {
   const Figures &F = C.Stats;
   SmallVector<std::string> Parts;
+  if (F.onlyMaps())
+    return "mapped by the program" +
+           (F.has(Measure::Resident)
+                ? ", " + formatBytes(F.MappedResidentBytes) + " resident"
+                : "");
   if (F.has(Measure::Allocations)) {
     Parts.push_back(countOf(F.Allocations, "object"));
     if (F.has(Measure::Sizes) && !F.Size.empty())
@@ -26,17 +47,14 @@ static std::string describeFigures(const View &V, const Context &C,
     Parts.push_back(formatBytes(F.BytesAtPeak) + " at peak");
   if (F.has(Measure::Temporary) && F.Temporary != 0)
     Parts.push_back(formatShare(F.Temporary, F.Allocations) + " temporary");
-  if (F.has(Measure::Leaks | Measure::Allocations) && F.LeakedObjects != 0) {
-    StringRef Fate = V.profile().allExited() ? "leaked" : "still live";
-    if (V.leakKind(C) != LeakKind::Leak)
-      Fate = V.leakKind(C) == LeakKind::Permanent ? "kept by the library"
-                                                  : "suppressed";
-    Parts.push_back((formatBytes(F.LeakedBytes) + " " + Fate).str());
-  }
+  if (F.has(Measure::Leaks | Measure::Allocations) && F.LeakedObjects != 0)
+    Parts.push_back(describeFate(V, C));
   return join(Parts, ", ");
 }
 
 static void writeClasses(Printer &Out, const View &V, const Figures &F) {
+  if (F.onlyMaps())
+    return;
   const Classifier &Classes = V.classes();
   using enum Printer::Style;
   constexpr Printer::Style ByHotness[] = {Faint, Cold, Plain, Hot};
@@ -61,12 +79,12 @@ void text::writeContexts(Printer &Out, const View &V,
   CostValue ShownCost = 0;
   for (const Context *C : Shown)
     ShownCost += By.ValueOf(C->Stats).value_or(0);
-  writeListHeading(
-      Out, V, By, Shown.size(),
-      countOf(P.Contexts.size(), V.isOfPools() ? "pool context" : "context"),
-      ShownCost);
-
   const CostValue TotalCost = V.sumOf(By);
+  writeListHeading(
+      Out, By, Shown.size(),
+      countOf(P.Contexts.size(), V.isOfPools() ? "pool context" : "context"),
+      ShownCost, TotalCost);
+
   const StackList Stacks(Out, V, Shown);
   const bool HasDetail = UsageSummary::of(P.Contexts).has_value();
   for (auto [Index, C] : enumerate(Shown)) {

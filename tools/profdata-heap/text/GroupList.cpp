@@ -10,24 +10,24 @@ using namespace llvm;
 using namespace heapprof;
 using namespace heapprof::text;
 
-static std::string describeGroup(const Printer &Out, const View &V,
-                                 const Groups &All, const Group &G) {
+std::string text::describeGroup(const Printer &Out, const View &V, NodeId Site,
+                                Grouping By) {
   constexpr size_t Room = 50;
   const Profile &P = V.profile();
-  const Frame F = All.sharedPart(V, G);
-  if (G.Site == RootNode || All.By == Grouping::Site)
-    return Out.call(V, G.Site, Room);
-  if (All.By == Grouping::Function)
+  const Frame F = Groups::sharedPart(V, Site, By);
+  if (Site == RootNode || By == Grouping::Site)
+    return Out.call(V, Site, Room);
+  if (By == Grouping::Function)
     return Out.call(
-        escapeForTerminal(V.frames().shortName(P.Nodes[G.Site].Callee)),
+        escapeForTerminal(V.frames().shortName(P.Nodes[Site].Callee)),
         escapeForTerminal(sys::path::filename(P.string(F.File))), Room);
   if (F.File != NoString)
     return Out.call(escapeForTerminal(P.string(F.File)), "", Room);
   const std::string Module = F.Module == NoString
                                  ? "(unknown module)"
                                  : escapeForTerminal(P.string(F.Module));
-  return Out.call(All.By == Grouping::File ? "(no source, in " + Module + ")"
-                                           : Module,
+  return Out.call(By == Grouping::File ? "(no source, in " + Module + ")"
+                                       : Module,
                   "", Room);
 }
 
@@ -36,8 +36,9 @@ void text::writeGroups(Printer &Out, const View &V,
   const Cost &By = Options.SortBy;
   const Groups &All = *Options.Grouped;
   SmallVector<const Cost *> Others;
-  for (StringRef Name : {"bytes", "allocations", "peak"})
-    if (Name != By.Name)
+  const bool OfThreads = All.By == Grouping::Thread;
+  for (StringRef Name : {"bytes", "allocations", OfThreads ? "live" : "peak"})
+    if (findCost(Name)->Total != By.Total)
       Others.push_back(findCost(Name));
 
   std::vector<std::vector<std::string>> Rows = {{By.Name.str(), ""}};
@@ -45,7 +46,9 @@ void text::writeGroups(Printer &Out, const View &V,
     Rows.back().push_back(C->Name.str());
   Rows.back().push_back(toString(All.By).str());
 
-  const CostValue Total = By.isAdditive() ? V.sumOf(By) : 0;
+  CostValue Total = 0;
+  for (const Group &G : All.Rows)
+    Total += By.ValueOf(G.Stats).value_or(0);
   CostValue ShownCost = 0;
   for (const Group *G : All.rank(By, Options.Top.value_or(2 * DefaultTop))) {
     const CostValue Amount = By.ValueOf(G->Stats).value_or(0);
@@ -58,10 +61,13 @@ void text::writeGroups(Printer &Out, const View &V,
       const std::optional<CostValue> Value = C->ValueOf(G->Stats);
       Rows.back().push_back(Value ? C->Format(*Value) : "-");
     }
-    Rows.back().push_back(describeGroup(Out, V, All, *G));
+    Rows.back().push_back(OfThreads ? escapeForTerminal(G->Thread)
+                                    : describeGroup(Out, V, G->Site, All.By));
   }
-  writeListHeading(Out, V, By, Rows.size() - 1,
-                   countOf(All.Rows.size(), toString(All.By)), ShownCost);
+  writeListHeading(
+      Out, By, Rows.size() - 1,
+      countOf(All.Rows.size(), OfThreads ? "thread name" : toString(All.By)),
+      ShownCost, Total);
   if (Rows.size() == 1)
     return;
   Out.line();
@@ -89,7 +95,7 @@ void text::writeTree(Printer &Out, const View &V,
   const std::vector<Branch> Tree =
       buildCallTree(V, Options.Tree, By, Options.MinPercent);
   if (Tree.empty()) {
-    writeListHeading(Out, V, By, 0, "", 0);
+    writeListHeading(Out, By, 0, "", 0, 0);
     return;
   }
   Out.heading((Options.Tree == TreeKind::TopDown

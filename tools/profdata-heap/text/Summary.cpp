@@ -1,6 +1,7 @@
 //===- Summary.cpp - The totals of the text report ------------------------===//
 
 #include "profile/analysis/Names.h"
+#include "profile/analysis/Residency.h"
 #include "profile/model/Units.h"
 #include "tools/profdata-heap/text/Sections.h"
 #include "llvm/ADT/StringExtras.h"
@@ -78,8 +79,11 @@ static std::optional<std::string> describeAllocations(const View &V) {
   const Totals &Sum = V.totals();
   if (!Sum.Bytes || !Sum.Allocations)
     return std::nullopt;
+  const size_t NumContexts =
+      count_if(V.profile().Contexts,
+               [](const Context &C) { return !C.Stats.onlyMaps(); });
   return describeBlocks(*Sum.Bytes, *Sum.Allocations) + ", from " +
-         countOf(V.profile().Contexts.size(), "context");
+         countOf(NumContexts, "context");
 }
 
 static std::string describeLeaks(const View &V) {
@@ -92,6 +96,15 @@ static std::string describeLeaks(const View &V) {
       Accepted.Objects != 0)
     Text += "; " + formatBytes(Accepted.Bytes) + " suppressed";
   return Text;
+}
+
+static std::string describeLost(const LiveBlocks &Leaks) {
+  if (Leaks.LostObjects == 0)
+    return "none of that; all is reachable";
+  if (Leaks.LostBytes >= Leaks.Bytes)
+    return "all of that";
+  return describeBlocks(Leaks.LostBytes, Leaks.LostObjects) + "; the other " +
+         formatBytes(Leaks.Bytes - Leaks.LostBytes) + " is reachable";
 }
 
 static std::string describePeak(const View &V, UInt128 Bytes) {
@@ -117,6 +130,51 @@ static std::string describeAccesses(const View &V) {
          " per allocated byte";
 }
 
+static void writeAccount(Printer &Out, const Profile &P) {
+  const Run *R = P.largestRun();
+  if (!R)
+    return;
+  std::vector<std::vector<std::string>> Rows = {
+      {"at peak", R->Exited ? "at exit" : "at dump",
+       P.Runs.size() > 1 ? "in " + describeRun(P, *R) : ""}};
+  const std::vector<AccountRow> Account = accountOf(*R);
+  for (const AccountRow &Row : Account) {
+    const bool IsPart = &Row != &Account.front() && &Row != &Account.back();
+    Rows.push_back({formatBytes(Row.AtPeak), formatBytes(Row.AtDump),
+                    (IsPart ? "  " : "") + Row.Description.str()});
+  }
+  Out.table(Rows);
+  Out.line();
+}
+
+static void writeMappings(Printer &Out, const View &V) {
+  const UInt128 Bytes = V.totals().MappedBytes.value_or(0);
+  if (Bytes == 0)
+    return;
+  const Context &Most =
+      *rankRows(V.profile().Contexts, *findCost("mapped"), 1)[0];
+  Out.row("mapped", formatBytes(Bytes) + " besides the heap, " +
+                        formatShare(Most.Stats.MappedBytes,
+                                    static_cast<CostValue>(Bytes)) +
+                        " of it by " +
+                        Out.call(V, V.siteOf(Most), Printer::Width / 2));
+}
+
+static void writeWindow(Printer &Out, const Profile &P,
+                        const MomentRange &Time) {
+  auto Describe = [](const Moment &M) {
+    return formatBytes(M.Bytes) + " at " + formatDuration(M.TimeNs);
+  };
+  std::string Text =
+      (Time.From ? Describe(*Time.From) + ", and " : "") + Describe(Time.To);
+  if (P.Runs.size() > 1)
+    Text += ", in " + describeRun(P, *P.peakRun());
+  if (const uint64_t Unlisted =
+          std::max(Time.From.value_or(Moment()).Unlisted, Time.To.Unlisted))
+    Text += "; up to " + formatBytes(Unlisted) + " is in no listed context";
+  Out.paragraph("live", Text);
+}
+
 void text::writeSummary(Printer &Out, const View &V) {
   const Profile &P = V.profile();
   const Totals &Sum = V.totals();
@@ -137,6 +195,7 @@ void text::writeSummary(Printer &Out, const View &V) {
   if (!V.caveats().empty())
     Out.line();
 
+  writeAccount(Out, P);
   Out.row("allocated", describeAllocations(V).value_or(Missing));
   std::optional<UsageSummary> InPools;
   if (const View *Pools = V.pools()) {
@@ -148,6 +207,12 @@ void text::writeSummary(Printer &Out, const View &V) {
   Out.row("peak", Sum.PeakBytes ? describePeak(V, *Sum.PeakBytes) : Missing);
   Out.row(P.allExited() ? "leaked" : "still live",
           Sum.LeakedBytes ? describeLeaks(V) : Missing);
+  if (const LiveBlocks Leaks = V.liveBlocks(LeakKind::Leak);
+      P.allExited() && Leaks.Objects != 0)
+    Out.row("lost", Sum.LostBytes ? describeLost(Leaks) : Missing);
+  if (const std::optional<MomentRange> &Time = V.window())
+    writeWindow(Out, P, *Time);
+  writeMappings(Out, V);
   Out.row("temporary",
           Sum.Temporary && Sum.Allocations
               ? countOf(*Sum.Temporary, "object") + " (" +

@@ -38,9 +38,9 @@ static void writeAllHistograms(Printer &Out, const View &V) {
   writeHistograms(Out, All);
 }
 
-void text::writeListHeading(Printer &Out, const View &V, const Cost &By,
-                            size_t Shown, const std::string &All,
-                            CostValue ShownCost) {
+void text::writeListHeading(Printer &Out, const Cost &By, size_t Shown,
+                            const std::string &All, CostValue ShownCost,
+                            CostValue TotalCost) {
   if (Shown == 0) {
     Out.line();
     Out.line("No context has any " + By.Description + ".");
@@ -50,7 +50,7 @@ void text::writeListHeading(Printer &Out, const View &V, const Cost &By,
       ("Top " + formatCount(Shown) + " of " + All + " by " + By.Description)
           .str();
   if (By.isAdditive())
-    Text += ", with " + formatShare(ShownCost, V.sumOf(By)) + " of the total";
+    Text += ", with " + formatShare(ShownCost, TotalCost) + " of the total";
   Out.heading(Text);
 }
 

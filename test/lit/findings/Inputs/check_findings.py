@@ -16,7 +16,8 @@ from typing import Any
 
 def profile(command: list[str]) -> Any:
     with tempfile.TemporaryDirectory(dir=".") as folder:
-        environment = {**os.environ, "HEAPPROF_OPTIONS": f"output={folder}/"}
+        options = os.environ.get("HEAPPROF_OPTIONS", "") + f":output={folder}/"
+        environment = {**os.environ, "HEAPPROF_OPTIONS": options}
         subprocess.run(command, env=environment, input=b"", check=True)
         show = ["profdata-heap", "show", "--format=json", folder]
         return json.loads(subprocess.check_output(show))

@@ -242,6 +242,31 @@ def caveats(page: Page) -> None:
     assert "more stacks than max_contexts" in page.text("#caveats p")
 
 
+def memory_over_time(page: Page) -> None:
+    page.open("growth.html")
+    expect(page.texts("#account th")[:2], ["resident", "live heap"])
+    sites = [key.split()[0] for key in page.texts("#timeline-key .key")]
+    expect(sites[:3], ["main", "growLog", "fillCache"])
+    expect(column(page, "bytes", "#moments")[:2], ["7.81 MiB", "6 MiB"])
+
+    page.click("#timeline", 0.2)
+    assert page.text("#moments-note").startswith("Live at")
+    expect(column(page, "bytes", "#moments")[0], "16 MiB")
+    page.click("#timeline", 0.75)
+    page.choose("#to", page.texts("#to option")[-1])
+    assert page.text("#moments-note").startswith("What grew")
+    expect(page.texts("#moments .name"), ["growLog"])
+    page.click("#moments tbody tr")
+    expect(page.text(SITE), "growLog")
+
+    page.open("threads.html")
+    expect(column(page, "name", "#threads")[:2], ["reader", "writer"])
+    expect(column(page, "live", "#threads")[:2], ["234 KiB", "117 KiB"])
+    page.open("old.html")
+    for section in "#account", "#moments", "#threads":
+        expect(page.each(section, "e.hidden"), [True])
+
+
 with browse() as tab:
     totals_and_table(tab)
     context_pane(tab)
@@ -253,3 +278,4 @@ with browse() as tab:
     pool_objects(tab)
     hostile_names(tab)
     caveats(tab)
+    memory_over_time(tab)

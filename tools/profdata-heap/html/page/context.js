@@ -46,6 +46,9 @@ function makeFigures(context) {
   }[contexts.leakKind[context]];
   add(fate, contexts.liveBytes[context], formatBytes);
   add('live objects', contexts.liveObjects[context], formatCount);
+  for (const name of ['lost', 'pinned', 'mapped'])
+    if (costs[name].values[context])
+      add(name, costs[name].values[context], formatBytes, costs[name].total);
   add('grown by realloc', contexts.growths[context], formatCount);
   const overlapped = contexts.overlapped[context];
   list.append(make('div', {}, make('dt', {}, 'several at once'),

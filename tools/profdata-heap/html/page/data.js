@@ -41,7 +41,7 @@ import {formatBytes, formatCount, formatDuration, formatNumber} from './units.js
 
 /**
  * @typedef {Record<'allocations' | 'bytes' | 'accesses' | 'peak_bytes' |
- *   'leaked_objects' | 'leaked_bytes' | 'temporary', Figure>} Totals
+ *   'leaked_objects' | 'leaked_bytes' | 'temporary' | 'mapped_bytes', Figure>} Totals
  */
 
 /**
@@ -50,6 +50,7 @@ import {formatBytes, formatCount, formatDuration, formatNumber} from './units.js
  * @property {Figure} duration
  * @property {Totals} totals
  * @property {[number, number][]} timeline Times, and the bytes live from then.
+ * @property {[number, number][]} resident Times, and the resident size then.
  */
 
 /**
@@ -112,9 +113,18 @@ import {formatBytes, formatCount, formatDuration, formatNumber} from './units.js
  * @property {number} meanDensity
  * @property {Record<string, number>} thresholds By the name of their option.
  * @property {Totals} totals
- * @property {Record<string, {objects: Figure, bytes: Figure}>} live By leak kind.
+ * @property {Record<string, {objects: Figure, bytes: Figure, lost_bytes: Figure}>} live
+ *   By leak kind.
  * @property {Finding[]} findings
  * @property {Process[]} processes By descending peak.
+ * @property {[string, number, number][]} account Of the resident memory of the
+ *   process `accountOf`: the total, its parts and the profiler's own, each at the
+ *   peak and at the dump.
+ * @property {string} accountOf
+ * @property {[number, number, number, number][]} moments Of the first process; see
+ *   Moment in Profile.h.
+ * @property {{context: number, stacks: number, levels: [number, number][]}[]} histories
+ * @property {{name: string, allocations: number, bytes: number, live: number}[]} threads
  * @property {Cost[]} costs
  * @property {Contexts} contexts
  * @property {Detail | null} detail
@@ -147,6 +157,9 @@ const costFormats = {
   bytes: formatBytes,
   peak: formatBytes,
   leaked: formatBytes,
+  lost: formatBytes,
+  pinned: formatBytes,
+  mapped: formatBytes,
   density: value => `${formatNumber(value)}/B`,
   lifetime: formatDuration,
 };

@@ -1,4 +1,4 @@
-// The tables of contexts and of processes.
+// The tables of contexts, of processes and of threads.
 
 import {NO_NODE, contexts, describeCost, formatOf, nameOf, nodes, placeOf, report, siteName}
   from './data.js';
@@ -18,7 +18,7 @@ export function classBadge(name) {
 }
 
 /** @param {number} context */
-function siteCell(context) {
+export function siteCell(context) {
   const site = contexts.site[context];
   if (site === NO_NODE) return siteName(context);
   const callers = [];
@@ -30,9 +30,15 @@ function siteCell(context) {
     make('div', {class: 'faint'}, placeOf(site), ...callers));
 }
 
+/**
+ * Most programs have none of these costs, or only a few pages of them.
+ * @type {Record<string, number>}
+ */
+const LEAST_LISTED = {lost: 1, mapped: 1, pinned: 1 << 20};
+
 export function listContexts() {
-  const measured = report.costs.filter(cost =>
-    cost.name === report.sort || cost.values.some(value => value !== null));
+  const measured = report.costs.filter(cost => cost.name === report.sort ||
+    cost.values.some(value => value !== null && value >= (LEAST_LISTED[cost.name] || 0)));
   const figures = new Map(measured.map(cost => [cost.name, figureColumn(
     cost.name === 'leaked' && !report.exited ? 'live' : cost.name, describeCost(cost),
     context => cost.values[context], formatOf(cost))]));
@@ -84,4 +90,19 @@ export function listProcesses() {
   const table = new Table(byId('processes'), columns, columns[1], process => update({process}));
   table.show(processes.map((_, row) => row));
   watch(['process'], () => table.mark(state.process));
+}
+
+export function listThreads() {
+  const {threads} = report;
+  if (threads.length < 2) return;
+  const name = (/** @type {number} */ row) => threads[row].name;
+  /** @type {Column[]} */
+  const columns = [
+    {title: 'name', isText: true, key: name, cell: name},
+    figureColumn('bytes', 'bytes allocated', row => threads[row].bytes, formatBytes),
+    figureColumn('allocations', '', row => threads[row].allocations, formatCount),
+    figureColumn('live', 'bytes live at the end', row => threads[row].live, formatBytes),
+  ];
+  byId('threads').hidden = false;
+  new Table(byId('threads'), columns, columns[1], () => {}).show(threads.map((_, row) => row));
 }

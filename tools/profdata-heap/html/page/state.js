@@ -33,6 +33,8 @@ export const state = {
    */
   depth: null,
   process: 0,
+  /** Two of the report's moments. If they are the same, that one is chosen. */
+  range: [Math.max(0, report.moments.length - 1), Math.max(0, report.moments.length - 1)],
 };
 
 /** @typedef {Partial<typeof state>} Change */

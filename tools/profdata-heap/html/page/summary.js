@@ -46,9 +46,27 @@ function describePeak() {
 function describeLeaks() {
   const {leak, permanent, suppressed} = report.live;
   const parts = leak.objects ? [`in ${countOf(leak.objects, 'object')}`] : [];
+  if (leak.bytes && leak.lost_bytes !== null)
+    parts.push(leak.lost_bytes ? `${formatBytes(leak.lost_bytes)} lost` : 'all reachable');
   if (permanent.bytes) parts.push(`libraries keep ${formatBytes(permanent.bytes)}`);
   if (suppressed.bytes) parts.push(`${formatBytes(suppressed.bytes)} suppressed`);
   return parts.join('; ');
+}
+
+export function showAccount() {
+  const {account} = report;
+  if (account.length === 0) return;
+  byId('account').hidden = false;
+  if (report.processes.length > 1) byId('account-note').textContent = `of ${report.accountOf}`;
+  /**
+   * @param {string} title
+   * @param {1 | 2} column
+   */
+  const row = (title, column) => make('tr', {}, make('th', {scope: 'row'}, title),
+    ...account.map(part => make('td', {}, formatBytes(part[column]))));
+  byId('account').append(make('div', {class: 'scroll'}, make('table', {},
+    make('tr', {}, make('td', {}), ...account.map(([name]) => make('th', {scope: 'col'}, name))),
+    row('at peak', 1), row(report.exited ? 'at exit' : 'at dump', 2))));
 }
 
 export function showTotals() {
@@ -73,6 +91,9 @@ export function showTotals() {
       allocations ? `${formatShare(count, allocations)} of the objects` : ''),
     tile('accesses', accesses, formatCount, count =>
       bytes ? `${formatNumber(count / bytes)} per allocated byte` : ''));
+  if (report.totals.mapped_bytes)
+    byId('totals').append(
+      tile('mapped', report.totals.mapped_bytes, formatBytes, () => 'besides the heap'));
   const used = report.detail?.totals;
   if (used)
     byId('totals').append(tile('touched', used.touched, formatBytes, count =>
