@@ -112,7 +112,6 @@ static raw::Context toRaw(Contexts::Context Stack,
                           const Snapshot::ContextTotals &Sum) {
   const Figures::Scalars &Total = Sum.All.Total;
   raw::Context Raw = {};
-  Raw.Leaf = Stack.Leaf;
   Raw.Flags = Stack.Flags |
               (Sum.AllocatingAccounts > 1 ? raw::Context::ManyThreads : 0);
   Raw.NumSizeBuckets = countBuckets(Sum.All.Sizes);
@@ -229,13 +228,12 @@ static void putSections(Sink &Out, raw::Run Run, std::string_view Program,
     for (const Caveat &Each : Notes)
       Put({Refer(Each.Kind), Refer(Each.Message)});
   });
-  Out.putSection<raw::Node>(SectionKind::Nodes, [&](auto Put) {
-    for (uint32_t Index = 0; Index < Figures.NumNodes; ++Index)
-      Put(Contexts::Nodes[Index]);
-  });
+  Out.putSection<raw::Node>(SectionKind::Nodes,
+                            [&](auto Put) { Figures.Nodes.forEach(Put); });
   Out.putSection<raw::Context>(SectionKind::Contexts, [&](auto Put) {
     ForEachContext([&](auto Stack, const auto &Sum) {
       raw::Context Raw = toRaw(Stack, Sum);
+      Raw.Leaf = Figures.Nodes.numberOf(Stack.Leaf);
       Raw.RunLeft = runLeft(Sum.All.Total, Figures.Time, Run.DurationNs);
       Put(Raw);
     });

@@ -57,9 +57,12 @@ Snapshot::Snapshot(const ExitingThread *Exiting)
   Paused.reset();
 
   uint32_t Position = 0;
-  for (ContextTotals &Sum : Totals)
-    if (!Sum.isEmpty())
-      Sum.Position = Position++;
+  for (ContextId Id = 0; Id < Totals.size(); ++Id)
+    if (isWritten(Id)) {
+      Totals[Id].Position = Position++;
+      Nodes.add(Contexts::All[Id].Leaf);
+    }
+  Nodes.number();
 }
 
 int Snapshot::survey(const ExitingThread *Exiting) {

@@ -3,6 +3,7 @@
 #ifndef HEAPPROF_RUNTIME_OUTPUT_SNAPSHOT_H
 #define HEAPPROF_RUNTIME_OUTPUT_SNAPSHOT_H
 
+#include "runtime/output/UsedNodes.h"
 #include "runtime/survey/LeakScan.h"
 #include "runtime/survey/Pause.h"
 #include "runtime/tracking/Census.h"
@@ -36,9 +37,9 @@ public:
 
   os::Clock::Ticks Time = Taken.result().Time;
   uint64_t PeakBytes = 0;
-  /// The sizes of the tables in Contexts, which may have grown since. Nodes
-  /// come first, as they refer to modules.
-  uint32_t NumNodes = Contexts::Nodes.size();
+  UsedNodes Nodes{Taken.result().Memory};
+  /// The table in Contexts may have grown since. This is read after the nodes'
+  /// number, as they refer to modules.
   uint32_t NumModules = Contexts::Modules.size();
   /// Indexed by ContextId.
   std::span<ContextTotals> Totals = Taken.result().Totals;
