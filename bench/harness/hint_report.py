@@ -7,6 +7,7 @@ from .measure import Samples
 from .tables import (
     Cost,
     Verdict,
+    among,
     document,
     markdown,
     peak,
@@ -52,10 +53,6 @@ EFFECTS = [
 
 def change(ratio: float) -> str:
     return f"{ratio - 1:+.1%}"
-
-
-def among(samples: Samples, names: Collection[str]) -> Samples:
-    return {name: runs for name, runs in samples.items() if name in names}
 
 
 def with_steady_memory(samples: Samples) -> Samples:
@@ -209,6 +206,10 @@ def verdicts(samples: Samples, sizes: Sizes) -> Iterator[Verdict]:
     yield from limit_verdict("code size", code_growth(sizes), CODE_TO_PLAIN)
 
 
+def base_among(variants: Collection[str]) -> str:
+    return "mimalloc" if "mimalloc" in variants else BASELINE
+
+
 def tables(kind: str, samples: Samples) -> Iterator[str]:
     for what, measured, cost, unit in (
         ("Time", samples, seconds, "s"),
@@ -216,8 +217,7 @@ def tables(kind: str, samples: Samples) -> Iterator[str]:
         ("Steady memory", with_steady_memory(samples), steady, "MiB"),
     ):
         if measured:
-            variants = next(iter(measured.values()))
-            base = "mimalloc" if "mimalloc" in variants else BASELINE
+            base = base_among(next(iter(measured.values())))
             yield ratio_table(f"{what}, {kind}", measured, cost, unit, base)
             yield from effect_tables(f"{what}, {kind}", measured, cost)
 

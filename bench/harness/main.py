@@ -9,16 +9,21 @@ import argparse
 import os
 import subprocess
 import sys
+from functools import partial
 from pathlib import Path
 
 from . import ROOT, BenchError, hint_report, overhead_report
 from .builder import Builder
 from .growth import Growth
-from .measure import CLOCKS, Subject, code_bytes, measure
+from .measure import CLOCKS, Sample, Subject, code_bytes, measure
 from .probes import Probes
+from .program import Program
 from .scaling import Scaling
+from .tables import resolves
 from .variants import BASELINE, DEFAULT_VARIANTS, HINT_VARIANTS, VARIANTS
 from .workloads import DEFAULT_WORKLOADS, WORKLOADS
+
+FIXED_ROUNDS = 5
 
 
 def require_malloc(library: Path) -> None:
@@ -84,7 +89,24 @@ def parse_arguments() -> argparse.Namespace:
         help="cpu is user plus system time, for a busy machine (default: wall)",
     )
     parser.add_argument(
-        "--rounds", type=positive, default=5, help="timed runs of each (default: 5)"
+        "--rounds",
+        type=positive,
+        help=f"timed runs of each (default: as --precision needs, or {FIXED_ROUNDS}"
+        " with --probes, --tools and --growth)",
+    )
+    parser.add_argument(
+        "--precision",
+        type=positive,
+        default=3,
+        metavar="PERCENT",
+        help="add rounds until each ratio of time is known to within this (default: 3)",
+    )
+    parser.add_argument(
+        "--max-rounds",
+        type=positive,
+        default=60,
+        metavar="ROUNDS",
+        help="give up on --precision after this many (default: 60)",
     )
     parser.add_argument(
         "--scale", type=positive, default=1, help="work per run (default: 1)"
@@ -117,6 +139,21 @@ def parse_arguments() -> argparse.Namespace:
     return args
 
 
+def measure_workload(
+    name: str, program: Program, subjects: dict[str, Subject], args: argparse.Namespace
+) -> dict[str, list[Sample]]:
+    print(f"Measuring {name}", file=sys.stderr)
+    clock = CLOCKS[args.clock]
+    if args.rounds:
+        return measure(program, subjects, args.rounds, args.scale, clock)
+    base = hint_report.base_among(subjects) if args.hints else BASELINE
+    enough = partial(resolves, precision=args.precision / 100, base=base)
+    runs = measure(program, subjects, args.max_rounds, args.scale, clock, enough)
+    known = "known" if enough(runs) else "NOT known"
+    print(f"{name}: {known} to {args.precision}% after {len(runs[BASELINE])} rounds")
+    return runs
+
+
 def run(args: argparse.Namespace) -> None:
     if not args.no_setup:
         subprocess.run([ROOT / "scripts/setup", "bench"], check=True)
@@ -126,10 +163,10 @@ def run(args: argparse.Namespace) -> None:
     folder = args.folder.resolve()
     builder = Builder(folder, (args.prefix or ROOT / "build").resolve(), args.jobs)
     if args.growth:
-        print(Growth(builder, args.rounds).report())
+        print(Growth(builder, args.rounds or FIXED_ROUNDS).report())
         return
     if args.probes or args.tools:
-        settings = (builder, args.rounds, CLOCKS[args.clock])
+        settings = (builder, args.rounds or FIXED_ROUNDS, CLOCKS[args.clock])
         suite: Probes | Scaling = (
             Probes(*settings) if args.probes else Scaling(*settings)
         )
@@ -161,12 +198,10 @@ def run(args: argparse.Namespace) -> None:
     }
     builder.run()
 
-    samples = {}
-    for name, program in programs.items():
-        print(f"Measuring {name}", file=sys.stderr)
-        samples[name] = measure(
-            program, subjects[name], args.rounds, args.scale, CLOCKS[args.clock]
-        )
+    samples = {
+        name: measure_workload(name, program, subjects[name], args)
+        for name, program in programs.items()
+    }
     if args.hints:
         sizes = {
             workload: {name: code_bytes(each.executable) for name, each in row.items()}

@@ -132,8 +132,12 @@ def measure(
     rounds: int,
     scale: int,
     clock: Clock,
+    enough: Callable[[Mapping[str, Sequence[Sample]]], bool] = lambda _: False,
 ) -> dict[str, list[Sample]]:
-    """Interleaves the variants, so that a busy spell slows them all alike."""
+    """Interleaves the variants, so that a busy spell slows them all alike.
+
+    Stops before the last of the rounds once the samples are `enough`.
+    """
     arguments = program.arguments(scale)
     # This round also warms the caches.
     run_round(program, subjects, [*arguments, *program.check_arguments], clock)
@@ -143,6 +147,8 @@ def measure(
     for _ in range(rounds):
         for name, sample in run_round(program, dict(order), arguments, clock).items():
             samples[name].append(sample)
+        if enough(samples):
+            break
         order.append(order.pop(0))
     return samples
 

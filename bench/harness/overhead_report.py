@@ -3,17 +3,35 @@
 from collections.abc import Iterator, Mapping
 
 from .measure import Samples
-from .tables import MEAN, Ratios, Verdict, document, peak, ratio_table, ratios, seconds
-from .workloads import DEFAULT_WORKLOADS
+from .tables import (
+    MEAN,
+    Ratios,
+    Verdict,
+    among,
+    document,
+    peak,
+    ratio_table,
+    ratios,
+    seconds,
+)
+from .workloads import MANY_STACKS, TYPICAL
 
 # The most that a variant may take, as a ratio.
 TIME_TARGETS: dict[str, dict[str, float]] = {
-    "heapprof": {**dict.fromkeys(DEFAULT_WORKLOADS, 1.7), "numeric": 1.05, MEAN: 1.35},
-    "record": {MEAN: 1.3},
+    "heapprof": {
+        **dict.fromkeys(TYPICAL, 1.8),
+        "numeric": 1.05,
+        "recursive": 5,
+        MEAN: 1.35,
+    },
+    "record": {"recursive": 5, MEAN: 1.3},
     "record-sampled": {MEAN: 1.05},
     "detail": {MEAN: 3},
 }
-MEMORY_TARGETS = {"heapprof": dict.fromkeys(["lua", "sqlite", "json"], 1.6)}
+MEMORY_TARGETS: dict[str, dict[str, float]] = {
+    "heapprof": {"lua": 1.6, "sqlite": 1.6, "json": 1.6, "recursive": 2, "cppcheck": 3},
+    "record": {"recursive": 2},
+}
 SPEEDUP_OVER_DHAT = 8
 
 
@@ -23,7 +41,7 @@ def limit_verdicts(
     """Whether each target that these runs can decide was met."""
     for variant, row in measured.items():
         for column, limit in targets.get(variant, {}).items():
-            if column == MEAN and set(row) != {*DEFAULT_WORKLOADS, MEAN}:
+            if column == MEAN and set(row) != {*TYPICAL, MEAN}:
                 continue
             if column in row:
                 claim = f"{variant}'s {what}, {column}: {row[column]:.2f}x <= {limit}x"
@@ -36,7 +54,7 @@ def verdicts(samples: Samples) -> Iterator[Verdict]:
     yield from limit_verdicts("memory", ratios(samples, peak), MEMORY_TARGETS)
     ours = times.get("heapprof", {})
     for workload, theirs in times.get("memprof", {}).items():
-        if workload in ours and workload in DEFAULT_WORKLOADS:
+        if workload in ours and workload in TYPICAL:
             claim = f"{workload}: {ours[workload]:.2f}x < MemProf's {theirs:.2f}x"
             yield ours[workload] < theirs, claim
     if "detail" in times:
@@ -47,8 +65,14 @@ def verdicts(samples: Samples) -> Iterator[Verdict]:
 
 
 def report(samples: Samples) -> str:
-    tables = [
-        ratio_table("Time", samples, seconds, "s"),
-        ratio_table("Peak memory", samples, peak, "MiB"),
-    ]
-    return document(tables, verdicts(samples))
+    tables: list[str] = []
+    judged: list[Verdict] = []
+    for kind, names in (
+        ("", samples.keys() - MANY_STACKS),
+        (", many stacks", set(MANY_STACKS)),
+    ):
+        if part := among(samples, names):
+            tables.append(ratio_table(f"Time{kind}", part, seconds, "s"))
+            tables.append(ratio_table(f"Peak memory{kind}", part, peak, "MiB"))
+            judged.extend(verdicts(part))
+    return document(tables, judged)

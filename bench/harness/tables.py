@@ -1,8 +1,9 @@
 """Turns samples into ratios, and ratios into Markdown."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from statistics import geometric_mean, median
 
+from .intervals import Interval, combined, of_median
 from .measure import Sample, Samples
 from .variants import BASELINE
 
@@ -48,6 +49,32 @@ def ratios(samples: Samples, cost: Cost, base: str = BASELINE) -> Ratios:
     return result
 
 
+def intervals(
+    samples: Samples, cost: Cost, variant: str, base: str = BASELINE
+) -> list[Interval | None]:
+    """Those of a row of `ratios`."""
+    row = [
+        of_median(round_ratios(runs, cost, variant, base)) for runs in samples.values()
+    ]
+    return [*row, combined(row)]
+
+
+def resolves(
+    runs: Mapping[str, Sequence[Sample]], precision: float, base: str = BASELINE
+) -> bool:
+    """Whether each variant's ratio of time is known to within that fraction."""
+    spans = (of_median(round_ratios(runs, seconds, name, base)) for name in runs)
+    return all(span is not None and span.margin <= precision for span in spans)
+
+
+def figure(ratio: float, span: Interval | None) -> str:
+    return f"{ratio:.2f}x" + (f" ({span.low:.2f}-{span.high:.2f})" if span else "")
+
+
+def among(samples: Samples, names: Collection[str]) -> Samples:
+    return {name: runs for name, runs in samples.items() if name in names}
+
+
 def markdown(rows: Sequence[Sequence[str]]) -> str:
     widths = [max(map(len, column)) for column in zip(*rows)]
     lines = []
@@ -66,7 +93,8 @@ def ratio_table(
         [base, *(f"{value:.2f} {unit}" for value in baseline), ""],
     ]
     for variant, row in ratios(samples, cost, base).items():
-        rows.append([variant, *(f"{ratio:.2f}x" for ratio in row.values())])
+        spans = intervals(samples, cost, variant, base)
+        rows.append([variant, *map(figure, row.values(), spans)])
     return markdown(rows)
 
 

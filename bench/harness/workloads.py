@@ -84,6 +84,7 @@ WORKLOADS: dict[str, Callable[[Path], Program]] = {
     "numeric": own_program("numeric.c", "1 30 77"),
     "server": own_program("server.cpp", "1 3 100000 50", "-pthread"),
     "interleaved": own_program("interleaved.cpp", "1 6000 12 20"),
+    "recursive": own_program("recursive.c", "1 7"),
     "gawk": applications.gawk,
     "xmllint": applications.xmllint,
     "mujs": applications.mujs,
@@ -95,8 +96,11 @@ WORKLOADS: dict[str, Callable[[Path], Program]] = {
 }
 
 # Hints are judged on the real programs, which are other people's.
-SYNTHETIC = ["json", "numeric", "server", "interleaved"]
+SYNTHETIC = ["json", "numeric", "server", "interleaved", "recursive"]
 REAL = [name for name in WORKLOADS if name not in SYNTHETIC]
 
-# The ones that the overhead of profiling is judged on.
-DEFAULT_WORKLOADS = ["lua", "sqlite", "minisat", "json", "numeric", "server"]
+# The overhead of profiling is judged on the mean of the typical ones, and on each of
+# those whose stacks seldom repeat.
+TYPICAL = ["lua", "sqlite", "minisat", "json", "numeric", "server"]
+MANY_STACKS = ["recursive", "cppcheck"]
+DEFAULT_WORKLOADS = [*TYPICAL, *MANY_STACKS]

@@ -6,11 +6,12 @@ from pathlib import Path
 
 from harness import BenchError, hint_report
 from harness.builder import Builder
+from harness.intervals import Interval, combined, of_median
 from harness.measure import CLOCKS, Sample, Subject, measure
 from harness.overhead_report import report
 from harness.program import Program
 from harness.sources import mirror_apt_sources
-from harness.tables import MEAN, ratios, seconds
+from harness.tables import MEAN, ratios, resolves, seconds
 from harness.variants import HINT_VARIANTS, PLAIN, VARIANTS, Variant
 from harness.workloads import DEFAULT_WORKLOADS, REAL
 
@@ -41,6 +42,36 @@ class Reporting(unittest.TestCase):
 
     def test_a_subset_does_not_decide_the_mean(self):
         self.assertNotIn("mean:", report({"lua": timed(plain=[1], heapprof=[1])}))
+
+    def test_many_stacks_are_judged_apart(self):
+        samples = dict.fromkeys(DEFAULT_WORKLOADS, timed(plain=[1], heapprof=[1.2]))
+        text = report({**samples, "recursive": timed(plain=[1], heapprof=[16])})
+        self.assertIn("Target met, heapprof's time, geometric mean: 1.20x", text)
+        self.assertIn("Target MISSED, heapprof's time, recursive: 16.00x", text)
+
+    def test_each_ratio_has_its_interval(self):
+        text = report({"lua": timed(plain=[2] * 7, heapprof=range(2, 9))})
+        self.assertEqual(text.count("2.50x (1.00-4.00)"), 2)
+
+
+class Intervals(unittest.TestCase):
+    def test_ranks_are_those_of_the_sign_test(self):
+        for count, ranks in ((6, (1, 6)), (10, (2, 9)), (20, (6, 15)), (100, (40, 61))):
+            self.assertEqual(of_median(range(count, 0, -1)), Interval(*ranks))
+
+    def test_five_rounds_give_none(self):
+        self.assertIsNone(of_median([1] * 5))
+        self.assertIsNone(combined([Interval(1, 2), None]))
+
+    def test_errors_of_workloads_partly_cancel(self):
+        low, high = combined([Interval(1, 16)] * 4)
+        self.assertAlmostEqual(low, 2)
+        self.assertAlmostEqual(high, 8)
+
+    def test_the_noisiest_variant_decides(self):
+        runs = timed(plain=[1] * 6, a=[2] * 6, b=[1.9, 2.1] * 3)
+        self.assertFalse(resolves(runs, 0.05))
+        self.assertTrue(resolves(runs, 0.06))
 
 
 def hint_runs(**changed):
@@ -104,6 +135,12 @@ class Measuring(InFolder):
         samples = self.compare(f"printf p >>{log}", f"printf o >>{log}")
         self.assertEqual(log.read_text(), "po" + "po" + "op")
         self.assertEqual(len(samples["other"]), 2)
+
+    def test_rounds_stop_when_they_are_enough(self):
+        subjects = {"plain": Subject(Variant(PLAIN), Path("true"))}
+        settings = (Program([], []), subjects, 9, 1, CLOCKS["wall"])
+        runs = measure(*settings, enough=lambda runs: len(runs["plain"]) == 3)
+        self.assertEqual(len(runs["plain"]), 3)
 
     def test_a_client_starts_the_server_under_its_launcher(self):
         client, log = self.folder / "client", self.folder / "log"
