@@ -18,6 +18,8 @@ static long microseconds(void) {
 int main(void) {
   void *Early = COLD(malloc(101)); // CHECK: 101: medium-lived;
   const long Start = microseconds();
+  // A stall as long as a third would change the classes, so that is not short.
+  usleep(30000);
   extendRun(12);
   const long Third = microseconds() - Start;
   free(Early);
