@@ -7,9 +7,9 @@
 #ifndef HEAPPROF_RUNTIME_TRACKING_FIGURES_H
 #define HEAPPROF_RUNTIME_TRACKING_FIGURES_H
 
-#include "format/Histogram.h"
 #include "format/RawProfile.h"
 #include "runtime/support/Arena.h"
+#include "runtime/tracking/Histogram.h"
 
 #include <algorithm>
 #include <cstdint>
@@ -35,61 +35,6 @@ public:
 private:
   uint64_t NotMin;
   uint64_t Max;
-};
-
-/// Takes a byte per bucket until one of them overflows, since most contexts of
-/// a large program allocate little.
-class Histogram {
-public:
-  void add(uint64_t Value, Arena &Memory, uint64_t Count = 1) {
-    const unsigned Bucket = histogram::bucketOf(Value);
-    if (Wide)
-      Wide[Bucket] += Count;
-    else
-      addToBucket(Bucket, Count, Memory);
-  }
-
-  void add(const Histogram &Other, Arena &Memory) {
-    Other.forEachBucket(
-        [&](raw::Bucket Each) { addToBucket(Each.Index, Each.Count, Memory); });
-  }
-
-  /// Visits those that are not empty. Most are, so it looks at eight at a time.
-  template <typename Visitor> void forEachBucket(Visitor Visit) const {
-    for (unsigned First = 0; First < histogram::NumBuckets; First += 8) {
-      uint64_t Eight;
-      __builtin_memcpy(&Eight, Narrow + First, sizeof Eight);
-      for (unsigned Bucket = First; (Wide || Eight != 0) && Bucket < First + 8;
-           ++Bucket, Eight >>= 8)
-        if (const uint64_t Count = (*this)[Bucket])
-          Visit(raw::Bucket{Bucket, Count});
-    }
-  }
-
-  uint64_t operator[](unsigned Bucket) const {
-    return Narrow[Bucket] + (Wide ? Wide[Bucket] : 0);
-  }
-
-  void clear() {
-    std::fill_n(Narrow, histogram::NumBuckets, 0);
-    if (Wide)
-      std::fill_n(Wide, histogram::NumBuckets, 0);
-  }
-
-private:
-  [[gnu::noinline]] void addToBucket(unsigned Bucket, uint64_t Count,
-                                     Arena &Memory) {
-    if (Narrow[Bucket] + Count <= UINT8_MAX) {
-      Narrow[Bucket] += Count;
-      return;
-    }
-    if (!Wide)
-      Wide = Memory.allocate<uint64_t>(histogram::NumBuckets);
-    Wide[Bucket] += Count;
-  }
-
-  uint64_t *Wide;
-  uint8_t Narrow[histogram::NumBuckets];
 };
 
 /// One object's life, up to its end or to a dump.

@@ -3,6 +3,8 @@
 #include "runtime/tracking/Figures.h"
 
 #include "gtest/gtest.h"
+#include <map>
+#include <vector>
 
 using namespace heapprof;
 using namespace heapprof::rt;
@@ -13,6 +15,31 @@ TEST(Histogram, BucketsArePowersOfTwo) {
     EXPECT_EQ(histogram::bucketOf(histogram::highestIn(Bucket)), Bucket);
   }
   EXPECT_EQ(histogram::lowestIn(5), 16U);
+}
+
+TEST(Histogram, CountsStayExactAsItOutgrowsItsFewSmallOnes) {
+  using Buckets = std::vector<std::pair<uint64_t, uint64_t>>;
+  Arena Memory;
+  for (const unsigned Spread : {1U, 8U, 9U, histogram::NumBuckets})
+    for (const uint64_t Weight : {1UL, 511UL, 1024UL, 1UL << 40}) {
+      Histogram Values = {};
+      std::map<uint64_t, uint64_t> Expected;
+      for (unsigned Step = 0; Step < 2100; ++Step) {
+        const unsigned Bucket = Step * 5 % Spread;
+        Values.add(histogram::lowestIn(Bucket), Memory, Weight);
+        Expected[Bucket] += Weight;
+        Histogram Copy = {};
+        Copy.add(Values, Memory);
+        Buckets Found;
+        Copy.forEachBucket([&](raw::Bucket Each) {
+          Found.emplace_back(Each.Index, Each.Count);
+        });
+        ASSERT_EQ(Found, Buckets(Expected.begin(), Expected.end()));
+      }
+      Values.clear();
+      Values.forEachBucket([](raw::Bucket) { FAIL(); });
+    }
+  Memory.release();
 }
 
 TEST(Figures, AMillionDayLongLivesOverflowNothing) {
