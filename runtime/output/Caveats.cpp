@@ -2,6 +2,7 @@
 
 #include "runtime/output/Caveats.h"
 
+#include "runtime/stacks/ContextChooser.h"
 #include "runtime/support/Arena.h"
 #include "runtime/support/Diagnostics.h"
 #include "runtime/tracking/CountingPolicy.h"
@@ -47,7 +48,7 @@ bool Caveats::anyAreOfUntrackedBlocks() {
 }
 
 std::span<const Caveat> Caveats::forDump(bool CensusIsExact) {
-  static Caveat All[MaxCaveats + 2];
+  static Caveat All[MaxCaveats + 3];
   size_t Count = 0;
   for (const Entry *Each = Newest; Each && Count < MaxCaveats;
        Each = Each->Older)
@@ -58,6 +59,11 @@ std::span<const Caveat> Caveats::forDump(bool CensusIsExact) {
         "some threads shared counters, so access counts may be off where "
         "several threads used the same data at once; build with "
         "-fheap-profile-update=atomic to count those exactly"};
+  if (ContextChooser::isShortening())
+    All[Count++] = {"recursion_shortened",
+                    "recursion made so many stacks that the later ones lack "
+                    "frames in their middle; raise fold_after in "
+                    "HEAPPROF_OPTIONS to keep those"};
   if (!CensusIsExact)
     All[Count++] = {"stuck_thread",
                     "a thread stayed within malloc or free throughout a dump, "

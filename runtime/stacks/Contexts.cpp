@@ -5,6 +5,7 @@
 #include "runtime/os/Modules.h"
 #include "runtime/stacks/Unwinder.h"
 #include "runtime/support/Flavor.h"
+#include "runtime/support/HashIndex.h"
 #include "runtime/support/HashMap.h"
 #include "runtime/support/Lock.h"
 
@@ -35,12 +36,24 @@ struct NodeKey : raw::Node {
 };
 } // namespace
 
+static NodeKey keyOfNode(uint32_t Id) { return {Contexts::Nodes[Id - 1]}; }
+
+static NumberKey keyOfContext(uint32_t Leaf, uint32_t Flags) {
+  return {(uint64_t{Flags} << 32) | Leaf};
+}
+
+static NumberKey keyOfKnownContext(ContextId Id) {
+  return keyOfContext(Contexts::All[Id].Leaf, Contexts::All[Id].Flags);
+}
+
 static Lock TreeLock;
 static Arena Strings;
 /// From a loaded module's identity to its index plus one.
 static HashMap<NumberKey, uint32_t> LoadedModules;
-static HashMap<NodeKey, uint32_t> NodeIds;
-static HashMap<NumberKey, ContextId> ContextIds;
+/// The new frames of a stack get consecutive nodes, so most nodes directly
+/// follow their caller. Only the others are in this index.
+static HashIndex<keyOfNode> NodeIds;
+static HashIndex<keyOfKnownContext> ContextIds;
 
 /// The outer frames of the last stack, outermost first. Most of the next one's
 /// are the same.
@@ -93,6 +106,20 @@ static raw::Node nodeFor(uint32_t Caller, uintptr_t ReturnAddress) {
   return {Caller, raw::Node::NoModule, Call};
 }
 
+static uint32_t findNode(const NodeKey &Key) {
+  const uint32_t Next = Key.Caller + 1;
+  return Next <= Contexts::Nodes.size() && keyOfNode(Next) == Key
+             ? Next
+             : NodeIds.lookup(Key);
+}
+
+static uint32_t addNode(const NodeKey &Key) {
+  const uint32_t Id = Contexts::Nodes.append(Key) + 1;
+  if (Id != Key.Caller + 1)
+    NodeIds.insert(Id);
+  return Id;
+}
+
 bool Contexts::isInterceptor(uintptr_t Address) {
   return AddressRange{
       reinterpret_cast<uintptr_t>(&__start_heapprof_interceptors),
@@ -116,7 +143,7 @@ void Contexts::start() {
 }
 
 ContextId Contexts::intern(std::span<const uintptr_t> ReturnAddresses,
-                           uint32_t Flags) {
+                           uint32_t Flags, bool IsRecursive) {
   const LockGuard Guard(TreeLock);
   addFirstEntries();
   const bool Full = All.size() > TheOptions.MaxContexts ||
@@ -132,13 +159,11 @@ ContextId Contexts::intern(std::span<const uintptr_t> ReturnAddresses,
     }
     if (!isInterceptor(Address - 1)) {
       const NodeKey Key = {nodeFor(Leaf, Address)};
-      Leaf = NodeIds.lookup(Key);
+      Leaf = findNode(Key);
       if (Leaf == raw::Node::None && Full)
         return Overflow;
-      if (Leaf == raw::Node::None) {
-        Leaf = Nodes.append(Key) + 1;
-        NodeIds.insert(Key, Leaf);
-      }
+      if (Leaf == raw::Node::None)
+        Leaf = addNode(Key);
     }
     if (Depth < std::size(LastStack)) {
       LastStack[Depth] = {Address, Leaf};
@@ -146,16 +171,18 @@ ContextId Contexts::intern(std::span<const uintptr_t> ReturnAddresses,
     }
   }
 
-  const NumberKey Key = {(uint64_t{Flags} << 32) | Leaf};
-  ContextId Id = ContextIds.lookup(Key);
+  ContextId Id = ContextIds.lookup(keyOfContext(Leaf, Flags));
   if (Id == Overflow && !Full) {
     Id = All.append({Leaf, Flags});
-    ContextIds.insert(Key, Id);
+    ContextIds.insert(Id);
+    NumRecursive += IsRecursive;
   }
   return Id;
 }
 
 void Contexts::restartAfterFork() {
+  // A child's stacks are not to be folded for what its parent did.
+  NumRecursive = 0;
   if (!TreeLock.breakAfterFork())
     return;
   // The tables are whole, but their indices may not be. Without those a stack

@@ -40,13 +40,20 @@ public:
   struct Context {
     uint32_t Leaf;
     uint32_t Flags;
-    /// Left to Accounts, which changes it atomically.
+    /// These two are left to Accounts, which changes them atomically.
+    uint32_t FirstAccount = 0;
     uint32_t LastAccount = 0;
   };
 
   /// \p ReturnAddresses begins with the innermost. \p Flags are raw::Context's.
+  /// \p IsRecursive tells of the stack as it was before any folding.
   static ContextId intern(std::span<const uintptr_t> ReturnAddresses,
-                          uint32_t Flags);
+                          uint32_t Flags, bool IsRecursive);
+
+  /// How many contexts this process has made for recursive stacks.
+  static uint32_t numRecursive() {
+    return NumRecursive.load(std::memory_order_relaxed);
+  }
 
   /// Whether code stands in for a library function, and is left out of stacks.
   static bool isInterceptor(uintptr_t Address);
@@ -77,6 +84,7 @@ public:
 
 private:
   static inline std::atomic<uint64_t> Generation;
+  static inline std::atomic<uint32_t> NumRecursive;
 };
 
 } // namespace heapprof::rt

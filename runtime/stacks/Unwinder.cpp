@@ -78,10 +78,13 @@ Unwinder::Step Unwinder::stepSlowly(Position &At, AddressRange Stack) {
   };
 
   Frame Caller = Callee;
+  uintptr_t SavedFp = 0;
+  bool IsRegular = false;
   const UnwindRule Rule = ruleFor(Callee.ReturnAddress);
   switch (Rule.How) {
     using enum UnwindRule::Kind;
   case Outermost:
+    At.IsRegular = true;
     return Step::Finished;
   case Unknown:
     // The dynamic loader's entry point has no rule, but nothing is above it.
@@ -99,13 +102,18 @@ Unwinder::Step Unwinder::stepSlowly(Position &At, AddressRange Stack) {
   case FromSp:
     Caller.Sp = (Rule.How == FromFp ? Callee.Fp : Callee.Sp) + Rule.CfaOffset;
     Caller.ReturnAddress = Read(Caller.Sp - arch::ReturnAddressOffset);
-    if (Rule.FpOffset != 0)
-      Caller.Fp = Read(Caller.Sp - Rule.FpOffset);
+    if (Rule.FpOffset != 0) {
+      SavedFp = Caller.Sp - Rule.FpOffset;
+      Caller.Fp = Read(SavedFp);
+    }
+    IsRegular = Caller.Sp <= Stack.End && Caller.ReturnAddress != 0 &&
+                Caller.Sp >= Callee.Sp + arch::ReturnAddressOffset &&
+                Caller.Sp >= Callee.Sp + Rule.FpOffset;
     break;
   }
   if (Faulted)
     return Step::Lost;
-  At = {Caller, readableLimit(Caller.Sp, Stack)};
+  At = {Caller, readableLimit(Caller.Sp, Stack), SavedFp, IsRegular};
   // Some coroutine libraries end their stacks with a null return address.
   return Caller.ReturnAddress == 0 ? Step::Finished : Step::Moved;
 }

@@ -29,15 +29,36 @@ using arch::Frame;
 
 class Unwinder {
 public:
-  /// Calls \p Visit with up to \p MaxFrames return addresses, from that of
-  /// \p From outwards. Returns whether it reached the outermost frame.
+  enum class Ending : uint8_t {
+    /// It reached the outermost frame.
+    Finished,
+    /// It ran out of frames, or found no way on.
+    Cut,
+    /// The visitor asked it to.
+    Stopped
+  };
+
+  struct Outcome {
+    Ending End;
+    /// It stayed on the thread's stack, and depended on no word of it but the
+    /// return addresses and saved frame pointers, each in the callee's frame.
+    bool IsRegular;
+  };
+
+  /// Calls \p Visit with up to \p MaxFrames frames, from \p From outwards,
+  /// until it returns false. It also gets the word that the frame pointer was
+  /// read from, or null if that is the same register as in the last frame.
   template <typename Visitor>
-  [[gnu::always_inline]] static bool walk(Frame From, AddressRange Stack,
-                                          size_t MaxFrames, Visitor Visit) {
+  [[gnu::always_inline]] static Outcome
+  walk(const Frame &From, AddressRange Stack, size_t MaxFrames, Visitor Visit) {
     auto [Pc, Sp, Fp] = From;
     uintptr_t Limit = readableLimit(Sp, Stack);
+    uintptr_t SavedFp = 0;
+    bool IsRegular = Stack.contains(Sp);
     for (; MaxFrames != 0; --MaxFrames) {
-      Visit(Pc);
+      if (!Visit(Frame{Pc, Sp, Fp},
+                 reinterpret_cast<const uintptr_t *>(SavedFp)))
+        return {Ending::Stopped, IsRegular};
       // The rule is left in the low half if the entry is the one for Pc.
       const uint64_t Rule =
           Rules[Pc % NumRules].load(std::memory_order_relaxed) ^ tagOf(Pc);
@@ -48,26 +69,32 @@ public:
       if ((Rule | Outside) == PlainFrame) [[likely]] {
         Sp = Fp + arch::FrameRecordSize;
         Pc = wordAt(Sp - arch::ReturnAddressOffset);
+        SavedFp = Fp;
         Fp = wordAt(Fp);
       } else if (const uintptr_t Cfa = Sp + cfaOffsetOf(Rule);
                  kindOf(Rule) == UnwindRule::Kind::FromSp &&
                  Rule <= UINT32_MAX && Cfa <= Limit) {
         Sp = Cfa;
         Pc = wordAt(Cfa - arch::ReturnAddressOffset);
-        Fp = fpOffsetOf(Rule) != 0 ? wordAt(Cfa - fpOffsetOf(Rule)) : Fp;
+        SavedFp = fpOffsetOf(Rule) != 0 ? Cfa - fpOffsetOf(Rule) : 0;
+        Fp = SavedFp != 0 ? wordAt(SavedFp) : Fp;
       } else if (Rule == OutermostFrame) {
-        return true;
+        return {Ending::Finished, IsRegular};
       } else {
         Position At = {{Pc, Sp, Fp}, Limit};
-        if (const Step Result = stepSlowly(At, Stack); Result != Step::Moved)
-          return Result == Step::Finished;
+        const Step Result = stepSlowly(At, Stack);
+        IsRegular &= At.IsRegular;
+        if (Result != Step::Moved)
+          return {Result == Step::Finished ? Ending::Finished : Ending::Cut,
+                  IsRegular};
         Pc = At.Registers.ReturnAddress;
         Sp = At.Registers.Sp;
         Fp = At.Registers.Fp;
         Limit = At.Limit;
+        SavedFp = At.SavedFp;
       }
     }
-    return false;
+    return {Ending::Cut, IsRegular};
   }
 
   /// Calls \p Depend with each word of \p Stack that decides the result of
@@ -115,6 +142,9 @@ private:
     Frame Registers;
     /// Everything from the stack pointer up to here can be read.
     uintptr_t Limit;
+    /// These two tell of the step that led here, as in walk().
+    uintptr_t SavedFp = 0;
+    bool IsRegular = false;
   };
   enum class Step : uint8_t { Moved, Finished, Lost };
 

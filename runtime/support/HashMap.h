@@ -28,11 +28,25 @@ public:
 
   size_t size() const { return Size; }
 
+  template <typename Visitor> void forEachKey(Visitor Visit) const {
+    for (size_t Index = 0; Index < Capacity; ++Index)
+      if (Entries[Index].Value)
+        Visit(Entries[Index].Key);
+  }
+
   /// \p Key must be absent.
   void insert(KeyT Key, ValueT Value) {
     if (2 * ++Size > Capacity)
       grow();
     entryFor(Key) = {Key, Value};
+  }
+
+  /// \p Key may be present.
+  void set(KeyT Key, ValueT Value) {
+    if (lookup(Key))
+      entryFor(Key).Value = Value;
+    else
+      insert(Key, Value);
   }
 
   void clear() {

@@ -6,9 +6,6 @@
 
 namespace heapprof::rt {
 
-/// How many stacks a thread remembers beyond one for each context.
-static constexpr size_t SpareStacks = size_t{1} << 15;
-
 void Account::clear() {
   FreedElsewhere = 0;
   Allocated = FreedHere = 0;
@@ -16,6 +13,10 @@ void Account::clear() {
   Ended.clear();
   if (Details)
     ThePolicy->clear(*Details);
+}
+
+static std::atomic_ref<uint32_t> firstAccountOf(ContextId Context) {
+  return std::atomic_ref(Contexts::All[Context].FirstAccount);
 }
 
 static std::atomic_ref<uint32_t> lastAccountOf(ContextId Context) {
@@ -30,7 +31,7 @@ void Accounts::restartAfterFork() {
 
 void Accounts::stopForTesting() {
   for (ContextId Context = 0; Context < Contexts::All.size(); ++Context)
-    lastAccountOf(Context) = 0;
+    firstAccountOf(Context) = lastAccountOf(Context) = 0;
   All.clearForTesting();
   Aliases.clearForTesting();
   FirstOwn = 1;
@@ -40,6 +41,12 @@ void Accounts::stopForTesting() {
 Account *Accounts::sharedAccountOf(ContextId Context) {
   const uint32_t Id = lastAccountOf(Context).load(std::memory_order_acquire);
   return !isInherited(Id) && All[Id].isShared() ? &All[Id] : nullptr;
+}
+
+Account *Accounts::firstIfOwnedBy(const AccountCache &Owner,
+                                  ContextId Context) {
+  const uint32_t Id = firstAccountOf(Context).load(std::memory_order_acquire);
+  return Id >= FirstOwn && All[Id].Owner == &Owner ? &All[Id] : nullptr;
 }
 
 Account &Accounts::create(const AccountCache *Owner, ContextId Context,
@@ -77,6 +84,8 @@ Account &Accounts::choose(const AccountCache &Owner, ContextId Context) {
   const bool IsFirst = isInherited(lastAccountOf(Context));
   Account &New =
       create(IsFirst && MayHaveOwn ? &Owner : nullptr, Context, Owner.name());
+  if (IsFirst)
+    firstAccountOf(Context).store(New.Id, std::memory_order_release);
   lastAccountOf(Context).store(New.Id, std::memory_order_release);
   return New;
 }
@@ -97,91 +106,52 @@ uint32_t Accounts::aliasFor(Account &Here, NameId Name) {
 Account &AccountCache::forContext(ContextId Context) {
   if (Account *Known = ByContext.lookup({Context}))
     return *Known;
+  if (Account *First = TheAccounts.firstIfOwnedBy(*this, Context))
+    return *First;
   Account &Chosen = TheAccounts.choose(*this, Context);
-  if (!Chosen.isShared())
+  if (!Chosen.isShared() && !TheAccounts.firstIfOwnedBy(*this, Context))
     ByContext.insert({Context}, &Chosen);
   return Chosen;
 }
 
-ContextId AccountCache::contextOf(std::span<const uintptr_t> Addresses,
-                                  uint32_t Flags) {
-  uintptr_t *const Folded = Scratch + FrameLimit::Max;
-  uintptr_t *End = Folded;
-  uint64_t Hash = mix(Generation, Flags + 1);
-  for (const uintptr_t Address : Addresses) {
-    if (std::find(Folded, End, Address) == End) {
-      *End++ = Address;
-      Hash = mix(Hash, Address);
-    }
-  }
-  if (Folded + Addresses.size() == End)
-    return Contexts::intern(Addresses, Flags);
-
-  Recursion *Family = ByFoldedStack.lookup({Hash});
-  if (!Family) {
-    Family = Recursions.allocate<Recursion>();
-    ByFoldedStack.insert({Hash}, Family);
-  }
-  if (Family->NumStacks < Recursion::MaxExactStacks) {
-    ++Family->NumStacks;
-    return Contexts::intern(Addresses, Flags);
-  }
-  if (Family->Folded == Contexts::Overflow)
-    Family->Folded =
-        Contexts::intern({Folded, End}, Flags | raw::Context::Folded);
-  return Family->Folded;
+void AccountCache::forgetStacks() {
+  Generation = Contexts::generation();
+  Current.restart(mix(Generation, CommonFlags));
+  Recent.forget();
+  ByStack.clear();
+  Chooser.forget();
 }
 
-ContextId AccountCache::contextOf(arch::Frame Caller, AddressRange Stack) {
-  if (!Scratch)
-    Scratch = static_cast<uintptr_t *>(
-        mapOrDie(2 * FrameLimit::Max * sizeof(uintptr_t)));
-  size_t Depth = 0;
-  const bool Complete =
-      Unwinder::walk(Caller, Stack, TheOptions.MaxFrames,
-                     [&](uintptr_t Pc) { Scratch[Depth++] = Pc; });
-  return contextOf({Scratch, Depth},
-                   CommonFlags | (Complete ? 0 : raw::Context::Truncated));
-}
-
-Account &AccountCache::walk(arch::Frame Caller, AddressRange Stack) {
-  uint64_t Hash = mix(Contexts::generation(), CommonFlags);
-  const bool Complete =
-      Unwinder::walk(Caller, Stack, TheOptions.MaxFrames,
-                     [&](uintptr_t Pc) { Hash = mix(Hash, Pc); });
-  const StackKey Key = {Hash + Complete};
+Account &AccountCache::walk(const arch::Frame &Caller, AddressRange Stack) {
+  if (Generation != Contexts::generation()) [[unlikely]]
+    forgetStacks();
+  const StackKey Key = {Current.identify(Caller, Stack, TheOptions.MaxFrames)};
   Account *Known = ByStack.lookup(Key);
-  if (!Known)
-    return forNewStack(Caller, Stack, Key);
-  Recent.offer(Caller, Stack, *Known);
-  return *Known;
+  if (Known) {
+    Recent.offer(Caller, Stack, *Known);
+    return *Known;
+  }
+  if (!Current.isCurrent())
+    Current.update(Caller, Stack, TheOptions.MaxFrames);
+  return forNewStack(Key);
 }
 
-Account &AccountCache::forNewStack(arch::Frame Caller, AddressRange Stack,
-                                   StackKey Key) {
-  // Stacks of unloaded code, and overflowing ones, must not pile up.
-  if (Generation != Contexts::generation() ||
-      ByFoldedStack.size() > TheOptions.MaxContexts + SpareStacks) {
-    Recent.forget();
-    ByStack.clear();
-    ByFoldedStack.clear();
-    Recursions.release();
-    Generation = Contexts::generation();
-  }
-
+Account &AccountCache::forNewStack(StackKey Key) {
   const std::optional<ContextId> Known = KnownStacks::find(Key);
-  const ContextId Context = Known ? *Known : contextOf(Caller, Stack);
-  // Endlessly many stacks can lead to a folded context, or to the overflow one.
-  const bool HasManyStacks =
-      (Contexts::All[Context].Flags &
-       (raw::Context::Folded | raw::Context::Overflow)) != 0;
-  if (!Known && !HasManyStacks)
+  const ContextId Context =
+      Known ? *Known : Chooser.choose(Current, CommonFlags);
+  const bool IsMerged = (Contexts::All[Context].Flags &
+                         (raw::Context::Folded | raw::Context::Overflow)) != 0;
+  if (!Known && !IsMerged)
     KnownStacks::add(Key, Context);
 
   Account &Found = forContext(Context);
-  if (!Found.isShared() &&
-      (!HasManyStacks || ByStack.size() < ByContext.size() + SpareStacks))
-    ByStack.insert(Key, &Found);
+  if (Found.isShared())
+    return Found;
+  if (IsMerged)
+    ByStack.insertMerged(Key, Found);
+  else
+    ByStack.insertWhole(Key, Found);
   return Found;
 }
 

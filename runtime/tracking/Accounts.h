@@ -18,6 +18,8 @@
 #define HEAPPROF_RUNTIME_TRACKING_ACCOUNTS_H
 
 #include "runtime/arch/Arch.h"
+#include "runtime/stacks/CallStack.h"
+#include "runtime/stacks/ContextChooser.h"
 #include "runtime/stacks/Contexts.h"
 #include "runtime/stacks/KnownStacks.h"
 #include "runtime/stacks/Unwinder.h"
@@ -29,6 +31,7 @@
 #include "runtime/tracking/Figures.h"
 #include "runtime/tracking/Object.h"
 #include "runtime/tracking/Peak.h"
+#include "runtime/tracking/StackMap.h"
 #include "runtime/tracking/StackMemo.h"
 #include "runtime/tracking/ThreadNames.h"
 
@@ -58,9 +61,9 @@ struct Account {
   alignas(arch::CacheLineSize) uint64_t Allocated;
   uint64_t FreedHere;
   Peak::Share Bytes;
+  CountDetails *Details;
   /// The objects that have ended here, and the counters of Metrics.def.
   Figures Ended;
-  CountDetails *Details;
 
   bool isShared() const { return Owner == nullptr; }
 
@@ -104,6 +107,9 @@ public:
     for (uint32_t Id = FirstOwn; Id < All.size(); ++Id)
       Visit(All[Id]);
   }
+
+  /// The context's first account in this process, if \p Owner has that one.
+  Account *firstIfOwnedBy(const AccountCache &Owner, ContextId Context);
 
   /// For a thread without an account in the context. It gets a new one of its
   /// own, or else the shared one.
@@ -172,40 +178,31 @@ public:
   }
 
   /// The cache is to serve another thread.
-  void changeStack() { Recent.forget(); }
+  void changeStack() {
+    Recent.forget();
+    Current.forget();
+  }
 
   /// The name of its thread, which any thread may change.
   NameId name() const { return Name.load(std::memory_order_relaxed); }
   void setName(NameId New) { Name = New; }
 
 private:
-  /// The stacks that are alike once each return address is kept only where it
-  /// first appears. A tree of depth N is built on 2^N of them.
-  struct Recursion {
-    /// Later stacks share one context, that of the folded stack.
-    static constexpr unsigned MaxExactStacks = 64;
+  Account &walk(const arch::Frame &Caller, AddressRange Stack);
+  /// For the stack that Current has.
+  Account &forNewStack(StackKey Key);
+  void forgetStacks();
 
-    unsigned NumStacks;
-    /// Contexts::Overflow until it is needed.
-    ContextId Folded;
-  };
-
-  Account &walk(arch::Frame Caller, AddressRange Stack);
-  Account &forNewStack(arch::Frame Caller, AddressRange Stack, StackKey Key);
-  ContextId contextOf(arch::Frame Caller, AddressRange Stack);
-  ContextId contextOf(std::span<const uintptr_t> Addresses, uint32_t Flags);
-
-  /// That of the entries that are keyed by a stack.
-  uint64_t Generation = 0;
+  /// That of the entries that are keyed by a stack. At first it is none.
+  uint64_t Generation = UINT64_MAX;
   std::atomic<NameId> Name = ThreadNames::Initial;
   StackMemo Recent;
-  HashMap<StackKey, Account *> ByStack;
+  CallStack Current;
+  StackMap ByStack;
+  /// The accounts of its own that are not the first of their context.
   HashMap<NumberKey, Account *> ByContext;
-  HashMap<StackKey, Recursion *> ByFoldedStack;
-  Arena Recursions;
-  /// Room for a stack, and for its folded form.
-  uintptr_t *Scratch = nullptr;
   uint32_t CommonFlags;
+  ContextChooser Chooser;
 };
 
 } // namespace heapprof::rt

@@ -28,6 +28,8 @@ struct Frame {
   uintptr_t Sp;
   uintptr_t Fp;
 
+  bool operator==(const Frame &) const = default;
+
   /// The frame that called the function this is inlined into.
   [[gnu::always_inline]] static Frame ofCaller() {
     const auto *Own = static_cast<uintptr_t *>(__builtin_frame_address(0));

@@ -1,12 +1,14 @@
 # These link the runtime without interpose/, which would take over their malloc.
 heapprof_add_unit_test(runtime-tests
   SOURCES
+    CallStackTest.cpp
     CardTableTest.cpp
     FiguresTest.cpp
     ObjectTableTest.cpp
     PeakTest.cpp
     RangeMapTest.cpp
     RegionSlotsTest.cpp
+    StackMapTest.cpp
     StripesTest.cpp
     ThinnedSeriesTest.cpp
     TimelineTest.cpp
