@@ -22,6 +22,8 @@ namespace heapprof::raw {
 /// "\x89HEAPRAW"
 constexpr uint64_t Magic = 0x5741525041454889;
 constexpr uint32_t Version = 1;
+/// The same but for having Packed sections, which no reader may skip.
+constexpr uint32_t PackedVersion = 2;
 
 struct FileHeader {
   uint64_t Magic;
@@ -36,7 +38,8 @@ struct Trailer {
 };
 
 enum class SectionKind : uint32_t { // NOLINT(performance-enum-size)
-  Run = 1,                          ///< Exactly one Run.
+  Packed,                           ///< Another section; see Packing.h.
+  Run,                              ///< Exactly one Run.
   Strings,                          ///< Bytes, which String refers to.
   Modules,                          ///< Module.
   Nodes,                            ///< Node.

@@ -1,9 +1,11 @@
 //===- RawFile.cpp - A checked view of a .heapraw file --------------------===//
 
 #include "profile/io/RawFile.h"
+#include "format/Packing.h"
 #include "profile/io/InputFile.h"
 #include "profile/io/InputLimits.h"
 #include "llvm/ADT/SmallSet.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/MathExtras.h"
 #include <bit>
 
@@ -13,8 +15,10 @@ using namespace heapprof;
 static_assert(std::endian::native == std::endian::little,
               "raw files are read without swapping bytes");
 
-/// The most bytes of stacks for each byte of the file.
+/// The most bytes of stacks for each byte of the unpacked file.
 constexpr uint64_t MaxExpansion = 4096;
+/// The limit on a file with its sections unpacked.
+constexpr uint64_t MaxUnpackedSize = uint64_t{16} << 30;
 /// The limit on all paths, build IDs and names together.
 constexpr uint64_t MaxNameBytes = uint64_t{16} << 20;
 
@@ -29,8 +33,8 @@ static Expected<raw::FileHeader> readHeader(StringRef Data) {
   auto Header = readFront<raw::FileHeader>(Data);
   if (Header.Magic != raw::Magic)
     return makeCorruptError("wrong magic number");
-  if (Header.Version != raw::Version)
-    return makeVersionError(Header.Version, raw::Version);
+  if (Header.Version != raw::Version && Header.Version != raw::PackedVersion)
+    return makeVersionError(Header.Version, raw::PackedVersion);
   if (Data.size() < Header.FileSize)
     return makeTruncatedError(Data.size());
   if (Data.size() > Header.FileSize || Data.size() % 8 != 0)
@@ -55,6 +59,8 @@ static bool setSection(RawSection<T> &Section, StringRef Bytes, size_t Stride,
 static bool addSection(RawFile &File, const raw::SectionHeader &Header,
                        StringRef Bytes) {
   switch (Header.Kind) {
+  case raw::SectionKind::Packed:
+    return false;
   case raw::SectionKind::Run:
     if (Header.NumElements != 1 || Bytes.size() < sizeof(raw::Run))
       return false;
@@ -97,9 +103,47 @@ static bool addSection(RawFile &File, const raw::SectionHeader &Header,
   return true; // A later runtime wrote it.
 }
 
-static Error readSections(RawFile &File, StringRef Body, uint32_t NumSections) {
+/// Replaces \p Header and \p Bytes with the section that they stand for, and
+/// adds what that gains to \p FileSize.
+static Error unpackSection(RawFile &File, raw::SectionHeader &Header,
+                           StringRef &Bytes, uint64_t &FileSize) {
+  const auto Invalid = [] {
+    return makeCorruptError("invalid packed section");
+  };
+  if (Bytes.size() < sizeof Header)
+    return Invalid();
+  Header = readFront<raw::SectionHeader>(Bytes);
+  std::span<const uint8_t> In(Bytes.bytes_begin() + sizeof Header,
+                              Bytes.bytes_end());
+  const size_t NumWords = Header.ElementSize / sizeof(uint64_t);
+  if (NumWords == 0 || Header.ElementSize % sizeof(uint64_t) != 0 ||
+      Header.NumElements > In.size() / raw::packing::numGroups(NumWords))
+    return Invalid();
+  const uint64_t Size = Header.NumElements * Header.ElementSize;
+  FileSize = FileSize - In.size() + Size;
+  if (Error E = checkSize("it unpacks to", FileSize, MaxUnpackedSize))
+    return E;
+
+  uint64_t *const Words = File.Unpacked
+                              .emplace_back(std::make_unique<uint64_t[]>(
+                                  Header.NumElements * NumWords))
+                              .get();
+  for (size_t I = 0; I != Header.NumElements; ++I) {
+    uint64_t *const Element = Words + (I * NumWords);
+    if (I != 0)
+      std::copy_n(Element - NumWords, NumWords, Element);
+    if (!raw::packing::unpack(In, {Element, NumWords}))
+      return Invalid();
+  }
+  Bytes = {reinterpret_cast<const char *>(Words), Size};
+  return In.empty() ? Error::success() : Invalid();
+}
+
+/// Sets the size in \p Whole to that of the file with its sections unpacked.
+static Error readSections(RawFile &File, StringRef Body,
+                          raw::FileHeader &Whole) {
   SmallSet<raw::SectionKind, 16> Seen;
-  for (uint32_t I = 0; I < NumSections; ++I) {
+  for (uint32_t I = 0; I < Whole.NumSections; ++I) {
     if (Body.size() < sizeof(raw::SectionHeader))
       return makeCorruptError("a section is missing");
     auto Header = readFront<raw::SectionHeader>(Body);
@@ -108,8 +152,12 @@ static Error readSections(RawFile &File, StringRef Body, uint32_t NumSections) {
         SaturatingMultiply<uint64_t>(Header.ElementSize, Header.NumElements);
     if (Size > Body.size())
       return makeCorruptError("a section is larger than the file");
-    if (!Seen.insert(Header.Kind).second ||
-        !addSection(File, Header, Body.take_front(Size)))
+    StringRef Bytes = Body.take_front(Size);
+    if (Header.Kind == raw::SectionKind::Packed &&
+        Whole.Version == raw::PackedVersion)
+      if (Error E = unpackSection(File, Header, Bytes, Whole.FileSize))
+        return E;
+    if (!Seen.insert(Header.Kind).second || !addSection(File, Header, Bytes))
       return makeCorruptError("invalid section of kind " +
                               Twine(static_cast<uint32_t>(Header.Kind)));
     Body = Body.drop_front(alignTo(Size, 8));
@@ -289,7 +337,7 @@ Expected<RawFile> RawFile::parse(StringRef Data) {
   RawFile File{};
   StringRef Body =
       Data.drop_front(sizeof(raw::FileHeader)).drop_back(sizeof(raw::Trailer));
-  if (Error E = readSections(File, Body, Header->NumSections))
+  if (Error E = readSections(File, Body, *Header))
     return E;
   if (Error E = checkReferences(File))
     return E;
@@ -297,11 +345,11 @@ Expected<RawFile> RawFile::parse(StringRef Data) {
     return E;
   if (Error E = checkHistograms(File))
     return E;
-  if (Error E = readTypes(File, Data.size()))
+  if (Error E = readTypes(File, Header->FileSize))
     return E;
   if (Error E = checkUsages(File))
     return E;
-  if (Error E = checkNamesAndStacks(File, Data.size()))
+  if (Error E = checkNamesAndStacks(File, Header->FileSize))
     return E;
   return File;
 }

@@ -11,6 +11,8 @@
 #include "llvm/ADT/StringRef.h"
 #include "llvm/Support/Error.h"
 #include <cstring>
+#include <memory>
+#include <vector>
 
 namespace heapprof {
 
@@ -53,7 +55,8 @@ inline UInt128 runIdOf(const raw::Run &R) {
   return makeUInt128(R.Id[1], R.Id[0]);
 }
 
-/// The sections of a raw file. They point into the bytes that were parsed.
+/// The sections of a raw file. They point into the bytes that were parsed, or
+/// into Unpacked.
 struct RawFile {
   raw::Run Run;
   llvm::StringRef Strings;
@@ -74,6 +77,8 @@ struct RawFile {
   RawSection<raw::NamedThreads> Threads;
   /// The parsed types, keyed by the bytes of raw::Usage::Type.
   llvm::StringMap<std::shared_ptr<const ObjectType>> Types;
+  /// The elements of the sections that were packed.
+  std::vector<std::unique_ptr<uint64_t[]>> Unpacked;
 
   /// In a file that this returns, every string and index is in range and every
   /// histogram and usage is valid.

@@ -2,23 +2,29 @@
 
 #include "runtime/output/RawWriter.h"
 
+#include "format/Packing.h"
 #include "runtime/output/Caveats.h"
 #include "runtime/stacks/Contexts.h"
 #include "runtime/survey/History.h"
 
 #include <algorithm>
+#include <array>
+#include <bit>
 #include <utility>
 
 namespace heapprof::rt {
 
 using raw::SectionKind;
 
+/// A larger file has its tables packed. Older releases can read the others.
+static constexpr uint64_t MaxPlainSize = uint64_t{1} << 20;
+
 namespace {
 
 /// Buffers and checksums the bytes of a file, or only counts them.
 class Sink {
 public:
-  explicit Sink(const os::File *Out) : Out(Out) {}
+  Sink(const os::File *Out, bool Packs) : Out(Out), Packs(Packs) {}
 
   void putBytes(std::string_view Bytes) {
     while (Out && !Bytes.empty()) {
@@ -47,9 +53,33 @@ public:
       ForEach([&](const T &Element) { put(Element); });
     else
       Size += Count * sizeof(T);
-    while (Size % 8 != 0)
-      put('\0');
-    ++NumSections;
+    endSection();
+  }
+
+  /// The same for a section that grows with the number of contexts. Each call
+  /// of
+  /// \p ForEach must pass the very same values.
+  template <typename T, typename Source>
+  void putTable(SectionKind Kind, Source ForEach) {
+    if (!Packs) {
+      putSection<T>(Kind, ForEach);
+      return;
+    }
+    uint64_t Count = 0;
+    uint64_t PackedSize = 0;
+    forEachPacked<T>(ForEach, [&](std::string_view Bytes) {
+      ++Count;
+      PackedSize += Bytes.size();
+    });
+    put(raw::SectionHeader{SectionKind::Packed, 1,
+                           sizeof(raw::SectionHeader) + PackedSize});
+    put(raw::SectionHeader{Kind, sizeof(T), Count});
+    if (Out)
+      forEachPacked<T>(ForEach,
+                       [&](std::string_view Bytes) { putBytes(Bytes); });
+    else
+      Size += PackedSize;
+    endSection();
   }
 
   /// Writes the trailer, and returns the first error.
@@ -63,6 +93,26 @@ public:
   uint32_t NumSections = 0;
 
 private:
+  template <typename T, typename Source, typename Visitor>
+  static void forEachPacked(Source ForEach, Visitor Visit) {
+    constexpr size_t NumWords = sizeof(T) / sizeof(uint64_t);
+    using Words = std::array<uint64_t, NumWords>;
+    Words Last = {};
+    ForEach([&](const T &Element) {
+      const auto Next = std::bit_cast<Words>(Element);
+      char Bytes[raw::packing::maxPackedSize(NumWords)];
+      Visit(std::string_view(Bytes,
+                             raw::packing::pack(Next, Last.data(), Bytes)));
+      Last = Next;
+    });
+  }
+
+  void endSection() {
+    while (Size % 8 != 0)
+      put('\0');
+    ++NumSections;
+  }
+
   void flush(size_t Used) {
     Checksum = raw::extendChecksum(Checksum, Buffer, Used);
     if (Error == 0)
@@ -72,6 +122,7 @@ private:
   /// Static, since a dump may be taken on a small stack.
   static inline char Buffer[size_t{64} << 10];
   const os::File *Out;
+  bool Packs;
   uint64_t Checksum = raw::ChecksumSeed;
   int Error = 0;
 };
@@ -95,17 +146,17 @@ static void forEachLevel(const Series &History, uint64_t DurationNs,
                        static_cast<uint64_t>(Bytes[Index])});
 }
 
-/// See Metrics.def.
-static uint64_t runLeft(const Figures::Scalars &Total, os::Clock::Ticks Now,
-                        uint64_t DurationNs) {
+/// See Metrics.def. This stays in ticks, as the clock's rate may be refined
+/// while the file is written.
+static uint64_t runLeft(const Figures::Scalars &Total, os::Clock::Ticks Now) {
   const __uint128_t IfAllWereLive = __uint128_t{Now} * Total.Objects;
   // The clocks of two CPUs may disagree a little.
-  if (Total.Ends >= IfAllWereLive || DurationNs == 0)
+  if (Total.Ends >= IfAllWereLive || Now <= TheHistory.start())
     return 0;
-  const uint64_t MeanNs =
-      os::Clock::toNanoseconds((IfAllWereLive - Total.Ends) / Total.Objects);
-  return __uint128_t{std::min(MeanNs, DurationNs)} * 1000 * Total.Objects /
-         DurationNs;
+  const os::Clock::Ticks Duration = Now - TheHistory.start();
+  const __uint128_t Mean = (IfAllWereLive - Total.Ends) / Total.Objects;
+  return std::min<__uint128_t>(Mean, Duration) * 1000 * Total.Objects /
+         Duration;
 }
 
 static raw::Context toRaw(Contexts::Context Stack,
@@ -228,17 +279,17 @@ static void putSections(Sink &Out, raw::Run Run, std::string_view Program,
     for (const Caveat &Each : Notes)
       Put({Refer(Each.Kind), Refer(Each.Message)});
   });
-  Out.putSection<raw::Node>(SectionKind::Nodes,
-                            [&](auto Put) { Figures.Nodes.forEach(Put); });
-  Out.putSection<raw::Context>(SectionKind::Contexts, [&](auto Put) {
+  Out.putTable<raw::Node>(SectionKind::Nodes,
+                          [&](auto Put) { Figures.Nodes.forEach(Put); });
+  Out.putTable<raw::Context>(SectionKind::Contexts, [&](auto Put) {
     ForEachContext([&](auto Stack, const auto &Sum) {
       raw::Context Raw = toRaw(Stack, Sum);
       Raw.Leaf = Figures.Nodes.numberOf(Stack.Leaf);
-      Raw.RunLeft = runLeft(Sum.All.Total, Figures.Time, Run.DurationNs);
+      Raw.RunLeft = runLeft(Sum.All.Total, Figures.Time);
       Put(Raw);
     });
   });
-  Out.putSection<raw::Bucket>(SectionKind::Buckets, [&](auto Put) {
+  Out.putTable<raw::Bucket>(SectionKind::Buckets, [&](auto Put) {
     ForEachContext([&](auto, const auto &Sum) {
       Sum.All.Sizes.forEachBucket(Put);
       Sum.All.Lifetimes.forEachBucket(Put);
@@ -260,7 +311,7 @@ static void putSections(Sink &Out, raw::Run Run, std::string_view Program,
     return Sum.Usage ? *Sum.Usage : Tally::ByteUsage();
   };
   const uint32_t FirstType = StringsSize;
-  Out.putSection<raw::Usage>(SectionKind::Usages, [&](auto Put) {
+  Out.putTable<raw::Usage>(SectionKind::Usages, [&](auto Put) {
     StringsSize = FirstType;
     ForEachContext([&](auto, const auto &Sum) {
       raw::Usage Header = UsageOf(Sum).Header;
@@ -268,7 +319,7 @@ static void putSections(Sink &Out, raw::Run Run, std::string_view Program,
       Put(Header);
     });
   });
-  Out.putSection<raw::Stretch>(SectionKind::Stretches, [&](auto Put) {
+  Out.putTable<raw::Stretch>(SectionKind::Stretches, [&](auto Put) {
     ForEachContext([&](auto, const auto &Sum) {
       std::ranges::for_each(UsageOf(Sum).Stretches, Put);
     });
@@ -279,13 +330,20 @@ int writeRawProfile(const os::File &Out, raw::Run Run, std::string_view Program,
                     std::string_view Host, const Snapshot &Figures,
                     std::span<const Caveat> Notes) {
   // A dry run gives the header, as the output may be a pipe.
-  Sink Measure(nullptr);
-  putSections(Measure, Run, Program, Host, Figures, Notes);
+  const auto DryRun = [&](bool Packs) {
+    Sink Counter(nullptr, Packs);
+    putSections(Counter, Run, Program, Host, Figures, Notes);
+    return Counter;
+  };
+  const Sink Plain = DryRun(/*Packs=*/false);
+  const bool Packs = Plain.Size > MaxPlainSize;
+  const Sink Measure = Packs ? DryRun(Packs) : Plain;
 
-  Sink File(&Out);
-  File.put(raw::FileHeader{raw::Magic, raw::Version, Measure.NumSections,
-                           sizeof(raw::FileHeader) + Measure.Size +
-                               sizeof(raw::Trailer)});
+  Sink File(&Out, Packs);
+  File.put(raw::FileHeader{
+      raw::Magic, Packs ? raw::PackedVersion : raw::Version,
+      Measure.NumSections,
+      sizeof(raw::FileHeader) + Measure.Size + sizeof(raw::Trailer)});
   putSections(File, Run, Program, Host, Figures, Notes);
   return File.finish();
 }

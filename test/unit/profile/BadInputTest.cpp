@@ -91,10 +91,49 @@ TEST_F(BadInput, TrailingBytes) {
 
 TEST_F(BadInput, LaterVersions) {
   std::string Bytes = Raw.bytes();
-  Bytes[offsetof(raw::FileHeader, Version)] = 2;
-  EXPECT_TRUE(refuses(Bytes, "version 2 is too new"));
+  Bytes[offsetof(raw::FileHeader, Version)] = 3;
+  EXPECT_TRUE(refuses(Bytes, "version 3 is too new"));
   Merged[ContainerMagic.size()] = 2;
   EXPECT_TRUE(refuses(Merged, "version 2 is too new"));
+}
+
+TEST_F(BadInput, APackedFileReadsAsThePlainOne) {
+  Raw.Packs = true;
+  EXPECT_EQ(cantFail(encodeWithPlan(load({save(Raw)}))), Merged);
+}
+
+TEST_F(BadInput, DamagedPackedSections) {
+  Raw.Packs = true;
+  const std::string Whole = Raw.bytes();
+  const raw::SectionHeader Nodes = {raw::SectionKind::Nodes, sizeof(raw::Node),
+                                    Raw.Nodes.size()};
+  const size_t At = Whole.find(reinterpret_cast<const char *>(&Nodes),
+                               /*pos=*/0, sizeof Nodes);
+  const auto With = [&](raw::SectionHeader Header) {
+    std::string Bytes = Whole;
+    Bytes.replace(At, sizeof Header, reinterpret_cast<const char *>(&Header),
+                  sizeof Header);
+    reseal(Bytes);
+    return Bytes;
+  };
+  for (const uint64_t Count : {Nodes.NumElements - 1, Nodes.NumElements + 1,
+                               uint64_t{1} << 60, UINT64_MAX})
+    EXPECT_TRUE(refuses(With({Nodes.Kind, Nodes.ElementSize, Count}),
+                        "invalid packed section"));
+  for (const uint32_t Size : {0U, 20U, UINT32_MAX - 7})
+    EXPECT_TRUE(refuses(With({Nodes.Kind, Size, Nodes.NumElements}),
+                        "invalid packed section"));
+  EXPECT_TRUE(refuses(
+      With({raw::SectionKind::Packed, Nodes.ElementSize, Nodes.NumElements}),
+      "invalid section"));
+
+  for (size_t Index = At; Index + sizeof(raw::Trailer) < Whole.size();
+       ++Index) {
+    std::string Bytes = Whole;
+    Bytes[Index] = static_cast<char>(~Bytes[Index]);
+    reseal(Bytes);
+    refusesOrReports(Bytes);
+  }
 }
 
 TEST_F(BadInput, CyclicStacks) {

@@ -4,6 +4,7 @@ heapprof_add_unit_test(profile-tests
     ClassifyTest.cpp
     MergeTest.cpp
     MomentsTest.cpp
+    PackingTest.cpp
     PlacementsTest.cpp
     PropertyTest.cpp
     ReportTest.cpp

@@ -2,10 +2,13 @@
 
 #include "test/unit/profile/TestProfiles.h"
 #include "format/Histogram.h"
+#include "format/Packing.h"
 #include "profile/io/MergedFile.h"
 #include "profile/plan/Planner.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
+#include <array>
+#include <bit>
 #include <fstream>
 
 using namespace llvm;
@@ -65,6 +68,22 @@ raw::String RawWriter::addType(uint32_t Size, StringRef Layout,
   return {Begin, static_cast<uint32_t>(Strings.size() - Begin)};
 }
 
+/// Returns the elements of a Packed section.
+template <typename T>
+static std::string pack(raw::SectionKind Kind, const std::vector<T> &Elements) {
+  constexpr size_t NumWords = sizeof(T) / sizeof(uint64_t);
+  std::string Packed;
+  append(Packed, raw::SectionHeader{Kind, sizeof(T), Elements.size()});
+  std::array<uint64_t, NumWords> Last = {};
+  for (const T &Element : Elements) {
+    const auto Next = std::bit_cast<decltype(Last)>(Element);
+    char Bytes[raw::packing::maxPackedSize(NumWords)];
+    Packed.append(Bytes, raw::packing::pack(Next, Last.data(), Bytes));
+    Last = Next;
+  }
+  return Packed;
+}
+
 std::string RawWriter::bytes() const {
   std::string Body;
   uint32_t NumSections = 0;
@@ -79,23 +98,30 @@ std::string RawWriter::bytes() const {
     Body.resize(alignTo(Body.size(), 8));
     ++NumSections;
   };
+  auto Table = [&](raw::SectionKind Kind, const auto &Elements) {
+    if (Packs)
+      Section(raw::SectionKind::Packed, pack(Kind, Elements));
+    else
+      Section(Kind, Elements);
+  };
   if (FromTheFuture)
     Section(static_cast<raw::SectionKind>(99), Strings);
   Section(raw::SectionKind::Run, ArrayRef(Run));
   Section(raw::SectionKind::Strings, Strings);
   Section(raw::SectionKind::Modules, Modules);
-  Section(raw::SectionKind::Nodes, Nodes);
-  Section(raw::SectionKind::Contexts, Contexts);
-  Section(raw::SectionKind::Buckets, Buckets);
+  Table(raw::SectionKind::Nodes, Nodes);
+  Table(raw::SectionKind::Contexts, Contexts);
+  Table(raw::SectionKind::Buckets, Buckets);
   if (!Usages.empty()) {
     Section(raw::SectionKind::Usages, Usages);
     Section(raw::SectionKind::Stretches, Stretches);
   }
 
   std::string File;
-  append(File, raw::FileHeader{raw::Magic, raw::Version, NumSections,
-                               sizeof(raw::FileHeader) + Body.size() +
-                                   sizeof(raw::Trailer)});
+  append(File,
+         raw::FileHeader{
+             raw::Magic, Packs ? raw::PackedVersion : raw::Version, NumSections,
+             sizeof(raw::FileHeader) + Body.size() + sizeof(raw::Trailer)});
   File += Body;
   append(File, raw::Trailer{});
   reseal(File);

@@ -39,6 +39,8 @@ struct RawWriter {
   std::vector<raw::Stretch> Stretches;
   /// Write an unknown section, and an unknown tail on each element.
   bool FromTheFuture = false;
+  /// Pack the nodes, contexts and buckets.
+  bool Packs = false;
 };
 
 /// Recomputes the checksum of a raw file that a test has changed.
