@@ -61,12 +61,17 @@ static void addTypeFlags(Arguments &Args, unsigned Version) {
 
 static void addInstrumentationFlags(Arguments &Args, const Request &Req) {
   // Keep every caller of an allocation on a stack that is cheap to walk.
-  append_values(Args, "-fno-omit-frame-pointer", "-fasynchronous-unwind-tables",
+  // Sampled mode walks few stacks, and is better off with one more register.
+  if (!Req.Sampled)
+    Args.emplace_back("-fno-omit-frame-pointer");
+  append_values(Args, "-fasynchronous-unwind-tables",
                 "-fno-optimize-sibling-calls");
 
   addPluginOption(Args, "instrument");
   if (Req.Detail)
     addPluginOption(Args, "detail");
+  if (Req.Sampled)
+    addPluginOption(Args, "sampled");
   if (Req.AtomicUpdates)
     addPluginOption(Args, "atomic");
   for (const StringRef Path : Req.IgnoreLists)

@@ -74,6 +74,7 @@ static Arguments runtimeArguments(const Request &Req, const LinkJob &Link,
   if (Link.Output == LinkOutput::SharedLibrary) {
     AddRuntime("libheapprof_rt_shared.a");
     AddDetail("libheapprof_rt_shared_detail.a");
+    LinkerArgs.push_back(Install.library("libheapprof_rt_shared_sampled.a"));
     return LinkerArgs;
   }
 
@@ -81,6 +82,8 @@ static Arguments runtimeArguments(const Request &Req, const LinkJob &Link,
   wrapBundledAllocator(LinkerArgs, Link, Install);
   AddRuntime(IsStatic ? "libheapprof_rt_static.a" : "libheapprof_rt.a");
   AddDetail("libheapprof_rt_detail.a");
+  if (Req.Sampled)
+    AddRuntime("libheapprof_rt_sampled.a");
   if (Link.HasImplicitCXXLibrary || !Link.ExplicitCXXLibrary.empty())
     AddRuntime("libheapprof_rt_cxx.a");
   // GNU ld does not go back to a library for what the runtime needs from it.

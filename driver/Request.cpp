@@ -29,15 +29,17 @@ template <typename T, typename U> static Error set(T &Field, U Value) {
 }
 
 static Error setInstrument(Request &Req, bool Instrument) {
-  Req.Detail = false;
+  Req.Detail = Req.Sampled = false;
   return set(Req.Instrument, Instrument);
 }
 
 static Error setMode(Request &Req, StringRef Mode) {
-  if (Mode != "detail")
-    return createStringError("expected 'detail', or plain '-fheap-profile'");
+  if (Mode != "detail" && Mode != "sampled")
+    return createStringError(
+        "expected 'detail', 'sampled', or plain '-fheap-profile'");
   Req.Instrument = true;
-  return set(Req.Detail, true);
+  Req.Sampled = Mode == "sampled";
+  return set(Req.Detail, !Req.Sampled);
 }
 
 static Error setUpdate(Request &Req, StringRef Update) {

@@ -17,6 +17,8 @@ struct Request {
   bool Instrument = false;
   /// Count the reads and writes of each byte. Implies Instrument.
   bool Detail = false;
+  /// Count and track only samples. Implies Instrument, and not Detail.
+  bool Sampled = false;
   bool AtomicUpdates = false;
   std::vector<llvm::StringRef> IgnoreLists;
 

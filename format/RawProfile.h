@@ -13,6 +13,7 @@
 #ifndef HEAPPROF_FORMAT_RAWPROFILE_H
 #define HEAPPROF_FORMAT_RAWPROFILE_H
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
@@ -55,6 +56,7 @@ enum class SectionKind : uint32_t { // NOLINT(performance-enum-size)
   Moments,          ///< Moment, in order of time.
   Shares,           ///< Share: those of each moment in turn.
   Threads,          ///< NamedThreads.
+  Uncertainties,    ///< Uncertainty: one for each context of a sampled run.
 };
 
 struct SectionHeader {
@@ -183,6 +185,27 @@ struct Context {
   uint64_t PinnedBytes;
   uint64_t MappedBytes;
   uint64_t MappedResidentBytes;
+};
+
+/// How far a sampled context's sums may be off.
+struct Uncertainty {
+  /// The estimated variances of three sums. They add up over stacks and runs.
+  double Allocations;
+  double Bytes;
+  double Accesses;
+  /// The samples say nothing of about this many more bytes and accesses, as so
+  /// many often go without one. Of several contexts, the largest holds for all.
+  uint64_t UnseenBytes;
+  uint64_t UnseenAccesses;
+
+  Uncertainty ofAccesses() const { return {0, 0, Accesses, 0, UnseenAccesses}; }
+  void add(const Uncertainty &More) {
+    Allocations += More.Allocations;
+    Bytes += More.Bytes;
+    Accesses += More.Accesses;
+    UnseenBytes = std::max(UnseenBytes, More.UnseenBytes);
+    UnseenAccesses = std::max(UnseenAccesses, More.UnseenAccesses);
+  }
 };
 
 /// A reason why the run's figures are incomplete or may be off.

@@ -8,6 +8,7 @@ set(sources
   target/x86_64/CellUpdate.cpp
   target/x86_64/CounterUpdate.cpp
   target/x86_64/Intrinsics.cpp
+  target/x86_64/SampledUpdate.cpp
   target/x86_64/Target.cpp
   target/x86_64/UpdatePosition.cpp
   counting/Accesses.cpp
@@ -20,6 +21,8 @@ set(sources
   counting/TripCounts.cpp
   counting/UpdatePlan.cpp
   counting/UpdateRewriter.cpp
+  sampled/Regions.cpp
+  sampled/SampleAccesses.cpp
   detail/CountBytes.cpp
   detail/Groups.cpp
   detail/Lookups.cpp

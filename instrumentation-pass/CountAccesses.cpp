@@ -9,6 +9,8 @@
 #include "instrumentation-pass/counting/UpdatePlan.h"
 #include "instrumentation-pass/counting/UpdateRewriter.h"
 #include "instrumentation-pass/detail/CountBytes.h"
+#include "instrumentation-pass/sampled/SampleAccesses.h"
+#include "instrumentation-pass/target/Target.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Analysis/TargetLibraryInfo.h"
 #include "llvm/IR/Module.h"
@@ -40,6 +42,23 @@ PreservedAnalyses DeferCountingPass::run(Module &M, ModuleAnalysisManager &) {
   return PreservedAnalyses::all();
 }
 
+static void countAccesses(Function &F, ArrayRef<Access> Accesses,
+                          UpdateMode Mode, bool Merge, const Barriers &Barriers,
+                          FunctionAnalysisManager &FAM) {
+  const bool Sampled = Mode == UpdateMode::Sampled;
+  const UpdatePlan Plan =
+      Merge ? planMergedUpdates(
+                  F, Accesses, Barriers,
+                  Sampled ? Pending::InCountableLoops : Pending::Anywhere, FAM)
+            : planSeparateUpdates(Accesses, Barriers);
+  if (Sampled)
+    applySampledPlan(F, Plan, FAM);
+  else
+    applyPlan(F, Plan, FAM, [&](auto... Update) {
+      target::emitCounterUpdate(Update..., Mode == UpdateMode::Atomic);
+    });
+}
+
 PreservedAnalyses CountAccessesPass::run(Module &M,
                                          ModuleAnalysisManager &MAM) const {
   removeLinkGuards(M);
@@ -59,15 +78,11 @@ PreservedAnalyses CountAccessesPass::run(Module &M,
     const TargetLibraryInfo TLI = FAM.getResult<TargetLibraryAnalysis>(F);
     const bool Merge = MergeUpdates && !F.hasOptNone();
     const Storage Where = wantsDetail(F) ? storageInDetail(M) : Storage::Heap;
-    if (wantsDetail(F)) {
+    if (wantsDetail(F))
       countBytes(F, {*Mode, Merge, Where}, Exempt, Barriers, FAM);
-    } else {
-      std::vector<Access> Accesses = findAccesses(F, Exempt, TLI);
-      const UpdatePlan Plan =
-          Merge ? planMergedUpdates(F, Accesses, Barriers, FAM)
-                : planSeparateUpdates(Accesses, Barriers);
-      applyPlan(F, Plan, *Mode, FAM);
-    }
+    else
+      countAccesses(F, findAccesses(F, Exempt, TLI), *Mode, Merge, Barriers,
+                    FAM);
     lowerBlockOperations(F, Where, Exempt, TLI);
     keepCallSitesApart(F);
     setCounted(F);

@@ -27,6 +27,9 @@ static cl::opt<bool>
     Detail("heapprof-detail",
            cl::desc("Count the reads and writes of each byte"));
 
+static cl::opt<bool> Sampled("heapprof-sampled",
+                             cl::desc("Count only a sample of the accesses"));
+
 static cl::opt<bool> Atomic("heapprof-atomic",
                             cl::desc("Update access counters atomically"));
 
@@ -79,8 +82,9 @@ static void registerHintPasses(PassBuilder &PB) {
 }
 
 static SelectFunctionsPass createSelectFunctionsPass() {
+  const UpdateMode Exact = Atomic ? UpdateMode::Atomic : UpdateMode::Single;
   return {{},
-          Atomic ? UpdateMode::Atomic : UpdateMode::Single,
+          Sampled ? UpdateMode::Sampled : Exact,
           Detail,
           {IgnoreLists.begin(), IgnoreLists.end()}};
 }

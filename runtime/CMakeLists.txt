@@ -34,6 +34,7 @@ file(GLOB shadow CONFIGURE_DEPENDS shadow/*.cpp shadow/*/*.cpp)
 heapprof_add_runtime(heapprof-rt-core OBJECT ${core} ${shadow}
   arch/x86_64/CountFunctions.S
   arch/x86_64/EntryPoints.S
+  counting/Bursts.cpp
   counting/GranuleCounting.cpp)
 target_compile_definitions(heapprof-rt-core INTERFACE ${assertions})
 
@@ -97,6 +98,10 @@ heapprof_add_runtime(heapprof_rt_detail STATIC
   counting/ByteCounting.cpp counting/ContextTypes.cpp
   interpose/DetailApi.cpp arch/x86_64/DetailEntryPoints.S)
 heapprof_add_runtime(heapprof_rt_shared_detail STATIC arch/x86_64/DetailThunks.S)
+
+# And sampled mode one of these.
+heapprof_add_runtime(heapprof_rt_sampled STATIC counting/LinkedForSampling.cpp)
+heapprof_add_runtime(heapprof_rt_shared_sampled STATIC arch/x86_64/SampledThunks.S)
 
 add_library(heapprof_preload SHARED
   ${core} ${interceptors} ${dynamic}

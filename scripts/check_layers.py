@@ -30,8 +30,8 @@ ORDER: dict[str, str] = {
         interpose/extensions interpose/wrappers""",
     "allocator": "slabs .",
     "profile": "model io symbolize import plan analysis",
-    "instrumentation-pass": """analysis target target/x86_64 counting detail types
-        hints .""",
+    "instrumentation-pass": """analysis target target/x86_64 counting sampled detail
+        types hints .""",
     "tools/profdata-heap": """support findings data text export html compare record
         trial commands .""",
 }

@@ -13,6 +13,8 @@ constexpr StringLiteral CountAttribute = "heapprof-count";
 constexpr StringLiteral CountedAttribute = "heapprof-counted";
 constexpr StringLiteral DetailAttribute = "heapprof-detail";
 constexpr StringLiteral ExemptMetadata = "heapprof.exempt";
+/// The values of CountAttribute, in the order of UpdateMode.
+constexpr StringLiteral ModeNames[] = {"single", "atomic", "sampled"};
 
 /// The inliner keeps functions apart that differ in a sanitizer attribute, and
 /// a plugin cannot add to that list. So we borrow one with no other effect.
@@ -20,7 +22,7 @@ constexpr Attribute::AttrKind InliningFence =
     Attribute::SanitizeNumericalStability;
 
 void selectForCounting(Function &F, UpdateMode Mode) {
-  F.addFnAttr(CountAttribute, Mode == UpdateMode::Atomic ? "atomic" : "single");
+  F.addFnAttr(CountAttribute, ModeNames[static_cast<size_t>(Mode)]);
   F.addFnAttr(InliningFence);
 }
 
@@ -28,8 +30,10 @@ std::optional<UpdateMode> requestedMode(const Function &F) {
   const Attribute Request = F.getFnAttribute(CountAttribute);
   if (!Request.isValid() || F.isDeclarationForLinker())
     return std::nullopt;
-  return Request.getValueAsString() == "atomic" ? UpdateMode::Atomic
-                                                : UpdateMode::Single;
+  for (const UpdateMode Mode : {UpdateMode::Atomic, UpdateMode::Sampled})
+    if (Request.getValueAsString() == ModeNames[static_cast<size_t>(Mode)])
+      return Mode;
+  return UpdateMode::Single;
 }
 
 void selectForDetail(Function &F) { F.addFnAttr(DetailAttribute); }

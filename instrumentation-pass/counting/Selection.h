@@ -16,8 +16,9 @@
 
 namespace heapprof {
 
-/// The value of -fheap-profile-update. A Single update takes no lock.
-enum class UpdateMode : uint8_t { Single, Atomic };
+/// The first two are the values of -fheap-profile-update. A Single update takes
+/// no lock. format/Sampling.h describes the third.
+enum class UpdateMode : uint8_t { Single, Atomic, Sampled };
 
 /// Selects \p F for counting. Short of `always_inline`, selected and other
 /// functions are then not inlined into each other.

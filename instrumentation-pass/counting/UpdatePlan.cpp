@@ -37,6 +37,7 @@
 #include "llvm/Analysis/BlockFrequencyInfo.h"
 #include "llvm/Analysis/BranchProbabilityInfo.h"
 #include "llvm/Analysis/LoopInfo.h"
+#include "llvm/Analysis/ScalarEvolution.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/Instructions.h"
 
@@ -78,8 +79,8 @@ struct FunctionFacts {
   const BranchProbabilityInfo &Probabilities;
   /// The blocks that a pending count cannot pass through.
   SmallPtrSet<const BasicBlock *, 32> WithBarrier;
-  /// Headers of loops without an exit, which would keep a count for ever.
-  SmallPtrSet<const BasicBlock *, 2> EndlessLoops;
+  /// The blocks that no pending count may enter.
+  SmallPtrSet<const BasicBlock *, 2> Closed;
 };
 
 /// Finds the minimum cut for one object.
@@ -136,7 +137,7 @@ template <typename Range> static auto distinct(Range &&Blocks) {
 bool ObjectPlanner::mayInherit(const BasicBlock *Block) const {
   // A count that crosses a computed goto takes registers from every opcode of
   // an interpreter.
-  return !Facts.EndlessLoops.contains(Block) && !Block->hasAddressTaken() &&
+  return !Facts.Closed.contains(Block) && !Block->hasAddressTaken() &&
          (!Root ||
           Facts.Dominators.properlyDominates(Root->getParent(), Block));
 }
@@ -353,18 +354,43 @@ static BatchesByRoot findBatches(Function &F, ArrayRef<Access> Accesses,
   return Batches;
 }
 
+/// Leaves open only the countable loops, and the blocks that they exit to.
+static void closeOtherBlocks(Function &F, const Barriers &Barriers,
+                             FunctionAnalysisManager &FAM,
+                             FunctionFacts &Facts) {
+  const LoopInfo &Loops = FAM.getResult<LoopAnalysis>(F);
+  ScalarEvolution &Evolution = FAM.getResult<ScalarEvolutionAnalysis>(F);
+  SmallPtrSet<const Loop *, 8> Uncountable = Barriers.loopsWithAny(F, Loops);
+  for (const BasicBlock &Block : F)
+    Facts.Closed.insert(&Block);
+  const auto OutermostFirst = Loops.getLoopsInPreorder();
+  for (const Loop *L : reverse(OutermostFirst)) {
+    if (Uncountable.contains(L) ||
+        !Evolution.hasLoopInvariantBackedgeTakenCount(L)) {
+      Uncountable.insert(L->getParentLoop());
+      continue;
+    }
+    for (const BasicBlock *Block : L->blocks())
+      for (const BasicBlock *To : successors(Block))
+        Facts.Closed.erase(To);
+  }
+}
+
 UpdatePlan planMergedUpdates(Function &F, ArrayRef<Access> Accesses,
-                             const Barriers &Barriers,
+                             const Barriers &Barriers, Pending Where,
                              FunctionAnalysisManager &FAM) {
   if (Accesses.empty())
     return {};
   FunctionFacts Facts{FAM.getResult<DominatorTreeAnalysis>(F),
                       FAM.getResult<BlockFrequencyAnalysis>(F),
                       FAM.getResult<BranchProbabilityAnalysis>(F),
-                      /*WithBarrier=*/{}, /*EndlessLoops=*/{}};
+                      /*WithBarrier=*/{}, /*Closed=*/{}};
+  if (Where == Pending::InCountableLoops)
+    closeOtherBlocks(F, Barriers, FAM, Facts);
+  // A loop without an exit would keep a count for ever.
   for (const Loop *L : FAM.getResult<LoopAnalysis>(F).getLoopsInPreorder())
     if (L->hasNoExitBlocks())
-      Facts.EndlessLoops.insert(L->getHeader());
+      Facts.Closed.insert(L->getHeader());
 
   UpdatePlan Plan;
   for (const auto &[Root, Batches] : findBatches(F, Accesses, Barriers, Facts))

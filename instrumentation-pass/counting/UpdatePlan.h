@@ -47,9 +47,17 @@ using UpdatePlan = std::vector<ObjectPlan>;
 UpdatePlan planSeparateUpdates(llvm::ArrayRef<Access> Accesses,
                                const Barriers &Barriers);
 
+/// Where a count may stay pending past the end of a block.
+enum class Pending : uint8_t {
+  Anywhere,
+  /// Only in loops without a barrier whose trip count is known on entry.
+  /// Keeping a count elsewhere costs more than an update that is seldom made.
+  InCountableLoops,
+};
+
 /// Plans the cheapest updates that give the same counts at every barrier.
 UpdatePlan planMergedUpdates(llvm::Function &F, llvm::ArrayRef<Access> Accesses,
-                             const Barriers &Barriers,
+                             const Barriers &Barriers, Pending Where,
                              llvm::FunctionAnalysisManager &FAM);
 
 } // namespace heapprof

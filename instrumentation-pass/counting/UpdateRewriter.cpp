@@ -9,7 +9,6 @@
 #include "instrumentation-pass/counting/UpdateRewriter.h"
 #include "format/Shadow.h"
 #include "instrumentation-pass/counting/TripCounts.h"
-#include "instrumentation-pass/target/Target.h"
 #include "llvm/Analysis/InstructionSimplify.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/ScalarEvolution.h"
@@ -229,8 +228,8 @@ static uint64_t upperBound(const Value *Count,
   return Bounds[Count] = std::min(Bound, shadow::InlineLimit);
 }
 
-void applyPlan(Function &F, const UpdatePlan &Plan, UpdateMode Mode,
-               FunctionAnalysisManager &FAM) {
+void applyPlan(Function &F, const UpdatePlan &Plan,
+               FunctionAnalysisManager &FAM, UpdateEmitter Emit) {
   EdgeBlocks Edges;
   for (const ObjectPlan &Object : Plan)
     for (const BlockEdge &Edge : Object.EdgeUpdates)
@@ -254,9 +253,7 @@ void applyPlan(Function &F, const UpdatePlan &Plan, UpdateMode Mode,
   for (const DeferredUpdate &U : Updates) {
     Value *Count = U.Count->getOperand(0);
     SmallDenseMap<const Value *, uint64_t> Bounds;
-    target::emitCounterUpdate(U.Count, U.Address->getOperand(0), Count,
-                              upperBound(Count, Bounds),
-                              Mode == UpdateMode::Atomic);
+    Emit(U.Count, U.Address->getOperand(0), Count, upperBound(Count, Bounds));
     Code.insert(U.Address);
   }
   eraseUnused(Code);

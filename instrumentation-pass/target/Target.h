@@ -43,10 +43,19 @@ llvm::Instruction *findUpdatePosition(llvm::Instruction *Last,
 /// Adds \p Count, an i64, to the counter of \p Address, as format/Shadow.h
 /// describes. A \p Bound below shadow::InlineLimit promises that the count is
 /// no larger. The addition must not lose that of a signal handler, nor, if it
-/// is
-/// \p Atomic, that of another thread.
+/// is \p Atomic, that of another thread.
 void emitCounterUpdate(llvm::Instruction *Before, llvm::Value *Address,
                        llvm::Value *Count, uint64_t Bound, bool Atomic);
+
+/// How code finds out whether its thread is in a burst; see format/Sampling.h.
+enum class BurstTest : uint8_t { None, Look, Tick };
+
+/// Passes such an update to the runtime if \p Test finds a burst.
+void emitSampledUpdate(llvm::Instruction *Before, llvm::Value *Address,
+                       llvm::Value *Count, uint64_t Bound, BurstTest Test);
+
+/// Returns an i1 that is true in a burst. \p Test is not None.
+llvm::Value *emitBurstTest(llvm::Instruction *Before, BurstTest Test);
 
 /// Adds \p Added to the cells near \p Base, as format/Detail.h describes, and
 /// writes no other cells. \p Entry is the plane's table entry for \p Base.

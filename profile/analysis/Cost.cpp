@@ -90,6 +90,43 @@ const Cost *heapprof::findCost(StringRef Name) {
   return Found == namedCosts().end() ? nullptr : Found;
 }
 
+CostVariance &CostVariance::add(const Figures &F) {
+  const CostValue Value = By.ValueOf(F).value_or(0);
+  IsKnown &= F.has(Measure::Uncertainty);
+  if (By.Total == &Totals::Accesses) {
+    Variance += static_cast<CostValue>(F.Error.Accesses);
+    Unseen = std::max(Unseen, F.Error.UnseenAccesses);
+    return *this;
+  }
+  if (By.Total == &Totals::MappedBytes || Value == 0)
+    return *this;
+  // The rest are some of the objects or of their bytes. Those are taken to have
+  // the same sizes as all, and thus their share of the variance.
+  const auto [Whole, OfWhole] =
+      By.Total == &Totals::Allocations || By.Total == &Totals::Temporary
+          ? std::pair(F.Allocations, F.Error.Allocations)
+          : std::pair(F.Bytes, F.Error.Bytes);
+  Variance +=
+      Value / std::max<uint64_t>(Whole, 1) * static_cast<CostValue>(OfWhole);
+  Sum += Value;
+  Bytes += F.Bytes;
+  Unseen = std::max(Unseen, F.Error.UnseenBytes);
+  return *this;
+}
+
+std::optional<CostValue> CostVariance::value() const {
+  const bool CountsObjects =
+      By.Total == &Totals::Allocations || By.Total == &Totals::Temporary;
+  const CostValue Missed =
+      CountsObjects && Bytes != 0 ? Unseen * Sum / Bytes : Unseen;
+  return valueIf(IsKnown, Variance + (Missed * Missed));
+}
+
+std::string heapprof::formatMargin(const Cost &By, const Figures &F) {
+  return formatMargin(By.ValueOf(F).value_or(0),
+                      CostVariance(By).add(F).value().value_or(0));
+}
+
 static Error makeUnmeasuredError(const Cost &By, StringRef Who) {
   return createStringError("'" + By.Name + "' was not measured by " + Who +
                            (By.Total == &Totals::LostBytes

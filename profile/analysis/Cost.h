@@ -39,6 +39,27 @@ const Cost &windowCost(bool IsRange);
 /// Null if there is no such cost.
 const Cost *findCost(llvm::StringRef Name);
 
+/// The variance of the sum of a cost over some contexts, which is 0 if it is
+/// exact. It allows for what no sample has seen.
+class CostVariance {
+public:
+  explicit CostVariance(const Cost &By) : By(By), IsKnown(By.isAdditive()) {}
+  CostVariance &add(const Figures &F);
+  /// Unset if it is unknown, and for a cost that does not add up.
+  std::optional<CostValue> value() const;
+
+private:
+  const Cost &By;
+  bool IsKnown;
+  CostValue Variance = 0;
+  CostValue Sum = 0;
+  CostValue Bytes = 0;
+  uint64_t Unseen = 0;
+};
+
+/// " +/-12%" for the estimate of such a cost, and otherwise nothing.
+std::string formatMargin(const Cost &By, const Figures &F);
+
 /// Fails, saying why, if no context of \p P has a figure for \p By.
 llvm::Error checkMeasured(const Profile &P, const Cost &By);
 /// Also fails unless the cost adds up, and every run measured it. \p Use is

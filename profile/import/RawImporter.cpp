@@ -5,6 +5,7 @@
 #include "profile/model/KnownCode.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/Path.h"
+#include <cmath>
 
 using namespace llvm;
 using namespace heapprof;
@@ -88,6 +89,8 @@ Run RawImporter::makeRun(const RawFile &File) {
     L = {File.Timeline[Index].TimeNs, File.Timeline[Index].Bytes};
   const bool Sampled = (R.Flags & raw::Run::Sampled) != 0;
   Measure Unmeasured = Sampled ? absentIn(&Metric::Sampled) : Measure::None;
+  if (Sampled && !File.Uncertainties)
+    Unmeasured |= Measure::Uncertainty;
   // The contexts of an older runtime end before the metrics that it lacks.
 #define HEAPPROF_METRIC(Field, Kind, ...)                                      \
   if (File.Contexts.stride() <                                                 \
@@ -146,6 +149,15 @@ static void setFigures(Figures &F, const raw::Context &C, const Run &R) {
   }
 }
 
+static Uncertainty rounded(const raw::Uncertainty &Raw) {
+  const auto Round = [](double Value) {
+    return Value < 0x1p128 ? static_cast<UInt128>(std::ceil(Value))
+                           : ~UInt128{0};
+  };
+  return {Round(Raw.Allocations), Round(Raw.Bytes), Round(Raw.Accesses),
+          Raw.UnseenBytes, Raw.UnseenAccesses};
+}
+
 /// The runtime does not see overlaps between threads or between compiled copies
 /// of a stack. Raises the count of one process to what its other figures prove.
 static void inferOverlaps(Figures &F, const raw::Run &R) {
@@ -184,6 +196,8 @@ bool RawImporter::readContexts(const RawFile &File, const Run &R,
     if (HasDetail)
       File.readUsage(I, NextStretch, C.Stats.Detail.emplace());
     setFigures(C.Stats, Raw, R);
+    if (File.Uncertainties && R.Estimated)
+      C.Stats.Error = rounded((*File.Uncertainties)[I]);
     File.readHistogram(NextBucket, Raw.NumSizeBuckets, C.Stats.SizeHistogram);
     File.readHistogram(NextBucket, Raw.NumLifetimeBuckets,
                        C.Stats.LifetimeHistogram);

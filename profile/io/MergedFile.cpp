@@ -107,6 +107,14 @@ static void mapRow(auto &IO, proto::Contexts &Table, auto &C) {
   IO.mapOr(Table.mutable_num_stacks(), F.NumStacks);
 }
 
+static void mapRow(auto &IO, proto::Uncertainties &Table, auto &V) {
+  mapWideSum(IO, Table.mutable_allocations(), V.Allocations);
+  mapWideSum(IO, Table.mutable_bytes(), V.Bytes);
+  mapWideSum(IO, Table.mutable_accesses(), V.Accesses);
+  IO.map(Table.mutable_unseen_bytes(), V.UnseenBytes);
+  IO.map(Table.mutable_unseen_accesses(), V.UnseenAccesses);
+}
+
 /// Maps all columns but those of the context and the type.
 static void mapRow(auto &IO, proto::Usages &Table, auto &U) {
   IO.map(Table.mutable_objects(), U.Objects);
@@ -217,6 +225,27 @@ static Error readUsages(proto::Profile &Message, Profile &P) {
   return Error::success();
 }
 
+static void writeUncertainties(proto::Contexts &Owner, const Profile &P) {
+  RowWriter Writer;
+  if (P.isEstimated())
+    for (const Context &C : P.Contexts)
+      mapRow(Writer, *Owner.mutable_uncertainties(), C.Stats.Error);
+}
+
+static bool readUncertainties(proto::Contexts &Owner, Profile &P) {
+  RowReader Reader;
+  const bool AreStored = Owner.has_uncertainties();
+  const bool AreMissing = !AreStored && P.isEstimated();
+  for (Context &C : P.Contexts) {
+    if (AreStored)
+      mapRow(Reader, *Owner.mutable_uncertainties(), C.Stats.Error);
+    if (AreMissing)
+      C.Stats.Unmeasured |= Measure::Uncertainty;
+    Reader.nextRow();
+  }
+  return !Reader.failed();
+}
+
 static void writeNodes(proto::Nodes &Table, const Profile &P) {
   for (NodeId Id = RootNode + 1; Id < P.Nodes.size(); ++Id) {
     const Node &N = P.Nodes[Id];
@@ -273,6 +302,7 @@ Expected<std::string> heapprof::encodeUnchecked(const Profile &P,
   writeTable(*Message.mutable_contexts(), P.Contexts);
   writeTable(*Message.mutable_pool_contexts(), P.PoolContexts);
   writeUsages(Message, P);
+  writeUncertainties(*Message.mutable_contexts(), P);
   Message.mutable_instrumented_modules()->Add(P.InstrumentedModules.begin(),
                                               P.InstrumentedModules.end());
   for (const Caveat &Each : P.Caveats) {
@@ -332,7 +362,6 @@ Expected<Profile> heapprof::decodeMergedFile(StringRef Data) {
   };
   auto IsValidContext = [&](const Context &C) {
     return C.Leaf < P.Nodes.size() && C.Kind <= StackKind::Folded &&
-
            C.Stats.History.size() <= MaxMoments + 1;
   };
   proto::Runs &Runs = *Message.mutable_runs();
@@ -354,7 +383,8 @@ Expected<Profile> heapprof::decodeMergedFile(StringRef Data) {
   if (!readNodes(Message.nodes(), P))
     return makeCorruptError("the stacks do not form a tree");
   if (!readTable(Contexts, Contexts.leaf_size(), P.Contexts, IsValidContext) ||
-      !readTable(Pools, Pools.leaf_size(), P.PoolContexts, IsValidContext))
+      !readTable(Pools, Pools.leaf_size(), P.PoolContexts, IsValidContext) ||
+      !readUncertainties(Contexts, P))
     return makeCorruptError("invalid table of contexts");
   if (Error E = readUsages(Message, P))
     return E;

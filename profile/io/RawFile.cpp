@@ -99,6 +99,8 @@ static bool addSection(RawFile &File, const raw::SectionHeader &Header,
     return setSection(File.Shares, Bytes, Header.ElementSize);
   case raw::SectionKind::Threads:
     return setSection(File.Threads, Bytes, Header.ElementSize);
+  case raw::SectionKind::Uncertainties:
+    return setSection(File.Uncertainties.emplace(), Bytes, Header.ElementSize);
   }
   return true; // A later runtime wrote it.
 }
@@ -289,6 +291,18 @@ static Error checkUsages(const RawFile &File) {
   return Error::success();
 }
 
+static Error checkUncertainties(const RawFile &File) {
+  // A NaN fails this too.
+  const auto IsValid = [](const raw::Uncertainty &V) {
+    return V.Allocations >= 0 && V.Bytes >= 0 && V.Accesses >= 0;
+  };
+  if (File.Uncertainties &&
+      (File.Uncertainties->size() != File.Contexts.size() ||
+       !all_of(File.Uncertainties->elements(), IsValid)))
+    return makeCorruptError("invalid variances");
+  return Error::success();
+}
+
 template <typename T> static bool isInOrderOfTime(const RawSection<T> &Series) {
   return is_sorted(Series.elements(),
                    [](const T &A, const T &B) { return A.TimeNs < B.TimeNs; });
@@ -348,6 +362,8 @@ Expected<RawFile> RawFile::parse(StringRef Data) {
   if (Error E = readTypes(File, Header->FileSize))
     return E;
   if (Error E = checkUsages(File))
+    return E;
+  if (Error E = checkUncertainties(File))
     return E;
   if (Error E = checkNamesAndStacks(File, Header->FileSize))
     return E;

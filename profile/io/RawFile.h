@@ -75,6 +75,8 @@ struct RawFile {
   std::optional<RawSection<raw::Moment>> Moments;
   RawSection<raw::Share> Shares;
   RawSection<raw::NamedThreads> Threads;
+  /// One for each context. Unset unless the run was sampled.
+  std::optional<RawSection<raw::Uncertainty>> Uncertainties;
   /// The parsed types, keyed by the bytes of raw::Usage::Type.
   llvm::StringMap<std::shared_ptr<const ObjectType>> Types;
   /// The elements of the sections that were packed.

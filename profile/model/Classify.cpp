@@ -16,7 +16,8 @@ StringRef heapprof::toString(Longevity L) {
   return Names[to_underlying(L)];
 }
 
-Classifier::Classifier(const Profile &P) : ClassThresholds(P.ClassThresholds) {
+Classifier::Classifier(const Profile &P)
+    : ClassThresholds(P.ClassThresholds), IsEstimated(P.isEstimated()) {
   UInt128 Accesses = 0;
   UInt128 Bytes = 0;
   for (const Context &C : P.Contexts) {
@@ -29,11 +30,39 @@ Classifier::Classifier(const Profile &P) : ClassThresholds(P.ClassThresholds) {
     MeanDensity = static_cast<double>(Accesses) / static_cast<double>(Bytes);
 }
 
+/// Whether an estimate is no better than one from fewer than four equal
+/// samples, whose standard error is more than half of it.
+static bool isVague(uint64_t Estimate, UInt128 Variance, uint64_t Unseen) {
+  return Variance > UInt128{Estimate} * Estimate / 4 || Estimate / 2 < Unseen;
+}
+
+static bool hasFewObjects(const Figures &F) {
+  return isVague(F.Bytes, F.Error.Bytes, F.Error.UnseenBytes);
+}
+
+static bool hasFewAccesses(const Figures &F) {
+  return F.Accesses &&
+         isVague(F.Accesses->Total, F.Error.Accesses, F.Error.UnseenAccesses);
+}
+
 Hotness Classifier::hotness(const Figures &F) const {
   // Objects without a counted access may be busy in uninstrumented code.
-  double Density = F.density().value_or(0);
-  if (Density == 0)
+  const double Density = F.density().value_or(0);
+  if (Density == 0 || hasFewObjects(F))
     return Hotness::Unknown;
+  if (!hasFewAccesses(F))
+    return classOfDensity(Density);
+  // One sample of accesses hardly stands for more than five, though it may for
+  // far less than one. So it can show that an object is cold, and nothing else.
+  constexpr double MostPerSample = 5;
+  const double Unseen = static_cast<double>(F.Error.UnseenAccesses) /
+                        static_cast<double>(F.Bytes);
+  return classOfDensity((MostPerSample * Density) + Unseen) == Hotness::Cold
+             ? Hotness::Cold
+             : Hotness::Unknown;
+}
+
+Hotness Classifier::classOfDensity(double Density) const {
   double Percent = 100 * (Density / MeanDensity);
   if (Percent >= ClassThresholds.HotPercent &&
       Density >= ClassThresholds.HotDensity)
@@ -55,7 +84,7 @@ bool heapprof::wereMostlyNotFreed(const Figures &F) {
 }
 
 Longevity Classifier::longevity(const Figures &F) const {
-  if (!F.meanLifetimeNs() || F.TotalRunNs == 0)
+  if (!F.meanLifetimeNs() || F.TotalRunNs == 0 || hasFewObjects(F))
     return Longevity::Unknown;
   double Percent = percentOfRun(F);
   if (Percent <= ClassThresholds.ShortPercent && !wereMostlyNotFreed(F))
@@ -67,21 +96,30 @@ Longevity Classifier::longevity(const Figures &F) const {
 std::string Classifier::hotnessReason(const Figures &F) const {
   if (!F.Accesses)
     return "accesses were not counted";
+  if (hasFewObjects(F))
+    return "too few of its objects were sampled";
   if (F.Accesses->Total == 0)
-    return "no counted access: unused, or used only by uninstrumented code";
+    return IsEstimated ? "no access was sampled"
+                       : "no counted access: unused, or used only by "
+                         "uninstrumented code";
   std::optional<double> Density = F.density();
   if (!Density)
     return "accessed, but no bytes were allocated in the profiled runs";
 
+  const Hotness Class = hotness(F);
+  if (Class == Hotness::Unknown)
+    return "too few of its accesses were sampled";
+
   double Ratio = *Density / MeanDensity;
   std::string Reason =
       formatNumber(*Density) + " accesses per byte" +
+      formatMargin(F.Accesses->Total,
+                   static_cast<long double>(F.Error.Accesses)) +
       (F.Detail && F.Detail->PoolAccesses != 0 ? " with its pool objects, "
                                                : ", ");
   Reason += Ratio >= 1 ? formatNumber(Ratio) + " times the mean"
                        : formatPercent(100 * Ratio) + " of the mean";
   // Name the absolute threshold where it, and not the mean, decided.
-  Hotness Class = hotness(F);
   if (Class == Hotness::Warm && 100 * Ratio >= ClassThresholds.HotPercent)
     Reason +=
         ", but under " + formatNumber(ClassThresholds.HotDensity) + " per byte";
@@ -98,6 +136,8 @@ std::string Classifier::longevityReason(const Figures &F) const {
   std::optional<UInt128> Mean = F.meanLifetimeNs();
   if (!Mean)
     return "no object was allocated in the profiled runs";
+  if (hasFewObjects(F))
+    return "too few of its objects were sampled";
   if (longevity(F) == Longevity::Unknown)
     return "the length of the run is unknown";
   std::string Reason = "mean lifetime " + formatDuration(*Mean) + ", " +

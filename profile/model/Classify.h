@@ -3,6 +3,8 @@
 // The one classification that reports and the compiler share. Both axes are
 // relative to the profile, so that a second's run and a day's both classify.
 //
+// A sampled context is `unknown` on an axis for which it has too few samples.
+//
 //===----------------------------------------------------------------------===//
 
 #ifndef HEAPPROF_PROFILE_MODEL_CLASSIFY_H
@@ -39,7 +41,10 @@ public:
   double meanDensity() const { return MeanDensity; }
 
 private:
+  Hotness classOfDensity(double Density) const;
+
   Thresholds ClassThresholds;
+  bool IsEstimated;
   double MeanDensity = 0;
 };
 

@@ -44,7 +44,17 @@ static bool addHistory(llvm::SmallVectorImpl<Level> &Sum,
   return true;
 }
 
+void Uncertainty::add(const Uncertainty &Other) {
+  for (auto Member :
+       {&Uncertainty::Allocations, &Uncertainty::Bytes, &Uncertainty::Accesses})
+    if (!addTo(this->*Member, Other.*Member))
+      this->*Member = ~UInt128{0};
+  UnseenBytes = std::max(UnseenBytes, Other.UnseenBytes);
+  UnseenAccesses = std::max(UnseenAccesses, Other.UnseenAccesses);
+}
+
 bool Figures::add(const Figures &Other) {
+  Error.add(Other.Error);
   Unmeasured |= Other.Unmeasured;
   Size.add(Other.Size);
   LifetimeNs.add(Other.LifetimeNs);

@@ -84,6 +84,19 @@ struct AccessCounts {
   bool operator==(const AccessCounts &) const = default;
 };
 
+/// See raw::Uncertainty. It is all 0 for exact figures. The variances are
+/// rounded, so that adding them is associative, and they saturate.
+struct Uncertainty {
+  UInt128 Allocations = 0;
+  UInt128 Bytes = 0;
+  UInt128 Accesses = 0;
+  uint64_t UnseenBytes = 0;
+  uint64_t UnseenAccesses = 0;
+
+  void add(const Uncertainty &Other);
+  bool operator==(const Uncertainty &) const = default;
+};
+
 /// Groups of figures that a profiler may not have measured. Accesses have their
 /// own flag. The values are stored in merged files.
 enum class Measure : uint16_t {
@@ -107,7 +120,9 @@ enum class Measure : uint16_t {
   Resident = 8192,
   /// History and SteadyGrowth.
   Moments = 16384,
-  LLVM_MARK_AS_BITMASK_ENUM(Moments)
+  /// Some sampled runs, such as imported ones, do not have this.
+  Uncertainty = 32768,
+  LLVM_MARK_AS_BITMASK_ENUM(Uncertainty)
 };
 LLVM_ENABLE_BITMASK_ENUMS_IN_NAMESPACE();
 
@@ -117,6 +132,7 @@ struct Figures {
   UInt128 TotalLifetimeNs = 0;
   /// The sum, over objects, of the duration of the object's run.
   UInt128 TotalRunNs = 0;
+  Uncertainty Error;
 #define HEAPPROF_METRIC(Field, ...) uint64_t Field = 0;
 #include "format/Metrics.def"
   /// The live bytes gained in the second half of each run in which they grew

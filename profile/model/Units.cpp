@@ -100,3 +100,14 @@ std::string heapprof::formatShare(long double Part, long double Whole) {
 std::string heapprof::formatByteRange(uint64_t Min, uint64_t Max) {
   return formatBytes(Min) + (Min == Max ? "" : " to " + formatBytes(Max));
 }
+
+long double heapprof::marginOfError(long double Variance) {
+  return 1.96 * std::sqrt(Variance);
+}
+
+std::string heapprof::formatMargin(long double Estimate, long double Variance) {
+  if (Variance == 0 || Estimate == 0)
+    return "";
+  const long double Percent = 100 * marginOfError(Variance) / Estimate;
+  return " +/-" + formatCount(static_cast<UInt128>(std::ceil(Percent))) + "%";
+}

@@ -28,6 +28,11 @@ std::string countOf(UInt128 Count, llvm::StringRef Noun);
 /// "4.2%"
 std::string formatShare(long double Part, long double Whole);
 
+/// Half the width of the 95% confidence interval of an estimate.
+long double marginOfError(long double Variance);
+/// " +/-12%", with the margin of error, or nothing if the estimate is exact.
+std::string formatMargin(long double Estimate, long double Variance);
+
 } // namespace heapprof
 
 #endif // HEAPPROF_PROFILE_MODEL_UNITS_H

@@ -17,6 +17,8 @@ void startByteCounting();
 
 /// Calls the one that the program was linked for.
 void startTracker();
+/// Whether that was -fheap-profile=sampled, which builds on granule counting.
+bool isLinkedForSampling();
 
 } // namespace heapprof::rt
 

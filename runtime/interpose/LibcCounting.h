@@ -3,6 +3,7 @@
 #ifndef HEAPPROF_RUNTIME_INTERPOSE_LIBCCOUNTING_H
 #define HEAPPROF_RUNTIME_INTERPOSE_LIBCCOUNTING_H
 
+#include "runtime/counting/Bursts.h"
 #include "runtime/interpose/InLibcScope.h"
 #include "runtime/interpose/Interceptor.h"
 #include "runtime/shadow/bytes/ByteCounts.h"
@@ -12,18 +13,34 @@ namespace heapprof::rt {
 
 using enum detail::Plane;
 
-/// Counts one operand of a block operation. It never loses counts to a race.
-[[gnu::always_inline]] inline void countBlock(detail::Plane Use,
-                                              const void *Begin, size_t Bytes) {
+/// Decides whether a block operation is counted, once for all its operands.
+[[gnu::always_inline]] inline bool shouldCountBlock(size_t Bytes) {
+  return InLibcScope::mayCount() && !Bursts::skipsBlock(Bytes);
+}
+
+/// Counts one operand of such an operation. It never loses counts to a race.
+[[gnu::always_inline]] inline void countOperand(detail::Plane Use,
+                                                const void *Begin, size_t Bytes,
+                                                bool IsFirst = true) {
   const auto Address = reinterpret_cast<uintptr_t>(Begin);
-  if (!InLibcScope::mayCount() ||
-      GranuleCounts::tryToCountBlock(Address, Bytes))
+  if (GranuleCounts::tryToCountBlock(Address, Bytes))
     return;
-  if (Planes::areActive())
+  // An operation ticks once in a burst too, or bursts would get less than their
+  // share of the work.
+  if (Bursts::areActive())
+    Bursts::count(Address, shadow::blockAccesses(Bytes), /*Ticks=*/IsFirst);
+  else if (Planes::areActive())
     ByteCounts::countBlock(Address, Bytes, Use);
   else
     GranuleCounts::add(Address >> shadow::GranuleShift,
                        shadow::blockAccesses(Bytes));
+}
+
+/// For an operation with one operand, or whose operands differ in length.
+[[gnu::always_inline]] inline void countBlock(detail::Plane Use,
+                                              const void *Begin, size_t Bytes) {
+  if (shouldCountBlock(Bytes))
+    countOperand(Use, Begin, Bytes);
 }
 
 template <typename Result, typename... Parameters>

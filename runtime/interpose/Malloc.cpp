@@ -83,13 +83,9 @@ static void *reallocFor(void *Old, size_t Size, const Frame &Caller) {
   });
 }
 
-// Under `record`, a call that sampling passes over goes straight on. The rest
-// is kept out of line there, so that such a call needs no frame.
-#ifdef HEAPPROF_PRELOAD
+// A call that sampling passes over goes straight on. The rest is kept out of
+// line, so that such a call needs no frame.
 #define TRACKING_PATH [[gnu::noinline]] INTERCEPTOR_CODE static
-#else
-#define TRACKING_PATH [[gnu::always_inline]] static inline
-#endif
 
 TRACKING_PATH void *mallocForCaller(size_t Size) {
   return mallocFor(Size, Frame::ofCaller());
@@ -105,7 +101,7 @@ TRACKING_PATH void freeTracked(void *Block) {
 }
 
 REPLACEMENT(void *, malloc, size_t Size) {
-  if (IsPreloaded && Sampler::surelySkips(Size))
+  if (Sampler::surelySkips(Size, Frame::ofCaller()))
     return NEXT(malloc)(Size);
   return mallocForCaller(Size);
 }
@@ -113,7 +109,7 @@ REPLACEMENT(void *, malloc, size_t Size) {
 bool interposesMalloc() { return &exported_malloc == &heapprof_malloc; }
 
 REPLACEMENT(void, free, void *Block) {
-  if (IsPreloaded && !Tracker::mayKnow(Block))
+  if (!Tracker::mayKnow(Block))
     NEXT(free)(Block);
   else
     freeTracked(Block);
@@ -128,8 +124,8 @@ INTERCEPTOR(void *, calloc, size_t Count, size_t Size) {
 }
 
 REPLACEMENT(void *, realloc, void *Old, size_t Size) {
-  if (IsPreloaded && Size != 0 && (!Old || !Tracker::mayKnow(Old)) &&
-      Sampler::surelySkips(Size))
+  if (Size != 0 && (!Old || !Tracker::mayKnow(Old)) &&
+      Sampler::surelySkips(Size, Frame::ofCaller()))
     return NEXT(realloc)(Old, Size);
   return reallocForCaller(Old, Size);
 }
@@ -164,10 +160,16 @@ REPLACEMENT(int, posix_memalign, void **Result, size_t Alignment, size_t Size) {
   return Error;
 }
 
-void *trackedMalloc(size_t Size, const Frame &Caller) {
+TRACKING_PATH void *mallocForOperator(size_t Size, const Frame &Caller) {
   return interposesMalloc()
              ? mallocFor(Size, Caller)
              : callOwn(bundled::Shape::Allocate, Caller, exported_malloc, Size);
+}
+
+void *trackedMalloc(size_t Size, const Frame &Caller) {
+  if (interposesMalloc() && Sampler::surelySkips(Size, Caller))
+    return NEXT(malloc)(Size);
+  return mallocForOperator(Size, Caller);
 }
 
 void *trackedAlignedAlloc(size_t Alignment, size_t Size, const Frame &Caller) {
@@ -209,8 +211,10 @@ REPLACEMENT(void *, pvalloc, size_t Size) {
 }
 
 INTERCEPTOR(size_t, malloc_usable_size, void *Block) {
+  if (!Tracker::mayKnow(Block))
+    return NEXT(malloc_usable_size)(Block);
   const ThreadScope Own;
-  if (Block && Own && Tracker::mayKnow(Block))
+  if (Block && Own)
     TheTracker.slackRevealed(*Own, Block, NEXT(malloc_usable_size));
   return NEXT(malloc_usable_size)(Block);
 }

@@ -27,7 +27,7 @@ template <typename Allocator>
 track(size_t Size, const arch::Frame &Caller, Allocator Allocate) {
   const ThreadScope Own;
   void *Block = Allocate();
-  if (Block && Own && Tracker::wants(Size))
+  if (Block && Own && Tracker::wants(Size, Caller))
     TheTracker.allocated(*Own, Block, Size, Caller);
   return Block;
 }
@@ -58,7 +58,7 @@ trackResize(void *Old, const arch::Frame &Caller, Resizer Resize) {
     TheTracker.reallocating(*Own, Old);
   const Resized Result = Resize();
   void *Tracked =
-      Result.New && Tracker::wants(Result.Size) ? Result.New : nullptr;
+      Result.New && Tracker::wants(Result.Size, Caller) ? Result.New : nullptr;
   if (!Result.EndedOld)
     TheTracker.reallocationFailed(*Own);
   else if (MayKnowOld || Tracked)

@@ -13,8 +13,10 @@ namespace heapprof::rt {
 
 [[gnu::always_inline]] static inline void
 countBoth(detail::Plane UseOfA, const void *A, const void *B, size_t Size) {
-  countBlock(UseOfA, A, Size);
-  countBlock(Read, B, Size);
+  if (!shouldCountBlock(Size))
+    return;
+  countOperand(UseOfA, A, Size);
+  countOperand(Read, B, Size, /*IsFirst=*/false);
 }
 
 static size_t distance(const void *From, const void *To) {

@@ -16,6 +16,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "runtime/counting/Bursts.h"
 #include "runtime/counting/Policies.h"
 #include "runtime/interpose/Bindings.h"
 #include "runtime/interpose/Bundled.h"
@@ -60,6 +61,9 @@ namespace heapprof::rt {
     startGranuleCounting();
 }
 
+/// LinkedForSampling.cpp replaces this.
+[[gnu::weak]] bool isLinkedForSampling() { return false; }
+
 static void startTables() {
   startTracker();
   if (HasBundledAllocator)
@@ -79,6 +83,27 @@ static void warnOfRawExit() {
             "HEAPPROF_OPTIONS=dump_interval_ms=1000 for periodic ones");
 }
 
+static void startSampling() {
+  if (ThePolicy->needsEveryObject()) {
+    if (isLinkedForSampling())
+      say("warning: nothing is sampled, as some code was built with "
+          "-fheap-profile=detail, which tracks every object");
+    else if (TheOptions.SampleBytes != 0)
+      say("warning: HEAPPROF_OPTIONS: ignoring sample_bytes, as detail mode "
+          "tracks every object");
+    return;
+  }
+  if (!isLinkedForSampling() && TheOptions.SampleBytes == 0 &&
+      TheOptions.Enabled)
+    return;
+  TheTracker.startSampling(TheOptions.Enabled ? TheOptions.SampleBytes
+                                              : Sampler::Never);
+#ifndef HEAPPROF_PRELOAD
+  if (isLinkedForSampling())
+    Bursts::start(TheOptions.SampleAccesses);
+#endif
+}
+
 static void startWithLibc(int, char **, char **Environment) {
   if (&sanitizerOwns != nullptr)
     die("a sanitizer's runtime is loaded, and both replace malloc; build the "
@@ -90,14 +115,10 @@ static void startWithLibc(int, char **, char **Environment) {
   // profile.
   const ThreadScope Untracked;
   os::rememberStandardError();
+  if (isLinkedForSampling())
+    TheOptions.SampleBytes = {Options::SampleBytesOfSampledMode};
   TheOptions.read(Environment);
-  if (TheOptions.SampleBytes != 0 && ThePolicy->needsEveryObject()) {
-    say("warning: HEAPPROF_OPTIONS: ignoring sample_bytes, as detail mode "
-        "tracks every object");
-  } else if (TheOptions.SampleBytes != 0) {
-    TheTracker.reset();
-    Sampler::start(TheOptions.SampleBytes);
-  }
+  startSampling();
   run::start();
   if (!allocatorIsGlibc())
     TheTracker.allowDenseObjects();
@@ -115,8 +136,11 @@ static void startWithLibc(int, char **, char **Environment) {
   if (HasBundledAllocator)
     __cxa_atexit([](void *) { endAbandonedCall(); }, nullptr, nullptr);
   __cxa_at_quick_exit([](void *) { run::dump(run::Occasion::End); }, nullptr);
-  startSignals();
-  startDumpThread();
+  // The dump signal must not kill a program whose profiling is off.
+  if (TheOptions.Enabled || TheOptions.DumpSignal != 0)
+    startSignals();
+  if (TheOptions.Enabled)
+    startDumpThread();
 }
 
 using StartFunction = void(int, char **, char **);

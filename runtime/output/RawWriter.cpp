@@ -57,8 +57,7 @@ public:
   }
 
   /// The same for a section that grows with the number of contexts. Each call
-  /// of
-  /// \p ForEach must pass the very same values.
+  /// of \p ForEach must pass the very same values.
   template <typename T, typename Source>
   void putTable(SectionKind Kind, Source ForEach) {
     if (!Packs) {
@@ -299,6 +298,12 @@ static void putSections(Sink &Out, raw::Run Run, std::string_view Program,
     forEachLevel(Figures.History, Run.DurationNs, Put);
   });
   putHistory(Out, Figures, Run.DurationNs);
+  if ((Run.Flags & raw::Run::Sampled) != 0)
+    Out.putTable<raw::Uncertainty>(SectionKind::Uncertainties, [&](auto Put) {
+      ForEachContext([&](auto, const auto &Sum) {
+        Put(Sum.All.Error ? *Sum.All.Error : raw::Uncertainty());
+      });
+    });
   if (!Figures.ByName.empty())
     Out.putSection<raw::NamedThreads>(SectionKind::Threads, [&](auto Put) {
       std::ranges::for_each(Figures.ByName, Put);

@@ -237,7 +237,7 @@ static int writeDump(Occasion Why, const char *Path,
 
 static bool dump(Occasion Why, const char *Path, const ExitingThread *Exiting) {
   // A child that no fork handler saw, as after vfork, has its parent's figures.
-  if (os::processId() != Current.Pid)
+  if (!TheOptions.Enabled || os::processId() != Current.Pid)
     return false;
   // A program that is to die or be replaced does not wait for ever.
   const RunGuard Guard(Why == Occasion::End || Why == Occasion::MayExit

@@ -40,7 +40,7 @@ bool Stripes::reserve(unsigned Index) {
 }
 
 unsigned Stripes::reserveAll(unsigned Count) {
-  NeedSlowUpdates = true;
+  requireSlowUpdates();
   for (Limit = 0; Limit < Count && reserve(Limit);)
     ++Limit;
   return Limit;

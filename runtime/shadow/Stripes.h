@@ -45,7 +45,9 @@ public:
     return Counters[Index].load(std::memory_order_relaxed);
   }
 
-  /// Whether two threads have ever had the same stripe, or detail mode is on.
+  /// For a mode in which libc's calls do not simply count in a stripe.
+  void requireSlowUpdates() { NeedSlowUpdates = true; }
+  /// Whether that was called, or two threads have ever had the same stripe.
   bool needSlowUpdates() const {
     return NeedSlowUpdates.load(std::memory_order_relaxed);
   }

@@ -23,6 +23,7 @@ using ContextLimit = Limit<uint64_t{1} << 22>;
 
 using Milliseconds = Limit<UINT32_MAX>;
 using ByteCount = Limit<uint64_t{1} << 40>;
+using AccessCount = Limit<uint64_t{1} << 16>;
 
 struct SignalNumber {
   int Value;
@@ -31,6 +32,9 @@ struct SignalNumber {
 };
 
 struct Options {
+  /// The default of SampleBytes with -fheap-profile=sampled.
+  static constexpr uint64_t SampleBytesOfSampledMode = 64 << 10;
+
   // NOLINTNEXTLINE(*-redundant-member-init): only some defaults are empty.
 #define OPTION(Type, Member, Key, Default, Help) Type Member{Default};
 #include "runtime/support/Options.def"

@@ -18,12 +18,11 @@ static uint64_t Residency::*partOf(const os::Area &Each) {
   // The object table is no more precise than two pages.
   const AddressRange Inner = {Each.Range.Begin + PageSize,
                               Each.Range.End - PageSize};
-  const ObjectTable &Objects = TheTracker.objects();
   if (Each.IsOurs)
     return &Residency::Profiler;
   if (Each.IsFile)
     return &Residency::Files;
-  if (Objects.hasHadObjectsNear(Inner) || Objects.hasObjectIn(Each.Range))
+  if (TheTracker.hasHadObjectsNear(Inner) || TheTracker.hasObjectIn(Each.Range))
     return &Residency::Allocator;
   if (Each.IsLikeStack)
     return &Residency::Stacks;

@@ -67,7 +67,15 @@ void Census::copy(const ObjectTable::Page &Records, Role Who) {
   });
 }
 
+void Census::copy(Sample &Place, Role Who) {
+  once(Place.Claim, Who, [&](Tally &Sum) {
+    if (Place.Record.Account != 0)
+      Sum.read(Place.Record, Heap, Place.Seen);
+  });
+}
+
 void Census::copyHeap(Role Who) {
+  TheSamples.forEach([&](Sample &Each) { copy(Each, Who); });
   TheTracker.objects().forEachPage(
       [&](const ObjectTable::Page &Records) { copy(Records, Who); });
   HeapIsCopied = true;
@@ -82,6 +90,11 @@ void Census::copyPools(Role Who) {
 void Census::beforeChanging(const ObjectTable::Page &Records) {
   if (Census *Active = Current)
     Active->copy(Records, Role::Helper);
+}
+
+void Census::beforeChanging(Sample &Place) {
+  if (Census *Active = Current)
+    Active->copy(Place, Role::Helper);
 }
 
 void Census::beforeChanging(Account &Here) {
@@ -107,7 +120,8 @@ void Census::addThread(Thread &Each) {
     Tracker::insertDeferredOf(Each);
   ThePolicy->addThread(Each, Main);
   if (Each.Reallocating)
-    Main.add(Each.Reallocating->Record, Each.Reallocating->Accesses, Heap);
+    Main.add(Each.Reallocating->Record, Each.Reallocating->Accesses, Heap,
+             Each.Reallocating->Seen);
 }
 
 void Census::begin() {

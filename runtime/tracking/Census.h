@@ -4,11 +4,11 @@
 // going through millions of them takes too long to keep the world stopped. So
 // the world stops only to fix the moment, and the rest is copied on write.
 //
-// Each account, each page of the object table, and the pool objects as a whole,
-// have a *claim*, which lets exactly one thread copy them. The *taker* of the
-// census goes through all of them. A thread that wants to change one first
-// becomes a *helper*, and copies it itself, or waits for whoever has claimed
-// it.
+// Each account, each page of the object table, each sample, and the pool
+// objects as a whole, have a *claim*, which lets exactly one thread copy them.
+// The *taker* of the census goes through all of them. A thread that wants to
+// change one first becomes a *helper*, and copies it itself, or waits for
+// whoever has claimed it.
 //
 // Counters are not held still. An object's accesses are those up to when it is
 // copied.
@@ -21,6 +21,7 @@
 #include "runtime/support/Lock.h"
 #include "runtime/tracking/HeapIndex.h"
 #include "runtime/tracking/ObjectTable.h"
+#include "runtime/tracking/SampleTable.h"
 #include "runtime/tracking/Tally.h"
 #include "runtime/tracking/Timeline.h"
 
@@ -55,6 +56,7 @@ public:
   }
   /// Only while one is in progress.
   static void beforeChanging(const ObjectTable::Page &Records);
+  static void beforeChanging(Sample &Place);
   static void beforeChanging(Account &Here);
   static void beforeChangingPools();
 
@@ -67,6 +69,7 @@ private:
   void end();
   void addThread(Thread &Each);
   void copy(const ObjectTable::Page &Records, Role Who);
+  void copy(Sample &Place, Role Who);
   void copy(Account &Here, Role Who);
   void copyPools(Role Who);
   void copyHeap(Role Who);
@@ -115,12 +118,15 @@ private:
 
 /// For an object that ends in another process than the one that allocated it.
 inline void addInheritedAccesses(AccountCache &Cache, const Object &Dead,
-                                 uint64_t Accesses) {
+                                 uint64_t Accesses,
+                                 const raw::Uncertainty *Error, Arena &Memory) {
   if (Accesses == 0)
     return;
   Account &Here = Cache.forContext(TheAccounts.get(Dead.Account).Context);
   const AccountUpdate Guard(Here);
   Here.Ended.Total.Accesses += Accesses;
+  if (Error)
+    Here.Ended.addError(Error->ofAccesses(), Memory);
 }
 
 } // namespace heapprof::rt

@@ -1,7 +1,8 @@
 //===- FastPaths.h - Tracking one malloc, and one free ----------*- C++ -*-===//
 //
 // These are compiled once for each counting policy, with its part inlined.
-// Tracker.cpp has the slower paths, which call the policy indirectly.
+// Tracker.cpp and SampledPaths.cpp have the slower paths, which call the policy
+// indirectly.
 //
 //===----------------------------------------------------------------------===//
 
@@ -36,17 +37,9 @@ Tracker::begin(Policy &Counting, Thread &Own, uintptr_t Address, size_t Size,
     retireStaleObject(Own, Home.takeOccupant(Address));
   Counting.begin(Own, {Address, Address + Size}, Here);
 
-  os::Clock::Ticks Now = os::Clock::now();
-  if (TheAlarm.ringIfDue(Now))
-    Now = os::Clock::now();
   const NameId Name = Own.HeapAccounts.name();
-  const Object New = {.Address = Address,
-                      .Size = Size,
-                      .Born = Now,
-                      .Account = TheAccounts.idFor(Here, Name),
-                      .Cpu = os::currentCpu(),
-                      .UsesSlack = false};
-  admit(Own, New, Here, Name);
+  const Object New = recordOf(Address, Size, Here, Name);
+  admit(/*Weight=*/1, Own, New, Here, Name);
   if (Defer) {
     Own.Deferred = New;
     Own.DeferredPlace = Home;
@@ -99,10 +92,23 @@ Tracker::changeLiveBytes(Thread &Own, Account &Here, int64_t Bytes,
   Own.History.note(Now, ThePeak.live(Own.UnpublishedBytes), Bytes);
 }
 
-[[gnu::always_inline]] inline void
-Tracker::admit(Thread &Own, const Object &New, Account &Here, NameId Name) {
+[[gnu::always_inline]] inline Object
+Tracker::recordOf(uintptr_t Address, size_t Size, Account &Here, NameId Name) {
+  os::Clock::Ticks Now = os::Clock::now();
+  if (TheAlarm.ringIfDue(Now))
+    Now = os::Clock::now();
+  return {.Address = Address,
+          .Size = Size,
+          .Born = Now,
+          .Account = TheAccounts.idFor(Here, Name),
+          .Cpu = os::currentCpu(),
+          .UsesSlack = false};
+}
+
+[[gnu::always_inline]] inline void Tracker::admit(uint64_t Weight, Thread &Own,
+                                                  const Object &New,
+                                                  Account &Here, NameId Name) {
   HEAPPROF_ASSERT(Own.Updating);
-  const uint64_t Weight = Sampler::isActive() ? admitSample(New) : 1;
   const uint64_t Bytes = New.Size * Weight;
   Own.ByName[Name].Objects += Weight;
   Own.ByName[Name].Bytes += Bytes;
@@ -113,13 +119,15 @@ Tracker::admit(Thread &Own, const Object &New, Account &Here, NameId Name) {
 }
 
 [[gnu::always_inline]] inline void
-Tracker::retireAs(uint64_t Weight, Thread &Own, const Object &Dead,
-                  uint64_t Accesses, os::Clock::Ticks Now) {
+Tracker::retire(Thread &Own, const Object &Dead, uint64_t Accesses,
+                os::Clock::Ticks Now, uint64_t Weight,
+                const raw::Uncertainty *Error) {
   Account *Here = Own.HeapAccounts.noteEnd(Dead);
   const auto Bytes = static_cast<int64_t>(Dead.Size * Weight);
   if (!Here) [[unlikely]] {
     ThePeak.freeInherited(Bytes);
-    addInheritedAccesses(Own.HeapAccounts, Dead, Accesses * Weight);
+    addInheritedAccesses(Own.HeapAccounts, Dead, Accesses * Weight, Error,
+                         Own.Memory);
     return;
   }
   TheAlarm.ringIfDue(Now);
@@ -133,16 +141,8 @@ Tracker::retireAs(uint64_t Weight, Thread &Own, const Object &Dead,
   Here->Ended.Total.Temporary +=
       Dead.identity() == Own.LastAllocated ? Weight : 0;
   Here->Ended.Total.Migrated += Dead.wasBornOn(os::currentCpu()) ? 0 : Weight;
-}
-
-[[gnu::always_inline]] inline void Tracker::retire(Thread &Own,
-                                                   const Object &Dead,
-                                                   uint64_t Accesses,
-                                                   os::Clock::Ticks Now) {
-  if (Sampler::isActive()) [[unlikely]]
-    retireSample(Own, Dead, Accesses, Now);
-  else
-    retireAs(1, Own, Dead, Accesses, Now);
+  if (Error)
+    Here->Ended.addError(*Error, Own.Memory);
 }
 
 [[gnu::always_inline]] inline void Tracker::insertDeferred(Thread &Own) {

@@ -65,6 +65,8 @@ struct Figures {
   Scalars Total;
   Histogram Sizes;
   Histogram Lifetimes;
+  /// Null unless some of the objects were samples.
+  raw::Uncertainty *Error;
 
   [[gnu::always_inline]] void add(Life Object, Arena &Memory) {
     Total.Nanoseconds += __uint128_t{Object.Nanoseconds} * Object.Weight;
@@ -79,6 +81,12 @@ struct Figures {
     Total.Objects += Object.Weight;
   }
 
+  void addError(const raw::Uncertainty &More, Arena &Memory) {
+    if (!Error)
+      Error = Memory.allocate<raw::Uncertainty>();
+    Error->add(More);
+  }
+
   void merge(const Figures &Other, Arena &Memory) {
     Total.Nanoseconds += Other.Total.Nanoseconds;
     Total.Ends += Other.Total.Ends;
@@ -87,6 +95,8 @@ struct Figures {
     Total.Accesses += Other.Total.Accesses;
 #define HEAPPROF_COUNTER(Field, ...) Total.Field += Other.Total.Field;
 #include "format/Metrics.def"
+    if (Other.Error)
+      addError(*Other.Error, Memory);
     Total.SizeRange.add(Other.Total.SizeRange);
     Total.AccessRange.add(Other.Total.AccessRange);
     Total.LifetimeRange.add(Other.Total.LifetimeRange);
@@ -96,6 +106,8 @@ struct Figures {
 
   void clear() {
     Total = {};
+    if (Error)
+      *Error = {};
     Sizes.clear();
     Lifetimes.clear();
   }

@@ -81,7 +81,7 @@ void Mappings::noteCallsOfAllocator(uint64_t Hash) {
 
 void Mappings::dropThoseOfAllocators() {
   forEachIn({0, UINTPTR_MAX}, [&](const Entry &Each) {
-    if (!TheTracker.objects().hasObjectIn(Each.Range))
+    if (!TheTracker.hasObjectIn(Each.Range))
       return;
     if (const std::optional<uint64_t> Calls = hashOfCalls(Each))
       noteCallsOfAllocator(*Calls);

@@ -26,7 +26,7 @@ static void retire(Thread &Own, const Object &Dead, uint64_t Accesses,
                    Clock::Ticks Now) {
   Account *Here = Own.PoolAccounts.noteEnd(Dead);
   if (!Here) {
-    addInheritedAccesses(Own.PoolAccounts, Dead, Accesses);
+    addInheritedAccesses(Own.PoolAccounts, Dead, Accesses, nullptr, Own.Memory);
     return;
   }
   const AccountUpdate Guard(*Here);

@@ -5,8 +5,10 @@
 #include "runtime/os/Process.h"
 #include "runtime/support/HashMap.h"
 
+#include <atomic>
 #include <bit>
 #include <numbers>
+#include <utility>
 
 namespace heapprof::rt {
 
@@ -36,36 +38,118 @@ static double oddsOfAPoint(double X) {
   return Odds;
 }
 
+/// Each thread that draws takes another value from this.
+static std::atomic<uint64_t> Seed;
+
 void Sampler::start(uint64_t Bytes) {
+  Active = true;
+  Interval = Bytes;
+  restartAfterFork();
+}
+
+void Sampler::startSamplingAccesses(uint64_t Rate) {
+  // This makes four objects certain.
+  constexpr uint16_t FirstOdds = 3 << OddsBits;
+  AccessRate = Rate;
+  if (Rate > 1)
+    SkipScale = 1 / negativeLog(UINT64_MAX - (UINT64_MAX / Rate));
+  if (Interval != Never)
+    for (std::atomic<uint16_t> &Odds : OddsOfCalls)
+      Odds.store(FirstOdds, std::memory_order_relaxed);
+}
+
+void Sampler::restartAfterFork() {
   uint64_t Bits[2];
   os::fillWithRandomBits(Bits);
   Seed = Bits[0] ^ Bits[1];
-  Interval = Bytes;
+  Random = BytesLeft = 0;
+  HasDrawnBytes = false;
 }
 
-void Sampler::draw() {
+uint64_t Sampler::drawBits() {
+  if (Random == 0)
+    Random = mix(0, ++Seed);
   Random += 0x9e3779b97f4a7c15;
-  BytesLeft = BytesDrawn = static_cast<uint64_t>(
-      negativeLog(mix(mix(0, Random), 1) | 1) * static_cast<double>(Interval));
+  return mix(mix(0, Random), 1);
 }
 
-bool Sampler::drawAndDecide(size_t Size) {
-  if (Random != 0) {
-    draw();
-    return false;
+/// The mean is 1.
+double Sampler::drawExponential() { return negativeLog(drawBits() | 1); }
+
+void Sampler::drawBytesLeft() {
+  BytesLeft =
+      static_cast<uint64_t>(drawExponential() * static_cast<double>(Interval));
+}
+
+/// Returns whether the object is skipped.
+bool Sampler::decide(size_t Size, const arch::Frame &Caller) {
+  if (Interval == Never) {
+    BytesLeft = Never;
+    return true;
   }
-  Random = mix(Seed, os::Clock::now()) | 1;
-  draw();
-  return skips(Size);
+  if (!std::exchange(HasDrawnBytes, true)) {
+    drawBytesLeft();
+    LastRoll = drawBits();
+  }
+  std::atomic<uint16_t> &Odds = oddsOfCall(Size, Caller);
+  LastOdds = Odds.load(std::memory_order_relaxed);
+  LastRoll = nextRoll();
+  const bool ByCall = wins(LastRoll, LastOdds);
+  if (ByCall)
+    Odds.store(LastOdds * 3 / 4, std::memory_order_relaxed);
+  const bool BySize = Size >= BytesLeft;
+  if (BySize)
+    drawBytesLeft();
+  else
+    BytesLeft -= Size + 1;
+  if (!ByCall && !BySize)
+    return true;
+  BytesAtSample = BytesLeft;
+  return false;
 }
 
-uint64_t Sampler::weightOf(const Object &Sample) {
-  const double Weight = 1 / oddsOfAPoint(static_cast<double>(Sample.Size + 1) /
-                                         static_cast<double>(Interval));
-  const uint64_t Noise = mix(mix(0, Sample.Address),
-                             Sample.Born % (uint64_t{1} << Object::TimeBits));
-  return static_cast<uint64_t>(Weight +
-                               (static_cast<double>(Noise >> 32) * 0x1p-32));
+uint64_t Sampler::drawBurstsToSkip() {
+  return Interval == Never
+             ? Never
+             : static_cast<uint64_t>(drawExponential() * SkipScale);
+}
+
+double Sampler::oddsBySize(size_t Size) {
+  return Interval == 0 ? 1
+                       : oddsOfAPoint(static_cast<double>(Size + 1) /
+                                      static_cast<double>(Interval));
+}
+
+uint64_t Sampler::drawWeight(size_t Size) {
+  const double ByCall = LastOdds / double{1 << OddsBits};
+  if (ByCall >= 1)
+    return 1;
+  const double Odds = ByCall + ((1 - ByCall) * oddsBySize(Size));
+  return static_cast<uint64_t>(
+      (1 / Odds) + (static_cast<double>(drawBits() >> 32) * 0x1p-32));
+}
+
+/// A value x that is seen with odds 1/w adds w (w - 1) x^2 to an unbiased
+/// estimate of the variance of its sum (Horvitz and Thompson). Accesses are
+/// sampled twice: by object, and then by burst.
+Sampler::Estimate Sampler::estimate(const Object &Sample, uint64_t Counted,
+                                    const SampleCounts &Seen) {
+  const auto Real = [](uint64_t Value) { return static_cast<double>(Value); };
+  const uint64_t Weight = Seen.Weight;
+  const uint64_t Accesses =
+      Counted + Seen.Certain + (Seen.InBursts * AccessRate);
+  const double ByObject = Real(Weight) * Real(Weight - 1);
+  const double ByBurst =
+      Real(AccessRate * (AccessRate - 1)) * Real(Weight) *
+      (Real(Seen.Squares) + (Real(Weight) * Real(Seen.Products)));
+  return {Weight,
+          Accesses,
+          {.Allocations = ByObject,
+           .Bytes = ByObject * Real(Sample.Size) * Real(Sample.Size),
+           .Accesses = (ByObject * Real(Accesses) * Real(Accesses)) + ByBurst,
+           .UnseenBytes = static_cast<uint64_t>(
+               ((1 / oddsBySize(Sample.Size)) - 1) * Real(Sample.Size + 1)),
+           .UnseenAccesses = (AccessRate - 1) * TicksPerBurst}};
 }
 
 } // namespace heapprof::rt

@@ -2,7 +2,6 @@
 
 #include "runtime/tracking/Tally.h"
 
-#include "runtime/tracking/Sampler.h"
 #include "runtime/tracking/Thread.h"
 
 namespace heapprof::rt {
@@ -47,22 +46,28 @@ void Tally::add(const Account &Each) {
   Sum.AllocatingAccounts += Each.Allocated != 0;
 }
 
-void Tally::read(const Object &Live, Origin From) {
+void Tally::read(const Object &Live, Origin From, const SampleCounts &Seen) {
   const ContextId Context = TheAccounts.get(Live.Account).Context;
   if (Context < Totals.size())
     add(Live, ThePolicy->read(Live, From, Totals[Context].Details, Memory),
-        From);
+        From, Seen);
 }
 
-void Tally::add(const Object &Live, uint64_t Accesses, Origin From) {
+void Tally::add(const Object &Live, uint64_t Counted, Origin From,
+                const SampleCounts &Seen) {
   const bool IsPool = From == Origin::Pool;
-  const uint64_t Weight =
-      Sampler::isActive() && !IsPool ? Sampler::weightOf(Live) : 1;
+  const auto [Weight, Accesses, Error] =
+      Sampler::isActive() && !IsPool ? Sampler::estimate(Live, Counted, Seen)
+                                     : Sampler::Estimate{1, Counted, {}};
   ContextTotals &Sum = Totals[TheAccounts.get(Live.Account).Context];
   if (TheAccounts.isInherited(Live.Account)) {
     Sum.All.Total.Accesses += Accesses * Weight;
+    if (Sampler::isActive() && Accesses != 0)
+      Sum.All.addError(Error.ofAccesses(), Memory);
     return;
   }
+  if (Sampler::isActive())
+    Sum.All.addError(Error, Memory);
   Sum.All.add({Live.Size, Accesses, Clock::toNanoseconds(Live.ageAt(Time)),
                Time, Weight},
               Memory);

@@ -7,6 +7,7 @@
 #include "runtime/tracking/Accounts.h"
 #include "runtime/tracking/Figures.h"
 #include "runtime/tracking/Object.h"
+#include "runtime/tracking/Sampler.h"
 
 #include <cstdint>
 #include <span>
@@ -60,9 +61,10 @@ public:
   /// Adds what a stopped thread has allocated under each name.
   void add(const Thread &Each);
   /// Reads the counts of a live object, and adds it.
-  void read(const Object &Live, Origin From);
+  void read(const Object &Live, Origin From, const SampleCounts &Seen = {});
   /// Adds a live object whose counts have been read.
-  void add(const Object &Live, uint64_t Accesses, Origin From);
+  void add(const Object &Live, uint64_t Counted, Origin From,
+           const SampleCounts &Seen = {});
   /// \p Other must be of the same moment.
   void add(const Tally &Other);
 

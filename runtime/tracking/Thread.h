@@ -13,6 +13,7 @@
 #include "runtime/support/Arena.h"
 #include "runtime/tracking/Accounts.h"
 #include "runtime/tracking/ObjectTable.h"
+#include "runtime/tracking/Sampler.h"
 #include "runtime/tracking/Timeline.h"
 
 #include <atomic>
@@ -25,6 +26,8 @@ namespace heapprof::rt {
 struct EndingObject {
   Object Record;
   uint64_t Accesses;
+  /// Only for a sample.
+  SampleCounts Seen = {};
 };
 
 class Thread {

@@ -10,20 +10,6 @@ namespace heapprof::rt {
 
 using os::Clock;
 
-uint64_t Tracker::admitSample(Object New) {
-  Sampler::noteBirth(New.Address);
-  return Sampler::weightOf(New);
-}
-
-[[gnu::noinline]] void Tracker::retireSample(Thread &Own, Object Dead,
-                                             uint64_t Accesses,
-                                             Clock::Ticks Now) {
-  Sampler::noteEnd(Dead.Address);
-  if (Sampler::hasSkippedSinceSample())
-    Own.LastAllocated = 0;
-  retireAs(Sampler::weightOf(Dead), Own, Dead, Accesses, Now);
-}
-
 void Tracker::retireStaleObject(Thread &Own, Object Stale) {
   // The block is no longer there to be asked for its size.
   Stale.UsesSlack = false;
@@ -47,17 +33,32 @@ void Tracker::showToCensus(uintptr_t Address) {
     Census::beforeChanging(Objects.pageFor(Address, Live->Size));
 }
 
+std::optional<EndingObject> Tracker::takeAny(Thread &Own, uintptr_t Address) {
+  if (Sampler::isActive())
+    return takeSample(Address);
+  const std::optional<Object> Taken = take(Own, Address);
+  return Taken ? std::optional(EndingObject{*Taken, 0}) : std::nullopt;
+}
+
+void Tracker::putBack(const EndingObject &Live) {
+  if (Sampler::isActive())
+    putSample(Live);
+  else
+    placeFor(Live.Record.Address, Live.Record.Size).fill(Live.Record);
+}
+
 void Tracker::reallocating(Thread &Own, void *Block) {
   const World::Update Guard(Own);
   HEAPPROF_ASSERT(!Own.Reallocating);
-  const auto Old = take(Own, reinterpret_cast<uintptr_t>(Block));
+  auto Old = takeAny(Own, reinterpret_cast<uintptr_t>(Block));
   if (!Old)
     return;
   Own.ReallocatingSince = Pools::areInUse() ? Clock::now() : 0;
   // Afterwards their counts may have the allocator's copy, or be overwritten.
   if (Own.ReallocatingSince != 0 && ThePolicy->countsPoolObjects())
-    Pools::endWithin(Own, *Old, std::exchange(Own.ReallocatingSince, 0));
-  Own.Reallocating = {*Old, ThePolicy->beforeRealloc(Own, *Old)};
+    Pools::endWithin(Own, Old->Record, std::exchange(Own.ReallocatingSince, 0));
+  Old->Accesses = ThePolicy->beforeRealloc(Own, Old->Record);
+  Own.Reallocating = Old;
 }
 
 void Tracker::reallocated(Thread &Own, void *New, size_t Size,
@@ -69,11 +70,16 @@ void Tracker::reallocated(Thread &Own, void *New, size_t Size,
     if (Own.ReallocatingSince != 0) [[unlikely]]
       Pools::endAfterRealloc(Own, Old->Record, Own.ReallocatingSince);
     ThePolicy->afterRealloc(Own, Old->Record, {Address, Address + Size});
-    retire(Own, Old->Record, Old->Accesses, Clock::now());
+    if (Sampler::isActive())
+      retireSample(Own, *Old, Clock::now());
+    else
+      retire(Own, Old->Record, Old->Accesses, Clock::now());
   }
   if (!New)
     return;
-  Account &Here = begin(*ThePolicy, Own, Address, Size, Caller);
+  Account &Here = Sampler::isActive()
+                      ? beginSample(Own, Address, Size, Caller)
+                      : begin(*ThePolicy, Own, Address, Size, Caller);
   if (Old && Old->Record.Size < Size) {
     const AccountUpdate Guard(Here);
     ++Here.Ended.Total.Growths;
@@ -85,7 +91,7 @@ void Tracker::reallocationFailed(Thread &Own) {
   const World::Update Guard(Own);
   if (const std::optional<EndingObject> Old =
           std::exchange(Own.Reallocating, {}))
-    placeFor(Old->Record.Address, Old->Record.Size).fill(Old->Record);
+    putBack(*Old);
 }
 
 void Tracker::slackRevealed(Thread &Own, void *Block,
@@ -96,18 +102,29 @@ void Tracker::slackRevealed(Thread &Own, void *Block,
       Known != UsableSize &&
       (Known || !UsableSizeOf.compare_exchange_strong(Known, UsableSize)))
     return;
-  std::optional<Object> Live = Objects.find(reinterpret_cast<uintptr_t>(Block));
-  if (!Live || Live->UsesSlack ||
-      !ThePolicy->extend(*Live, std::max(UsableSize(Block), Live->Size)))
+  const auto Address = reinterpret_cast<uintptr_t>(Block);
+  std::optional<Object> Live = Objects.find(Address);
+  const Sample *Sampled =
+      Sampler::isActive() ? TheSamples.find(Address) : nullptr;
+  if (Sampled)
+    Live = Sampled->Record;
+  if (!Live || Live->UsesSlack)
+    return;
+  const size_t Usable = std::max(UsableSize(Block), Live->Size);
+  // A sample ends at its last byte, and not at the end of a granule.
+  if (!ThePolicy->extend(*Live, Usable) && (!Sampled || Usable == Live->Size))
     return;
   Live->UsesSlack = true;
-  placeFor(Live->Address, Live->Size).fill(*Live);
+  const std::optional<EndingObject> Taken =
+      Sampled ? takeSample(Address) : std::nullopt;
+  putBack({*Live, 0, Taken ? Taken->Seen : SampleCounts()});
 }
 
 void Tracker::reset() {
   HEAPPROF_ASSERT(TheWorld.isStopped() || os::isSingleThreaded());
   Pools::reset();
   Objects.clear();
+  TheSamples.clear();
   TheMappings.reset();
   TheAccounts.forEach([](Account &Each) { Each.clear(); });
   Thread::forEach([](Thread &Each) {
@@ -142,6 +159,9 @@ void Tracker::restartAfterFork() {
     insertDeferred(*Own);
   ThePeak.restartAfterFork(Own ? Own->UnpublishedBytes : 0);
   Objects.restartAfterFork();
+  TheSamples.restartAfterFork();
+  if (Sampler::isActive())
+    Sampler::restartAfterFork();
   ThePolicy->restartAfterFork();
   TheAccounts.restartAfterFork();
   Thread::restartAfterFork();

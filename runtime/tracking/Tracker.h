@@ -16,7 +16,7 @@
 #include "runtime/stacks/Unwinder.h"
 #include "runtime/tracking/CountingPolicy.h"
 #include "runtime/tracking/ObjectTable.h"
-#include "runtime/tracking/Sampler.h"
+#include "runtime/tracking/SampleTable.h"
 #include "runtime/tracking/Thread.h"
 
 #include <cstddef>
@@ -27,6 +27,9 @@ class Tracker {
 public:
   /// Is defined in FastPaths.h. It needs no thread-local storage and no libc.
   template <typename Policy> void start(Policy &Counting);
+  /// Forgets all objects, and from now on tracks only those that the Sampler
+  /// takes. There must be one thread.
+  void startSampling(uint64_t Bytes);
   /// Frees the objects and the accounts, and abandons every Thread, so that a
   /// test can start again.
   void stopForTesting();
@@ -40,12 +43,13 @@ public:
   void stopDeferringInserts(Thread &Own);
 
   /// Decides whether a new block is tracked. Call it once for each.
-  static bool wants(size_t Size) {
-    return !Sampler::isActive() || !Sampler::skips(Size);
+  static bool wants(size_t Size, const arch::Frame &Caller) {
+    return !Sampler::isActive() || !Sampler::skips(Size, Caller);
   }
   /// False only for a block that is not tracked.
   static bool mayKnow(const void *Block) {
-    return !Sampler::isActive() || Sampler::mayHaveSampleAt(Block);
+    return !Sampler::isActive() ||
+           TheSamples.mayCover(reinterpret_cast<uintptr_t>(Block));
   }
 
   void allocated(Thread &Own, void *Block, size_t Size,
@@ -76,8 +80,20 @@ public:
 
   bool hasRevealedSlack() const { return UsableSizeOf != nullptr; }
 
-  /// It lacks the objects that a thread has as Reallocating or Deferred.
+  /// It lacks the objects that a thread has as Reallocating or Deferred, and
+  /// is empty in a sampled run.
   const ObjectTable &objects() const { return Objects; }
+
+  // These ask whichever table is in use.
+
+  bool hasHadObjectsNear(AddressRange Range) const {
+    return Sampler::isActive() ? TheSamples.hasHadObjectsNear(Range)
+                               : Objects.hasHadObjectsNear(Range);
+  }
+  bool hasObjectIn(AddressRange Range) const {
+    return Sampler::isActive() ? TheSamples.hasObjectIn(Range)
+                               : Objects.hasObjectIn(Range);
+  }
 
   // The rest need the world to be stopped.
 
@@ -96,17 +112,25 @@ private:
   template <typename Policy>
   void end(Policy &Counting, Thread &Own, uintptr_t Address);
 
-  /// Counts a new object as live.
-  static void admit(Thread &Own, const Object &New, Account &Here, NameId Name);
-  /// Returns how many objects a sampled one stands for.
-  static uint64_t admitSample(Object New);
+  // Their counterparts for samples; see SampledPaths.cpp.
+  Account &beginSample(Thread &Own, uintptr_t Address, size_t Size,
+                       const arch::Frame &Caller);
+  static void endSample(Thread &Own, uintptr_t Address);
+  static void retireSample(Thread &Own, const EndingObject &Dead,
+                           os::Clock::Ticks Now);
+  static std::optional<EndingObject> takeSample(uintptr_t Address);
+  void putSample(const EndingObject &Live);
+
+  /// For an object that begins now.
+  static Object recordOf(uintptr_t Address, size_t Size, Account &Here,
+                         NameId Name);
+  /// Counts a new object, which stands for \p Weight of them, as live.
+  static void admit(uint64_t Weight, Thread &Own, const Object &New,
+                    Account &Here, NameId Name);
   /// Counts an object that has left the table as ended.
   static void retire(Thread &Own, const Object &Dead, uint64_t Accesses,
-                     os::Clock::Ticks Now);
-  static void retireAs(uint64_t Weight, Thread &Own, const Object &Dead,
-                       uint64_t Accesses, os::Clock::Ticks Now);
-  static void retireSample(Thread &Own, Object Dead, uint64_t Accesses,
-                           os::Clock::Ticks Now);
+                     os::Clock::Ticks Now, uint64_t Weight = 1,
+                     const raw::Uncertainty *Error = nullptr);
   /// For an object that was freed behind the runtime's back.
   [[gnu::cold]] static void retireStaleObject(Thread &Own, Object Stale);
   static void changeLiveBytes(Thread &Own, Account &Here, int64_t Bytes,
@@ -115,6 +139,9 @@ private:
   /// The caller may change the record that this returns.
   ObjectTable::Place placeFor(uintptr_t Address, size_t Size);
   std::optional<Object> take(Thread &Own, uintptr_t Address);
+  /// These two work for either table.
+  std::optional<EndingObject> takeAny(Thread &Own, uintptr_t Address);
+  void putBack(const EndingObject &Live);
   static void insertDeferred(Thread &Own);
   [[gnu::cold]] void showToCensus(uintptr_t Address);
 

@@ -8,6 +8,7 @@ heapprof_add_unit_test(runtime-tests
     PeakTest.cpp
     RangeMapTest.cpp
     RegionSlotsTest.cpp
+    SampleTableTest.cpp
     StackMapTest.cpp
     StripesTest.cpp
     ThinnedSeriesTest.cpp

@@ -18,7 +18,8 @@ static bool isMeasured(const View &V, const Cost &By) {
   });
 }
 
-Side::Side(const View &V, StringRef Path) : V(V), Path(Path) {
+Side::Side(const View &V, StringRef Path)
+    : V(V), Path(Path), IsEstimated(V.profile().isEstimated()) {
   const ContextList All(make_pointer_range(V.profile().Contexts));
   for (const Cost &By : namedCosts()) {
     Entry &E = Entries.emplace_back();
@@ -46,10 +47,14 @@ std::optional<Amount> Side::amountOf(const Cost &By,
   if (!measured(By))
     return std::nullopt;
   Amount Result = {0, By.isAdditive() ? 1U : 0U};
+  CostVariance Variance(By);
   for (const Context *C : Some) {
     const Figures &F = C->Stats;
     if (By.isAdditive()) {
-      Result.Sum += static_cast<uint64_t>(V.costOf(By, *C).value_or(0));
+      const auto Value = static_cast<uint64_t>(V.costOf(By, *C).value_or(0));
+      Result.Sum += Value;
+      if (IsEstimated && Value != 0)
+        Variance.add(F);
     } else if (By.Name == "density") {
       Result.Sum += F.Accesses ? F.Accesses->Total : 0;
       Result.Per += F.Bytes;
@@ -58,6 +63,7 @@ std::optional<Amount> Side::amountOf(const Cost &By,
       Result.Per += F.Allocations;
     }
   }
+  Result.Variance = Variance.value().value_or(0);
   return valueIf(Result.Per != 0, Result);
 }
 
@@ -86,11 +92,14 @@ CostValue Comparison::distanceOf(const Match &M) const {
   CostValue Distance = 0;
   for (const Cost &By : allCosts())
     if (isRepeatable(By))
-      Distance += std::abs(changeOf(By, M).delta().value_or(0));
+      if (const Change C = changeOf(By, M); !C.mayBeChance())
+        Distance += std::abs(C.delta().value_or(0));
   return Distance;
 }
 
 Status Comparison::statusOf(const Match &M) const {
+  if (distanceOf(M) == 0 && changeOf(*findCost("bytes"), M).mayBeChance())
+    return Status::Unchanged;
   if (M.Base.empty())
     return Status::Added;
   if (M.New.empty())

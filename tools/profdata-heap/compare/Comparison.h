@@ -16,10 +16,12 @@ struct Amount {
   /// The divisor: the objects of a mean lifetime, the bytes of a density, or
   /// else 1. It is never 0.
   UInt128 Per = 1;
+  /// Of an estimate. It is 0 if that is unknown.
+  CostValue Variance = 0;
 
   /// A mean lifetime rounds down.
   Amount rounded(const Cost &By) const {
-    return isInteger(By) ? Amount{Sum / Per, 1} : *this;
+    return isInteger(By) ? Amount{Sum / Per, 1, Variance} : *this;
   }
   CostValue value(const Cost &By) const {
     const Amount Rounded = rounded(By);
@@ -61,6 +63,7 @@ private:
 
   const View &V;
   std::string Path;
+  bool IsEstimated;
   std::vector<Entry> Entries;
 };
 
@@ -74,6 +77,16 @@ struct Change {
     if (!Base || !New)
       return std::nullopt;
     return New->value(By) - Base->value(By);
+  }
+  /// That of the delta, if the two were sampled independently.
+  CostValue variance() const {
+    return (Base ? Base->Variance : 0) + (New ? New->Variance : 0);
+  }
+  /// Whether sampling could account for the delta. The bar is three standard
+  /// errors, since a comparison asks this of many contexts.
+  bool mayBeChance() const {
+    const CostValue Delta = delta().value_or(0);
+    return variance() != 0 && Delta * Delta <= 3 * 3 * variance();
   }
 };
 
@@ -104,6 +117,7 @@ struct Comparison {
     return {By, Base.amountOf(By, M.Base), New.amountOf(By, M.New)};
   }
   /// Lifetimes and pinned bytes do not count, since no two runs have the same.
+  /// Nor does a change that may be chance, even from or to nothing.
   Status statusOf(const Match &M) const;
   /// All matches, by the size of their change in either direction. Between two
   /// dumps of one run, growth in live bytes comes first. Ties go to the greater

@@ -4,6 +4,7 @@
 #include "tools/profdata-heap/compare/Reports.h"
 #include "tools/profdata-heap/data/Json.h"
 #include "llvm/Support/Format.h"
+#include <cmath>
 
 using namespace llvm;
 using namespace heapprof;
@@ -32,6 +33,8 @@ static void writeChange(json::OStream &J, const Change &C) {
   };
   Write("base", C.Base);
   Write("new", C.New);
+  if (C.variance() != 0)
+    writeNumber(J, "standard_error", C.By, std::sqrt(C.variance()));
   if (!C.Base || !C.New || !isInteger(C.By)) {
     writeNumber(J, "delta", C.By, C.delta());
     return;

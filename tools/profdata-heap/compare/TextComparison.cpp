@@ -33,6 +33,12 @@ static std::string describeGrowth(const Change &C) {
   return (Delta < 0 ? "-" : "+") + Share;
 }
 
+/// "+/-1 KiB", or nothing if both sides are exact.
+static std::string describeMargin(const Change &C) {
+  return C.variance() == 0 ? ""
+                           : "+/-" + C.By.Format(marginOfError(C.variance()));
+}
+
 /// "+2 KiB (+50%): 4 KiB -> 6 KiB"
 static std::string describeChange(const Change &C) {
   std::string Values = describe(C.By, C.Base) + " -> " + describe(C.By, C.New);
@@ -41,8 +47,9 @@ static std::string describeChange(const Change &C) {
     return Values;
   if (*Delta == 0)
     return "still " + describe(C.By, C.New);
-  return describeDelta(C.By, *Delta) + " (" + describeGrowth(C) +
-         "): " + Values;
+  const std::string Margin = describeMargin(C);
+  return describeDelta(C.By, *Delta) + (Margin.empty() ? "" : " " + Margin) +
+         " (" + describeGrowth(C) + "): " + Values;
 }
 
 /// They come first, as they bear on every figure.
@@ -140,6 +147,8 @@ static void writeTotals(Printer &Out, const Comparison &Both) {
     const std::optional<CostValue> Delta = C.delta();
     Rows.push_back({By.Name.str(), Cell(Both.Base), Cell(Both.New),
                     Delta ? describeDelta(By, *Delta) : "", describeGrowth(C)});
+    if (C.variance() != 0 && Delta)
+      Rows.back()[3] += " " + describeMargin(C);
   }
   Out.table(Rows);
 }
@@ -151,6 +160,10 @@ static std::string countStatuses(const Comparison &Both) {
   const StringRef Noun = toString(Both.GroupedBy);
   if (Counts[Status::Unchanged] == Both.Matches.size())
     return "No change in " + countOf(Both.Matches.size(), Noun) +
+           (Both.Base.view().profile().isEstimated() ||
+                    Both.New.view().profile().isEstimated()
+                ? " beyond the error of sampling"
+                : "") +
            ", lifetimes aside.";
   SmallVector<std::string> Parts;
   for (auto [S, Count] : Counts)
@@ -164,9 +177,11 @@ static void writeOtherCosts(Printer &Out, const DiffReport &Report,
                             const Match &M) {
   SmallVector<std::string> Parts;
   for (const Cost &By : allCosts())
-    if (const CostValue Delta = Report.Both.changeOf(By, M).delta().value_or(0);
-        Delta != 0 && isRepeatable(By) && By.Total != Report.SortBy.Total)
-      Parts.push_back((By.Name + " " + describeDelta(By, Delta)).str());
+    if (const Change C = Report.Both.changeOf(By, M);
+        C.delta().value_or(0) != 0 && !C.mayBeChance() && isRepeatable(By) &&
+        By.Total != Report.SortBy.Total)
+      Parts.push_back(
+          (By.Name + " " + describeDelta(By, C.delta().value_or(0))).str());
   Out.paragraph("also", join(Parts, ", "));
 }
 
@@ -176,7 +191,8 @@ static void writeChanges(Printer &Out, const DiffReport &Report) {
   std::vector<const Match *> Changed = Both.rank(By);
   erase_if(Changed, [&](const Match *M) {
     const Figures &One = (M->New.empty() ? M->Base : M->New).front()->Stats;
-    return Both.changeOf(By, *M).delta().value_or(0) == 0 &&
+    const Change C = Both.changeOf(By, *M);
+    return (C.delta().value_or(0) == 0 || C.mayBeChance()) &&
            (Both.statusOf(*M) == Status::Unchanged ||
             (One.onlyMaps() && !Both.total(*findCost("mapped")).delta()));
   });
@@ -237,6 +253,13 @@ static std::string describeVerdict(const Verdict &V) {
   if (V.Broken && V.Total.New)
     Text +=
         ", over by " + By.Format(std::abs(V.Total.New->value(By) - V.Allowed));
+  if (const CostValue Variance = V.Of.Kind == BudgetKind::Max
+                                     ? V.Total.New.value_or(Amount()).Variance
+                                     : V.Total.variance();
+      Variance != 0 && V.Total.New &&
+      std::abs(V.Total.New->value(By) - V.Allowed) < marginOfError(Variance))
+    Text += "; too close to call, as sampling gives +/-" +
+            By.Format(marginOfError(Variance));
   return (By.Name + " " + Text).str();
 }
 

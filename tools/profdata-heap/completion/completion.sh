@@ -166,6 +166,7 @@ _heapprof_complete_clang() {
   )
   local flags_with_values=(
     -fheap-profile=detail
+    -fheap-profile=sampled
     -fheap-profile-update={single,atomic}
     -fheap-profile-allocator={system,mimalloc,jemalloc,hot-cold-new}
     -fheap-profile-align={8,16}

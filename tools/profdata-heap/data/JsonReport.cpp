@@ -10,6 +10,7 @@
 #include "tools/profdata-heap/findings/Findings.h"
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/Support/Format.h"
+#include <cmath>
 
 using namespace llvm;
 using namespace heapprof;
@@ -236,6 +237,17 @@ void JsonWriter::writeFigures(const Figures &F, const Classifier &Classes) {
     J.attribute("window_bytes", F.InWindow);
   writeLevels(J, "history", F.History,
               F.has(Measure::Moments) || !F.History.empty());
+  if (P.isEstimated())
+    J.attributeObject("standard_errors", [&] {
+      for (const StringRef Name : {"allocations", "bytes", "accesses", "peak",
+                                   "leaked", "temporary"}) {
+        const std::optional<CostValue> Variance =
+            CostVariance(*findCost(Name)).add(F).value();
+        J.attribute(Name,
+                    valueIf(Variance.has_value(), std::sqrt(static_cast<double>(
+                                                      Variance.value_or(0)))));
+      }
+    });
   J.attribute("hotness", toString(Classes.hotness(F)));
   J.attribute("longevity", toString(Classes.longevity(F)));
   J.attribute("hotness_reason", Classes.hotnessReason(F));

@@ -89,10 +89,11 @@ void text::writeContexts(Printer &Out, const View &V,
   const bool HasDetail = UsageSummary::of(P.Contexts).has_value();
   for (auto [Index, C] : enumerate(Shown)) {
     const CostValue Amount = By.ValueOf(C->Stats).value_or(0);
-    Out.entry(
-        Index, By.Format(Amount),
-        (By.isAdditive() ? " (" + formatShare(Amount, TotalCost) + ")" : "") +
-            ": " + describeFigures(V, *C, By));
+    Out.entry(Index, By.Format(Amount),
+              formatMargin(By, C->Stats) +
+                  (By.isAdditive() ? " (" + formatShare(Amount, TotalCost) + ")"
+                                   : "") +
+                  ": " + describeFigures(V, *C, By));
     Stacks.write(*C, Options.FullStacks);
     writeClasses(Out, V, C->Stats);
     if (HasDetail)

@@ -55,8 +55,8 @@ void text::writeGroups(Printer &Out, const View &V,
     if (Amount == 0)
       break;
     ShownCost += Amount;
-    Rows.push_back(
-        {By.Format(Amount), By.isAdditive() ? formatShare(Amount, Total) : ""});
+    Rows.push_back({By.Format(Amount) + formatMargin(By, G->Stats),
+                    By.isAdditive() ? formatShare(Amount, Total) : ""});
     for (const Cost *C : Others) {
       const std::optional<CostValue> Value = C->ValueOf(G->Stats);
       Rows.back().push_back(Value ? C->Format(*Value) : "-");

@@ -75,6 +75,18 @@ static std::string describeBlocks(UInt128 Bytes, UInt128 Objects) {
   return formatBytes(Bytes) + " in " + countOf(Objects, "object");
 }
 
+/// That of the total of a cost. Contexts are sampled independently.
+static std::string marginOf(const View &V, StringRef CostName) {
+  if (!V.profile().isEstimated())
+    return "";
+  const Cost &By = *findCost(CostName);
+  CostVariance Variance(By);
+  for (const Context &C : V.profile().Contexts)
+    if (V.costOf(By, C).value_or(0) != 0)
+      Variance.add(C.Stats);
+  return formatMargin(V.sumOf(By), Variance.value().value_or(0));
+}
+
 static std::optional<std::string> describeAllocations(const View &V) {
   const Totals &Sum = V.totals();
   if (!Sum.Bytes || !Sum.Allocations)
@@ -82,13 +94,15 @@ static std::optional<std::string> describeAllocations(const View &V) {
   const size_t NumContexts =
       count_if(V.profile().Contexts,
                [](const Context &C) { return !C.Stats.onlyMaps(); });
-  return describeBlocks(*Sum.Bytes, *Sum.Allocations) + ", from " +
-         countOf(NumContexts, "context");
+  return formatBytes(*Sum.Bytes) + marginOf(V, "bytes") + " in " +
+         countOf(*Sum.Allocations, "object") + marginOf(V, "allocations") +
+         ", from " + countOf(NumContexts, "context");
 }
 
 static std::string describeLeaks(const View &V) {
   const LiveBlocks Leaks = V.liveBlocks(LeakKind::Leak);
-  std::string Text = describeBlocks(Leaks.Bytes, Leaks.Objects);
+  std::string Text = formatBytes(Leaks.Bytes) + marginOf(V, "leaked") + " in " +
+                     countOf(Leaks.Objects, "object");
   if (const LiveBlocks Kept = V.liveBlocks(LeakKind::Permanent);
       Kept.Objects != 0)
     Text += "; system libraries keep " + formatBytes(Kept.Bytes);
@@ -109,7 +123,7 @@ static std::string describeLost(const LiveBlocks &Leaks) {
 
 static std::string describePeak(const View &V, UInt128 Bytes) {
   const Profile &P = V.profile();
-  std::string Text = formatBytes(Bytes);
+  std::string Text = formatBytes(Bytes) + marginOf(V, "peak");
   if (V.numLeftOut() != 0)
     Text += " of " + formatBytes(P.peakRun()->PeakBytes);
   if (P.Runs.size() > 1)
@@ -124,7 +138,7 @@ static std::string describeAccesses(const View &V) {
                ? "not counted in every run"
                : "not counted";
   const auto Bytes = static_cast<double>(Sum.Bytes.value_or(0));
-  return formatCount(*Sum.Accesses) + ", a mean of " +
+  return formatCount(*Sum.Accesses) + marginOf(V, "accesses") + ", a mean of " +
          formatNumber(Bytes == 0 ? 0
                                  : static_cast<double>(*Sum.Accesses) / Bytes) +
          " per allocated byte";
@@ -185,6 +199,8 @@ void text::writeSummary(Printer &Out, const View &V) {
                          describeRuns(P)));
   if (P.isEstimated())
     Out.line("The figures are estimates, scaled up from samples.");
+  if (!marginOf(V, "bytes").empty() || !marginOf(V, "accesses").empty())
+    Out.line("Each +/- is a margin of error, at 95% confidence.");
   if (V.numLeftOut() != 0)
     Out.line("The selection leaves out " + countOf(V.numLeftOut(), "context") +
              ".");

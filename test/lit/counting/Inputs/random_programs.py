@@ -200,14 +200,16 @@ class Generator:
         )
 
 
-def profile(source, flags):
+def profile(source, flags, options=""):
     """Returns what the program printed, and its figures by context."""
     subprocess.run(
         ["heap-clang", "-w", "-fheap-profile", "-fverify-intermediate-code"]
         + [*flags, source],
         check=True,
     )
-    printed = subprocess.check_output(["./a.out"], stderr=subprocess.DEVNULL)
+    printed = subprocess.check_output(
+        ["./a.out"], stderr=subprocess.DEVNULL, env={"HEAPPROF_OPTIONS": options}
+    )
     (raw,) = Path().glob("*.heapraw")
     report = subprocess.check_output(["profdata-heap", "show", "--format=json", raw])
     raw.unlink()
@@ -253,6 +255,11 @@ def check(seed, detail):
         _, plain = profile(source, free)
         if plain != {key: (accesses, None) for key, (accesses, _) in merged.items()}:
             sys.exit(f"{source}: detail {merged}, but plain {plain}")
+    else:
+        everything = "sample_bytes=0:sample_accesses=1"
+        _, sampled = profile(source, [*free, "-fheap-profile=sampled"], everything)
+        if sampled != merged:
+            sys.exit(f"{source}: exact {merged}, but all samples {sampled}")
 
     printed, figures = profile(
         source, [level, mode, "-DQUALIFIER=volatile", "-DMODEL(x)=x"]
