@@ -12,7 +12,7 @@ import sys
 from functools import partial
 from pathlib import Path
 
-from . import ROOT, BenchError, hint_report, overhead_report
+from . import ROOT, BenchError, agreement, hint_report, overhead_report
 from .builder import Builder
 from .growth import Growth
 from .measure import CLOCKS, Sample, Subject, code_bytes, measure
@@ -21,7 +21,7 @@ from .program import Program
 from .scaling import Scaling
 from .tables import resolves
 from .variants import BASELINE, DEFAULT_VARIANTS, HINT_VARIANTS, VARIANTS
-from .workloads import DEFAULT_WORKLOADS, WORKLOADS
+from .workloads import DEFAULT_WORKLOADS, REAL, WORKLOADS
 
 FIXED_ROUNDS = 5
 
@@ -55,7 +55,8 @@ def parse_arguments() -> argparse.Namespace:
         choices=list(WORKLOADS),
         metavar="NAME",
         help=f"any of {', '.join(WORKLOADS)}"
-        f" (default: {', '.join(DEFAULT_WORKLOADS)}; all with --hints)",
+        f" (default: {', '.join(DEFAULT_WORKLOADS)}; all with --hints, and the"
+        " real ones with --agreement)",
     )
     parser.add_argument(
         "--variants",
@@ -68,6 +69,11 @@ def parse_arguments() -> argparse.Namespace:
     subjects = parser.add_mutually_exclusive_group()
     subjects.add_argument(
         "--hints", action="store_true", help="measure what placement hints gain"
+    )
+    subjects.add_argument(
+        "--agreement",
+        action="store_true",
+        help="hold the classes and totals of sampled mode against exact mode",
     )
     subjects.add_argument(
         "--probes",
@@ -134,8 +140,10 @@ def parse_arguments() -> argparse.Namespace:
         "--no-setup", action="store_true", help="do not install missing packages"
     )
     args = parser.parse_args()
-    if args.variants and (args.probes or args.tools or args.growth):
-        parser.error("--variants does not apply to --probes, --tools or --growth")
+    if args.variants and (args.agreement or args.probes or args.tools or args.growth):
+        parser.error(
+            "--variants does not apply to --agreement, --probes, --tools or --growth"
+        )
     return args
 
 
@@ -171,6 +179,11 @@ def run(args: argparse.Namespace) -> None:
             Probes(*settings) if args.probes else Scaling(*settings)
         )
         print(suite.report())
+        return
+    if args.agreement:
+        names = args.workloads or REAL
+        chosen_programs = {name: WORKLOADS[name](folder / name) for name in names}
+        print(agreement.report(builder, chosen_programs, args.scale))
         return
 
     chosen = args.variants or (HINT_VARIANTS if args.hints else DEFAULT_VARIANTS)

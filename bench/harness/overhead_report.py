@@ -24,12 +24,14 @@ TIME_TARGETS: dict[str, dict[str, float]] = {
         "recursive": 5,
         MEAN: 1.35,
     },
+    "sampled": {**dict.fromkeys(TYPICAL, 1.2), "redis": 1.1, MEAN: 1.1},
     "record": {"recursive": 5, MEAN: 1.3},
     "record-sampled": {MEAN: 1.05},
     "detail": {MEAN: 3},
 }
 MEMORY_TARGETS: dict[str, dict[str, float]] = {
     "heapprof": {"lua": 1.6, "sqlite": 1.6, "json": 1.6, "recursive": 2, "cppcheck": 3},
+    "sampled": {"lua": 1.15, "sqlite": 1.15, "json": 1.15},
     "record": {"recursive": 2},
 }
 SPEEDUP_OVER_DHAT = 8

@@ -44,6 +44,7 @@ PROFILED = Build("heapprof", ["-fheap-profile"], uses_heapprof=True)
 ATOMIC = Build(
     "atomic", ["-fheap-profile", "-fheap-profile-update=atomic"], uses_heapprof=True
 )
+SAMPLED = Build("sampled", ["-fheap-profile=sampled"], uses_heapprof=True)
 DETAIL = Build("detail", ["-fheap-profile=detail"], uses_heapprof=True)
 # Valgrind 3.19 cannot read later versions.
 OLD_DWARF = Build("dwarf4", ["-gdwarf-4"])
@@ -56,6 +57,8 @@ VARIANTS = {
     "plain": Variant(PLAIN),
     "heapprof": Variant(PROFILED, profile="*.heapraw"),
     "heapprof-atomic": Variant(ATOMIC, profile="*.heapraw"),
+    "sampled": Variant(SAMPLED, profile="*.heapraw"),
+    "sampled-off": Variant(SAMPLED, environment={"HEAPPROF_OPTIONS": "enabled=0"}),
     "record": Variant(PLAIN, launcher=[*RECORD, "--"], profile="*.heapraw"),
     "record-sampled": Variant(
         PLAIN,
@@ -81,6 +84,9 @@ VARIANTS = {
         profile="heaptrack.*",
     ),
     "hinted": Variant(HINTED),
+    "hinted-by-samples": Variant(
+        replace(HINTED, name="hinted-by-samples", trained_by=SAMPLED)
+    ),
     "hints-off": Variant(HINTED, environment={"HEAPPROF_HINTS": "off"}),
     "hinted-align8": Variant(replace(HINTED, link_flags=["-fheap-profile-align=8"])),
     "jemalloc": preloading("libjemalloc.so.2"),
