@@ -198,8 +198,23 @@ struct Uncertainty {
   uint64_t UnseenBytes;
   uint64_t UnseenAccesses;
 
-  Uncertainty ofAccesses() const { return {0, 0, Accesses, 0, UnseenAccesses}; }
+  /// One burst sees several objects and contexts, so the variances that bursts
+  /// cause would not add up. Instead each burst adds its scaled counts to one
+  /// of these sums, chosen at random and with a random sign, modulo 2^64. The
+  /// sums do add up, and their squares estimate that part of the variance of
+  /// Accesses.
+  static constexpr size_t SketchSize = 16;
+  uint64_t Sketch[SketchSize];
+
+  Uncertainty ofAccesses() const {
+    Uncertainty Part = *this;
+    Part.Allocations = Part.Bytes = 0;
+    Part.UnseenBytes = 0;
+    return Part;
+  }
   void add(const Uncertainty &More) {
+    for (size_t Index = 0; Index < SketchSize; ++Index)
+      Sketch[Index] += More.Sketch[Index];
     Allocations += More.Allocations;
     Bytes += More.Bytes;
     Accesses += More.Accesses;

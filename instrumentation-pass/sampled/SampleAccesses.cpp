@@ -23,6 +23,8 @@
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/MDBuilder.h"
 
+#include <functional>
+
 using namespace llvm;
 
 namespace heapprof {
@@ -38,13 +40,18 @@ struct Update {
   uint64_t Bound;
   BurstTest Test = BurstTest::Look;
 
+  bool isBulk() const { return Bound > sampling::MaxSmallCount; }
   void erase() const {
     Address->eraseFromParent();
     Count->eraseFromParent();
   }
   void emit() const {
-    target::emitSampledUpdate(Count, Address->getOperand(0),
-                              Count->getOperand(0), Bound, Test);
+    if (isBulk())
+      target::emitBulkUpdate(Count, Address->getOperand(0),
+                             Count->getOperand(0));
+    else
+      target::emitSampledUpdate(Count, Address->getOperand(0),
+                                Count->getOperand(0), Test);
     erase();
   }
 };
@@ -55,7 +62,7 @@ struct Update {
 /// the countdown are those that a tick of the same iteration always precedes.
 static void chooseTicks(Function &F, MutableArrayRef<Update> Updates) {
   DenseMap<const BasicBlock *, Update *> FirstIn;
-  for (Update &U : Updates)
+  for (Update &U : make_filter_range(Updates, std::not_fn(&Update::isBulk)))
     if (Update *&First = FirstIn[U.Count->getParent()];
         !First || U.Count->comesBefore(First->Count))
       First = &U;
@@ -104,17 +111,17 @@ static void shareTests(Function &F, MutableArrayRef<Update> Updates,
                        FunctionAnalysisManager &FAM) {
   SmallVector<Update *> Movable;
   SmallVector<Instruction *> Positions;
-  // An update that may be certain has to be made outside a burst too.
-  SmallPtrSet<const Instruction *, 4> Certain;
+  // These have nothing to do with bursts.
+  SmallPtrSet<const Instruction *, 4> Bulk;
   for (Update &U : Updates)
-    if (U.Bound < sampling::CertainCount) {
+    if (!U.isBulk()) {
       Movable.push_back(&U);
       Positions.push_back(U.Count);
     } else {
-      Certain.insert({U.Address, U.Count});
+      Bulk.insert({U.Address, U.Count});
     }
 
-  const std::vector<Region> Regions = findRegions(F, Positions, Certain, FAM);
+  const std::vector<Region> Regions = findRegions(F, Positions, Bulk, FAM);
   DenseMap<const BasicBlock *, SmallVector<Update *, 2>> ByBlock;
   for (Update *U : Movable)
     ByBlock[U->Count->getParent()].push_back(U);

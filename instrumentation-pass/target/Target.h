@@ -50,9 +50,12 @@ void emitCounterUpdate(llvm::Instruction *Before, llvm::Value *Address,
 /// How code finds out whether its thread is in a burst; see format/Sampling.h.
 enum class BurstTest : uint8_t { None, Look, Tick };
 
-/// Passes such an update to the runtime if \p Test finds a burst.
+/// Passes a small update to the runtime if \p Test finds a burst.
 void emitSampledUpdate(llvm::Instruction *Before, llvm::Value *Address,
-                       llvm::Value *Count, uint64_t Bound, BurstTest Test);
+                       llvm::Value *Count, BurstTest Test);
+/// The same for a bulk update, if it uses up the countdown of accesses.
+void emitBulkUpdate(llvm::Instruction *Before, llvm::Value *Address,
+                    llvm::Value *Count);
 
 /// Returns an i1 that is true in a burst. \p Test is not None.
 llvm::Value *emitBurstTest(llvm::Instruction *Before, BurstTest Test);

@@ -90,36 +90,51 @@ const Cost *heapprof::findCost(StringRef Name) {
   return Found == namedCosts().end() ? nullptr : Found;
 }
 
+static bool countsObjects(const Cost &By) {
+  return By.Total == &Totals::Allocations || By.Total == &Totals::Temporary;
+}
+
 CostVariance &CostVariance::add(const Figures &F) {
-  const CostValue Value = By.ValueOf(F).value_or(0);
   IsKnown &= F.has(Measure::Uncertainty);
-  if (By.Total == &Totals::Accesses) {
-    Variance += static_cast<CostValue>(F.Error.Accesses);
-    Unseen = std::max(Unseen, F.Error.UnseenAccesses);
-    return *this;
-  }
-  if (By.Total == &Totals::MappedBytes || Value == 0)
-    return *this;
-  // The rest are some of the objects or of their bytes. Those are taken to have
-  // the same sizes as all, and thus their share of the variance.
+  Error.add(F.Error);
+  // Other costs than accesses are some of the objects or of their bytes. Those
+  // are taken to have the same sizes as all, and thus their share of the
+  // variance.
+  const CostValue Value = By.ValueOf(F).value_or(0);
   const auto [Whole, OfWhole] =
-      By.Total == &Totals::Allocations || By.Total == &Totals::Temporary
-          ? std::pair(F.Allocations, F.Error.Allocations)
-          : std::pair(F.Bytes, F.Error.Bytes);
+      countsObjects(By) ? std::pair(F.Allocations, F.Error.Allocations)
+                        : std::pair(F.Bytes, F.Error.Bytes);
   Variance +=
       Value / std::max<uint64_t>(Whole, 1) * static_cast<CostValue>(OfWhole);
-  Sum += Value;
+  Objects += F.Allocations;
   Bytes += F.Bytes;
-  Unseen = std::max(Unseen, F.Error.UnseenBytes);
   return *this;
 }
 
 std::optional<CostValue> CostVariance::value() const {
-  const bool CountsObjects =
-      By.Total == &Totals::Allocations || By.Total == &Totals::Temporary;
-  const CostValue Missed =
-      CountsObjects && Bytes != 0 ? Unseen * Sum / Bytes : Unseen;
-  return valueIf(IsKnown, Variance + (Missed * Missed));
+  if (!IsKnown)
+    return std::nullopt;
+  if (By.Total == &Totals::MappedBytes)
+    return 0;
+  const Uncertainty &Unseen = Objects == 0 ? Floor : Error;
+  const auto Squared = [](CostValue Value) { return Value * Value; };
+  if (By.Total == &Totals::Accesses)
+    return Error.varianceOfAccesses() + Squared(Unseen.UnseenAccesses);
+  constexpr CostValue SmallObject = 16;
+  const CostValue MeanSize =
+      Objects == 0 ? SmallObject : std::max<CostValue>(Bytes / Objects, 1);
+  return Variance +
+         Squared(Unseen.UnseenBytes / (countsObjects(By) ? MeanSize : 1));
+}
+
+Uncertainty heapprof::unseenIn(const Profile &P) {
+  Uncertainty Most;
+  for (const Context &C : P.Contexts) {
+    Most.UnseenBytes = std::max(Most.UnseenBytes, C.Stats.Error.UnseenBytes);
+    Most.UnseenAccesses =
+        std::max(Most.UnseenAccesses, C.Stats.Error.UnseenAccesses);
+  }
+  return Most;
 }
 
 std::string heapprof::formatMargin(const Cost &By, const Figures &F) {

@@ -9,6 +9,7 @@
 #include "llvm/Support/Error.h"
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 namespace heapprof {
@@ -43,7 +44,9 @@ const Cost *findCost(llvm::StringRef Name);
 /// exact. It allows for what no sample has seen.
 class CostVariance {
 public:
-  explicit CostVariance(const Cost &By) : By(By), IsKnown(By.isAdditive()) {}
+  /// A sum over no objects may lack \p Floor's unseen bytes or accesses.
+  explicit CostVariance(const Cost &By, Uncertainty Floor = {})
+      : By(By), IsKnown(By.isAdditive()), Floor(std::move(Floor)) {}
   CostVariance &add(const Figures &F);
   /// Unset if it is unknown, and for a cost that does not add up.
   std::optional<CostValue> value() const;
@@ -51,11 +54,16 @@ public:
 private:
   const Cost &By;
   bool IsKnown;
+  Uncertainty Floor;
+  Uncertainty Error;
+  /// Of a cost other than accesses.
   CostValue Variance = 0;
-  CostValue Sum = 0;
+  CostValue Objects = 0;
   CostValue Bytes = 0;
-  uint64_t Unseen = 0;
 };
+
+/// What is likely to have gone unseen in any one context of \p P.
+Uncertainty unseenIn(const Profile &P);
 
 /// " +/-12%" for the estimate of such a cost, and otherwise nothing.
 std::string formatMargin(const Cost &By, const Figures &F);

@@ -154,8 +154,14 @@ static Uncertainty rounded(const raw::Uncertainty &Raw) {
     return Value < 0x1p128 ? static_cast<UInt128>(std::ceil(Value))
                            : ~UInt128{0};
   };
-  return {Round(Raw.Allocations), Round(Raw.Bytes), Round(Raw.Accesses),
-          Raw.UnseenBytes, Raw.UnseenAccesses};
+  const bool HasBursts = any_of(Raw.Sketch, std::identity());
+  return {Round(Raw.Allocations),
+          Round(Raw.Bytes),
+          Round(Raw.Accesses),
+          Raw.UnseenBytes,
+          Raw.UnseenAccesses,
+          to_vector<0>(ArrayRef(Raw.Sketch)
+                           .take_front(HasBursts ? std::size(Raw.Sketch) : 0))};
 }
 
 /// The runtime does not see overlaps between threads or between compiled copies

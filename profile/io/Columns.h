@@ -70,6 +70,13 @@ public:
     }
   }
 
+  static void mapList(Column<uint32_t> *Sizes, Column<int64_t> *Values,
+                      llvm::ArrayRef<uint64_t> List) {
+    map(Sizes, List.size());
+    for (const uint64_t Value : List)
+      map(Values, Value);
+  }
+
   template <typename T, typename Field>
   static void mapOr(Column<T> *Values, const Field &Value, Field = {}) {
     map(Values, Value);
@@ -146,6 +153,13 @@ public:
                             get(Table->writes(), NextStretch)});
       Begin += Length;
     }
+  }
+
+  void mapList(const Column<uint32_t> *Sizes, const Column<int64_t> *Values,
+               llvm::SmallVectorImpl<uint64_t> &List) {
+    int &Next = NextElement[Values];
+    for (uint32_t Size = get(*Sizes, Row); Size != 0 && !Failed; --Size, ++Next)
+      List.push_back(get(*Values, Next));
   }
 
   /// Like map, but gives \p Default if the file lacks the column.

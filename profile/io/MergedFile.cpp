@@ -113,6 +113,7 @@ static void mapRow(auto &IO, proto::Uncertainties &Table, auto &V) {
   mapWideSum(IO, Table.mutable_accesses(), V.Accesses);
   IO.map(Table.mutable_unseen_bytes(), V.UnseenBytes);
   IO.map(Table.mutable_unseen_accesses(), V.UnseenAccesses);
+  IO.mapList(Table.mutable_sketch_length(), Table.mutable_sketch(), V.Sketch);
 }
 
 /// Maps all columns but those of the context and the type.

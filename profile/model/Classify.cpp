@@ -32,17 +32,19 @@ Classifier::Classifier(const Profile &P)
 
 /// Whether an estimate is no better than one from fewer than four equal
 /// samples, whose standard error is more than half of it.
-static bool isVague(uint64_t Estimate, UInt128 Variance, uint64_t Unseen) {
-  return Variance > UInt128{Estimate} * Estimate / 4 || Estimate / 2 < Unseen;
+static bool isVague(long double Estimate, long double Variance,
+                    uint64_t Unseen) {
+  return Variance > Estimate * Estimate / 4 || Estimate / 2 < Unseen;
 }
 
 static bool hasFewObjects(const Figures &F) {
-  return isVague(F.Bytes, F.Error.Bytes, F.Error.UnseenBytes);
+  return isVague(F.Bytes, static_cast<long double>(F.Error.Bytes),
+                 F.Error.UnseenBytes);
 }
 
 static bool hasFewAccesses(const Figures &F) {
-  return F.Accesses &&
-         isVague(F.Accesses->Total, F.Error.Accesses, F.Error.UnseenAccesses);
+  return F.Accesses && isVague(F.Accesses->Total, F.Error.varianceOfAccesses(),
+                               F.Error.UnseenAccesses);
 }
 
 Hotness Classifier::hotness(const Figures &F) const {
@@ -113,8 +115,7 @@ std::string Classifier::hotnessReason(const Figures &F) const {
   double Ratio = *Density / MeanDensity;
   std::string Reason =
       formatNumber(*Density) + " accesses per byte" +
-      formatMargin(F.Accesses->Total,
-                   static_cast<long double>(F.Error.Accesses)) +
+      formatMargin(F.Accesses->Total, F.Error.varianceOfAccesses()) +
       (F.Detail && F.Detail->PoolAccesses != 0 ? " with its pool objects, "
                                                : ", ");
   Reason += Ratio >= 1 ? formatNumber(Ratio) + " times the mean"

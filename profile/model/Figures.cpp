@@ -51,6 +51,18 @@ void Uncertainty::add(const Uncertainty &Other) {
       this->*Member = ~UInt128{0};
   UnseenBytes = std::max(UnseenBytes, Other.UnseenBytes);
   UnseenAccesses = std::max(UnseenAccesses, Other.UnseenAccesses);
+  Sketch.resize(std::max(Sketch.size(), Other.Sketch.size()));
+  for (size_t Index = 0; Index < Other.Sketch.size(); ++Index)
+    Sketch[Index] += Other.Sketch[Index];
+}
+
+long double Uncertainty::varianceOfAccesses() const {
+  auto Sum = static_cast<long double>(Accesses);
+  for (const uint64_t Part : Sketch) {
+    const long double Signed = static_cast<int64_t>(Part);
+    Sum += Signed * Signed;
+  }
+  return Sum;
 }
 
 bool Figures::add(const Figures &Other) {

@@ -92,7 +92,11 @@ struct Uncertainty {
   UInt128 Accesses = 0;
   uint64_t UnseenBytes = 0;
   uint64_t UnseenAccesses = 0;
+  /// Empty without bursts.
+  llvm::SmallVector<uint64_t, 0> Sketch;
 
+  /// Includes the part that is in the sketch.
+  long double varianceOfAccesses() const;
   void add(const Uncertainty &Other);
   bool operator==(const Uncertainty &) const = default;
 };

@@ -6,6 +6,7 @@
 #include "runtime/tracking/SampleTable.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace heapprof::rt {
 
@@ -13,21 +14,19 @@ static constexpr int32_t TicksPerBurst = Sampler::TicksPerBurst;
 /// A countdown that sends the next update to `beginSpan`.
 static constexpr int32_t PastBurst = -TicksPerBurst - 1;
 
-thread_local constinit int32_t BurstCountdown = PastBurst;
+thread_local constinit sampling::Countdowns Countdowns = {PastBurst, 0};
 
 namespace {
-/// What one account's objects have counted in the current burst. They are all
-/// seen or all missed, which adds to the variance of their sum.
-struct BurstShare {
-  const Sample *Last;
-  uint64_t OfLast;
-  uint64_t OfOthers;
-  uint32_t Account;
+struct ThreadState {
+  /// Where the current burst goes in a sketch, and with which sign; see
+  /// raw::Uncertainty.
+  uint8_t Bucket;
+  int8_t Sign;
+  bool HasDrawnPoint;
 };
 } // namespace
 
-/// By the account's ID. One that is displaced starts again.
-static thread_local constinit BurstShare Shares[8] = {};
+static thread_local constinit ThreadState Own = {};
 
 void Bursts::start(uint64_t AccessesPerSample) {
   Sampler::startSamplingAccesses(AccessesPerSample);
@@ -35,20 +34,9 @@ void Bursts::start(uint64_t AccessesPerSample) {
   TheStripes.requireSlowUpdates();
 }
 
-/// Returns false if it has dealt with the update.
-[[gnu::cold, gnu::noinline, clang::preserve_all]] static bool
-beginSpan(uintptr_t Address, uint64_t Count) {
-  if (!Bursts::areActive()) {
-    BurstCountdown = PastBurst;
-    GranuleCounts::add(Address >> shadow::GranuleShift, Count);
-    return false;
-  }
-  for (BurstShare &Each : Shares)
-    Each.Account = 0;
-  const uint64_t Skipped = std::min<uint64_t>(Sampler::drawBurstsToSkip(),
-                                              INT32_MAX / TicksPerBurst);
-  BurstCountdown = (static_cast<int32_t>(Skipped) * TicksPerBurst) - 1;
-  return true;
+void Bursts::restartAfterFork() {
+  Countdowns = {PastBurst, 0};
+  Own = {};
 }
 
 static void addTo(uint64_t &Sum, uint64_t More) {
@@ -58,42 +46,76 @@ static void addTo(uint64_t &Sum, uint64_t More) {
     std::atomic_ref(Sum).fetch_add(More, std::memory_order_relaxed);
 }
 
-/// For sums that only the estimate of the error needs, and which can bear to
-/// lose an addition to a race.
-static void addRoughly(uint64_t &Sum, uint64_t More) {
-  const std::atomic_ref Shared(Sum);
-  Shared.store(Shared.load(std::memory_order_relaxed) + More,
+/// Returns false if it has dealt with the update.
+[[gnu::cold, gnu::noinline, clang::preserve_all]] static bool
+beginSpan(uintptr_t Address, uint64_t Count) {
+  if (!Bursts::areActive()) {
+    Countdowns.Ticks = PastBurst;
+    GranuleCounts::add(Address >> shadow::GranuleShift, Count);
+    return false;
+  }
+  const uint64_t Bits = Sampler::drawBits();
+  Own.Bucket = Bits % raw::Uncertainty::SketchSize;
+  Own.Sign = Bits >> 63 != 0 ? -1 : 1;
+  Countdowns.Ticks =
+      (Sampler::drawSpansToSkip(INT32_MAX / TicksPerBurst) * TicksPerBurst) - 1;
+  return true;
+}
+
+[[gnu::noinline, clang::preserve_all]] static void addFromBurst(Sample &Hit,
+                                                                int64_t Count) {
+  addTo(Hit.Seen.InBursts, Count);
+  // Only the estimate of the error needs this, and it can bear a lost race.
+  const std::atomic_ref Signed(Hit.Seen.Sketch[Own.Bucket]);
+  Signed.store(Signed.load(std::memory_order_relaxed) +
+                   static_cast<uint32_t>(Own.Sign * Count),
                std::memory_order_relaxed);
 }
 
-[[gnu::noinline, clang::preserve_all]] static void addToSample(Sample &Hit,
-                                                               uint64_t Count) {
-  SampleCounts &Seen = Hit.Seen;
-  if (Count >= sampling::CertainCount) {
-    addTo(Seen.Certain, Count);
-    return;
-  }
-  addTo(Seen.InBursts, Count);
-
-  BurstShare &Share = Shares[Hit.Record.Account % std::size(Shares)];
-  if (Share.Account != Hit.Record.Account)
-    Share = {&Hit, 0, 0, Hit.Record.Account};
-  else if (Share.Last != &Hit)
-    Share = {&Hit, 0, Share.OfOthers + Share.OfLast, Share.Account};
-  // (a + n)^2 - a^2, for the whole of the account's count in this burst.
-  addRoughly(Seen.Squares, Count * ((2 * Share.OfLast) + Count));
-  addRoughly(Seen.Products, Count * 2 * Share.OfOthers);
-  Share.OfLast += Count;
+/// Returns how many points fall on the accesses that took the countdown below
+/// 0.
+static uint64_t passPoints(uint64_t Longest) {
+  const auto DrawDistance = [=] {
+    return static_cast<int64_t>(Sampler::drawBits() % Longest) + 1;
+  };
+  // At a moment that is chosen blindly, this is how far the next point is.
+  if (!std::exchange(Own.HasDrawnPoint, true))
+    Countdowns.Accesses += std::min(DrawDistance(), DrawDistance()) - 1;
+  uint64_t Points = 0;
+  for (; Countdowns.Accesses < 0; ++Points)
+    Countdowns.Accesses += DrawDistance();
+  return Points;
 }
 
-void heapprofSample(uintptr_t Address, uint64_t Count) {
-  if (BurstCountdown <= PastBurst && !beginSpan(Address, Count)) [[unlikely]]
+[[gnu::noinline, clang::preserve_all]] static void addBulk(uintptr_t Address,
+                                                           uint64_t Count) {
+  if (!Bursts::areActive()) {
+    Countdowns.Accesses = 0;
+    GranuleCounts::add(Address >> shadow::GranuleShift, Count);
+    return;
+  }
+  Sample *Hit = TheSamples.covering(Address);
+  const uint64_t Longest = (2 * Sampler::accessesPerPoint()) - 1;
+  if (Count >= Longest) {
+    Countdowns.Accesses += static_cast<int64_t>(Count);
+    if (Hit)
+      addTo(Hit->Seen.Certain, Count);
+  } else if (const uint64_t Points = passPoints(Longest); Hit) {
+    addTo(Hit->Seen.Points, Points);
+  }
+}
+
+void heapprofSample(uintptr_t Address, int64_t Count) {
+  if (Count < 0) [[unlikely]] {
+    addBulk(Address, ~Count);
+    return;
+  }
+  if (Countdowns.Ticks <= PastBurst && !beginSpan(Address, Count)) [[unlikely]]
     return;
   // Code that has tested once for several updates may outlast its burst.
-  if (Sample *Hit = TheSamples.covering(Address);
-      Hit && (BurstCountdown < 0 || Count >= sampling::CertainCount))
+  if (Sample *Hit = TheSamples.covering(Address); Hit && Countdowns.Ticks < 0)
       [[unlikely]]
-    addToSample(*Hit, Count);
+    addFromBurst(*Hit, Count);
 }
 
 } // namespace heapprof::rt

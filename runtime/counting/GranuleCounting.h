@@ -3,6 +3,7 @@
 #ifndef HEAPPROF_RUNTIME_COUNTING_GRANULECOUNTING_H
 #define HEAPPROF_RUNTIME_COUNTING_GRANULECOUNTING_H
 
+#include "runtime/counting/Bursts.h"
 #include "runtime/shadow/granules/GranuleCounts.h"
 #include "runtime/tracking/CountingPolicy.h"
 #include "runtime/tracking/Tracker.h"
@@ -14,7 +15,10 @@ class GranuleCounting : public CountingPolicy {
 public:
   bool countsAccesses() const override { return true; }
   bool mayHaveRaced() const override { return TheStripes.mayHaveRaced(); }
-  void restartAfterFork() override { GranuleCounts::restartAfterFork(); }
+  void restartAfterFork() override {
+    GranuleCounts::restartAfterFork();
+    Bursts::restartAfterFork();
+  }
   void threadStarting() override { TheStripes.join(); }
   void threadEnding() override { TheStripes.leave(); }
 

@@ -13,22 +13,21 @@ namespace heapprof::rt {
 
 using enum detail::Plane;
 
-/// Decides whether a block operation is counted, once for all its operands.
-[[gnu::always_inline]] inline bool shouldCountBlock(size_t Bytes) {
-  return InLibcScope::mayCount() && !Bursts::skipsBlock(Bytes);
+/// False if no operand of a block operation need be counted.
+[[gnu::always_inline]] inline bool shouldCountBlock(size_t Bytes,
+                                                    unsigned NumOperands) {
+  return InLibcScope::mayCount() &&
+         !Bursts::skips(NumOperands * shadow::blockAccesses(Bytes));
 }
 
 /// Counts one operand of such an operation. It never loses counts to a race.
-[[gnu::always_inline]] inline void countOperand(detail::Plane Use,
-                                                const void *Begin, size_t Bytes,
-                                                bool IsFirst = true) {
+[[gnu::always_inline]] inline void
+countOperand(detail::Plane Use, const void *Begin, size_t Bytes) {
   const auto Address = reinterpret_cast<uintptr_t>(Begin);
   if (GranuleCounts::tryToCountBlock(Address, Bytes))
     return;
-  // An operation ticks once in a burst too, or bursts would get less than their
-  // share of the work.
   if (Bursts::areActive())
-    Bursts::count(Address, shadow::blockAccesses(Bytes), /*Ticks=*/IsFirst);
+    Bursts::count(Address, shadow::blockAccesses(Bytes));
   else if (Planes::areActive())
     ByteCounts::countBlock(Address, Bytes, Use);
   else
@@ -39,7 +38,7 @@ using enum detail::Plane;
 /// For an operation with one operand, or whose operands differ in length.
 [[gnu::always_inline]] inline void countBlock(detail::Plane Use,
                                               const void *Begin, size_t Bytes) {
-  if (shouldCountBlock(Bytes))
+  if (shouldCountBlock(Bytes, 1))
     countOperand(Use, Begin, Bytes);
 }
 

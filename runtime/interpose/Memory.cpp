@@ -13,10 +13,10 @@ namespace heapprof::rt {
 
 [[gnu::always_inline]] static inline void
 countBoth(detail::Plane UseOfA, const void *A, const void *B, size_t Size) {
-  if (!shouldCountBlock(Size))
+  if (!shouldCountBlock(Size, 2))
     return;
   countOperand(UseOfA, A, Size);
-  countOperand(Read, B, Size, /*IsFirst=*/false);
+  countOperand(Read, B, Size);
 }
 
 static size_t distance(const void *From, const void *To) {

@@ -136,7 +136,7 @@ void SampleTable::restartAfterFork() {
     }
   // The test spares the child a copy of most pages.
   forEach([](Sample &Each) {
-    if (const SampleCounts Unused = {.Weight = Each.Seen.Weight};
+    if (const SampleCounts Unused = Each.Seen.withoutAccesses();
         Each.Record.Account != 0 && Each.Seen != Unused)
       Each.Seen = Unused;
   });

@@ -58,9 +58,9 @@ Account &Tracker::beginSample(Thread &Own, uintptr_t Address, size_t Size,
   ThePolicy->begin(Own, {Address, Address + Size}, Here);
   const NameId Name = Own.HeapAccounts.name();
   const Object New = recordOf(Address, Size, Here, Name);
-  const uint64_t Weight = Sampler::drawWeight(Size);
-  admit(Weight, Own, New, Here, Name);
-  putSample({New, 0, {.Weight = Weight}});
+  const SampleCounts Seen = Sampler::weigh(Size);
+  admit(Seen.Weight, Own, New, Here, Name);
+  putSample({New, 0, Seen});
   return Here;
 }
 
@@ -68,6 +68,7 @@ void Tracker::endSample(Thread &Own, uintptr_t Address) {
   std::optional<EndingObject> Dead = takeSample(Address);
   if (!Dead)
     return;
+  noteSkippedObjects(Own);
   const Clock::Ticks Now = Clock::now();
   if (Pools::areInUse())
     Pools::endWithin(Own, Dead->Record, Now);
@@ -78,8 +79,6 @@ void Tracker::endSample(Thread &Own, uintptr_t Address) {
 
 void Tracker::retireSample(Thread &Own, const EndingObject &Dead,
                            Clock::Ticks Now) {
-  if (Sampler::hasSkippedSinceSample())
-    Own.LastAllocated = 0;
   const auto [Weight, Accesses, Error] =
       Sampler::estimate(Dead.Record, Dead.Accesses, Dead.Seen);
   retire(Own, Dead.Record, Accesses, Now, Weight, &Error);

@@ -5,6 +5,7 @@
 #include "runtime/os/Process.h"
 #include "runtime/support/HashMap.h"
 
+#include <algorithm>
 #include <atomic>
 #include <bit>
 #include <numbers>
@@ -51,8 +52,10 @@ void Sampler::startSamplingAccesses(uint64_t Rate) {
   // This makes four objects certain.
   constexpr uint16_t FirstOdds = 3 << OddsBits;
   AccessRate = Rate;
-  if (Rate > 1)
-    SkipScale = 1 / negativeLog(UINT64_MAX - (UINT64_MAX / Rate));
+  // A point costs about as much as this many accesses in a burst.
+  constexpr uint64_t CostOfPoint = 32;
+  AccessesPerPoint =
+      Interval == Never ? uint64_t{1} << 40 : 1 + ((Rate - 1) * CostOfPoint);
   if (Interval != Never)
     for (std::atomic<uint16_t> &Odds : OddsOfCalls)
       Odds.store(FirstOdds, std::memory_order_relaxed);
@@ -91,7 +94,8 @@ bool Sampler::decide(size_t Size, const arch::Frame &Caller) {
     drawBytesLeft();
     LastRoll = drawBits();
   }
-  std::atomic<uint16_t> &Odds = oddsOfCall(Size, Caller);
+  LastCall = hashOfCall(Size, Caller);
+  std::atomic<uint16_t> &Odds = OddsOfCalls[LastCall];
   LastOdds = Odds.load(std::memory_order_relaxed);
   LastRoll = nextRoll();
   const bool ByCall = wins(LastRoll, LastOdds);
@@ -108,48 +112,65 @@ bool Sampler::decide(size_t Size, const arch::Frame &Caller) {
   return false;
 }
 
-uint64_t Sampler::drawBurstsToSkip() {
-  return Interval == Never
-             ? Never
-             : static_cast<uint64_t>(drawExponential() * SkipScale);
+int32_t Sampler::drawSpansToSkip(int32_t Most) {
+  const uint64_t Winning = UINT64_MAX / AccessRate;
+  int32_t Spans = Interval == Never ? Most : 0;
+  while (Spans < Most && drawBits() > Winning)
+    ++Spans;
+  return Spans;
 }
 
-double Sampler::oddsBySize(size_t Size) {
-  return Interval == 0 ? 1
-                       : oddsOfAPoint(static_cast<double>(Size + 1) /
-                                      static_cast<double>(Interval));
-}
-
-uint64_t Sampler::drawWeight(size_t Size) {
-  const double ByCall = LastOdds / double{1 << OddsBits};
-  if (ByCall >= 1)
+double Sampler::oddsOf(size_t Size, uint16_t OddsOfCall) {
+  const double ByCall = OddsOfCall / double{1 << OddsBits};
+  if (ByCall >= 1 || Interval == 0)
     return 1;
-  const double Odds = ByCall + ((1 - ByCall) * oddsBySize(Size));
-  return static_cast<uint64_t>(
-      (1 / Odds) + (static_cast<double>(drawBits() >> 32) * 0x1p-32));
+  return ByCall + ((1 - ByCall) * oddsOfAPoint(static_cast<double>(Size + 1) /
+                                               static_cast<double>(Interval)));
+}
+
+SampleCounts Sampler::weigh(size_t Size) {
+  const double Fraction = static_cast<double>(drawBits() >> 32) * 0x1p-32;
+  return {.Weight =
+              static_cast<uint64_t>((1 / oddsOf(Size, LastOdds)) + Fraction),
+          .Call = LastCall};
 }
 
 /// A value x that is seen with odds 1/w adds w (w - 1) x^2 to an unbiased
 /// estimate of the variance of its sum (Horvitz and Thompson). Accesses are
-/// sampled twice: by object, and then by burst.
+/// sampled twice: by object, and then by burst or by point.
 Sampler::Estimate Sampler::estimate(const Object &Sample, uint64_t Counted,
                                     const SampleCounts &Seen) {
-  const auto Real = [](uint64_t Value) { return static_cast<double>(Value); };
+  const auto Real = [](auto Value) { return static_cast<double>(Value); };
+  const auto Squared = [&](auto Value) { return Real(Value) * Real(Value); };
   const uint64_t Weight = Seen.Weight;
-  const uint64_t Accesses =
-      Counted + Seen.Certain + (Seen.InBursts * AccessRate);
+  const uint64_t Accesses = Counted + Seen.Certain +
+                            (Seen.Points * AccessesPerPoint) +
+                            (Seen.InBursts * AccessRate);
   const double ByObject = Real(Weight) * Real(Weight - 1);
-  const double ByBurst =
-      Real(AccessRate * (AccessRate - 1)) * Real(Weight) *
-      (Real(Seen.Squares) + (Real(Weight) * Real(Seen.Products)));
-  return {Weight,
-          Accesses,
-          {.Allocations = ByObject,
-           .Bytes = ByObject * Real(Sample.Size) * Real(Sample.Size),
-           .Accesses = (ByObject * Real(Accesses) * Real(Accesses)) + ByBurst,
-           .UnseenBytes = static_cast<uint64_t>(
-               ((1 / oddsBySize(Sample.Size)) - 1) * Real(Sample.Size + 1)),
-           .UnseenAccesses = (AccessRate - 1) * TicksPerBurst}};
+  raw::Uncertainty Error = {};
+  Error.Allocations = ByObject;
+  Error.Bytes = ByObject * Squared(Sample.Size);
+
+  // What the bursts add to the square of Accesses is in the sketch already.
+  double Square = Squared(Accesses);
+  for (size_t Index = 0; Index < std::size(Seen.Sketch); ++Index) {
+    const int64_t Part = static_cast<int32_t>(Seen.Sketch[Index]) *
+                         static_cast<int64_t>(AccessRate - 1);
+    Error.Sketch[Index] = Part * Weight;
+    Square -= Squared(Part);
+  }
+  Error.Accesses =
+      (ByObject * std::max(Square, 0.0)) +
+      (Real(Weight) * Real(Seen.Points) * Squared(AccessesPerPoint - 1));
+
+  // This goes by the odds that one more such object would have now.
+  Error.UnseenBytes = static_cast<uint64_t>(
+      ((1 / oddsOf(Sample.Size, OddsOfCalls[Seen.Call])) - 1) *
+      Real(Sample.Size + 1));
+  constexpr uint64_t UsualAccessesPerTick = 4;
+  Error.UnseenAccesses =
+      (AccessRate - 1) * TicksPerBurst * UsualAccessesPerTick;
+  return {Weight, Accesses, Error};
 }
 
 } // namespace heapprof::rt

@@ -34,14 +34,19 @@ namespace heapprof::rt {
 struct SampleCounts {
   /// How many objects it stands for.
   uint64_t Weight = 0;
-  /// The accesses that sampled code counted for certain, and in bursts.
-  uint64_t Certain = 0;
-  uint64_t InBursts = 0;
-  /// The sum, over bursts, of the square of its count in the burst.
-  uint64_t Squares = 0;
-  /// The same of the products with other objects of its context.
-  uint64_t Products = 0;
+  /// The hash of its call.
+  uint32_t Call = 0;
 
+  // What sampled code has counted; see counting/Bursts.h.
+  uint64_t Certain = 0;
+  uint64_t Points = 0;
+  uint64_t InBursts = 0;
+  /// See raw::Uncertainty. These are signed, and may wrap around.
+  uint32_t Sketch[raw::Uncertainty::SketchSize] = {};
+
+  SampleCounts withoutAccesses() const {
+    return {.Weight = Weight, .Call = Call};
+  }
   bool operator==(const SampleCounts &) const = default;
 };
 
@@ -73,7 +78,8 @@ public:
                                                  const arch::Frame &Caller) {
     const uint32_t Roll = nextRoll();
     if (Size >= BytesLeft ||
-        wins(Roll, oddsOfCall(Size, Caller).load(std::memory_order_relaxed)))
+        wins(Roll, OddsOfCalls[hashOfCall(Size, Caller)].load(
+                       std::memory_order_relaxed)))
       return false;
     LastRoll = Roll;
     BytesLeft -= Size + 1;
@@ -81,12 +87,15 @@ public:
   }
   static bool hasSkippedSinceSample() { return BytesLeft != BytesAtSample; }
 
-  /// Draws how many bursts the calling thread skips before it takes one. This
-  /// calls no library, and is safe in a signal handler.
-  static uint64_t drawBurstsToSkip();
+  /// For the object that the calling thread has just taken.
+  static SampleCounts weigh(size_t Size);
 
-  /// How many objects the one that the thread has just taken stands for.
-  static uint64_t drawWeight(size_t Size);
+  // These are safe in a signal handler, and use no floating point.
+
+  static uint64_t drawBits();
+  /// How many spans the calling thread skips before its next burst.
+  static int32_t drawSpansToSkip(int32_t Most);
+  static uint64_t accessesPerPoint() { return AccessesPerPoint; }
 
   struct Estimate {
     uint64_t Weight;
@@ -109,24 +118,24 @@ private:
   static bool wins(uint32_t Roll, uint32_t Odds) {
     return Roll >> (32 - OddsBits) < Odds;
   }
-  [[gnu::always_inline]] static std::atomic<uint16_t> &
-  oddsOfCall(size_t Size, const arch::Frame &Caller) {
+  [[gnu::always_inline]] static uint32_t hashOfCall(size_t Size,
+                                                    const arch::Frame &Caller) {
     const auto Call = static_cast<uint32_t>(
         Caller.ReturnAddress + (Caller.Sp << 8) + std::bit_width(Size | 1));
-    return OddsOfCalls[(Call * 0x9e3779b1) >> (32 - CallHashBits)];
+    return (Call * 0x9e3779b1) >> (32 - CallHashBits);
   }
 
   static bool decide(size_t Size, const arch::Frame &Caller);
   static void drawBytesLeft();
-  static double oddsBySize(size_t Size);
-  static uint64_t drawBits();
+  static double oddsOf(size_t Size, uint16_t OddsOfCall);
   static double drawExponential();
 
   static inline thread_local uint64_t BytesLeft = 0;
   static inline thread_local uint64_t BytesAtSample = 0;
   static inline thread_local bool HasDrawnBytes = false;
   static inline thread_local uint32_t LastRoll = 0;
-  /// Those that its call gave the object which was last taken.
+  /// The call of the object that was last taken, and the odds that it gave.
+  static inline thread_local uint16_t LastCall = 0;
   static inline thread_local uint16_t LastOdds = 0;
   /// Zero until the first draw.
   static inline thread_local uint64_t Random = 0;
@@ -134,8 +143,7 @@ private:
   static inline bool Active = false;
   static inline uint64_t Interval = 0;
   static inline uint64_t AccessRate = 1;
-  /// Turns an exponential draw into a number of bursts.
-  static inline double SkipScale = 0;
+  static inline uint64_t AccessesPerPoint = 1;
   /// By the hash of the call. A race for one does no harm.
   static inline std::atomic<uint16_t> OddsOfCalls[size_t{1} << CallHashBits];
 };

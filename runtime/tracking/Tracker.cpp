@@ -53,6 +53,7 @@ void Tracker::reallocating(Thread &Own, void *Block) {
   auto Old = takeAny(Own, reinterpret_cast<uintptr_t>(Block));
   if (!Old)
     return;
+  noteSkippedObjects(Own);
   Own.ReallocatingSince = Pools::areInUse() ? Clock::now() : 0;
   // Afterwards their counts may have the allocator's copy, or be overwritten.
   if (Own.ReallocatingSince != 0 && ThePolicy->countsPoolObjects())

@@ -119,6 +119,11 @@ private:
   static void retireSample(Thread &Own, const EndingObject &Dead,
                            os::Clock::Ticks Now);
   static std::optional<EndingObject> takeSample(uintptr_t Address);
+  /// No sample is temporary if the thread has since made an untracked object.
+  static void noteSkippedObjects(Thread &Own) {
+    if (Sampler::hasSkippedSinceSample())
+      Own.LastAllocated = 0;
+  }
   void putSample(const EndingObject &Live);
 
   /// For an object that begins now.

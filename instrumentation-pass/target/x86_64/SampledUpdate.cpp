@@ -22,17 +22,15 @@
 //===----------------------------------------------------------------------===//
 
 #include "format/Sampling.h"
-#include "format/Shadow.h"
 #include "instrumentation-pass/target/Target.h"
 #include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/Module.h"
 
+#include <cstddef>
+
 using namespace llvm;
 
 namespace heapprof {
-
-static_assert(sampling::CertainCount <= shadow::InlineLimit,
-              "or a bound on the count would not rule it out");
 
 using target::BurstTest;
 
@@ -41,40 +39,47 @@ static bool isForLibrary(const Module &M) {
          M.getPIELevel() == PIELevel::Default;
 }
 
-/// Sets the sign flag in a burst. \p Scratch names a register in a library, and
-/// is otherwise empty.
-static std::string testAssembly(BurstTest Test, StringRef Scratch) {
-  const StringRef Operation = Test == BurstTest::Tick ? "subl $$1" : "cmpl $$0";
+/// Applies \p Operation to the countdown at \p Offset. \p Scratch names a
+/// register in a library, and is otherwise empty.
+static std::string onCountdown(const Twine &Operation, size_t Offset,
+                               StringRef Scratch) {
   if (Scratch.empty())
-    return (Operation + ", %fs:" HEAPPROF_COUNTDOWN "@TPOFF\n").str();
+    return (Operation + ", %fs:" HEAPPROF_COUNTDOWNS "@TPOFF+" + Twine(Offset) +
+            "\n")
+        .str();
   // Being weak, the reference lets a library link under `-z defs`.
-  return (".weak " HEAPPROF_COUNTDOWN "\nmovq " HEAPPROF_COUNTDOWN
+  return (".weak " HEAPPROF_COUNTDOWNS "\nmovq " HEAPPROF_COUNTDOWNS
           "@GOTTPOFF(%rip), " +
-          Scratch + "\n" + Operation + ", %fs:(" + Scratch + ")\n")
+          Scratch + "\n" + Operation + ", %fs:" + Twine(Offset) + "(" +
+          Scratch + ")\n")
       .str();
 }
 
-/// The operands are a scratch register if it \p HasScratch, the count and the
-/// address.
-static std::string assembly(BurstTest Test, bool HasScratch,
-                            bool MayBeCertain) {
+/// Sets the sign flag in a burst.
+static std::string testAssembly(BurstTest Test, StringRef Scratch) {
+  return onCountdown(Test == BurstTest::Tick ? "subl $$1" : "cmpl $$0",
+                     offsetof(sampling::Countdowns, Ticks), Scratch);
+}
+
+/// Without a \p Test, it is a bulk update. The operands are a scratch register
+/// if it \p HasScratch, the count and the address.
+static std::string assembly(std::optional<BurstTest> Test, bool HasScratch) {
+  const StringRef Scratch = HasScratch ? "$0" : "";
   const StringRef Count = HasScratch ? "$1" : "$0";
   const StringRef Address = HasScratch ? "$2" : "$1";
   std::string Text;
   raw_string_ostream OS(Text);
-  if (MayBeCertain)
-    OS << "cmpq $$" << sampling::CertainCount << ", " << Count << "\n"
-       << "jae .Lheapprof_burst${:uid}\n";
-  if (Test == BurstTest::None)
-    OS << "jmp";
-  else
-    OS << testAssembly(Test, HasScratch ? "$0" : "") << "js";
-  OS << " .Lheapprof_burst${:uid}\n"
+  if (!Test)
+    OS << onCountdown("subq " + Count, offsetof(sampling::Countdowns, Accesses),
+                      Scratch);
+  else if (Test != BurstTest::None)
+    OS << testAssembly(*Test, Scratch);
+  OS << (Test == BurstTest::None ? "jmp" : "js") << " .Lheapprof_burst${:uid}\n"
      << ".Lheapprof_done${:uid}:\n"
      << ".subsection 1\n"
      << ".Lheapprof_burst${:uid}:\n"
      << "pushq " << Count << "\n"
-     << "pushq %rdi\n"
+     << (Test ? "" : "notq (%rsp)\n") << "pushq %rdi\n"
      << "leaq " << Address << ", %rdi\n"
      << ".hidden " HEAPPROF_SAMPLE_FUNCTION "\n"
      << "call " HEAPPROF_SAMPLE_FUNCTION "\n"
@@ -83,20 +88,18 @@ static std::string assembly(BurstTest Test, bool HasScratch,
   return Text;
 }
 
-void target::emitSampledUpdate(Instruction *Before, Value *Address,
-                               Value *Count, uint64_t Bound, BurstTest Test) {
+static void emit(Instruction *Before, Value *Address, Value *Count,
+                 std::optional<BurstTest> Test) {
   const bool HasScratch =
       Test != BurstTest::None && isForLibrary(*Before->getModule());
-  const bool MayBeCertain = Bound >= sampling::CertainCount;
-
   IRBuilder<> Builder(Before);
   std::string Constraints = HasScratch ? "=&r," : "";
-  Constraints += isa<ConstantInt>(Count) && !MayBeCertain ? "i" : "r";
+  Constraints += isa<ConstantInt>(Count) && Test ? "i" : "r";
   auto *Signature =
       FunctionType::get(HasScratch ? Builder.getInt64Ty() : Builder.getVoidTy(),
                         {Count->getType(), Address->getType()}, false);
   CallInst *Update = Builder.CreateCall(
-      InlineAsm::get(Signature, assembly(Test, HasScratch, MayBeCertain),
+      InlineAsm::get(Signature, assembly(Test, HasScratch),
                      Constraints + ",*m,~{flags}", /*hasSideEffects=*/true),
       {Count, Address});
   Update->addParamAttr(1, Attribute::get(Builder.getContext(),
@@ -105,6 +108,15 @@ void target::emitSampledUpdate(Instruction *Before, Value *Address,
   Update->setDoesNotThrow();
   // The stub pushes below the stack pointer.
   Before->getFunction()->addFnAttr(Attribute::NoRedZone);
+}
+
+void target::emitSampledUpdate(Instruction *Before, Value *Address,
+                               Value *Count, BurstTest Test) {
+  emit(Before, Address, Count, Test);
+}
+
+void target::emitBulkUpdate(Instruction *Before, Value *Address, Value *Count) {
+  emit(Before, Address, Count, std::nullopt);
 }
 
 Value *target::emitBurstTest(Instruction *Before, BurstTest Test) {

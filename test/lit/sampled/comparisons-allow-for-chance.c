@@ -2,7 +2,7 @@
 // RUN: env HEAPPROF_OPTIONS=output=base ./app
 // RUN: env HEAPPROF_OPTIONS=output=new ./app more
 
-// Only the context that doubled is a change. One that has few samples, or none
+// Only the context that tripled is a change. One that has few samples, or none
 // on one side, shows nothing.
 // RUN: profdata-heap diff --sort=bytes base new | FileCheck %s
 // CHECK:      bytes {{.*}} +{{[0-9.]+}} MiB +/-{{[0-9.]+}} MiB
@@ -16,6 +16,8 @@
 // RUN: profdata-heap check --baseline=base --max-growth=bytes=0.1% base \
 // RUN:   | FileCheck --check-prefix=CLOSE %s
 // CLOSE: ok bytes {{.*}}; too close to call, as sampling gives +/-{{[0-9.]+}} MiB
+// No leak was sampled, which does not show that there is none.
+// RUN: profdata-heap check --max=leaked=0 base | grep 'too close to call'
 
 // An exact run adds to the figures, and not to their error.
 // RUN: mkdir exact && heap-clang -O2 -fheap-profile %s -o exact/app
@@ -27,7 +29,7 @@
 #include "../Inputs/support.h"
 
 int main(int Count, char **Arguments) {
-  for (int I = 0; I < Count * 1000000; ++I)
+  for (int I = 0; I < (2 * Count - 1) * 1000000; ++I)
     // EXPECT: 0.9 < size.total / 2e8 < 1.1, 2e6 < standard_errors.bytes < 3e6
     free(keep(malloc(100)));
   if (Count > 1)

@@ -1,13 +1,18 @@
 // Each bound is over six standard deviations of its estimate.
 //
 // RUN: %scratch && heap-clang -O2 -fheap-profile=sampled %s -o app -pthread
-// RUN: env HEAPPROF_OPTIONS=sample_bytes=4096:sample_accesses=16:output=raw ./app
+// RUN: env HEAPPROF_OPTIONS=sample_bytes=4096:sample_accesses=16:output=raw:quiet ./app
 // RUN: %check-profile %s raw
 // RUN: profdata-heap merge -o merged raw && %check-profile %s merged
+// RUN: %check-profile %s --prefix=CHILDREN children
 
 #include "../Inputs/support.h"
+#include <heapprof/heapprof.h>
 #include <pthread.h>
 #include <string.h>
+#include <sys/syscall.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
 // TOTALS: estimated, "sampled" in kinds
 
@@ -48,6 +53,33 @@ int main(void) {
   // A whole loop, or a long copy, is not left to chance.
   // EXPECT: accesses.total == 3000000 + 2 ** 20 / 8
   memset(touch(keep(malloc(Large)), 3000000), 0, OPAQUE(Large));
+
+  // The shorter a loop, the more it is left to chance.
+  // EXPECT: 0.9 < accesses.total / 1e7 < 1.1, standard_errors.accesses < 2e5
+  char *Rows = keep(malloc(Large));
+  for (int I = 0; I < 100000; ++I)
+    touch(Rows, OPAQUE(100));
+
+  // Children do not share their parent's next burst.
+  // CHILDREN-EXPECT: 0.6 < accesses.total / 2e6 < 1.4
+  char *Inherited = keep(malloc(Large));
+  for (int Child = 0; Child < 200; ++Child) {
+    if (fork() == 0) {
+      for (int I = 0; I < 10000; ++I)
+        write1(Inherited);
+      char Path[20];
+      sprintf(Path, "children/%d", Child);
+      heapprof_dump(Path);
+      syscall(SYS_exit_group, 0);
+    }
+    wait(0);
+  }
+
+  // An object that `realloc` ends at once is temporary.
+  for (int I = 0; I < OPAQUE(100000); ++I) {
+    char *Old = keep(malloc(100)); // EXPECT: temporary == allocations
+    free(keep(realloc(Old, 5000)));
+  }
 
   // A thread that ends within its first burst is no more likely to be in one.
   char *Shared = keep(malloc(Large)); // EXPECT: 0.6 < accesses.total / 4e5 < 1.4

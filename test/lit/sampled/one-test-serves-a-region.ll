@@ -32,11 +32,11 @@ define void @apart(ptr %p) {
   ret void
 }
 
-; A loop of known length has nothing in it. Its count may be too large to skip.
+; A loop of known length has nothing in it. A bulk update follows it.
 ; CHECK-LABEL: @countable(
 ; CHECK-NOT:   asm
 ; CHECK:       exit:
-; CHECK:       asm sideeffect "cmpq $$4096,
+; CHECK:       asm sideeffect "subq $0, %fs:
 define void @countable(ptr %p, i64 %n) {
 entry:
   br label %loop

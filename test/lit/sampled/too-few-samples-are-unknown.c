@@ -20,15 +20,22 @@
 
 enum { Large = 4 << 20 };
 
+static NOINLINE void *make(void) { return keep(malloc(100)); }
+
 int main(void) {
   touch(keep(malloc(Large)), 200000000); // EXPECT: hotness == "hot"
   // What the bursts may have missed is little for so many bytes.
-  touch(keep(malloc(16 * Large)), 5000); // EXPECT: hotness == "cold"
+  touch(keep(malloc(16 * Large)), 20000); // EXPECT: hotness == "cold"
   keep(malloc(Large)); // EXPECT: hotness == "unknown", longevity != "unknown"
 
-  // Nothing shows that this is the only object of its context.
+  // No object of this call can have been missed.
+  touch(keep(malloc(100)), 5000000); // EXPECT: hotness == "hot", standard_errors.bytes == 0
+
+  // Of this one they can, so nothing shows that the first context has no more.
   // EXPECT: hotness == longevity == "unknown", standard_errors.bytes > 60000
-  touch(keep(malloc(100)), 5000);
+  touch(make(), 50000);
+  for (int I = 0; I < 100000; ++I)
+    free(make());
 
   // TOTALS: not [f for f in findings if f.kind == "unused"]
 }

@@ -19,7 +19,8 @@ static bool isMeasured(const View &V, const Cost &By) {
 }
 
 Side::Side(const View &V, StringRef Path)
-    : V(V), Path(Path), IsEstimated(V.profile().isEstimated()) {
+    : V(V), Path(Path), IsEstimated(V.profile().isEstimated()),
+      Unseen(unseenIn(V.profile())) {
   const ContextList All(make_pointer_range(V.profile().Contexts));
   for (const Cost &By : namedCosts()) {
     Entry &E = Entries.emplace_back();
@@ -47,13 +48,12 @@ std::optional<Amount> Side::amountOf(const Cost &By,
   if (!measured(By))
     return std::nullopt;
   Amount Result = {0, By.isAdditive() ? 1U : 0U};
-  CostVariance Variance(By);
+  CostVariance Variance(By, Unseen);
   for (const Context *C : Some) {
     const Figures &F = C->Stats;
     if (By.isAdditive()) {
-      const auto Value = static_cast<uint64_t>(V.costOf(By, *C).value_or(0));
-      Result.Sum += Value;
-      if (IsEstimated && Value != 0)
+      Result.Sum += static_cast<uint64_t>(V.costOf(By, *C).value_or(0));
+      if (IsEstimated)
         Variance.add(F);
     } else if (By.Name == "density") {
       Result.Sum += F.Accesses ? F.Accesses->Total : 0;
@@ -98,7 +98,9 @@ CostValue Comparison::distanceOf(const Match &M) const {
 }
 
 Status Comparison::statusOf(const Match &M) const {
-  if (distanceOf(M) == 0 && changeOf(*findCost("bytes"), M).mayBeChance())
+  // Objects that one side may have missed can have had any number of accesses.
+  if ((M.Base.empty() || M.New.empty()) &&
+      changeOf(*findCost("bytes"), M).mayBeChance())
     return Status::Unchanged;
   if (M.Base.empty())
     return Status::Added;

@@ -64,6 +64,7 @@ private:
   const View &V;
   std::string Path;
   bool IsEstimated;
+  Uncertainty Unseen;
   std::vector<Entry> Entries;
 };
 

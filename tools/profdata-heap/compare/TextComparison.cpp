@@ -260,6 +260,9 @@ static std::string describeVerdict(const Verdict &V) {
       std::abs(V.Total.New->value(By) - V.Allowed) < marginOfError(Variance))
     Text += "; too close to call, as sampling gives +/-" +
             By.Format(marginOfError(Variance));
+  if (V.Broken && By.Total == &Totals::PeakBytes &&
+      V.Total.New.value_or(Amount()).Variance != 0)
+    Text += "; sampling tends to overstate it";
   return (By.Name + " " + Text).str();
 }
 

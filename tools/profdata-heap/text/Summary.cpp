@@ -75,15 +75,14 @@ static std::string describeBlocks(UInt128 Bytes, UInt128 Objects) {
   return formatBytes(Bytes) + " in " + countOf(Objects, "object");
 }
 
-/// That of the total of a cost. Contexts are sampled independently.
+/// That of the total of a cost.
 static std::string marginOf(const View &V, StringRef CostName) {
   if (!V.profile().isEstimated())
     return "";
   const Cost &By = *findCost(CostName);
   CostVariance Variance(By);
   for (const Context &C : V.profile().Contexts)
-    if (V.costOf(By, C).value_or(0) != 0)
-      Variance.add(C.Stats);
+    Variance.add(C.Stats);
   return formatMargin(V.sumOf(By), Variance.value().value_or(0));
 }
 
@@ -123,11 +122,14 @@ static std::string describeLost(const LiveBlocks &Leaks) {
 
 static std::string describePeak(const View &V, UInt128 Bytes) {
   const Profile &P = V.profile();
-  std::string Text = formatBytes(Bytes) + marginOf(V, "peak");
+  std::string Text = formatBytes(Bytes);
   if (V.numLeftOut() != 0)
     Text += " of " + formatBytes(P.peakRun()->PeakBytes);
   if (P.Runs.size() > 1)
     Text += ", in " + describeRun(P, *P.peakRun());
+  // It is the highest of many estimates.
+  if (!marginOf(V, "peak").empty())
+    Text += ", which sampling tends to overstate";
   return Text;
 }
 
