@@ -28,7 +28,8 @@ function timelineScales(chart) {
   const [peakTime, peak] = levels.reduce((a, b) => (b[1] > a[1] ? b : a));
   // A heap that is a small part of the process keeps the height to itself.
   const mostResident = Math.max(0, ...process.resident.map(([, bytes]) => bytes));
-  const hasRoom = process.resident.length > 1 && (mostResident < 8 * peak || mostResident > 2 ** 24);
+  const hasRoom =
+    process.resident.length > 1 && (mostResident < 8 * peak || mostResident > 2 ** 24);
   const resident = hasRoom ? process.resident : [];
   const most = Math.max(peak, hasRoom ? mostResident : 0);
   return {
