@@ -19,9 +19,13 @@
 #include "instrumentation-pass/counting/UpdateRewriter.h"
 #include "instrumentation-pass/sampled/Regions.h"
 #include "instrumentation-pass/target/Target.h"
+#include "llvm/ADT/MapVector.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/IR/Dominators.h"
+#include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/MDBuilder.h"
+#include "llvm/Transforms/Utils/BasicBlockUtils.h"
+#include "llvm/Transforms/Utils/LoopUtils.h"
 
 #include <functional>
 
@@ -88,6 +92,65 @@ static void chooseTicks(Function &F, MutableArrayRef<Update> Updates) {
       First->Test = BurstTest::Tick;
 }
 
+/// Ticks once on entry to a loop, and then for many iterations at a time.
+static void tickInBatches(BasicBlock *Preheader, BasicBlock *Header) {
+  constexpr unsigned BatchSize = 64;
+  target::emitTicks(Preheader->getTerminator(), 1);
+
+  IRBuilder<> Builder(Header, Header->getFirstInsertionPt());
+  Value *Full = Builder.getInt32(BatchSize);
+  PHINode *Before =
+      PHINode::Create(Full->getType(), 2, "heapprof.batch", Header->begin());
+  Value *Left = Builder.CreateSub(Before, Builder.getInt32(1));
+  Instruction *Rare = SplitBlockAndInsertIfThen(
+      Builder.CreateIsNull(Left), Builder.GetInsertPoint(),
+      /*Unreachable=*/false,
+      MDBuilder(Header->getContext()).createBranchWeights(1, BatchSize - 1));
+  target::emitTicks(Rare, BatchSize);
+
+  PHINode *After =
+      PHINode::Create(Full->getType(), 2, "", Rare->getSuccessor(0)->begin());
+  After->addIncoming(Left, Header);
+  After->addIncoming(Full, Rare->getParent());
+  for (BasicBlock *From : predecessors(Header))
+    Before->addIncoming(From == Preheader ? Full : After, From);
+}
+
+/// Each tick waits for the last one's store, which can take longer than all the
+/// rest of a tight loop. So an innermost loop without calls counts in a
+/// register.
+static void batchTicksOfLoops(Function &F, MutableArrayRef<Update> Updates) {
+  DominatorTree Dominators(F);
+  LoopInfo Loops(Dominators);
+  MapVector<Loop *, SmallVector<Update *, 2>> Ticks;
+  for (Update &U : Updates)
+    if (Loop *L = Loops.getLoopFor(U.Count->getParent());
+        L && L->isInnermost() && U.Test == BurstTest::Tick)
+      Ticks[L].push_back(&U);
+
+  const auto HasCall = [](const BasicBlock *Block) {
+    return any_of(*Block, [](const Instruction &I) {
+      return isa<CallBase>(I) && !isa<IntrinsicInst>(I);
+    });
+  };
+  SmallVector<BlockEdge> Entries;
+  for (const auto &[L, Within] : Ticks) {
+    if (any_of(L->blocks(), HasCall))
+      continue;
+    BasicBlock *Preheader = L->getLoopPreheader();
+    if (!Preheader)
+      Preheader = InsertPreheaderForLoop(L, &Dominators, &Loops, nullptr,
+                                         /*PreserveLCSSA=*/false);
+    if (!Preheader)
+      continue;
+    Entries.emplace_back(Preheader, L->getHeader());
+    for (Update *U : Within)
+      U->Test = BurstTest::Look;
+  }
+  for (const auto &[Preheader, Header] : Entries)
+    tickInBatches(Preheader, Header);
+}
+
 /// Moves \p Updates, which are those in \p Blocks, to a copy for bursts.
 static void moveToCopy(const Region &Blocks, ArrayRef<Update *> Updates) {
   ValueToValueMapTy Copies;
@@ -147,8 +210,10 @@ void applySampledPlan(Function &F, const UpdatePlan &Plan,
   if (Updates.empty())
     return;
   chooseTicks(F, Updates);
-  if (!F.hasOptSize() && !F.hasOptNone())
+  if (!F.hasOptSize() && !F.hasOptNone()) {
+    batchTicksOfLoops(F, Updates);
     shareTests(F, Updates, FAM);
+  }
   for (const Update &U : Updates)
     U.emit();
 }

@@ -57,6 +57,9 @@ void emitSampledUpdate(llvm::Instruction *Before, llvm::Value *Address,
 void emitBulkUpdate(llvm::Instruction *Before, llvm::Value *Address,
                     llvm::Value *Count);
 
+/// Ticks \p Count times, without a test.
+void emitTicks(llvm::Instruction *Before, unsigned Count);
+
 /// Returns an i1 that is true in a burst. \p Test is not None.
 llvm::Value *emitBurstTest(llvm::Instruction *Before, BurstTest Test);
 

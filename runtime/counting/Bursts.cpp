@@ -57,8 +57,12 @@ beginSpan(uintptr_t Address, uint64_t Count) {
   const uint64_t Bits = Sampler::drawBits();
   Own.Bucket = Bits % raw::Uncertainty::SketchSize;
   Own.Sign = Bits >> 63 != 0 ? -1 : 1;
+  // Ticks come in batches too, and the span began with the first one past the
+  // last burst.
+  const int32_t Passed = (PastBurst - Countdowns.Ticks) % TicksPerBurst;
   Countdowns.Ticks =
-      (Sampler::drawSpansToSkip(INT32_MAX / TicksPerBurst) * TicksPerBurst) - 1;
+      (Sampler::drawSpansToSkip(INT32_MAX / TicksPerBurst) * TicksPerBurst) -
+      1 - Passed;
   return true;
 }
 

@@ -119,6 +119,21 @@ void target::emitBulkUpdate(Instruction *Before, Value *Address, Value *Count) {
   emit(Before, Address, Count, std::nullopt);
 }
 
+void target::emitTicks(Instruction *Before, unsigned Count) {
+  const bool HasScratch = isForLibrary(*Before->getModule());
+  IRBuilder<> Builder(Before);
+  Builder
+      .CreateCall(InlineAsm::get(
+          FunctionType::get(HasScratch ? Builder.getInt64Ty()
+                                       : Builder.getVoidTy(),
+                            /*isVarArg=*/false),
+          onCountdown("subl $$" + Twine(Count),
+                      offsetof(sampling::Countdowns, Ticks),
+                      HasScratch ? "$0" : ""),
+          HasScratch ? "=r,~{flags}" : "~{flags}", /*hasSideEffects=*/true))
+      ->setDoesNotThrow();
+}
+
 Value *target::emitBurstTest(Instruction *Before, BurstTest Test) {
   const bool HasScratch = isForLibrary(*Before->getModule());
   IRBuilder<> Builder(Before);

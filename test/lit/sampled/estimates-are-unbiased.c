@@ -54,6 +54,13 @@ int main(void) {
   // EXPECT: accesses.total == 3000000 + 2 ** 20 / 8
   memset(touch(keep(malloc(Large)), 3000000), 0, OPAQUE(Large));
 
+  // Loops of unknown length, long and short, tick in batches.
+  char *Text = keep(calloc(Large, 1)); // EXPECT: 0.9 < accesses.total / 104e6 < 1.1
+  memset(Text, 1, 200);
+  for (int I = 0; I < 1000000; ++I)
+    for (volatile char *At = Text + (I % 2 ? 194 : 0); *At; ++At)
+      ;
+
   // The shorter a loop, the more it is left to chance.
   // EXPECT: 0.9 < accesses.total / 1e7 < 1.1, standard_errors.accesses < 2e5
   char *Rows = keep(malloc(Large));

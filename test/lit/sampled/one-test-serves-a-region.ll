@@ -50,10 +50,12 @@ exit:
   ret void
 }
 
-; Any other loop ticks in each iteration.
+; Any other loop looks in each iteration, and ticks for many at a time.
 ; CHECK-LABEL: @scan(
-; CHECK:       loop:
 ; CHECK:       asm sideeffect "subl $$1,
+; CHECK:       loop:
+; CHECK:       asm sideeffect "subl $$64,
+; CHECK:       asm sideeffect "cmpl $$0,
 ; CHECK:       exit:
 ; CHECK-NEXT:  ret void
 define void @scan(ptr %p) {
