@@ -38,7 +38,7 @@ constexpr bool reportsLTOPhase(unsigned Version) { return Version >= 20; }
 // The rest are for the LLVM that this is compiled with.
 
 /// How many operands lie between the pointer and the mask of a masked load,
-/// store, gather or scatter. The alignment used to be there.
+/// store, gather or scatter. Before LLVM 22, the alignment is one.
 constexpr unsigned OperandsBeforeMask = LLVM_VERSION_MAJOR >= 22 ? 0 : 1;
 
 /// Makes a SCEVExpander that need not preserve LCSSA.

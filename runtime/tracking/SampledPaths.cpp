@@ -21,8 +21,6 @@ void Tracker::startSampling(uint64_t Bytes) {
     TheTracker.beginSample(Own, Address, Size, Caller);
   };
   Freeing = [](Thread &Own, uintptr_t Address) {
-    if (!TheSamples.mayCover(Address))
-      return;
     const World::Update Guard(Own);
     endSample(Own, Address);
   };

@@ -253,15 +253,12 @@ static std::string describeVerdict(const Verdict &V) {
   if (V.Broken && V.Total.New)
     Text +=
         ", over by " + By.Format(std::abs(V.Total.New->value(By) - V.Allowed));
-  if (const CostValue Variance = V.Of.Kind == BudgetKind::Max
-                                     ? V.Total.New.value_or(Amount()).Variance
-                                     : V.Total.variance();
-      Variance != 0 && V.Total.New &&
-      std::abs(V.Total.New->value(By) - V.Allowed) < marginOfError(Variance))
-    Text += "; too close to call, as sampling gives +/-" +
-            By.Format(marginOfError(Variance));
-  if (V.Broken && By.Total == &Totals::PeakBytes &&
-      V.Total.New.value_or(Amount()).Variance != 0)
+  const Amount New = V.Total.New.value_or(Amount());
+  const CostValue Margin = marginOfError(
+      V.Of.Kind == BudgetKind::Max ? New.Variance : V.Total.variance());
+  if (V.Total.New && std::abs(New.value(By) - V.Allowed) < Margin)
+    Text += "; too close to call, as sampling gives +/-" + By.Format(Margin);
+  if (V.Broken && By.Total == &Totals::PeakBytes && New.Variance != 0)
     Text += "; sampling tends to overstate it";
   return (By.Name + " " + Text).str();
 }
