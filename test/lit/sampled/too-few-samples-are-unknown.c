@@ -11,6 +11,13 @@
 // CHECK-DAG:  unknown no access was sampled
 // CHECK-DAG:  unknown too few of its objects were sampled
 
+// RUN: profdata-heap show --format=csv merged >all.csv
+// RUN: profdata-heap show --format=json merged >all.json
+// RUN: %python %S/../reports/Inputs/csv_agrees.py all.csv all.json
+// RUN: profdata-heap show --format=csv --group-by=function merged | FileCheck %s --check-prefix=CSV
+// CSV: ,mapped_bytes,allocations_margin,bytes_margin,accesses_margin,
+// CSV: {{^main,.*,[1-9][0-9]*,[0-9]+,[0-9]+,[0-9]+$}}
+
 // The planner gives such a context no hint of heat.
 // RUN: heap-clang -O2 -fheap-profile-use=merged -fheap-profile-allocator=system -c %s \
 // RUN:   -Rpass=heap-profile -Rpass-missed=heap-profile 2>&1 | FileCheck --check-prefix=HINT %s

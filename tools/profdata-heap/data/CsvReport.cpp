@@ -5,6 +5,7 @@
 #include "profile/model/Units.h"
 #include "tools/profdata-heap/data/DataReports.h"
 #include "llvm/ADT/StringExtras.h"
+#include <cmath>
 
 using namespace llvm;
 using namespace heapprof;
@@ -101,7 +102,7 @@ static void writeFigures(CsvRow &Row, const View &V, const Figures &F) {
   Row.text("estimated", toStringRef(V.profile().isEstimated()));
 }
 
-/// These come last, so that the older columns keep their places.
+/// These come late, so that the older columns keep their places.
 static void writeSurvey(CsvRow &Row, const View &V, const Figures &F) {
   Row.number("lost_bytes", F.ifMeasured(Measure::Lost, F.LostBytes));
   Row.number("reachable_bytes", F.reachableBytes());
@@ -109,6 +110,23 @@ static void writeSurvey(CsvRow &Row, const View &V, const Figures &F) {
   Row.number("mapped_bytes", F.ifMeasured(Measure::Mapped, F.MappedBytes));
   if (V.window())
     Row.number("window_bytes", F.InWindow);
+}
+
+/// Only an estimated profile has these columns, after all others.
+static void writeMargins(CsvRow &Row, const View &V, const Figures &F) {
+  if (!V.profile().isEstimated())
+    return;
+  constexpr std::pair<StringLiteral, StringLiteral> Columns[] = {
+      {"allocations_margin", "allocations"}, {"bytes_margin", "bytes"},
+      {"accesses_margin", "accesses"},       {"temporary_margin", "temporary"},
+      {"leaked_bytes_margin", "leaked"},     {"bytes_at_peak_margin", "peak"}};
+  for (const auto &[Column, CostName] : Columns) {
+    const Cost &By = *findCost(CostName);
+    const std::optional<CostValue> Variance = CostVariance(By).add(F).value();
+    const auto Margin =
+        static_cast<UInt128>(std::ceil(marginOfError(Variance.value_or(0))));
+    Row.number(Column, valueIf(Variance && By.ValueOf(F), Margin));
+  }
 }
 
 static std::string describeStack(const View &V, const Context &C) {
@@ -138,6 +156,7 @@ static void writeRow(raw_ostream &OS, const View &V, const Context *Source) {
   Row.text("pool", toStringRef(V.isOfPools()));
   Row.text("stack", describeStack(V, C));
   writeSurvey(Row, V, C.Stats);
+  writeMargins(Row, V, C.Stats);
 }
 
 static void writeRow(raw_ostream &OS, const View &V, const Groups &All,
@@ -152,6 +171,7 @@ static void writeRow(raw_ostream &OS, const View &V, const Groups &All,
   writeSurvey(Row, V, G.Stats);
   if (All.By == Grouping::Thread)
     Row.text("thread", G.Thread);
+  writeMargins(Row, V, G.Stats);
 }
 
 void heapprof::writeCsvReport(raw_ostream &OS, const View &V,

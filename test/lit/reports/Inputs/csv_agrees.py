@@ -18,6 +18,12 @@ for row, context in zip(rows, contexts):
         expected[f"bytes_{part}"] = detail.get(f"bytes_{part}")
     expected["detail_complete"] = detail.get("coverage", {}).get("complete")
     expected["type"] = (detail.get("type") or {}).get("name")
-    for key in row.keys() - {"stack", "estimated"}:
+    margins = {key for key in row if key.endswith("_margin")}
+    errors = context.get("standard_errors", {})
+    assert len(margins) == len(errors)
+    for cost, error in errors.items():
+        column = {"peak": "bytes_at_peak", "leaked": "leaked_bytes"}.get(cost, cost)
+        assert -0.01 < int(row[f"{column}_margin"]) - 1.96 * error < 1.01, column
+    for key in row.keys() - margins - {"stack", "estimated"}:
         text = "" if expected[key] is None else str(expected[key])
         assert row[key].lower() == text.lower(), (key, row[key], text)
