@@ -3,9 +3,12 @@
 #include "profile/analysis/Names.h"
 #include "profile/model/Units.h"
 #include "tools/profdata-heap/compare/Reports.h"
+#include "tools/profdata-heap/text/GroupNames.h"
 #include "tools/profdata-heap/text/Sections.h"
 #include "tools/profdata-heap/text/Stacks.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FormatVariadic.h"
+#include <cmath>
 #include <map>
 
 using namespace llvm;
@@ -22,6 +25,17 @@ static std::string describeDelta(const Cost &By, CostValue Delta) {
   return (Delta < 0 ? "-" : "+") + By.Format(std::abs(Delta));
 }
 
+/// Like formatPercent, but with more digits in place of "<" and ">", which
+/// cannot follow a sign.
+static std::string formatSignablePercent(double Percent) {
+  if (Percent < 0.1)
+    return formatNumber(Percent) + "%";
+  if (Percent <= 99.9 || Percent >= 100)
+    return formatPercent(Percent);
+  // Rounds down, as only the whole is 100%.
+  return formatv("{0:F2}%", std::min(std::floor(100 * Percent) / 100, 99.99));
+}
+
 /// "+4.2%", or nothing if there is no change.
 static std::string describeGrowth(const Change &C) {
   const CostValue Delta = C.delta().value_or(0);
@@ -29,8 +43,9 @@ static std::string describeGrowth(const Change &C) {
     return "";
   if (C.Base->value(C.By) == 0)
     return "from zero";
-  const std::string Share = formatShare(std::abs(Delta), C.Base->value(C.By));
-  return (Delta < 0 ? "-" : "+") + Share;
+  const CostValue Share = std::abs(Delta) / C.Base->value(C.By);
+  return (Delta < 0 ? "-" : "+") +
+         formatSignablePercent(static_cast<double>(100 * Share));
 }
 
 /// "+/-1 KiB", or nothing if both sides are exact.
@@ -185,6 +200,19 @@ static void writeOtherCosts(Printer &Out, const DiffReport &Report,
   Out.paragraph("also", join(Parts, ", "));
 }
 
+/// The names of all matches, in their order. None if they are of contexts.
+static std::vector<std::string> nameMatches(const Printer &Out,
+                                            const Comparison &Both) {
+  if (Both.GroupedBy == Grouping::Context)
+    return {};
+  std::vector<text::GroupSite> Sites;
+  for (const Match &M : Both.Matches) {
+    const View &V = (M.New.empty() ? Both.Base : Both.New).view();
+    Sites.push_back({&V, V.siteOf(*(M.New.empty() ? M.Base : M.New).front())});
+  }
+  return text::nameGroups(Out, Sites, Both.GroupedBy);
+}
+
 static void writeChanges(Printer &Out, const DiffReport &Report) {
   const Comparison &Both = Report.Both;
   const Cost &By = Report.SortBy;
@@ -203,6 +231,7 @@ static void writeChanges(Printer &Out, const DiffReport &Report) {
   Out.heading("Top " + formatCount(Listed.size()) + " of " +
               countOf(Changed.size(), "change") + " by " + By.Description);
   StackWriter Stacks(Out, &Both.Base, Both.New, Listed);
+  const std::vector<std::string> Names = nameMatches(Out, Both);
   for (auto [Index, M] : enumerate(Listed)) {
     const Change C = Both.changeOf(By, *M);
     std::string Text = describeChange(C);
@@ -211,14 +240,10 @@ static void writeChanges(Printer &Out, const DiffReport &Report) {
               (C.delta() ? describeDelta(By, C.delta().value_or(0)) : Text))
                  .str();
     Out.entry(Index, Text);
-    if (Both.GroupedBy == Grouping::Context) {
+    if (Both.GroupedBy == Grouping::Context)
       Stacks.write(*M, Report.FullStacks);
-    } else {
-      const View &V = (M->New.empty() ? Both.Base : Both.New).view();
-      const Context &One = *(M->New.empty() ? M->Base : M->New).front();
-      Out.row(toString(Both.GroupedBy),
-              text::describeGroup(Out, V, V.siteOf(One), Both.GroupedBy));
-    }
+    else
+      Out.row(toString(Both.GroupedBy), Names[M - Both.Matches.data()]);
     writeOtherCosts(Out, Report, *M);
   }
 }

@@ -3,6 +3,7 @@ target_sources(heapprof-report PRIVATE
   ContextList.cpp
   Detail.cpp
   GroupList.cpp
+  GroupNames.cpp
   Printer.cpp
   Processes.cpp
   StackOutline.cpp

@@ -2,34 +2,13 @@
 
 #include "profile/analysis/Names.h"
 #include "profile/model/Units.h"
+#include "tools/profdata-heap/text/GroupNames.h"
 #include "tools/profdata-heap/text/Sections.h"
 #include "llvm/Support/FormatVariadic.h"
-#include "llvm/Support/Path.h"
 
 using namespace llvm;
 using namespace heapprof;
 using namespace heapprof::text;
-
-std::string text::describeGroup(const Printer &Out, const View &V, NodeId Site,
-                                Grouping By) {
-  constexpr size_t Room = 50;
-  const Profile &P = V.profile();
-  const Frame F = Groups::sharedPart(V, Site, By);
-  if (Site == RootNode || By == Grouping::Site)
-    return Out.call(V, Site, Room);
-  if (By == Grouping::Function)
-    return Out.call(
-        escapeForTerminal(V.frames().shortName(P.Nodes[Site].Callee)),
-        escapeForTerminal(sys::path::filename(P.string(F.File))), Room);
-  if (F.File != NoString)
-    return Out.call(escapeForTerminal(P.string(F.File)), "", Room);
-  const std::string Module = F.Module == NoString
-                                 ? "(unknown module)"
-                                 : escapeForTerminal(P.string(F.Module));
-  return Out.call(By == Grouping::File ? "(no source, in " + Module + ")"
-                                       : Module,
-                  "", Room);
-}
 
 void text::writeGroups(Printer &Out, const View &V,
                        const ReportOptions &Options) {
@@ -47,8 +26,12 @@ void text::writeGroups(Printer &Out, const View &V,
   Rows.back().push_back(toString(All.By).str());
 
   CostValue Total = 0;
-  for (const Group &G : All.Rows)
+  std::vector<GroupSite> Sites;
+  for (const Group &G : All.Rows) {
     Total += By.ValueOf(G.Stats).value_or(0);
+    Sites.push_back({&V, G.Site});
+  }
+  const std::vector<std::string> Names = nameGroups(Out, Sites, All.By);
   CostValue ShownCost = 0;
   for (const Group *G : All.rank(By, Options.Top.value_or(2 * DefaultTop))) {
     const CostValue Amount = By.ValueOf(G->Stats).value_or(0);
@@ -62,7 +45,7 @@ void text::writeGroups(Printer &Out, const View &V,
       Rows.back().push_back(Value ? C->Format(*Value) : "-");
     }
     Rows.back().push_back(OfThreads ? escapeForTerminal(G->Thread)
-                                    : describeGroup(Out, V, G->Site, All.By));
+                                    : Names[G - All.Rows.data()]);
   }
   writeListHeading(
       Out, By, Rows.size() - 1,
@@ -106,7 +89,6 @@ void text::writeTree(Printer &Out, const View &V,
 
   // A chain without forks is not indented further, which keeps deep stacks on
   // the page.
-  constexpr size_t FiguresWidth = 23;
   constexpr size_t MaxIndent = 40;
   const CostValue Total = V.sumOf(By);
   const std::vector<bool> IsOnly = findOnlyChildren(Tree);
@@ -118,12 +100,11 @@ void text::writeTree(Printer &Out, const View &V,
             ? 0
             : std::min(Indents.back() + (IsOnly[Index] ? 0 : 2), MaxIndent));
     const std::string What =
-        B.NumSmall == 0
-            ? Out.call(V, B.Call, Printer::Width - FiguresWidth - Indent - 2)
-            : Out.paint(Printer::Style::Faint,
-                        formatv("({0} below {1}%)",
-                                countOf(B.NumSmall, "function"),
-                                formatNumber(Options.MinPercent)));
+        B.NumSmall == 0 ? Out.call(V, B.Call, Printer::RoomInTable)
+                        : Out.paint(Printer::Style::Faint,
+                                    formatv("({0} below {1}%)",
+                                            countOf(B.NumSmall, "function"),
+                                            formatNumber(Options.MinPercent)));
     Out.line(formatv("{0,13} {1,7}  {2}{3} {4}", By.Format(B.Amount),
                      formatShare(B.Amount, Total), std::string(Indent, ' '),
                      IsOnly[Index] ? " " : "+", What));

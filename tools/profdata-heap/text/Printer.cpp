@@ -31,12 +31,16 @@ void Printer::row(StringRef Label, const Twine &Text, Style OfLabel) {
   line(paint(OfLabel, Label) + "  " + Text);
 }
 
-/// Cuts the front off \p Name, whose end says the most, to fit \p Room bytes.
+/// Cuts the middle out of \p Name to fit \p Room bytes. Its end says the most.
 static std::string elide(StringRef Name, size_t Room) {
   if (Name.size() <= Room)
     return Name.str();
   auto ContinuesCharacter = [](char Byte) { return (Byte & 0xc0) == 0x80; };
-  return ("..." + Name.take_back(Room - 3).drop_while(ContinuesCharacter))
+  size_t Front = Room / 3;
+  while (Front != 0 && ContinuesCharacter(Name[Front]))
+    --Front;
+  return (Name.take_front(Front) + "..." +
+          Name.take_back(Room - Front - 3).drop_while(ContinuesCharacter))
       .str();
 }
 

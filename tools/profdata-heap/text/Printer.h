@@ -16,6 +16,9 @@ class Printer {
 public:
   static constexpr size_t Width = 100;
   static constexpr size_t LabelWidth = 12;
+  /// The room for a call at the end of a row of figures. That overruns the
+  /// page, where a name would otherwise be cut too short to be recognized.
+  static constexpr size_t RoomInTable = 2 * Width;
 
   enum class Style : uint8_t { Plain, Strong, Faint, Place, Hot, Cold, Alert };
 

@@ -31,9 +31,6 @@ size_t scale(uint64_t Value, uint64_t Most, size_t Cells);
 
 /// "app (pid 7 on n1)"
 std::string describeRun(const Profile &P, const Run &R);
-/// What the contexts that are grouped with one of \p Site have in common.
-std::string describeGroup(const Printer &Out, const View &V, NodeId Site,
-                          Grouping By);
 
 /// Heads a list of \p Shown of \p All rows that cost \p ShownCost together.
 void writeListHeading(Printer &Out, const Cost &By, size_t Shown,
