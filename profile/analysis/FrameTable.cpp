@@ -68,7 +68,7 @@ NodeId FrameTable::siteOf(NodeId Leaf) const {
   // that is shared.
   for (NodeId Id = Site;
        shortName(P.Nodes[Id].Callee).contains_insensitive("alloc");) {
-    const bool IsShared = Shared[P.frame(P.Nodes[Id]).Function];
+    const bool IsShared = isShared(Id);
     Id = nearestUserCall(P.Nodes[Id].Caller);
     if (Id == RootNode)
       break;

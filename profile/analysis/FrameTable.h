@@ -23,6 +23,12 @@ public:
   bool isLibrary(FrameId Id) const;
   /// Whether the call is in the user's code. The ELF entry point is not.
   bool isUserCode(NodeId Id) const;
+  /// \p From or its nearest caller that is the user's code, or else RootNode.
+  NodeId nearestUserCall(NodeId From) const;
+  /// Whether the function that makes the call is called from several places.
+  bool isShared(NodeId Id) const {
+    return Shared[P.frame(P.Nodes[Id]).Function];
+  }
 
   /// The allocation site of the stack that ends in \p Leaf: the user's
   /// innermost call outside of allocator wrappers. It is \p Leaf if the user
@@ -35,8 +41,6 @@ private:
     std::string Short;
     std::optional<bool> Library;
   };
-
-  NodeId nearestUserCall(NodeId From) const;
 
   const Profile &P;
   /// By StringId, the functions that are called from several places.

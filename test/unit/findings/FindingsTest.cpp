@@ -31,6 +31,14 @@ protected:
     C.LeakedBytes = Size;
   }
 
+  /// Adds short-lived objects that are used, and that overlap.
+  raw::Context &churn(ArrayRef<uint64_t> Stack, uint64_t Count) {
+    raw::Context &C = Raw.add(Stack, Count, 8);
+    C.Accesses = Count;
+    C.Overlaps = Count - 1;
+    return C;
+  }
+
   RawWriter Raw{1};
   std::vector<Finding> Found;
 };
@@ -38,9 +46,9 @@ protected:
 TEST_F(FindingsTest, KindsAreRankedByTheirShares) {
   Raw.Run.PeakBytes = 1000;
   leak({0x10}, 10);
-  Raw.add({0x20}, 3000, 8).Overlaps = 1;
+  churn({0x20}, 3000);
   leak({0x30}, 500);
-  Raw.add({0x40}, 7000, 8);
+  churn({0x40}, 7000).Overlaps = 0;
   EXPECT_EQ(summarize(), "never-overlapping:4 leak:3 churn:2 leak:1");
 }
 
@@ -50,7 +58,8 @@ TEST_F(FindingsTest, ContextsOfASiteAreJoined) {
   ASSERT_EQ(summarize(), "leak:1");
   EXPECT_EQ(Found[0].Title, "40 B is never freed");
   EXPECT_EQ(Found[0].Contexts.size(), 2U);
-  EXPECT_TRUE(contains(Found[0].Evidence, "through f3 (app.c:3)"));
+  EXPECT_TRUE(
+      contains(Found[0].Evidence, "75% of it comes through f3 (app.c:3)"));
 }
 
 TEST_F(FindingsTest, SmallestLeaksShareAFinding) {
@@ -68,12 +77,14 @@ TEST_F(FindingsTest, LiveObjectsOfARunningProgramAreNoLeaks) {
 }
 
 TEST_F(FindingsTest, OverlapMustBeExcluded) {
-  Raw.add({0x10}, 1000, 8).Flags = raw::Context::ManyThreads;
+  raw::Context &C = churn({0x10}, 1000);
+  C.Overlaps = 0;
+  C.Flags = raw::Context::ManyThreads;
   EXPECT_EQ(summarize(), "churn:1");
 }
 
 TEST_F(FindingsTest, SamplesProveNoAbsence) {
-  Raw.add({0x10}, 1000, 8);
+  churn({0x10}, 1000).Overlaps = 0;
   Raw.add({0x20}, 1, 1 << 20);
   Profile P = load(save(Raw));
   EXPECT_EQ(summarize(P), "never-overlapping:1 unused:2");
@@ -104,6 +115,54 @@ TEST_F(FindingsTest, RareAllocationsOfALongRunAreNoChurn) {
   Raw.add({0x10}, 5000, 8);
   Raw.Run.DurationNs = 3'600'000'000'000;
   EXPECT_EQ(summarize(), "");
+}
+
+TEST_F(FindingsTest, ChurnMustShowBesideTheOtherWork) {
+  churn({0x10}, 5000).Accesses = 99'000'000;
+  EXPECT_EQ(summarize(), "churn:1");
+  Raw.Contexts.back().Accesses = 101'000'000;
+  EXPECT_EQ(summarize(), "");
+}
+
+TEST_F(FindingsTest, AFewDoublingsAreTheRepair) {
+  raw::Context &C = Raw.add({0x10}, 100, 1 << 20);
+  C.Accesses = 1000;
+  C.Growths = 90;
+  C.GrownFromBytes = C.Bytes / 2;
+  EXPECT_EQ(summarize(), "");
+  C.GrownFromBytes = C.Bytes / 10 * 9;
+  EXPECT_EQ(summarize(), "growth:1");
+}
+
+TEST_F(FindingsTest, OutgrownBlocksAreNoChurn) {
+  Symbols.Special[1] = {call("growString", "app.c", 99)};
+  churn({1, 0x10}, 2000);
+  raw::Context &C = churn({1, 0x20}, 2000);
+  C.Growths = 2000;
+  C.GrownFromBytes = C.Bytes / 2;
+  EXPECT_EQ(summarize(), "growth:2");
+}
+
+TEST_F(FindingsTest, SmallCallersOfAWrapperShareAFinding) {
+  Symbols.Special[1] = {call("copyString", "app.c", 99)};
+  churn({1, 0x10}, 5000);
+  churn({1, 0x20}, 400);
+  churn({1, 0x30}, 600);
+  ASSERT_EQ(summarize(), "churn:1 churn:3");
+  EXPECT_TRUE(contains(Found[1].Title, "1,000 short-lived"));
+  EXPECT_TRUE(contains(Found[1].Title, "from 2 lines"));
+  EXPECT_TRUE(contains(Found[1].Evidence,
+                       "by way of copyString (app.c:99). "
+                       "This line has 60%, f2 (app.c:2) 40%"));
+}
+
+TEST_F(FindingsTest, PartsOfAStructureShareAFinding) {
+  churn({0x10, 0x90}, 2000);
+  churn({0x20, 0x11, 0x90}, 2000);
+  churn({0x30, 0x11, 0x90}, 3000);
+  churn({0x40, 0x90}, 2000);
+  ASSERT_EQ(summarize(), "churn:1 churn:3 churn:4");
+  EXPECT_TRUE(contains(Found[0].Title, "4,000 short-lived"));
 }
 
 } // namespace

@@ -4,4 +4,7 @@ target_sources(heapprof-report PRIVATE
   FieldRules.cpp
   Findings.cpp
   LiveRules.cpp
-  Rules.cpp)
+  Origin.cpp
+  Rules.cpp
+  Sites.cpp
+  Wrappers.cpp)

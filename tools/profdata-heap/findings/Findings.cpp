@@ -1,16 +1,18 @@
 //===- Findings.cpp - What a person should fix ----------------------------===//
 //
 // Contexts are grouped by site, and each site is shown to the rules. It gets at
-// most one finding about waste. Only the findings that are kept are put into
-// words.
+// most one finding about waste. The callers of a wrapper that get no finding of
+// their own are then shown to the rules together. Only the findings that are
+// kept are put into words.
 //
 //===----------------------------------------------------------------------===//
 
 #include "tools/profdata-heap/findings/Findings.h"
 #include "profile/model/Units.h"
+#include "tools/profdata-heap/findings/Origin.h"
 #include "tools/profdata-heap/findings/Rules.h"
+#include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/STLExtras.h"
-#include "llvm/Support/Path.h"
 #include <map>
 
 using namespace llvm;
@@ -19,69 +21,26 @@ using namespace heapprof::findings;
 
 /// Further sites that leak share one finding.
 constexpr size_t MaxLeakSites = 20;
-/// How many frames above a site are searched for a line to name.
-constexpr unsigned MaxCallersSearched = 32;
 /// A later rule displaces an earlier one with this many times its impact.
 constexpr double DisplacingRatio = 4;
+/// The parts of one structure are allocated within so many frames of its root.
+constexpr unsigned MaxDepthOfPart = 3;
 
 namespace {
-
-struct SiteContext {
-  /// Equal for the contexts of one site, in all instances of a template.
-  uint64_t Key;
-  const Context *C;
-
-  auto operator<=>(const SiteContext &) const = default;
-};
 
 struct Candidate {
   const Rule *Matched;
   double Impact;
-  ArrayRef<SiteContext> Site;
+  std::vector<SiteContext> AtSite;
 };
 
 } // namespace
 
-/// The nearest of \p From and its callers that is a line of the user's.
-static NodeId findSource(const View &V, NodeId From) {
-  const Profile &P = V.profile();
-  for (unsigned I = 0; I < MaxCallersSearched && From != RootNode; ++I) {
-    if (P.frame(P.Nodes[From]).File != NoString && V.frames().isUserCode(From))
-      return From;
-    From = P.Nodes[From].Caller;
-  }
-  return RootNode;
-}
-
-/// Nobody can edit a site in a stripped or statically linked library.
-static NodeId lineToEdit(const View &V, const Context &C) {
-  const NodeId Site = V.siteOf(C);
-  const NodeId Source = findSource(V, Site);
-  return Source == RootNode ? Site : Source;
-}
-
-static uint64_t keyOf(const Profile &P, NodeId Site) {
-  if (Site == RootNode)
-    return 0;
-  const Frame &F = P.frame(P.Nodes[Site]);
-  return F.File == NoString ? P.Nodes[Site].Callee + 1ULL
-                            : (uint64_t{F.File} << 32) | F.Line;
-}
-
-static std::vector<SiteContext> sortBySite(const View &V) {
-  const Profile &P = V.profile();
-  std::vector<SiteContext> All;
-  All.reserve(P.Contexts.size());
-  for (const Context &C : P.Contexts)
-    All.push_back({keyOf(P, lineToEdit(V, C)), &C});
-  sort(All);
-  return All;
-}
-
 /// Unset if \p R picks none of \p AtSite, or if their sum overflows.
-static std::optional<PickedContexts>
-gather(const ProfileFacts &P, const Rule &R, ArrayRef<SiteContext> AtSite) {
+static std::optional<PickedContexts> gather(const ProfileFacts &P,
+                                            const Rule &R, Site AtSite) {
   PickedContexts S;
+  S.AtSite = AtSite;
   for (const SiteContext &M : AtSite) {
     if (!R.Picks(P, *M.C))
       continue;
@@ -93,67 +52,146 @@ gather(const ProfileFacts &P, const Rule &R, ArrayRef<SiteContext> AtSite) {
   }
   if (S.Contexts.empty())
     return std::nullopt;
-  S.IsWholeSite = S.Contexts.size() == AtSite.size();
   return S;
 }
 
-static std::optional<Candidate> weigh(const ProfileFacts &P, const Rule &R,
-                                      ArrayRef<SiteContext> Site) {
-  if (const std::optional<PickedContexts> S = gather(P, R, Site))
-    if (const std::optional<double> Impact = R.Impact(P, *S))
-      return Candidate{&R, *Impact, Site};
-  return std::nullopt;
-}
-
-static std::optional<Candidate> findWaste(const ProfileFacts &P,
-                                          ArrayRef<SiteContext> Site) {
+/// Returns the one of \p Rivals that fits best, if any does.
+static std::optional<Candidate> weigh(const ProfileFacts &P,
+                                      ArrayRef<Rule> Rivals, Site AtSite) {
   std::optional<Candidate> Best;
-  for (const Rule &R : wasteRules())
-    if (const std::optional<Candidate> C = weigh(P, R, Site);
-        C && (!Best || C->Impact > DisplacingRatio * Best->Impact))
-      Best = C;
+  for (const Rule &R : Rivals)
+    if (const std::optional<PickedContexts> S = gather(P, R, AtSite))
+      if (const std::optional<double> Impact = R.Impact(P, *S);
+          Impact && (!Best || *Impact > DisplacingRatio * Best->Impact))
+        Best = {&R, *Impact, AtSite.vec()};
   return Best;
 }
 
-/// The first of the user's calls above the site in which \p C differs from \p
-/// Other, or RootNode.
-static NodeId findDivergingCall(const View &V, const Context &C,
-                                const Context &Other) {
-  const Profile &P = V.profile();
-  NodeId Ours = lineToEdit(V, C);
-  NodeId Theirs = lineToEdit(V, Other);
-  for (unsigned I = 0;
-       I < MaxCallersSearched && Ours != RootNode && Theirs != RootNode; ++I) {
-    Ours = findSource(V, P.Nodes[Ours].Caller);
-    Theirs = findSource(V, P.Nodes[Theirs].Caller);
-    if (keyOf(P, Ours) != keyOf(P, Theirs))
-      return Ours;
+/// Returns at most one candidate for each of \p Sites, and for each wrapper.
+static std::vector<Candidate>
+examine(const ProfileFacts &P, ArrayRef<Rule> Rivals, ArrayRef<Site> Sites) {
+  std::vector<Candidate> Candidates;
+  std::vector<SiteContext> Wrapped;
+  for (const Site AtSite : Sites) {
+    if (std::optional<Candidate> C = weigh(P, Rivals, AtSite)) {
+      Candidates.push_back(std::move(*C));
+      continue;
+    }
+    for (const SiteContext &M : AtSite)
+      if (M.Own != M.Line)
+        Wrapped.emplace_back(M).Key.first = P.Sites.keyOf(M.Own);
   }
-  return RootNode;
+  sort(Wrapped);
+  for (const Site AtWrapper : splitIntoSites(Wrapped))
+    if (std::optional<Candidate> C = weigh(P, Rivals, AtWrapper))
+      Candidates.push_back(std::move(*C));
+  return Candidates;
 }
 
-/// Where a site serves several callers, the fault may be with one of them.
-static std::string describeCaller(const View &V, const PickedContexts &S,
-                                  ArrayRef<SiteContext> Site) {
-  const Profile &P = V.profile();
-  const Context *Other = S.Contexts.size() > 1
-                             ? S.Contexts[1]
-                             : Site[Site[0].C == S.Contexts[0] ? 1 : 0].C;
-  const NodeId Caller = findDivergingCall(V, *S.Contexts[0], *Other);
-  if (Caller == RootNode)
-    return "";
-  const Frame &F = P.frame(P.Nodes[Caller]);
-  return (" The costliest stack passes through " +
-          V.frames().shortName(P.Nodes[Caller].Callee) + " (" +
-          sys::path::filename(P.string(F.File)) + ":" + Twine(F.Line) + ").")
-      .str();
+/// Whether the objects of \p Inner look like parts of those of \p Outer: the
+/// function that allocates these calls the other, and they are as many and live
+/// for about as long. Then one repair does for both.
+static bool isPartOf(const ProfileFacts &P, const Candidate &Inner,
+                     const Candidate &Outer) {
+  const std::optional<PickedContexts> In =
+      gather(P, *Inner.Matched, Inner.AtSite);
+  const std::optional<PickedContexts> Out =
+      gather(P, *Outer.Matched, Outer.AtSite);
+  if (!In || !Out || In->isInLibrary() || Out->isInLibrary() ||
+      isMostlyTemporary(Out->Sum))
+    return false;
+  const double Count = shareOf(In->Sum.Allocations, Out->Sum.Allocations);
+  const double Lifetime =
+      shareOf(In->Sum.TotalLifetimeNs, Out->Sum.TotalLifetimeNs);
+  if (Count < 0.99 || Count > 1.01 || Lifetime < 0.5 || Lifetime > 2)
+    return false;
+  const Profile &Whole = P.V.profile();
+  const Node &Root = Whole.Nodes[P.Sites.ownLine(*Out->Contexts.front())];
+  NodeId Id = P.Sites.ownLine(*In->Contexts.front());
+  for (unsigned I = 0; I < MaxDepthOfPart && Id != RootNode; ++I) {
+    Id = Whole.Nodes[Id].Caller;
+    if (Id != RootNode && Whole.Nodes[Id].Caller == Root.Caller &&
+        Whole.frame(Whole.Nodes[Id]).Function == Whole.frame(Root).Function)
+      return true;
+  }
+  return false;
 }
 
-/// Adds a finding about \p AtSite, which are those of \p NumSites sites.
-static void report(const ProfileFacts &P, const Rule &R,
-                   ArrayRef<SiteContext> AtSite, size_t NumSites, double Impact,
-                   std::vector<Finding> &Found) {
-  std::optional<PickedContexts> S = gather(P, R, AtSite);
+/// Makes one candidate of the churn of a structure and that of its parts.
+static void joinParts(const ProfileFacts &P, std::vector<Candidate> &Waste) {
+  SmallVector<Candidate *> Churning;
+  for (Candidate &C : Waste)
+    if (C.Matched->Kind == "churn")
+      Churning.push_back(&C);
+  for (Candidate *Outer : Churning) {
+    SmallVector<Candidate *> Parts;
+    copy_if(Churning, std::back_inserter(Parts), [&](const Candidate *Inner) {
+      return Inner != Outer && isPartOf(P, *Inner, *Outer);
+    });
+    for (Candidate *Inner : Parts) {
+      append_range(Outer->AtSite, std::exchange(Inner->AtSite, {}));
+      Outer->Impact += Inner->Impact;
+    }
+  }
+  erase_if(Waste, [](const Candidate &C) { return C.AtSite.empty(); });
+}
+
+/// The short-lived blocks of a wrapper around realloc are those that its other
+/// callers outgrow, and the finding on that says more.
+static void dropOutgrown(const ProfileFacts &P, std::vector<Candidate> &Waste) {
+  DenseSet<uint64_t> Growing;
+  for (const Candidate &C : Waste)
+    for (const SiteContext &M : C.AtSite)
+      if (C.Matched->Kind == "growth" && M.Own != M.Line &&
+          M.C->Stats.Growths != 0)
+        Growing.insert(P.Sites.keyOf(M.Own));
+  erase_if(Waste, [&](const Candidate &C) {
+    return C.Matched->Kind == "churn" &&
+           all_of(C.AtSite, [&](const SiteContext &M) {
+             return Growing.contains(P.Sites.keyOf(M.Own));
+           });
+  });
+}
+
+static std::vector<Candidate> findCandidates(const ProfileFacts &P,
+                                             bool BytesOnly) {
+  const std::vector<SiteContext> All = P.Sites.placeContexts();
+  const std::vector<Site> Sites = splitIntoSites(All);
+  std::vector<Site> OfUser;
+  copy_if(Sites, std::back_inserter(OfUser), [&](Site AtSite) {
+    const NodeId Line = AtSite.front().Line;
+    return Line != RootNode && P.V.frames().isUserCode(Line);
+  });
+
+  std::vector<Candidate> Candidates;
+  for (const Rule &R : byteRules())
+    append_range(Candidates, examine(P, R, OfUser));
+  if (BytesOnly)
+    return Candidates;
+
+  // A finding on unused bytes already says why the memory is cold.
+  DenseSet<const Context *> Explained;
+  for (const Candidate &C : Candidates)
+    for (const SiteContext &M : C.AtSite)
+      Explained.insert(M.C);
+  std::vector<Candidate> Waste = examine(P, wasteRules(), OfUser);
+  erase_if(Waste, [&](const Candidate &C) {
+    return C.Matched->Kind == "cold" && Explained.contains(C.AtSite.front().C);
+  });
+  dropOutgrown(P, Waste);
+  joinParts(P, Waste);
+  append_range(Candidates, Waste);
+
+  for (const Rule &R : concat<const Rule>(leakRules(), footprintRules()))
+    append_range(Candidates, examine(P, R, Sites));
+  return Candidates;
+}
+
+/// Adds the finding of \p C. It may stand for \p NumOtherSites that leak.
+static void report(const ProfileFacts &P, const Candidate &C,
+                   size_t NumOtherSites, std::vector<Finding> &Found) {
+  const Rule &R = *C.Matched;
+  std::optional<PickedContexts> S = gather(P, R, C.AtSite);
   if (!S)
     return;
   sort(S->Contexts, [&](const Context *A, const Context *B) {
@@ -161,56 +199,23 @@ static void report(const ProfileFacts &P, const Rule &R,
   });
   Finding &F = Found.emplace_back();
   F.Kind = R.Kind;
-  F.Impact = Impact;
-  F.Site = lineToEdit(P.V, *S->Contexts.front());
+  F.Impact = C.Impact;
   F.Contexts = S->Contexts;
   R.Describe(P, *S, F);
-  if (NumSites > 1)
-    F.Title += " at " + formatCount(NumSites) + " other sites";
-  else if (AtSite.size() > 1)
-    F.Evidence += describeCaller(P.V, *S, AtSite);
+  if (NumOtherSites > 1) {
+    F.Site = S->lead().Line;
+    F.Title += " at " + formatCount(NumOtherSites) + " other sites";
+  } else {
+    describeOrigin(P, R, *S, F);
+  }
   if (P.Estimated)
     F.Evidence += " The figures are estimated from samples.";
 }
 
-/// Adds what is wrong with one site.
-static void examine(const ProfileFacts &P, ArrayRef<SiteContext> Site,
-                    bool BytesOnly, std::vector<Candidate> &Candidates) {
-  const size_t Before = Candidates.size();
-  auto Add = [&](const std::optional<Candidate> &C) {
-    if (C)
-      Candidates.push_back(*C);
-  };
-  const NodeId Line = lineToEdit(P.V, *Site.front().C);
-  const bool IsUserCode = Line != RootNode && P.V.frames().isUserCode(Line);
-  if (IsUserCode)
-    for (const Rule &R : byteRules())
-      Add(weigh(P, R, Site));
-  if (BytesOnly)
-    return;
-  // A finding on unused bytes already says why the memory is cold.
-  const bool Explained = Candidates.size() != Before;
-  if (const std::optional<Candidate> C =
-          IsUserCode ? findWaste(P, Site) : std::nullopt;
-      C && (!Explained || C->Matched->Kind != "cold"))
-    Add(C);
-  for (const Rule &R : concat<const Rule>(leakRules(), footprintRules()))
-    Add(weigh(P, R, Site));
-}
-
 static std::vector<Finding> findAtSites(const ProfileFacts &P, bool BytesOnly) {
-  const std::vector<SiteContext> All = sortBySite(P.V);
-  std::vector<Candidate> Candidates;
-  for (ArrayRef<SiteContext> Rest = All; !Rest.empty();) {
-    const ArrayRef<SiteContext> Site = Rest.take_while(
-        [&](const SiteContext &M) { return M.Key == Rest.front().Key; });
-    Rest = Rest.drop_front(Site.size());
-    examine(P, Site, BytesOnly, Candidates);
-  }
-  sort(Candidates, [](const Candidate &A, const Candidate &B) {
-    return std::tuple(-A.Impact, A.Site.front().Key, A.Matched->Kind,
-                      A.Matched) < std::tuple(-B.Impact, B.Site.front().Key,
-                                              B.Matched->Kind, B.Matched);
+  std::vector<Candidate> Candidates = findCandidates(P, BytesOnly);
+  std::ranges::sort(Candidates, {}, [](const Candidate &C) {
+    return std::tuple(-C.Impact, C.AtSite.front(), C.Matched->Kind, C.Matched);
   });
 
   std::vector<Finding> Found;
@@ -222,13 +227,14 @@ static std::vector<Finding> findAtSites(const ProfileFacts &P, bool BytesOnly) {
   for (const Candidate &C : Candidates) {
     if (C.Matched->Kind == "leak" &&
         ++ByRule[C.Matched].NumSites > MaxLeakSites)
-      append_range(ByRule[C.Matched].Others, C.Site);
+      append_range(ByRule[C.Matched].Others, C.AtSite);
     else
-      report(P, *C.Matched, C.Site, 1, C.Impact, Found);
+      report(P, C, /*NumOtherSites=*/0, Found);
   }
   for (const auto &[R, Of] : ByRule)
     if (!Of.Others.empty())
-      report(P, *R, Of.Others, Of.NumSites - MaxLeakSites, /*Impact=*/0, Found);
+      report(P, {R, /*Impact=*/0, Of.Others}, Of.NumSites - MaxLeakSites,
+             Found);
   return Found;
 }
 
@@ -237,7 +243,7 @@ std::vector<Finding> heapprof::findProblems(const View &V) {
   std::vector<Finding> OfFields = findFieldProblems(P);
   std::vector<Finding> Found = findAtSites(P, /*BytesOnly=*/false);
   for (Finding &F : OfFields) {
-    F.Site = lineToEdit(V, *F.Contexts.front());
+    F.Site = P.Sites.ownLine(*F.Contexts.front());
     Found.push_back(std::move(F));
   }
   if (const View *Pools = V.pools()) {

@@ -21,8 +21,8 @@ struct Finding {
   std::string Remedy;
   /// The call to look at, or RootNode if the stack is unknown.
   NodeId Site = RootNode;
-  /// Never empty. The context that contributes most comes first. Those of a
-  /// finding of detail mode may belong to View::pools().
+  /// Never empty. The first is the one that contributes most through Site.
+  /// Those of a finding of detail mode may belong to View::pools().
   std::vector<const Context *> Contexts;
   /// Ranks findings: about the share of some total that a repair could save.
   double Impact = 0;

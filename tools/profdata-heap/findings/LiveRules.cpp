@@ -14,6 +14,7 @@ constexpr double MinPinnedShare = 0.05;
 constexpr uint64_t MaxOverhead = 32;
 constexpr uint64_t MinGrownBytes = 256 * KiB;
 constexpr double MinGrownShare = 0.01;
+constexpr double MaxBatchSeconds = 60;
 
 //===-- Leaks -------------------------------------------------------------===//
 
@@ -169,12 +170,22 @@ static bool grows(const ProfileFacts &P, const Context &C) {
          P.V.leakKind(C) == LeakKind::Leak;
 }
 
+/// A short run that ends by itself has likely built up the data it works on.
+static bool isBatchJob(const ProfileFacts &P) {
+  return P.Exited &&
+         P.Seconds <
+             MaxBatchSeconds * static_cast<double>(P.V.profile().Runs.size());
+}
+
 static std::optional<double> growingImpact(const ProfileFacts &P,
                                            const PickedContexts &S) {
   const double Share = shareOfHeap(P, S.Sum.SteadyGrowth);
+  if (S.Sum.SteadyGrowth < MinGrownBytes || Share < MinGrownShare)
+    return std::nullopt;
   // In a process that goes on, it will outweigh any waste in the end.
-  return valueIf(S.Sum.SteadyGrowth >= MinGrownBytes && Share >= MinGrownShare,
-                 P.Exited ? Share : 0.5 + Share);
+  if (!P.Exited)
+    return 0.5 + Share;
+  return isBatchJob(P) ? Share / 10 : Share;
 }
 
 static void describeGrowing(const ProfileFacts &P, const PickedContexts &S,
@@ -198,11 +209,15 @@ static void describeGrowing(const ProfileFacts &P, const PickedContexts &S,
                : ". " + describeSome(F, F.LeakedObjects) + " live at the end.";
   Out.Remedy = "If this is a cache or a log, give it a limit. Otherwise look "
                "for what keeps the objects, or forgets to free them.";
+  if (isBatchJob(P))
+    Out.Remedy += " It is no fault if the program must hold all of its input.";
 }
 
 ArrayRef<Rule> findings::footprintRules() {
   static constexpr Rule Rules[] = {
-      {"pinning", pins, &Figures::PinnedBytes, pinningImpact, describePinning},
+      {"pinning", pins, &Figures::PinnedBytes, pinningImpact, describePinning,
+       "Make the objects that will last together, apart from those that will "
+       "not, or give it an allocator of its own."},
       {"growing", grows, &Figures::SteadyGrowth, growingImpact,
        describeGrowing}};
   return Rules;

@@ -19,9 +19,12 @@ constexpr uint64_t MinOutgrownBytes = 64 * KiB;
 constexpr uint64_t MinUnusedBytes = 256 * KiB;
 constexpr uint64_t MinColdBytes = MiB;
 constexpr uint64_t MaxStackBytes = 4 * KiB;
+constexpr uint64_t MinAccessesToWeigh = 100'000'000;
+constexpr uint64_t AccessesPerCall = 100;
+constexpr double MinShareOfWork = 0.005;
 
 ProfileFacts::ProfileFacts(const View &V)
-    : V(V), Containers(V), Exited(V.profile().allExited()),
+    : V(V), Containers(V), Sites(V), Exited(V.profile().allExited()),
       Estimated(V.profile().isEstimated()) {
   for (const Run &R : V.profile().Runs)
     Seconds += static_cast<double>(R.DurationNs) / 1e9;
@@ -50,6 +53,17 @@ static double shareOfCalls(const ProfileFacts &P, uint64_t Calls) {
   return shareOf(Calls, P.V.totals().Allocations);
 }
 
+/// Whether \p Calls of the allocator, and one pass over \p Bytes, are too
+/// little of the program's work to show in its time. A program that hardly
+/// allocates still has lines with a large share of its allocations.
+static bool costsNoTime(const ProfileFacts &P, uint64_t Calls, uint64_t Bytes) {
+  const UInt128 Work = P.V.totals().Accesses.value_or(0);
+  return Work >= UInt128{MinAccessesToWeigh} * P.V.profile().Runs.size() &&
+         shareOf((UInt128{Calls} * AccessesPerCall) +
+                     (Bytes / sizeof(uint64_t)),
+                 Work) < MinShareOfWork;
+}
+
 static double shareOfPeak(const ProfileFacts &P, const Figures &F) {
   return shareOf(F.BytesAtPeak, P.V.totals().PeakBytes);
 }
@@ -75,6 +89,10 @@ static std::string describeVolume(const ProfileFacts &P, const Figures &F) {
   return Text;
 }
 
+static std::string spellClass(StringRef Class) {
+  return Class == "std::basic_string" ? "std::string" : Class.str();
+}
+
 //===-- Growth ------------------------------------------------------------===//
 
 static bool growsByRealloc(const ProfileFacts &, const Context &C) {
@@ -84,6 +102,8 @@ static bool growsByRealloc(const ProfileFacts &, const Context &C) {
 
 static std::optional<double> growthImpact(const ProfileFacts &P, uint64_t Steps,
                                           uint64_t OutgrownBytes) {
+  if (costsNoTime(P, Steps, OutgrownBytes))
+    return std::nullopt;
   const bool CopiesMuch = perRun(P, Steps) >= MinGrowthSteps &&
                           perRun(P, OutgrownBytes) >= MinOutgrownBytes;
   return ifLarge(
@@ -91,8 +111,17 @@ static std::optional<double> growthImpact(const ProfileFacts &P, uint64_t Steps,
                CopiesMuch ? shareOf(OutgrownBytes, P.V.totals().Bytes) : 0));
 }
 
+/// Doubling outgrows half of the bytes, and a factor of 1.5 two thirds.
+static bool growsByFactor(const Figures &F) {
+  return shareOf(F.GrownFromBytes, F.Bytes) <= 0.8;
+}
+
 static std::optional<double> reallocImpact(const ProfileFacts &P,
                                            const PickedContexts &S) {
+  // A few large steps by a factor are the usual repair, and realloc seldom
+  // copies for them.
+  if (growsByFactor(S.Sum) && shareOfCalls(P, S.Sum.Growths) == 0)
+    return std::nullopt;
   return growthImpact(P, S.Sum.Growths, S.Sum.GrownFromBytes);
 }
 
@@ -103,10 +132,9 @@ static void describeRealloc(const ProfileFacts &P, const PickedContexts &S,
   Out.Evidence = describeVolume(P, F) + ". Growing may have copied up to " +
                  formatBytes(F.GrownFromBytes) + ".";
   Out.Remedy = "Reserve the final size at the start";
-  // Doubling outgrows half of the bytes, and a factor of 1.5 two thirds.
-  Out.Remedy += shareOf(F.GrownFromBytes, F.Bytes) > 0.8
-                    ? ", or double the capacity instead of adding a little."
-                    : ", or begin with a larger capacity.";
+  Out.Remedy += growsByFactor(F)
+                    ? ", or begin with a larger capacity."
+                    : ", or double the capacity instead of adding a little.";
 }
 
 static bool growsContainer(const ProfileFacts &P, const Context &C) {
@@ -128,11 +156,9 @@ static std::optional<double> containerImpact(const ProfileFacts &P,
 
 static void describeContainer(const ProfileFacts &P, const PickedContexts &S,
                               Finding &Out) {
-  StringRef Container = P.Containers.find(*S.Contexts.front());
-  if (Container == "std::basic_string")
-    Container = "std::string";
-  Out.Title = "A " + Container.str() + " allocates " +
-              formatCount(S.Sum.Allocations) + " times as it grows";
+  Out.Title = "A " + spellClass(P.Containers.find(*S.Contexts.front())) +
+              " allocates " + formatCount(S.Sum.Allocations) +
+              " times as it grows";
   Out.Evidence =
       describeVolume(P, S.Sum) + ". Each step moves all that it holds.";
   Out.Remedy = "Call reserve() with the expected size before filling it.";
@@ -148,7 +174,7 @@ static bool isShortLived(const ProfileFacts &P, const Context &C) {
   const Figures &F = C.Stats;
   if (!isAllocated(P, C))
     return false;
-  if (F.has(Measure::Temporary) && F.Temporary > F.Allocations / 2)
+  if (isMostlyTemporary(F))
     return true;
   return P.V.classes().longevity(F) == Longevity::Short &&
          shareOf(F.TotalLifetimeNs, F.TotalRunNs) <= 0.01;
@@ -157,12 +183,17 @@ static bool isShortLived(const ProfileFacts &P, const Context &C) {
 static std::optional<double> churnImpact(const ProfileFacts &P,
                                          const PickedContexts &S) {
   const Figures &F = S.Sum;
+  // Blocks that realloc replaces are a case for "growth".
+  if (F.has(Measure::Growth) && F.Growths > F.Allocations / 2)
+    return std::nullopt;
+  const bool AreLarge = F.Bytes / F.Allocations >= MaxStackBytes;
+  if (costsNoTime(P, F.Allocations, AreLarge ? F.Bytes : 0))
+    return std::nullopt;
   const double Calls = shareOfCalls(P, F.Allocations);
   // Large blocks also cost page faults and clearing, so fewer of them matter.
   const bool BytesMatter =
-      F.Bytes / F.Allocations >= MaxStackBytes &&
-      (Calls != 0 || (perRun(P, F.Allocations) >= MinLargeCalls &&
-                      perRun(P, F.Bytes) >= MinLargeBytes));
+      AreLarge && (Calls != 0 || (perRun(P, F.Allocations) >= MinLargeCalls &&
+                                  perRun(P, F.Bytes) >= MinLargeBytes));
   return ifLarge(
       std::max(Calls, BytesMatter ? shareOf(F.Bytes, P.V.totals().Bytes) : 0));
 }
@@ -181,13 +212,39 @@ static std::string churnEvidence(const ProfileFacts &P, const Figures &F) {
   return Text + ".";
 }
 
+/// What to do if the objects are parts of a copy, and otherwise nothing.
+static std::string remedyOfCopy(const ProfileFacts &P,
+                                const PickedContexts &S) {
+  const SiteContext &Lead = S.lead();
+  StringRef Copied;
+  for (NodeId Id = Lead.C->Leaf; Id != Lead.Line;
+       Id = P.V.profile().Nodes[Id].Caller)
+    if (const StringRef Class =
+            copiedClass(P.V, P.V.profile().Nodes[Id].Callee);
+        !Class.empty())
+      Copied = Class;
+  if (Copied.empty())
+    return "";
+  return "Avoid the copy of the " + spellClass(Copied) +
+         ": take a reference to it, or move it.";
+}
+
+/// Whether the objects look like scratch space. A large one may outlive other
+/// allocations, if it is freed before its own stack allocates again.
+static bool areScratch(const Figures &F) {
+  return isMostlyTemporary(F) || (!fitsOnStack(F) && F.has(Measure::Overlaps) &&
+                                  F.Overlaps < F.Allocations / 10);
+}
+
 static void describeChurn(const ProfileFacts &P, const PickedContexts &S,
                           Finding &Out) {
   const Figures &F = S.Sum;
   Out.Title = formatCount(F.Allocations) + " short-lived allocations churn " +
               "through " + formatBytes(F.Bytes);
   Out.Evidence = churnEvidence(P, F);
-  if (!F.has(Measure::Temporary) || F.Temporary <= F.Allocations / 2)
+  if (std::string Remedy = remedyOfCopy(P, S); !Remedy.empty())
+    Out.Remedy = std::move(Remedy);
+  else if (!areScratch(F))
     Out.Remedy = "Recycle the objects through a free list, or take them from "
                  "an arena that is released at once.";
   else if (fitsOnStack(F))
@@ -200,7 +257,8 @@ static void describeChurn(const ProfileFacts &P, const PickedContexts &S,
 static std::optional<double> reuseImpact(const ProfileFacts &P,
                                          const PickedContexts &S) {
   // A sample cannot exclude an overlap.
-  if (!S.IsWholeSite || P.Estimated || S.Sum.overlapped().value_or(true))
+  if (!S.isWholeSite() || S.isInLibrary() || P.Estimated ||
+      S.Sum.overlapped().value_or(true))
     return std::nullopt;
   return churnImpact(P, S);
 }
@@ -211,6 +269,9 @@ static void describeReuse(const ProfileFacts &P, const PickedContexts &S,
   Out.Title = formatCount(F.Allocations) +
               " short-lived allocations never overlap: one buffer would do";
   Out.Evidence = churnEvidence(P, F) + " No two were live at once.";
+  Out.Remedy = remedyOfCopy(P, S);
+  if (!Out.Remedy.empty())
+    return;
   Out.Remedy = "Allocate one buffer";
   if (F.has(Measure::Sizes))
     Out.Remedy += " of " + formatBytes(F.Size.Max);
@@ -273,6 +334,26 @@ static void describeUnused(const ProfileFacts &P, const PickedContexts &S,
   Out.Remedy = "Remove the allocation, or put it off until the first use.";
 }
 
+/// A block that is never used should go, and not be recycled.
+static std::optional<double> unusedChurnImpact(const ProfileFacts &P,
+                                               const PickedContexts &S) {
+  UInt128 OfSite = 0;
+  for (const SiteContext &M : S.AtSite)
+    OfSite += M.C->Stats.Allocations;
+  if (shareOf(S.Sum.Allocations, OfSite) < 0.75 || S.isInLibrary() ||
+      uninstrumentedOwner(P, *S.Contexts.front()))
+    return std::nullopt;
+  const std::optional<double> OfChurn = churnImpact(P, S);
+  return OfChurn ? std::max(OfChurn, unusedImpact(P, S)) : std::nullopt;
+}
+
+static void describeUnusedChurn(const ProfileFacts &P, const PickedContexts &S,
+                                Finding &Out) {
+  describeUnused(P, S, Out);
+  Out.Title += ", in " + countOf(S.Sum.Allocations, "unused allocation");
+  Out.Remedy += " If uninstrumented code does use it, allocate it less often.";
+}
+
 static bool isCold(const ProfileFacts &P, const Context &C) {
   const Figures &F = C.Stats;
   const Classifier &Classes = P.V.classes();
@@ -316,15 +397,20 @@ static void describeCold(const ProfileFacts &P, const PickedContexts &S,
 
 ArrayRef<Rule> findings::wasteRules() {
   static constexpr Rule Rules[] = {
+      {"unused", isUnused, &Figures::Allocations, unusedChurnImpact,
+       describeUnusedChurn},
       {"growth", growsByRealloc, &Figures::GrownFromBytes, reallocImpact,
-       describeRealloc},
+       describeRealloc,
+       "Tell it the final size in advance, if it has a way to."},
       {"growth", growsContainer, &Figures::Bytes, containerImpact,
        describeContainer},
       {"never-overlapping", isAllocated, &Figures::Allocations, reuseImpact,
        describeReuse},
-      {"churn", isShortLived, &Figures::Allocations, churnImpact,
-       describeChurn},
+      {"churn", isShortLived, &Figures::Allocations, churnImpact, describeChurn,
+       "Call it less often, or look for a form of the call that keeps its "
+       "state from one time to the next."},
       {"unused", isUnused, &Figures::Bytes, unusedImpact, describeUnused},
-      {"cold", isCold, &Figures::BytesAtPeak, coldImpact, describeCold}};
+      {"cold", isCold, &Figures::BytesAtPeak, coldImpact, describeCold,
+       "Release what it made for you sooner, or ask it for less."}};
   return Rules;
 }

@@ -10,6 +10,7 @@
 
 #include "tools/profdata-heap/findings/Containers.h"
 #include "tools/profdata-heap/findings/Findings.h"
+#include "tools/profdata-heap/findings/Sites.h"
 #include "llvm/ADT/DenseMap.h"
 
 namespace heapprof::findings {
@@ -23,6 +24,7 @@ struct ProfileFacts {
 
   const View &V;
   GrowingContainers Containers;
+  SiteFinder Sites;
   /// The duration of all runs together, or 0 if it is unknown.
   double Seconds = 0;
   bool Exited;
@@ -38,8 +40,16 @@ struct PickedContexts {
   /// Never empty. The first context has the most of the rule's Size.
   std::vector<const Context *> Contexts;
   Figures Sum;
-  /// The site has no other contexts.
-  bool IsWholeSite = false;
+  /// All contexts of the site, picked or not.
+  Site AtSite;
+
+  /// Returns the entry of the first context.
+  const SiteContext &lead() const {
+    return *std::ranges::find(AtSite, Contexts.front(), &SiteContext::C);
+  }
+  bool isWholeSite() const { return Contexts.size() == AtSite.size(); }
+  /// Whether it is a library that decides what is allocated.
+  bool isInLibrary() const { return AtSite.front().Library != RootNode; }
 };
 
 struct Rule {
@@ -52,6 +62,8 @@ struct Rule {
   std::optional<double> (*Impact)(const ProfileFacts &, const PickedContexts &);
   /// Sets the title, the evidence and the remedy.
   void (*Describe)(const ProfileFacts &, const PickedContexts &, Finding &);
+  /// Replaces a remedy that only the authors of a library could apply.
+  llvm::StringLiteral LibraryRemedy = "";
 };
 
 /// Returns the rules on leaks: for the contexts that were scanned for pointers,
@@ -89,6 +101,11 @@ bool isUsedBySystem(const Field &F);
 /// Whether detail mode has counted some of the bytes for pool objects instead.
 inline bool isArena(const Figures &F) {
   return F.Detail && F.Detail->PoolBytes != 0;
+}
+
+/// Whether most objects were freed before their thread allocated again.
+inline bool isMostlyTemporary(const Figures &F) {
+  return F.has(Measure::Temporary) && F.Temporary > F.Allocations / 2;
 }
 
 std::string percent(double Share);
