@@ -118,9 +118,13 @@ void findings::describeOrigin(const ProfileFacts &P, const Rule &R,
   const auto First = find(Out.Contexts, Lead.C);
   std::rotate(Out.Contexts.begin(), First, std::next(First));
 
-  if (Lead.Own != Lead.Line)
-    Out.Evidence +=
-        " The line allocates by way of " + P.Sites.describe(Lead.Own) + ".";
+  if (Lead.Own != Lead.Line) {
+    const bool HasOtherWays =
+        splitBy(P, R, S, std::mem_fn(&SiteContext::Own)).size() > 1;
+    Out.Evidence += std::string(" The line allocates") +
+                    (HasOtherWays ? " partly" : "") + " by way of " +
+                    P.Sites.describe(Lead.Own) + ".";
+  }
   if (Lead.Library != RootNode)
     describeLibrary(P, R, Lead, Out);
   if (Lines.size() > 1) {

@@ -112,10 +112,10 @@ NodeId SiteFinder::skipWrappers(NodeId Call, NodeId Callee,
   return Line;
 }
 
-NodeId SiteFinder::callerOf(NodeId Call) const {
-  const NodeId Caller = findSource(V.profile().Nodes[Call].Caller);
-  return Caller == RootNode ? RootNode
-                            : skipWrappers(Caller, Call, /*SizesVary=*/true);
+NodeId SiteFinder::callerOf(NodeId Callee) const {
+  const NodeId Call = findSource(V.profile().Nodes[Callee].Caller);
+  return Call == RootNode ? RootNode
+                          : skipWrappers(Call, Callee, /*SizesVary=*/true);
 }
 
 NodeId SiteFinder::findLibraryCall(const Context &C) const {

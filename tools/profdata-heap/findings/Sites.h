@@ -48,9 +48,9 @@ public:
   std::vector<SiteContext> placeContexts() const;
   /// The user's innermost line. The site stands in if the stack has none.
   NodeId ownLine(const Context &C) const;
-  /// The nearest caller of \p Call that is a line of the user's and in no
+  /// The nearest caller of \p Callee that is a line of the user's and in no
   /// wrapper, or RootNode.
-  NodeId callerOf(NodeId Call) const;
+  NodeId callerOf(NodeId Callee) const;
   /// Equal for the calls on one line.
   uint64_t keyOf(NodeId Call) const;
   /// "parse (main.c:12)"
