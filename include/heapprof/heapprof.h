@@ -35,6 +35,14 @@ HEAPPROF_IN_RUNTIME void __heapprof_pool_free(void *p);
 #undef HEAPPROF_IN_RUNTIME
 
 /**
+ * A program may define this, to return options in the form of HEAPPROF_OPTIONS.
+ * That variable overrides them, key by key. It is called before any constructor,
+ * even libc's, so it should only return a constant.
+ */
+__attribute__((visibility("default"))) const char *
+heapprof_default_options(void);
+
+/**
  * Writes a profile of the run so far to `path`, or under the usual name if that
  * is null. It changes no later figure. Returns 0 if a profile was written.
  */

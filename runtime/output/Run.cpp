@@ -235,6 +235,11 @@ static int writeDump(Occasion Why, const char *Path,
   return Error;
 }
 
+static bool isEnding(Occasion Why) {
+  return Why == Occasion::MayExit || Why == Occasion::End ||
+         Why == Occasion::Exit;
+}
+
 static bool dump(Occasion Why, const char *Path, const ExitingThread *Exiting) {
   // A child that no fork handler saw, as after vfork, has its parent's figures.
   if (!TheOptions.Enabled || os::processId() != Current.Pid)
@@ -249,6 +254,10 @@ static bool dump(Occasion Why, const char *Path, const ExitingThread *Exiting) {
   }
   if (Ended && Why != Occasion::Request)
     return false;
+  if (!TheOptions.DumpAtExit && isEnding(Why)) {
+    Ended = Why != Occasion::MayExit;
+    return true;
+  }
 
   LastOutcome = writeDump(Why, Path, Exiting);
   // If this failed, another ending may yet succeed.
@@ -261,7 +270,7 @@ bool dump(Occasion Why, const char *Path) { return dump(Why, Path, nullptr); }
 [[gnu::noinline]] static void dumpForHandler() {
   // `exit` would do just this next. It may need a thread that the scan is about
   // to pause, such as one that drains a pipe.
-  if (TheOptions.LeakScan && !os::isSingleThreaded())
+  if (TheOptions.DumpAtExit && TheOptions.LeakScan && !os::isSingleThreaded())
     fcloseall();
   const Thread *Own = Thread::attached();
   const ExitingThread Exiting = {arch::Frame::ofCaller(),

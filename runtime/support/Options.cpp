@@ -10,9 +10,15 @@
 #include <charconv>
 #include <string_view>
 
+extern "C" [[gnu::weak, gnu::visibility("default")]] const char *
+defaultOptions() asm("heapprof_default_options");
+
 namespace heapprof::rt {
 
 using std::string_view;
+
+/// Where the settings that are being read come from, for warnings.
+static const char *Source;
 
 /// Removes the text up to and including \p Separator, and returns that before.
 static string_view takeUntil(string_view &Rest, char Separator) {
@@ -46,7 +52,7 @@ static std::optional<uint64_t> parseNumber(string_view Digits) {
 
 template <typename... Ts>
 static void reject(string_view Key, string_view Value, const Ts &...Expected) {
-  say("warning: HEAPPROF_OPTIONS: ignoring '", Key, '=', Value, "': expected ",
+  say("warning: ", Source, ": ignoring '", Key, '=', Value, "': expected ",
       Expected...);
 }
 
@@ -68,6 +74,15 @@ static void parse(string_view Key, string_view Value, ByteCount &Option) {
     reject(Key, Value, "a number of bytes, such as 524288");
 }
 
+/// 0 undoes an earlier setting.
+static void parse(string_view Key, string_view Value, Milliseconds &Option) {
+  if (const uint64_t Number = parseNumber(Value).value_or(UINT64_MAX);
+      Number <= Milliseconds::Max)
+    Option = {Number};
+  else
+    reject(Key, Value, "a number from 1 to ", Milliseconds::Max);
+}
+
 template <uint64_t Max>
 static void parse(string_view Key, string_view Value, Limit<Max> &Option) {
   const uint64_t Number = parseNumber(Value).value_or(0);
@@ -77,6 +92,7 @@ static void parse(string_view Key, string_view Value, Limit<Max> &Option) {
     reject(Key, Value, "a number from 1 to ", Max);
 }
 
+/// 0 undoes an earlier setting.
 static void parse(string_view Key, string_view Value, SignalNumber &Option) {
   const uint64_t Number =
       parseNumber(Value).value_or(os::signalNamed(Value).value_or(0));
@@ -84,18 +100,18 @@ static void parse(string_view Key, string_view Value, SignalNumber &Option) {
   // Returning from a fault would only raise it again.
   const std::array Unfit = {0,      SIGKILL, SIGSTOP, SIGSEGV, SIGBUS,
                             SIGILL, SIGFPE,  SIGABRT, NSIG};
-  if (std::ranges::count(Unfit, Signal) == 0 &&
-      (Signal <= SIGSYS || Signal >= SIGRTMIN))
+  if (Value == "0" || (std::ranges::count(Unfit, Signal) == 0 &&
+                       (Signal <= SIGSYS || Signal >= SIGRTMIN)))
     Option = {Signal};
   else
     reject(Key, Value, "a signal that can be caught, such as USR2 or 12");
 }
 
 static void parse(string_view Key, string_view Value, PathText &Option) {
-  if (Value.empty() || Option.assign(Value).wasCut()) {
-    Option.assign();
+  if (Value.empty() || PathText(Value).wasCut())
     reject(Key, Value, "a path");
-  }
+  else
+    Option.assign(Value);
 }
 
 static void set(Options &To, string_view Name, string_view Value) {
@@ -103,8 +119,31 @@ static void set(Options &To, string_view Name, string_view Value) {
   if (Name == (Key))                                                           \
     return parse(Name, Value, To.Member);
 #include "runtime/support/Options.def"
-  say("warning: HEAPPROF_OPTIONS: unknown option '", Name,
+  say("warning: ", Source, ": unknown option '", Name,
       "'; HEAPPROF_OPTIONS=help lists them");
+}
+
+static void setAll(Options &To, string_view Settings, const char *From) {
+  Source = From;
+  while (!Settings.empty()) {
+    string_view Value = trim(takeUntil(Settings, ':'));
+    if (Value.empty())
+      continue;
+    const string_view Key = trim(takeUntil(Value, '='));
+    set(To, Key, trim(Value));
+  }
+}
+
+/// `profdata-heap record` passes its output apart, as that may hold a colon. If
+/// its user named none, the program's own default comes first.
+static void setRecordedOutput(PathText &Output,
+                              const char *const *Environment) {
+  Source = "HEAPPROF_RECORD_OUTPUT";
+  if (const string_view Path = variable(Environment, Source);
+      !Path.empty() &&
+      (string_view(Output).empty() ||
+       variable(Environment, "HEAPPROF_RECORD_FALLBACK").empty()))
+    parse("output", Path, Output);
 }
 
 static void printHelp() {
@@ -121,19 +160,13 @@ void Options::read(const char *const *Environment) {
     if (!Rank)
       Rank = parseNumber(variable(Environment, Name));
 
-  if (os::isPrivileged())
-    return;
-  // `profdata-heap record` sets this. Unlike an option, it may hold a colon.
-  if (const string_view Path = variable(Environment, "HEAPPROF_RECORD_OUTPUT");
-      !Path.empty())
-    parse("output", Path, Output);
-  for (string_view Rest = variable(Environment, "HEAPPROF_OPTIONS");
-       !Rest.empty();) {
-    string_view Value = trim(takeUntil(Rest, ':'));
-    if (Value.empty())
-      continue;
-    const string_view Key = trim(takeUntil(Value, '='));
-    set(*this, Key, trim(Value));
+  if (&defaultOptions != nullptr)
+    if (const char *Settings = defaultOptions())
+      setAll(*this, Settings, "heapprof_default_options");
+  if (!os::isPrivileged()) {
+    setRecordedOutput(Output, Environment);
+    setAll(*this, variable(Environment, "HEAPPROF_OPTIONS"),
+           "HEAPPROF_OPTIONS");
   }
   if (Help)
     printHelp();

@@ -42,7 +42,8 @@ struct Options {
   /// The process's rank in its MPI or Slurm job.
   std::optional<uint64_t> Rank;
 
-  /// Warns about each bad setting, which keeps its default.
+  /// Reads the program's heapprof_default_options, and then the environment.
+  /// Warns about each bad setting, which changes nothing.
   void read(const char *const *Environment);
 };
 

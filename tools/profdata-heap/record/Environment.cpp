@@ -13,6 +13,8 @@ using namespace llvm;
 using namespace heapprof;
 
 constexpr StringLiteral PreloadName = "libheapprof_preload.so";
+/// Is set if the user named no output, so that a program's own default holds.
+constexpr StringLiteral FallbackVariable = "HEAPPROF_RECORD_FALLBACK";
 constexpr uint64_t MaxSampleBytes = uint64_t{1} << 40;
 
 static std::vector<std::string> listIn(StringRef Variable,
@@ -133,8 +135,12 @@ Error heapprof::setRuntimeOptions(StringRef Output,
   std::string Pattern = takeSetting(Settings, "output");
   if (!Output.empty())
     Pattern = Output;
-  if (Pattern.empty())
+  if (!Pattern.empty())
+    unsetenv(FallbackVariable.str().c_str());
+  else
     Pattern = sys::Process::GetEnv(OutputVariable).value_or("");
+  if (Pattern.empty())
+    setVariable(FallbackVariable, "1");
   Expected<std::string> Absolute = absolutePattern(Pattern);
   if (!Absolute)
     return Absolute.takeError();
