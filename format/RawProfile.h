@@ -84,6 +84,11 @@ struct Run {
   static constexpr uint32_t Scanned = 16;
   /// It was known which pages were resident, so PinnedBytes counts.
   static constexpr uint32_t SawPages = 32;
+  /// The executable was not instrumented, so only the accesses of the libraries
+  /// that are marked as Instrumented were counted.
+  static constexpr uint32_t OnlyLibraries = 64;
+  /// Not even those of each such library were.
+  static constexpr uint32_t UncountedLibrary = 128;
   static constexpr int64_t NoRank = -1;
 
   /// The ID is random. A fork, an exec and heapprof_reset each start a new run.

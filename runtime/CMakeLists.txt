@@ -31,6 +31,7 @@ file(GLOB core CONFIGURE_DEPENDS
   output/*.cpp)
 list(FILTER core EXCLUDE REGEX DynamicSymbols)
 file(GLOB shadow CONFIGURE_DEPENDS shadow/*.cpp shadow/*/*.cpp)
+list(FILTER shadow EXCLUDE REGEX StripePlan)
 heapprof_add_runtime(heapprof-rt-core OBJECT ${core} ${shadow}
   arch/x86_64/CountFunctions.S
   arch/x86_64/EntryPoints.S
@@ -91,7 +92,10 @@ heapprof_add_runtime(heapprof_rt_wrappers STATIC
 set_source_files_properties(interpose/wrappers/Operators.cpp
   PROPERTIES COMPILE_OPTIONS -fexceptions)
 heapprof_add_runtime(heapprof_rt_shared STATIC
-  arch/x86_64/CountFunctions.S arch/x86_64/SharedThunks.S)
+  arch/x86_64/CountFunctions.S arch/x86_64/SharedThunks.S library/Startup.cpp)
+# It runs before the loader has filled in the PLT, and so calls no strlen either.
+set_source_files_properties(library/Startup.cpp
+  PROPERTIES COMPILE_OPTIONS "-fPIC;-fno-plt;-fno-builtin-strlen;-g0")
 
 # Detail mode links one of these as well.
 heapprof_add_runtime(heapprof_rt_detail STATIC
@@ -103,13 +107,36 @@ heapprof_add_runtime(heapprof_rt_shared_detail STATIC arch/x86_64/DetailThunks.S
 heapprof_add_runtime(heapprof_rt_sampled STATIC counting/LinkedForSampling.cpp)
 heapprof_add_runtime(heapprof_rt_shared_sampled STATIC arch/x86_64/SampledThunks.S)
 
+# What the preloaded runtime needs only for instrumented libraries.
+add_library(heapprof-rt-for-libraries OBJECT ${shadow}
+  arch/x86_64/DetailEntryPoints.S
+  arch/x86_64/EntryPoints.S
+  counting/Bursts.cpp
+  counting/ByteCounting.cpp
+  counting/ContextTypes.cpp
+  counting/GranuleCounting.cpp
+  counting/LateCounting.cpp
+  interpose/DetailApi.cpp
+  interpose/Io.cpp
+  interpose/LibraryCalls.cpp
+  interpose/Memory.cpp
+  interpose/Strings.cpp
+  interpose/extensions/BoundedStrings.cpp)
+set_target_properties(heapprof-rt-for-libraries
+  PROPERTIES POSITION_INDEPENDENT_CODE ON)
+target_compile_definitions(heapprof-rt-for-libraries
+  PRIVATE HEAPPROF_FOR_LIBRARIES)
+
 add_library(heapprof_preload SHARED
   ${core} ${interceptors} ${dynamic}
-  counting/NoCounting.cpp interpose/Preload.cpp)
-target_link_libraries(heapprof_preload PRIVATE heapprof-freestanding)
-target_compile_definitions(heapprof_preload PRIVATE HEAPPROF_PRELOAD)
-target_compile_options(heapprof_preload PRIVATE
-  -ftls-model=initial-exec -fno-exceptions -fno-rtti)
+  counting/NoCounting.cpp interpose/Adoption.cpp interpose/Preload.cpp
+  shadow/StripePlan.cpp $<TARGET_OBJECTS:heapprof-rt-for-libraries>)
+foreach(target heapprof_preload heapprof-rt-for-libraries)
+  target_link_libraries(${target} PRIVATE heapprof-freestanding)
+  target_compile_definitions(${target} PRIVATE HEAPPROF_PRELOAD)
+  target_compile_options(${target} PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-mno-avx
+    -ftls-model=initial-exec -fno-exceptions -fno-rtti>)
+endforeach()
 target_link_options(heapprof_preload PRIVATE
   -nostdlib++ LINKER:--as-needed,-z,defs,-z,now,-z,initfirst)
 heapprof_install_private_library(heapprof_preload)

@@ -18,13 +18,8 @@ constexpr size_t MaxCandidates = 16;
 
 Value *emitLookup(IRBuilderBase &Builder, detail::Plane Which, Value *Base) {
   Value *Bits = Builder.CreatePtrToInt(Base, Builder.getInt64Ty());
-  Value *Offset = Builder.CreateAdd(
-      Builder.CreateShl(Builder.CreateAShr(Bits, detail::RegionShift), 3),
-      Builder.getInt64(detail::tableOf(Which)));
-  // It is volatile, as LLVM knows that malloc changes no memory of ours.
-  return Builder.CreateLoad(Builder.getInt64Ty(),
-                            target::emitStripeAddress(Builder, Offset),
-                            /*isVolatile=*/true, "heapprof.entry");
+  return target::emitTableLoad(Builder, Which,
+                               Builder.CreateAShr(Bits, detail::RegionShift));
 }
 
 Lookups::Lookups(Function &F, const Barriers &Barriers,

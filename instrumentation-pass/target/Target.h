@@ -68,9 +68,10 @@ llvm::Value *emitBurstTest(llvm::Instruction *Before, BurstTest Test);
 void emitCellUpdate(llvm::IRBuilderBase &Builder, detail::Plane Which,
                     llvm::Value *Entry, llvm::Value *Base, const Steps &Added);
 
-/// Returns a pointer to \p Offset, an i64, from the running thread's stripe.
-llvm::Value *emitStripeAddress(llvm::IRBuilderBase &Builder,
-                               llvm::Value *Offset);
+/// Loads the entry of \p Region, an i64, from the running thread's table for a
+/// plane. No optimization moves the load past a call.
+llvm::Value *emitTableLoad(llvm::IRBuilderBase &Builder, detail::Plane Which,
+                           llvm::Value *Region);
 
 /// Returns a pointer to the hint word of format/Hints.h. Each use of it must
 /// reach the word of the thread that runs the use, since a fiber may come back

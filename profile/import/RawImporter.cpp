@@ -226,6 +226,32 @@ static bool hasPlainAccesses(const Context &C) {
   return C.Stats.Detail && C.Stats.Detail->PlainAccesses != 0;
 }
 
+/// For a run in which only instrumented libraries were counted. Marks each of
+/// the \p Contexts that none of them allocated, itself or through the C or the
+/// C++ library.
+static void markPartialCounts(const Profile &P, const RawFile &File,
+                              MutableArrayRef<Context> Contexts) {
+  SmallVector<StringRef> Counted;
+  for (const raw::Module &M : File.Modules.elements())
+    if ((M.Flags & raw::Module::Instrumented) != 0 &&
+        (File.Run.Flags & raw::Run::UncountedLibrary) == 0)
+      Counted.push_back(sys::path::filename(File.string(M.Path)));
+  const auto ModuleOf = [&](NodeId Id) {
+    return P.string(P.frame(P.Nodes[Id]).Module);
+  };
+  for (Context &C : Contexts) {
+    NodeId Call = C.Leaf;
+    while (Call != RootNode && isSystemLibrary(ModuleOf(Call)))
+      Call = P.Nodes[Call].Caller;
+    if (Call != RootNode && is_contained(Counted, ModuleOf(Call)))
+      continue;
+    if (C.Stats.Accesses)
+      C.Stats.Accesses->Partial = true;
+    if (C.Stats.Detail)
+      C.Stats.Detail->MayLackAccesses = true;
+  }
+}
+
 Error RawImporter::add(const RawFile &File,
                        std::optional<sys::TimePoint<>> Written) {
   Run R = makeRun(File);
@@ -238,6 +264,9 @@ Error RawImporter::add(const RawFile &File,
   if (!Pool.Contexts.empty() && any_of(Heap.Contexts, hasPlainAccesses))
     for (Context &C : Pool.Contexts)
       C.Stats.Detail->MayLackAccesses = true;
+  if ((File.Run.Flags & raw::Run::OnlyLibraries) != 0)
+    for (Table *Each : {&Heap, &Pool})
+      markPartialCounts(Builder.current(), File, Each->Contexts);
   for (const raw::Caveat &C : File.Caveats.elements())
     Builder.addCaveat(
         {File.string(C.Kind).str(), File.string(C.Message).str()});

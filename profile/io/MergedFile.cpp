@@ -94,6 +94,7 @@ static void mapRow(auto &IO, proto::Contexts &Table, auto &C) {
   IO.mapOptional(Table.mutable_accesses_measured(), F.Accesses, [&](auto &&A) {
     IO.map(Table.mutable_accesses(), A.Total);
     mapRange(IO, Table.mutable_object_accesses(), A.PerObject);
+    IO.mapOr(Table.mutable_accesses_partial(), A.Partial);
   });
   mapWideSum(IO, Table.mutable_total_lifetime_ns(), F.TotalLifetimeNs);
   mapRange(IO, Table.mutable_lifetime_ns(), F.LifetimeNs);

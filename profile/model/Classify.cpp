@@ -21,7 +21,8 @@ Classifier::Classifier(const Profile &P)
   UInt128 Accesses = 0;
   UInt128 Bytes = 0;
   for (const Context &C : P.Contexts) {
-    if (!C.Stats.Accesses)
+    if (!C.Stats.Accesses ||
+        (C.Stats.Accesses->Partial && C.Stats.Accesses->Total == 0))
       continue;
     Accesses += C.Stats.accessesWithPools();
     Bytes += C.Stats.Bytes;
@@ -47,11 +48,20 @@ static bool hasFewAccesses(const Figures &F) {
                                F.Error.UnseenAccesses);
 }
 
+static bool hasPartialCounts(const Figures &F) {
+  return F.Accesses && F.Accesses->Partial;
+}
+
 Hotness Classifier::hotness(const Figures &F) const {
   // Objects without a counted access may be busy in uninstrumented code.
   const double Density = F.density().value_or(0);
   if (Density == 0 || hasFewObjects(F))
     return Hotness::Unknown;
+  // A part of the accesses can show that an object is hot, and nothing else.
+  if (hasPartialCounts(F))
+    return !hasFewAccesses(F) && classOfDensity(Density) == Hotness::Hot
+               ? Hotness::Hot
+               : Hotness::Unknown;
   if (!hasFewAccesses(F))
     return classOfDensity(Density);
   // One sample of accesses hardly stands for more than five, though it may for
@@ -100,6 +110,8 @@ std::string Classifier::hotnessReason(const Figures &F) const {
     return "accesses were not counted";
   if (hasFewObjects(F))
     return "too few of its objects were sampled";
+  if (hasPartialCounts(F) && hotness(F) != Hotness::Hot)
+    return "allocated by code whose accesses were not counted";
   if (F.Accesses->Total == 0)
     return IsEstimated ? "no access was sampled"
                        : "no counted access: unused, or used only by "

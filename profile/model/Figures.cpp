@@ -73,6 +73,7 @@ bool Figures::add(const Figures &Other) {
   OverlapsMayBeMissed |= Other.OverlapsMayBeMissed;
   if (Accesses && Other.Accesses) {
     Accesses->PerObject.add(Other.Accesses->PerObject);
+    Accesses->Partial |= Other.Accesses->Partial;
     if (!addTo(Accesses->Total, Other.Accesses->Total))
       return false;
   } else {

@@ -81,6 +81,9 @@ struct AccessCounts {
   /// Includes a forked child's accesses to the objects that it inherited.
   uint64_t Total = 0;
   Range PerObject;
+  /// Only some libraries were counted, and other code allocated some of these
+  /// objects. So they may be far busier than the counts say.
+  bool Partial = false;
   bool operator==(const AccessCounts &) const = default;
 };
 

@@ -2,7 +2,7 @@
 //
 // A port is a folder that supplies what these headers declare, and the entry
 // points of format/Shadow.h and format/Detail.h in assembly. The rest of the
-// runtime includes only this file and Vector.h.
+// runtime includes only this file, Vector.h and Code.h.
 //
 //===----------------------------------------------------------------------===//
 

@@ -266,7 +266,8 @@ void ByteCounting::finish(Tally &Sums) {
 
 void startByteCounting() {
   static constinit ByteCounting Policy;
-  GranuleCounts::start();
+  if (!ThePolicy || !ThePolicy->countsAccesses())
+    GranuleCounts::start();
   ByteCounts::start();
   ContextTypes::start();
   TheTracker.start(Policy);

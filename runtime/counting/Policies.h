@@ -5,8 +5,8 @@
 
 namespace heapprof::rt {
 
-// Each of these starts the tracker with its policy. Exactly one is called, and
-// it needs no thread-local storage and no libc.
+// Each of these starts the tracker with its policy. They need no thread-local
+// storage and no libc. Exactly one is called, except by startLateCounting.
 
 /// For `record`.
 void startWithoutCounting();
@@ -14,6 +14,11 @@ void startWithoutCounting();
 void startGranuleCounting();
 /// For -fheap-profile=detail.
 void startByteCounting();
+
+/// For `record`, when it meets an instrumented library: changes to a policy
+/// that can count that too. The world must be stopped. Returns null, or else
+/// why the library cannot be counted.
+const char *startLateCounting(bool Detail);
 
 /// Calls the one that the program was linked for.
 void startTracker();

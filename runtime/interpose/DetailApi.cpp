@@ -1,8 +1,8 @@
 //===- DetailApi.cpp - The C functions of format/Detail.h -----------------===//
 //
-// Linking this file is what turns detail mode on. Each function has a hidden
-// name for the executable's code, and an exported one for the thunks of shared
-// libraries.
+// Linking this file is what turns detail mode on, except in the preloaded
+// runtime. Each function has a hidden name for the executable's code, and an
+// exported one for the thunks of shared libraries.
 //
 //===----------------------------------------------------------------------===//
 
@@ -14,13 +14,14 @@
 
 namespace heapprof::rt {
 
+#ifndef HEAPPROF_PRELOAD
 void startTracker() { startByteCounting(); }
+#endif
 
 #define DETAIL_FUNCTION(Name, Symbol, Exported, ...)                           \
   extern "C" void Name(__VA_ARGS__) asm(Symbol);                               \
-  extern "C"                                                                   \
-      [[gnu::alias(Symbol), gnu::visibility("default")]] void Name##Exported(  \
-          __VA_ARGS__) asm("__heapprof_runtime_" #Exported);                   \
+  extern "C" [[gnu::alias(Symbol), EXPORTED]] void Name##Exported(             \
+      __VA_ARGS__) asm("__heapprof_runtime_" #Exported);                       \
   LIST_STAND_IN(__heapprof_runtime_##Exported, Name, Name);                    \
   void Name(__VA_ARGS__)
 

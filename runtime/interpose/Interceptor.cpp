@@ -47,8 +47,11 @@ void *NextFunction::resolve() {
 }
 
 void NextFunction::resolveAll() {
-  for (NextFunction &Each :
-       std::span(__start_heapprof_next, __stop_heapprof_next)) {
+  resolveAll({__start_heapprof_next, __stop_heapprof_next});
+}
+
+void NextFunction::resolveAll(std::span<NextFunction> Functions) {
+  for (NextFunction &Each : Functions) {
     if (Each.Address.load(std::memory_order_relaxed))
       continue;
     void *Found = nextDefinition(Each.Name);

@@ -14,6 +14,10 @@
 // second time for those, with HEAPPROF_STATIC, and the linker's --wrap makes
 // the connections. An extension is then linked only if the program uses it.
 //
+// The preloaded runtime has the interceptors that count accesses only for the
+// use of instrumented libraries. It builds them with HEAPPROF_FOR_LIBRARIES,
+// which exports none of them and lists them apart; see LibraryCalls.h.
+//
 //===----------------------------------------------------------------------===//
 
 #ifndef HEAPPROF_RUNTIME_INTERPOSE_INTERCEPTOR_H
@@ -41,6 +45,7 @@ public:
   /// Looks all of them up, as dlsym is not safe at any later time: it could be
   /// in a signal handler, or discard a message that dlerror has yet to return.
   static void resolveAll();
+  static void resolveAll(std::span<NextFunction> Functions);
 
 private:
   [[gnu::cold, clang::preserve_most]] void *resolve();
@@ -72,6 +77,12 @@ struct StandIn {
 
 } // namespace heapprof::rt
 
+#ifdef HEAPPROF_FOR_LIBRARIES
+#define EXPORTED gnu::visibility("hidden")
+#else
+#define EXPORTED gnu::visibility("default")
+#endif
+
 #define INTERCEPTOR_CODE [[gnu::section(HEAPPROF_INTERCEPTOR_SECTION)]]
 
 // The C++ names are kept apart from the symbols, which libc's headers declare
@@ -96,17 +107,23 @@ struct StandIn {
 
 #else
 
+#ifdef HEAPPROF_FOR_LIBRARIES
+#define INTERCEPTOR_SYMBOL(Name) "__heapprof_counted_" #Name
+#define LIST_SECTION(Name) gnu::section("heapprof_library_" Name)
+#else
 #define INTERCEPTOR_SYMBOL(Name) #Name
+#define LIST_SECTION(Name) gnu::section("heapprof_" Name)
+#endif
 #define DECLARE_NEXT(Result, Name, ...)                                        \
   using Type_##Name = Result(__VA_ARGS__);                                     \
-  [[gnu::section("heapprof_next"),                                             \
+  [[LIST_SECTION("next"),                                                      \
     gnu::used]] static constinit ::heapprof::rt::NextFunction                  \
       Next_##Name(#Name)
 #define DECLARE_LIBC DECLARE_NEXT
 #define NEXT(Name) reinterpret_cast<Type_##Name *>(Next_##Name.address())
 
 #define IN_LIST_OF_STAND_INS                                                   \
-  [[gnu::section("heapprof_stand_ins"), gnu::used, gnu::retain]] alignas(      \
+  [[LIST_SECTION("stand_ins"), gnu::used, gnu::retain]] alignas(               \
       ::heapprof::rt::StandIn) static constinit ::heapprof::rt::StandIn
 #define ADDRESS_GETTER(Function)                                               \
   [] { return reinterpret_cast<const void *>(&Function); }
@@ -134,8 +151,7 @@ struct StandIn {
 
 /// For a function that is written in terms of others.
 #define REPLACEMENT(Result, Name, ...)                                         \
-  extern "C" [[gnu::weak, gnu::visibility("default"),                          \
-               gnu::alias("heapprof_" #Name)]] Result                          \
+  extern "C" [[gnu::weak, EXPORTED, gnu::alias("heapprof_" #Name)]] Result     \
       exported_##Name(__VA_ARGS__) asm(INTERCEPTOR_SYMBOL(Name));              \
   extern "C" INTERCEPTOR_CODE Result heapprof_##Name(__VA_ARGS__);             \
   LIST_STAND_IN(Name, heapprof_##Name, exported_##Name);                       \

@@ -59,7 +59,7 @@ DECLARE_LIBC(const char *, gnu_get_libc_version);
 
 [[gnu::always_inline]] static inline size_t padded(size_t Size) {
   // glibc's headers keep its blocks far enough apart.
-  return IsPreloaded || allocatorIsGlibc() ? Size : inGranules(Size);
+  return !hasShadow() || allocatorIsGlibc() ? Size : inGranules(Size);
 }
 
 [[gnu::always_inline]] static inline void *mallocFor(size_t Size,
@@ -222,8 +222,8 @@ INTERCEPTOR(size_t, malloc_usable_size, void *Block) {
 void noteUsableSize(void *Block, const void *Asked) {
   // Only the allocator behind malloc can be asked again when the block ends.
   using os::LoadedModule;
-  if (!IsPreloaded && LoadedModule::containing(Asked) ==
-                          LoadedModule::containing(underlyingMalloc()))
+  if (hasShadow() && LoadedModule::containing(Asked) ==
+                         LoadedModule::containing(underlyingMalloc()))
     heapprof_malloc_usable_size(Block);
 }
 

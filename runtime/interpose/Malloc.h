@@ -4,6 +4,7 @@
 #define HEAPPROF_RUNTIME_INTERPOSE_MALLOC_H
 
 #include "runtime/interpose/Interceptor.h"
+#include "runtime/output/CountedLibraries.h"
 #include "runtime/stacks/Unwinder.h"
 #include "runtime/support/Flavor.h"
 #include "runtime/tracking/Tracker.h"
@@ -13,11 +14,13 @@
 
 namespace heapprof::rt {
 
+inline bool hasShadow() { return !IsPreloaded || CountedLibraries::areAny(); }
+
 /// What to ask an allocator for, so that a block shares no granule with
 /// another. Of the sizes that the usual ones give out, that changes only 8
 /// bytes to 16.
 inline size_t inGranules(size_t Size) {
-  if (IsPreloaded || Size > PTRDIFF_MAX)
+  if (!hasShadow() || Size > PTRDIFF_MAX)
     return Size;
   return alignUp(std::max<size_t>(Size, 1), shadow::GranuleSize);
 }

@@ -18,6 +18,7 @@
 
 #include "runtime/counting/Bursts.h"
 #include "runtime/counting/Policies.h"
+#include "runtime/interpose/Adoption.h"
 #include "runtime/interpose/Bindings.h"
 #include "runtime/interpose/Bundled.h"
 #include "runtime/interpose/DumpThread.h"
@@ -154,15 +155,19 @@ olderOwnRuntime() asm("__heapprof_runtime_carry_v1");
 static void startPreloaded(int Count, char **Arguments, char **Environment) {
   if (const auto Executable = os::LoadedModule::executable();
       (Executable && Executable->instrumentationVersion() != 0) ||
-      &olderOwnRuntime != nullptr)
+      &olderOwnRuntime != nullptr) {
+    disableLibraries();
     return;
+  }
   if (&sanitizerOwns != nullptr) {
     os::rememberStandardError();
     say("warning: a sanitizer replaces malloc in this program, so it is not "
         "profiled");
+    disableLibraries();
     return;
   }
   startTables();
+  adoptLibraries();
   startWithLibc(Count, Arguments, Environment);
 }
 

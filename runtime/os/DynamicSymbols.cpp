@@ -129,7 +129,8 @@ bool DynamicSymbols::redefine(std::string_view Name, const void *Function,
   return Succeeded;
 }
 
-bool DynamicSymbols::rebind(const void *(*Choose)(std::string_view)) const {
+bool DynamicSymbols::rebind(const void *(*Choose)(std::string_view, void *),
+                            void *Closure) const {
   bool Succeeded = true;
   for (const std::span<const Elf64_Rela> Table : Relocations)
     for (const Elf64_Rela &Each : Table) {
@@ -137,7 +138,8 @@ bool DynamicSymbols::rebind(const void *(*Choose)(std::string_view)) const {
           Each.r_addend != 0 || Each.r_offset % sizeof(uint64_t) != 0)
         continue;
       const Elf64_Sym &Symbol = Symbols[ELF64_R_SYM(Each.r_info)];
-      if (const void *Function = Choose(nameAt(Names + Symbol.st_name)))
+      if (const void *Function =
+              Choose(nameAt(Names + Symbol.st_name), Closure))
         Succeeded &= overwrite(
             *reinterpret_cast<const uint64_t *>(Module.bias() + Each.r_offset),
             reinterpret_cast<uintptr_t>(Function));

@@ -34,9 +34,17 @@ public:
 
   /// Points each of the module's references at what \p Choose returns for its
   /// name, unless that is null. Returns false if the system forbids that.
-  bool rebind(const void *(*Choose)(std::string_view Name)) const;
+  template <typename Function> bool rebind(Function Choose) const {
+    return rebind(
+        [](std::string_view Name, void *Closure) -> const void * {
+          return (*static_cast<Function *>(Closure))(Name);
+        },
+        &Choose);
+  }
 
 private:
+  bool rebind(const void *(*Choose)(std::string_view, void *),
+              void *Closure) const;
   /// Finds the next version of a symbol, after \p Last if that is given.
   const Elf64_Sym *find(std::string_view Name,
                         const Elf64_Sym *Last = nullptr) const;

@@ -40,12 +40,14 @@ void *mapPages(size_t Size) {
 }
 
 /// The kernel would put a huge mapping wherever it first fits. With an
-/// unlimited stack size, that is just above the break.
-void *mapApart(size_t Size) {
+/// unlimited stack size, that is just above the break. So this offers better
+/// places to \p Take, from the top down, until it returns true.
+template <typename Function>
+static void forEachPlaceApart(size_t Size, Function Take) {
   constexpr uintptr_t Step = TiB / 4;
   const long Probe = mapAt(0, PageSize);
   if (Probe < 0)
-    return nullptr;
+    return;
   unmapPages(reinterpret_cast<void *>(Probe), PageSize);
   const uintptr_t Growing[] = {static_cast<uintptr_t>(Probe),
                                static_cast<uintptr_t>(systemCall(SYS_brk, 0))};
@@ -59,11 +61,35 @@ void *mapApart(size_t Size) {
               Address);
         }))
       continue;
-    const long Result = mapAt(Begin, Size, MAP_FIXED_NOREPLACE);
-    if (Result != -EEXIST)
-      return Result < 0 ? nullptr : reinterpret_cast<void *>(Result);
+    if (Take(Begin))
+      return;
   }
-  return nullptr;
+}
+
+void *mapApart(size_t Size) {
+  long Result = -ENOMEM;
+  forEachPlaceApart(Size, [&](uintptr_t Begin) {
+    Result = mapAt(Begin, Size, MAP_FIXED_NOREPLACE);
+    return Result != -EEXIST;
+  });
+  return Result < 0 ? nullptr : reinterpret_cast<void *>(Result);
+}
+
+size_t planApart(size_t Size, std::span<char *> Places) {
+  size_t Count = 0;
+  forEachPlaceApart(Size, [&](uintptr_t Begin) {
+    if (Count == 0 ||
+        reinterpret_cast<char *>(Begin + Size) <= Places[Count - 1])
+      Places[Count++] = reinterpret_cast<char *>(Begin);
+    return Count == Places.size();
+  });
+  return Count;
+}
+
+int mapExactly(void *Place, size_t Size) {
+  const long Result =
+      mapAt(reinterpret_cast<uintptr_t>(Place), Size, MAP_FIXED_NOREPLACE);
+  return Result < 0 ? static_cast<int>(-Result) : 0;
 }
 
 void keepMappingsApart() {

@@ -7,6 +7,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <span>
 
 namespace heapprof::rt::os {
 
@@ -15,6 +16,11 @@ void *mapPages(size_t Size);
 /// The same for terabytes. It leaves the program's break, its stack and its
 /// other mappings room to grow.
 void *mapApart(size_t Size);
+/// Finds where mapApart would put several mappings, and makes none of them.
+/// Returns how many of the \p Places it has set.
+size_t planApart(size_t Size, std::span<char *> Places);
+/// Maps zeros at a place that is free. Returns 0 or an errno value.
+int mapExactly(void *Place, size_t Size);
 /// From now on, mapPages stays away from where the program's mappings go.
 void keepMappingsApart();
 void unmapPages(void *Begin, size_t Size);

@@ -4,6 +4,7 @@
 
 #include "runtime/os/File.h"
 #include "runtime/os/Memory.h"
+#include "runtime/os/Notes.h"
 
 #include <algorithm>
 #include <charconv>
@@ -75,25 +76,6 @@ std::string_view LoadedModule::name() const {
   return static_cast<const link_map *>(LinkMap)->l_name;
 }
 
-static std::string_view findNote(const Elf64_Phdr &Notes, uintptr_t Bias,
-                                 std::string_view Name, uint32_t Type) {
-  const uintptr_t Alignment = Notes.p_align == 8 ? 8 : 4;
-  uintptr_t Next = Bias + Notes.p_vaddr;
-  const uintptr_t End = Next + Notes.p_memsz;
-  while (Next + sizeof(Elf64_Nhdr) <= End) {
-    const auto &Note = *reinterpret_cast<const Elf64_Nhdr *>(Next);
-    const uintptr_t Owner = Next + sizeof Note;
-    const uintptr_t Value = alignUp(Owner + Note.n_namesz, Alignment);
-    Next = alignUp(Value + Note.n_descsz, Alignment);
-    if (Note.n_type == Type && Value + Note.n_descsz <= End &&
-        Note.n_namesz == Name.size() + 1 &&
-        std::string_view(reinterpret_cast<const char *>(Owner), Name.size()) ==
-            Name)
-      return {reinterpret_cast<const char *>(Value), Note.n_descsz};
-  }
-  return {};
-}
-
 std::span<const Elf64_Phdr> LoadedModule::segments() const {
   if (name().empty())
     return executablesSegments();
@@ -136,7 +118,7 @@ std::string_view LoadedModule::buildId() const {
 }
 
 uint32_t LoadedModule::instrumentationVersion() const {
-  const std::string_view Value = note("heapprof", 1);
+  const std::string_view Value = note(VersionNoteOwner, VersionNoteType);
   return Value.empty() ? 0 : static_cast<uint8_t>(Value.front());
 }
 

@@ -2,7 +2,7 @@
 //
 // The runtime calls the kernel directly. That leaves errno alone, is never a
 // cancellation point, cannot be interposed, and works before libc has started.
-// Only this folder includes this file.
+// Only this folder and library/ include this file.
 //
 //===----------------------------------------------------------------------===//
 

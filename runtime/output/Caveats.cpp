@@ -2,6 +2,7 @@
 
 #include "runtime/output/Caveats.h"
 
+#include "runtime/output/CountedLibraries.h"
 #include "runtime/stacks/ContextChooser.h"
 #include "runtime/support/Arena.h"
 #include "runtime/support/Diagnostics.h"
@@ -48,11 +49,13 @@ bool Caveats::anyAreOfUntrackedBlocks() {
 }
 
 std::span<const Caveat> Caveats::forDump(bool CensusIsExact) {
-  static Caveat All[MaxCaveats + 3];
+  static Caveat All[MaxCaveats + 4];
   size_t Count = 0;
   for (const Entry *Each = Newest; Each && Count < MaxCaveats;
        Each = Each->Older)
     All[Count++] = Each->Value;
+  if (CountedLibraries::areAny())
+    All[Count++] = {"only_libraries", CountedLibraries::describe()};
   if (ThePolicy->mayHaveRaced())
     All[Count++] = {
         "shared_counters",

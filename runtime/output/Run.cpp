@@ -3,6 +3,7 @@
 #include "runtime/output/Run.h"
 
 #include "runtime/os/Modules.h"
+#include "runtime/output/CountedLibraries.h"
 #include "runtime/output/OutputPath.h"
 #include "runtime/output/RawWriter.h"
 #include "runtime/output/Snapshot.h"
@@ -207,6 +208,7 @@ static int writeDump(Occasion Why, const char *Path,
   Current.DurationNs = Clock::toNanoseconds(Figures.Time - StartTime);
   Current.PeakBytes = Figures.PeakBytes;
   Current.Flags = (ThePolicy->countsAccesses() ? raw::Run::CountsAccesses : 0) |
+                  CountedLibraries::flagsOfRun() |
                   (Sampler::isActive() ? raw::Run::Sampled : 0) |
                   (Why == Occasion::Exit ? raw::Run::Exited : 0) |
                   (Figures.Scanned ? raw::Run::Scanned : 0) |
@@ -294,6 +296,13 @@ void reset() {
   TheTracker.reset();
   Snapshot::noteForgottenBlocks();
   begin();
+  TheWorld.resume();
+}
+
+void whileStopped(void (*Work)(void *), void *Argument) {
+  const RunGuard Guard;
+  TheWorld.stop();
+  Work(Argument);
   TheWorld.resume();
 }
 

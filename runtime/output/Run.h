@@ -27,8 +27,8 @@ enum class Occasion : uint8_t {
 /// Returns whether it did; after a failure it has said why.
 ///
 /// After an End or an Exit, only a Request is heeded. Any other dump could be
-/// cut short, and leave a temporary file behind. With `dump_at_exit=0`, the last
-/// three occasions succeed without writing.
+/// cut short, and leave a temporary file behind. With `dump_at_exit=0`, the
+/// last three occasions succeed without writing.
 bool dump(Occasion Why, const char *Path = nullptr);
 
 /// The last exit handler. It also scans for leaks.
@@ -39,6 +39,9 @@ void carryOn();
 
 /// Forgets all figures and live objects, and begins a new run.
 void reset();
+
+/// Calls \p Work between dumps, with the world stopped.
+void whileStopped(void (*Work)(void *), void *Argument);
 
 /// For before a library is unloaded, whose path cannot be found afterwards.
 void resolveModulePaths();

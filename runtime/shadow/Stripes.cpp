@@ -6,44 +6,54 @@
 #include "runtime/support/Assert.h"
 #include "runtime/support/Diagnostics.h"
 
+#include <algorithm>
 #include <memory>
 
 namespace heapprof::rt {
 
-/// The extra page lets a vector be loaded from any counter.
-static constexpr size_t StripeSize =
-    (sizeof(shadow::Counter) << (AddressBits - shadow::GranuleShift)) +
-    PageSize;
-
-/// Below its counters, a stripe has the tables of detail mode and its index,
-/// and below those a margin for stray lookups.
-static constexpr size_t TablesSize =
-    alignUp((2 * detail::TableSize) + 8, PageSize);
-static constexpr size_t CountersOffset = detail::MaxLookup + TablesSize;
+void Stripes::prepare(shadow::Counter *New, unsigned Index) {
+  char *Bytes = reinterpret_cast<char *>(New);
+  *reinterpret_cast<uint64_t *>(Bytes + IndexOffset) = Index;
+  os::excludeFromCopies(Bytes - CountersOffset, detail::MaxLookup);
+  os::excludeFromCopies(New, StripeSize);
+}
 
 /// Returns whether the stripe is now mapped, whichever thread mapped it.
 bool Stripes::reserve(unsigned Index) {
-  auto *Pages =
-      counters(Index)
-          ? nullptr
-          : static_cast<char *>(os::mapApart(CountersOffset + StripeSize));
+  if (!isMapped()) {
+    Counters[Index] =
+        reinterpret_cast<shadow::Counter *>(Planned[Index] + CountersOffset);
+    return true;
+  }
+  auto *Pages = counters(Index)
+                    ? nullptr
+                    : static_cast<char *>(os::mapApart(MappingSize));
   if (!Pages)
     return counters(Index) != nullptr;
   auto *New = reinterpret_cast<shadow::Counter *>(Pages + CountersOffset);
-  *reinterpret_cast<uint64_t *>(Pages + CountersOffset + IndexOffset) = Index;
-  os::excludeFromCopies(Pages, detail::MaxLookup);
-  os::excludeFromCopies(New, StripeSize);
+  prepare(New, Index);
   if (shadow::Counter *None = nullptr;
       !Counters[Index].compare_exchange_strong(None, New))
-    os::unmapPages(Pages, CountersOffset + StripeSize);
+    os::unmapPages(Pages, MappingSize);
   return true;
 }
 
 unsigned Stripes::reserveAll(unsigned Count) {
+  const LockGuard Guard(PlanLock);
   requireSlowUpdates();
   for (Limit = 0; Limit < Count && reserve(Limit);)
     ++Limit;
+  noteUsersPastLimit();
   return Limit;
+}
+
+/// Such a stripe has the planes of an earlier one; see Planes::own.
+void Stripes::noteUsersPastLimit() {
+  for (unsigned Index = Limit; Index < size(); ++Index)
+    if (Users[Index] > ExtraUsers) {
+      forceAtomicUpdates();
+      WasShared = true;
+    }
 }
 
 bool Stripes::tryToAdd(unsigned Index) {
@@ -71,14 +81,24 @@ void Stripes::start() {
 void Stripes::stopForTesting() {
   for (unsigned Index = 0; Index < MaxStripes && counters(Index); ++Index)
     os::unmapPages(reinterpret_cast<char *>(counters(Index)) - CountersOffset,
-                   CountersOffset + StripeSize);
+                   MappingSize);
   arch::setThreadStripe(nullptr);
   std::construct_at(this);
 }
 
 void Stripes::join() {
+  if constexpr (!IsPreloaded) {
+    joinLeastUsed();
+  } else if (current() != MaxStripes) {
+    const LockGuard Guard(PlanLock);
+    joinLeastUsed();
+    noteUsersPastLimit();
+  }
+}
+
+void Stripes::joinLeastUsed() {
   for (;;) {
-    const unsigned Size = size();
+    const unsigned Size = std::min(size(), Limit.load());
     unsigned Best = 0;
     for (unsigned Index = 1; Index < Size; ++Index)
       if (Users[Index] <= Users[Best])
@@ -88,8 +108,10 @@ void Stripes::join() {
       continue;
     if (!Users[Best].compare_exchange_strong(Others, Others + 1))
       continue;
-    // In a sandbox, the thread may have to stay on its creator's stripe.
-    if (!arch::setThreadStripe(counters(Best))) {
+    if constexpr (IsPreloaded) {
+      arch::writeStripeRegister(counters(Best));
+    } else if (!arch::setThreadStripe(counters(Best))) {
+      // In a sandbox, the thread may have to stay on its creator's stripe.
       --Users[Best];
       Others = Users[own()]++;
     }
@@ -100,8 +122,11 @@ void Stripes::join() {
 }
 
 void Stripes::leave() {
-  HEAPPROF_ASSERT(Users[own()] > ExtraUsers);
-  --Users[own()];
+  const unsigned Index = current();
+  if (Index == MaxStripes)
+    return;
+  HEAPPROF_ASSERT(Users[Index] > ExtraUsers);
+  --Users[Index];
 }
 
 void Stripes::addExtraUsers() {
@@ -113,10 +138,12 @@ void Stripes::addExtraUsers() {
 }
 
 void Stripes::restartAfterFork() {
+  PlanLock.breakAfterFork();
   WasShared = false;
   for (unsigned Index = 0; Index < size(); ++Index) {
-    os::releasePages(counters(Index), StripeSize);
-    Users[Index] = ExtraUsers + (Index == own() ? 1 : 0);
+    if (isMapped())
+      os::releasePages(counters(Index), StripeSize);
+    Users[Index] = ExtraUsers + (Index == current() ? 1 : 0);
   }
 }
 

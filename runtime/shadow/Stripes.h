@@ -6,6 +6,10 @@
 // counts. Their number is bounded by the address space, and by the cost of
 // summing them all when an object is freed.
 //
+// The preloaded runtime needs stripes only once it meets an instrumented
+// library, and cannot then make other threads change their stripe. So it gives
+// each thread a stripe from the start, and only maps them later.
+//
 //===----------------------------------------------------------------------===//
 
 #ifndef HEAPPROF_RUNTIME_SHADOW_STRIPES_H
@@ -14,6 +18,9 @@
 #include "format/Detail.h"
 #include "format/Shadow.h"
 #include "runtime/arch/Arch.h"
+#include "runtime/os/Addresses.h"
+#include "runtime/support/Flavor.h"
+#include "runtime/support/Lock.h"
 
 #include <atomic>
 
@@ -27,10 +34,19 @@ public:
   /// thread-local storage and no libc.
   void start();
 
+  // The preloaded runtime calls these instead; see StripePlan.cpp.
+
+  /// Chooses the stripes' addresses. There must be one thread. Until they are
+  /// mapped, threads may only join and leave, and fork.
+  void plan();
+  /// Returns null, or else why it cannot be done.
+  const char *mapPlanned();
+
   /// Unmaps the stripes. No thread may count in them any more.
   void stopForTesting();
 
-  /// Maps up to \p Count stripes now, and allows no others. Returns how many.
+  /// Maps up to \p Count stripes now, and lets threads join no others.
+  /// Returns how many. Any later stripe that is in use counts as shared.
   unsigned reserveAll(unsigned Count);
 
   /// Moves a new thread from its creator's stripe to the least used one.
@@ -75,9 +91,29 @@ public:
   }
 
 private:
+  /// The extra page lets a vector be loaded from any counter.
+  static constexpr size_t StripeSize =
+      (sizeof(shadow::Counter) << (AddressBits - shadow::GranuleShift)) +
+      PageSize;
+
+  /// Below its counters, a stripe has the tables of detail mode and its index,
+  /// and below those a margin for stray lookups.
+  static constexpr size_t TablesSize =
+      alignUp((2 * detail::TableSize) + 8, PageSize);
+  static constexpr size_t CountersOffset = detail::MaxLookup + TablesSize;
+
+  static constexpr size_t MappingSize = CountersOffset + StripeSize;
   /// From a stripe's counters to its index, which is below its detail tables.
   static constexpr int64_t IndexOffset = (-2 * detail::TableSize) - 8;
 
+  /// Like own, but it needs no mapping. It is MaxStripes for a thread that has
+  /// none of the stripes.
+  unsigned ownByAddress() const;
+  unsigned current() const { return IsPreloaded ? ownByAddress() : own(); }
+  bool isMapped() const { return !IsPreloaded || PlanIsMapped; }
+  static void prepare(shadow::Counter *New, unsigned Index);
+  void joinLeastUsed();
+  void noteUsersPastLimit();
   void addExtraUsers();
   bool reserve(unsigned Index);
   bool tryToAdd(unsigned Index);
@@ -92,6 +128,12 @@ private:
   std::atomic<bool> NeedSlowUpdates;
   std::atomic<bool> WasShared;
   std::atomic<bool> HadPlainUpdates;
+
+  /// In the preloaded runtime, it guards these two and the adding of stripes.
+  Lock PlanLock;
+  bool PlanIsMapped = false;
+  /// One more than there are stripes, to leave room for detail mode.
+  char *Planned[MaxStripes + 1] = {};
 };
 
 inline constinit Stripes TheStripes;

@@ -4,7 +4,6 @@
 
 #include "runtime/os/Modules.h"
 #include "runtime/stacks/Unwinder.h"
-#include "runtime/support/Flavor.h"
 #include "runtime/support/HashIndex.h"
 #include "runtime/support/HashMap.h"
 #include "runtime/support/Lock.h"
@@ -87,11 +86,10 @@ static uint32_t internModule(const LoadedModule &Loaded) {
     ++Index;
   if (Index == Modules.size() && Index != raw::Node::NoModule) {
     const std::string_view Saved = save(Strings, Name);
-    Modules.append({Saved, Saved, save(Strings, BuildId),
-                    !IsPreloaded && Loaded.instrumentationVersion() != 0
-                        ? raw::Module::Instrumented
-                        : 0,
-                    Name.starts_with('/') ? 0 : Loaded.begin(), UnwindIndex});
+    Modules.append(
+        {Saved, Saved, save(Strings, BuildId),
+         Loaded.instrumentationVersion() != 0 ? raw::Module::Instrumented : 0,
+         Name.starts_with('/') ? 0 : Loaded.begin(), UnwindIndex});
   }
   LoadedModules.insert({Loaded.identity()}, Index + 1);
   return Index;

@@ -6,7 +6,7 @@
 namespace heapprof::rt {
 
 /// The preloaded library serves programs that were not rebuilt. It has no
-/// shadow, and counts no accesses.
+/// shadow, and counts no accesses, until it meets an instrumented library.
 #ifdef HEAPPROF_PRELOAD
 constexpr bool IsPreloaded = true;
 #else

@@ -69,8 +69,10 @@ template <typename Policy>
 
 template <typename Policy> void Tracker::start(Policy &Counting) {
   static_assert(std::is_final_v<Policy>, "or its calls could not be inlined");
-  Objects.start();
-  ThePolicy = &Counting;
+  if (!std::exchange(ThePolicy, &Counting))
+    Objects.start();
+  else if (Sampler::isActive())
+    return;
   Allocated = [](Thread &Own, uintptr_t Address, size_t Size,
                  const arch::Frame &Caller) {
     const World::Update Guard(Own);

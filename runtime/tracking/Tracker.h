@@ -26,6 +26,7 @@ namespace heapprof::rt {
 class Tracker {
 public:
   /// Is defined in FastPaths.h. It needs no thread-local storage and no libc.
+  /// While the world is stopped, it may be called again to change the policy.
   template <typename Policy> void start(Policy &Counting);
   /// Forgets all objects, and from now on tracks only those that the Sampler
   /// takes. There must be one thread.

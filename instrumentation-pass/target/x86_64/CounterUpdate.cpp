@@ -23,6 +23,8 @@
 //         lea   8(%rdi), %r11
 //         call  <the function that counts 3>
 //
+// runtime/arch/x86_64/Updates.h knows the `addw` and its stub by their bytes.
+//
 //===----------------------------------------------------------------------===//
 
 #include "format/Shadow.h"

@@ -10,8 +10,7 @@ using namespace llvm;
 
 namespace heapprof {
 
-// LLVM reaches memory through a segment register by these address spaces.
-constexpr unsigned GSAddressSpace = 256;
+// LLVM reaches memory through the FS segment register by this address space.
 constexpr unsigned FSAddressSpace = 257;
 
 bool target::checkModule(Module &M, StringRef Flag) {
@@ -27,8 +26,19 @@ bool target::checkModule(Module &M, StringRef Flag) {
   return false;
 }
 
-Value *target::emitStripeAddress(IRBuilderBase &Builder, Value *Offset) {
-  return Builder.CreateIntToPtr(Offset, Builder.getPtrTy(GSAddressSpace));
+/// As assembly it has one encoding, by which runtime/arch/x86_64/Updates.h
+/// finds it.
+Value *target::emitTableLoad(IRBuilderBase &Builder, detail::Plane Which,
+                             Value *Region) {
+  Type *Word = Builder.getInt64Ty();
+  CallInst *Entry = Builder.CreateCall(
+      InlineAsm::get(FunctionType::get(Word, Word, /*isVarArg=*/false),
+                     "movq %gs:" + std::to_string(detail::tableOf(Which)) +
+                         "(,$1,8), $0",
+                     "=r,r", /*hasSideEffects=*/true),
+      Region, "heapprof.entry");
+  Entry->setDoesNotThrow();
+  return Entry;
 }
 
 Value *target::emitHintWordAddress(IRBuilderBase &Builder) {

@@ -5,6 +5,7 @@
 
 #include "format/Shadow.h"
 
+#include <asm/hwcap2.h>
 #include <asm/prctl.h>
 #include <cpuid.h>
 #include <cstddef>
@@ -62,6 +63,20 @@ constexpr const char *StripeCall = "arch_prctl(ARCH_SET_GS)";
 inline bool setThreadStripe(shadow::Counter *Counters) {
   return enterKernel(SYS_arch_prctl,
                      {ARCH_SET_GS, reinterpret_cast<long>(Counters)}) == 0;
+}
+
+/// Whether the next two functions may be called, given the kernel's AT_HWCAP2.
+constexpr bool allowsStripeRegister(uint64_t Capabilities) {
+  return (Capabilities & HWCAP2_FSGSBASE) != 0;
+}
+/// Unlike setThreadStripe, these make no system call.
+inline shadow::Counter *readStripeRegister() {
+  shadow::Counter *Counters;
+  asm volatile("rdgsbase %0" : "=r"(Counters));
+  return Counters;
+}
+inline void writeStripeRegister(shadow::Counter *Counters) {
+  asm volatile("wrgsbase %0" : : "r"(Counters) : "memory");
 }
 
 /// The word at \p Offset from the start of the calling thread's stripe.

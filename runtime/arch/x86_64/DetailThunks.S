@@ -3,10 +3,14 @@
 #include "runtime/arch/x86_64/Macros.inc"
 
   .text
-.irp name, update, read, write, lanes, type
-  THUNK __heapprof_\name\()_v2, __heapprof_runtime_\name\()_v2
-.endr
+  THUNK __heapprof_update_v2, 4
+  THUNK __heapprof_read_v2, 5
+  THUNK __heapprof_write_v2, 6
+  THUNK __heapprof_lanes_v2, 7
+  THUNK __heapprof_type_v2, 8
 
-  REQUIRE __heapprof_runtime_update_v2, "-fheap-profile=detail", "without that mode"
+  HIDDEN __heapprof_has_detail, function
+  mov $1, %eax
+  ret
 
   .section .note.GNU-stack, "", @progbits

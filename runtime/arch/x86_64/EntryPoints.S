@@ -15,7 +15,8 @@
 
 // This one runs too often to save every register. Its handler saves those that it
 // uses, except r11.
-  .globl __heapprof_sample_v2, __heapprof_runtime_sample_v2
+  EXPORT __heapprof_runtime_sample_v2
+  .globl __heapprof_sample_v2
   .hidden __heapprof_sample_v2
   .type __heapprof_sample_v2, @function
   .type __heapprof_runtime_sample_v2, @function
@@ -44,6 +45,8 @@ __heapprof_runtime_sample_v2:
   .size __heapprof_sample_v2, . - __heapprof_sample_v2
   .size __heapprof_runtime_sample_v2, . - __heapprof_runtime_sample_v2
 
+#ifndef HEAPPROF_PRELOAD
   VERSION_NOTE
+#endif
 
   .section .note.GNU-stack, "", @progbits

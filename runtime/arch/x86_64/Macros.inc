@@ -1,11 +1,19 @@
 //===- Macros.inc - What the assembly files share -------------------------===//
 
-#include <sys/syscall.h>
+// The preloaded runtime hands its entry points to each library that it counts.
+// Finding them by name, a library would take it for an instrumented program.
+.macro EXPORT exported
+  .globl \exported
+#ifdef HEAPPROF_PRELOAD
+  .hidden \exported
+#endif
+.endm
 
 // `local` is for the executable's code and `exported` for the thunks. A handler of
 // one argument is given the carry flag as its second.
 .macro ENTRY_POINT local, exported, handler, arguments
-  .globl \local, \exported
+  EXPORT \exported
+  .globl \local
   .hidden \local
   .type \local, @function
   .type \exported, @function
@@ -50,13 +58,17 @@
   .size \exported, . - \exported
 .endm
 
-.macro THUNK local, exported
-  .globl \local
-  .hidden \local
-  .weak \exported
-  .type \local, @function
-\local:
-  jmp *\exported@GOTPCREL(%rip)
+.macro HIDDEN name, kind
+  .globl \name
+  .hidden \name
+  .type \name, @\kind
+\name:
+.endm
+
+// Jumps to a member of the EntryPoints of format/Library.h.
+.macro THUNK local, index
+  HIDDEN \local, function
+  jmp *__heapprof_entry_points+8*\index(%rip)
   .size \local, . - \local
 .endm
 
@@ -68,34 +80,4 @@
   .asciz "heapprof"
   .balign 4
   .long 2
-.endm
-
-// Ends the program, before any constructor of the library, unless the executable
-// defines `exported`.
-.macro REQUIRE exported, flag, lack
-  .text
-.Lrequire:
-  endbr64
-  cmpq $0, \exported@GOTPCREL(%rip)
-  je 1f
-  ret
-1:
-  mov $SYS_write, %eax
-  mov $2, %edi
-  lea .Lmessage(%rip), %rsi
-  mov $.LmessageEnd - .Lmessage, %edx
-  syscall
-  mov $SYS_exit_group, %eax
-  mov $1, %edi
-  syscall
-
-  .section .rodata
-.Lmessage:
-  .ascii "heapprof: error: a library built with \flag was loaded into a program "
-  .ascii "\lack; link the program with \flag\n"
-.LmessageEnd:
-
-  .section .init_array.0, "aw", @init_array
-  .balign 8
-  .quad .Lrequire
 .endm

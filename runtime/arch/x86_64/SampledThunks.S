@@ -8,8 +8,17 @@
 #include "runtime/arch/x86_64/Macros.inc"
 
   .text
-  THUNK __heapprof_sample_v2, __heapprof_runtime_sample_v2
+  THUNK __heapprof_sample_v2, 3
 
-  REQUIRE __heapprof_runtime_sample_v2, "-fheap-profile=sampled", "that lacks the runtime, or hides its symbols"
+// A linker lets no instruction but a load refer to the slot, so this takes its
+// address from the displacement of one.
+  HIDDEN __heapprof_countdown_slot, function
+  .weak __heapprof_runtime_countdowns_v2
+  movq __heapprof_runtime_countdowns_v2@GOTTPOFF(%rip), %rax
+1:
+  lea 1b(%rip), %rdx
+  movslq -4(%rdx), %rax
+  add %rdx, %rax
+  ret
 
   .section .note.GNU-stack, "", @progbits

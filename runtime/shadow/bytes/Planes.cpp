@@ -22,22 +22,31 @@ constexpr size_t SmallSize = size_t{8} << 10;
 
 static Cell *Area;
 /// Of the stripes that there was room for.
-static size_t PlanesInUse;
+static size_t NumTables;
 
 static Lock SlotLock;
 static constinit RegionSlots Assigned;
 /// The region and both of its neighbours have cells.
 static std::atomic<bool> Covered[detail::NumRegions];
 
+/// With this bit set in the planes' address, no table's entry comes out as 0.
+constexpr uintptr_t Offset = uintptr_t{1} << 20;
+
+bool Planes::haveRoom() {
+  void *Pages = os::mapApart(AreaSize + Offset);
+  if (Pages)
+    os::unmapPages(Pages, AreaSize + Offset);
+  return Pages != nullptr;
+}
+
 void Planes::start() {
-  // With this bit set in the planes' address, no table's entry comes out as 0.
-  constexpr uintptr_t Offset = uintptr_t{1} << 20;
   const auto Pages =
       reinterpret_cast<uintptr_t>(os::mapApart(AreaSize + Offset));
   if (Pages == 0)
     die("cannot reserve 32 TiB of address space for detail mode; run with "
         "`ulimit -v unlimited`, or use plain -fheap-profile");
-  PlanesInUse = size_t{2} * TheStripes.reserveAll(NumStripes);
+  const unsigned Reserved = TheStripes.reserveAll(NumStripes);
+  NumTables = size_t{2} * std::max(Reserved, TheStripes.size());
   Area =
       reinterpret_cast<Cell *>((Pages & Offset) != 0 ? Pages : Pages + Offset);
   os::excludeFromCopies(Area, AreaSize);
@@ -87,8 +96,9 @@ static uint64_t &tableEntry(size_t Plane, ptrdiff_t Region) {
     // Whoever finds an entry in a table goes on to look here.
     if (Region >= 0 && Region <= TopRegion)
       Entries[Region] = Entry;
-    for (size_t Plane = 0; Plane < PlanesInUse; ++Plane)
-      tableEntry(Plane, Region) = Entry + (Plane * Distance * sizeof(Cell));
+    for (size_t Plane = 0; Plane < NumTables; ++Plane)
+      tableEntry(Plane, Region) =
+          Entry + (Plane % NumPlanes * Distance * sizeof(Cell));
   }
   for (ptrdiff_t Region = First; Region <= Last; ++Region)
     Covered[Region].store(true, std::memory_order_release);

@@ -14,6 +14,7 @@
 #include "runtime/shadow/Stripes.h"
 #include "runtime/shadow/bytes/RegionSlots.h"
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 
@@ -45,6 +46,9 @@ public:
   /// Whether the program was linked with -fheap-profile=detail.
   static bool areActive() { return Active; }
 
+  /// Whether the address space has room for them. If not, `start` ends the
+  /// process.
+  static bool haveRoom();
   /// Needs no thread-local storage and no libc.
   static void start();
   static void restartAfterFork();
@@ -69,11 +73,17 @@ public:
                : 0;
   }
 
-  /// The number of the calling thread's plane.
+  /// The number of the calling thread's plane. In the preloaded runtime,
+  /// threads may have joined more stripes than have planes, and those share.
   static size_t own(detail::Plane Which) {
-    return (size_t{2} * Stripes::own()) + static_cast<size_t>(Which);
+    const size_t Stripe =
+        IsPreloaded ? Stripes::own() % NumStripes : Stripes::own();
+    return (2 * Stripe) + static_cast<size_t>(Which);
   }
-  static size_t size() { return size_t{2} * TheStripes.size(); }
+  static size_t size() {
+    return size_t{2} * (IsPreloaded ? std::min(TheStripes.size(), NumStripes)
+                                    : TheStripes.size());
+  }
 
   /// Gives a range cells, if it has none.
   static void cover(uintptr_t Begin, size_t Size);

@@ -10,6 +10,7 @@
 #define HEAPPROF_RUNTIME_SHADOW_BYTES_REGIONSLOTS_H
 
 #include "format/Detail.h"
+#include "runtime/support/Flavor.h"
 
 #include <cstddef>
 #include <cstdint>
@@ -19,7 +20,8 @@ namespace heapprof::rt {
 
 class RegionSlots {
 public:
-  static constexpr ptrdiff_t Size = 32;
+  /// The preloaded runtime must leave room for all the stripes of plain mode.
+  static constexpr ptrdiff_t Size = IsPreloaded ? 16 : 32;
 
   enum class Growth : bool { Upwards, Downwards };
 

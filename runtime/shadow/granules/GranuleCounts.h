@@ -42,7 +42,8 @@ struct Granules {
 class GranuleCounts {
 public:
   static void start() {
-    TheStripes.start();
+    if constexpr (!IsPreloaded)
+      TheStripes.start();
     Counters.Cards.start();
     Carries.start();
   }

@@ -5,9 +5,6 @@
 // RUN: heap-clang -O1 -fheap-profile %s -Wl,-rpath,'$ORIGIN' -o app && ./app
 // RUN: %check-profile %s *.heapraw
 // TOTALS: sorted((c.modules[0], c.functions[0], c.accesses.total) for c in contexts if c.size.max == 123) == [("first.so", "first", 200000), ("other.so", "other", 100000)]
-//
-// RUN: clang %s -Wl,-rpath,'$ORIGIN' -o plain && not ./plain 2>&1 | FileCheck %s
-// CHECK: heapprof: error: {{.*}} link the program with -fheap-profile
 
 #include "../Inputs/support.h"
 #include <dlfcn.h>

@@ -38,7 +38,8 @@ static std::string describeSome(const Figures &F, uint64_t Count) {
 }
 
 static std::string describeIdleness(const ProfileFacts &P, const Figures &F) {
-  return F.Accesses && F.Accesses->Total == 0 && !P.Estimated
+  return F.Accesses && F.Accesses->Total == 0 && !F.Accesses->Partial &&
+                 !P.Estimated
              ? " No access was counted."
              : "";
 }

@@ -299,7 +299,7 @@ bool findings::isOwnedBySystem(const ProfileFacts &P, const Context &C) {
 }
 
 static bool isUnused(const ProfileFacts &P, const Context &C) {
-  return isAllocated(P, C) && C.Stats.Accesses &&
+  return isAllocated(P, C) && C.Stats.Accesses && !C.Stats.Accesses->Partial &&
          C.Stats.Accesses->Total == 0 && !P.Estimated && !isLeftAtExit(P, C) &&
          !isOwnedBySystem(P, C) && !isArena(C.Stats);
 }

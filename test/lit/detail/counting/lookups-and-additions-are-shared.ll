@@ -1,11 +1,11 @@
 ; An older LLVM proves less about addresses, so fewer updates are merged.
 ; REQUIRES: llvm-22
-; RUN: %{count} -heapprof-detail %s | FileCheck %s --implicit-check-not='load volatile' --implicit-check-not='asm sideeffect'
+; RUN: %{count} -heapprof-detail %s | FileCheck %s --implicit-check-not='asm sideeffect'
 
 declare void @allocate()
 
 ; CHECK-LABEL: @neighbours(
-; CHECK: load volatile i64, ptr addrspace(256)
+; CHECK: asm sideeffect "movq %gs:
 ; CHECK: asm sideeffect "{{.*}}movdqu
 define i32 @neighbours(ptr %p, i64 %i) {
   %first = getelementptr i32, ptr %p, i64 %i
@@ -18,13 +18,13 @@ define i32 @neighbours(ptr %p, i64 %i) {
 }
 
 ; CHECK-LABEL: @barrier(
-; CHECK: load volatile
+; CHECK: asm sideeffect "movq %gs:
 ; CHECK: asm sideeffect "{{.*}}addb
 ; CHECK: {{^}}then:
 ; CHECK: asm sideeffect "{{.*}}movl
 ; CHECK: call void @allocate()
 ; CHECK: {{^}}join:
-; CHECK: load volatile
+; CHECK: asm sideeffect "movq %gs:
 ; CHECK: asm sideeffect "{{.*}}movabsq
 define void @barrier(ptr %p, i1 %c) {
   store i8 0, ptr %p
@@ -40,7 +40,7 @@ join:
 }
 
 ; CHECK-LABEL: @hoisted(
-; CHECK: load volatile
+; CHECK: asm sideeffect "movq %gs:
 ; CHECK: {{^}}loop:
 ; CHECK: asm sideeffect
 define void @hoisted(ptr %flag) {
@@ -54,7 +54,7 @@ exit:
 
 ; CHECK-LABEL: @not_hoisted(
 ; CHECK: {{^}}loop:
-; CHECK: load volatile
+; CHECK: asm sideeffect "movq %gs:
 ; CHECK: asm sideeffect
 define void @not_hoisted(ptr %flag) {
   br label %loop
