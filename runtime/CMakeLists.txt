@@ -93,9 +93,9 @@ set_source_files_properties(interpose/wrappers/Operators.cpp
   PROPERTIES COMPILE_OPTIONS -fexceptions)
 heapprof_add_runtime(heapprof_rt_shared STATIC
   arch/x86_64/CountFunctions.S arch/x86_64/SharedThunks.S library/Startup.cpp)
-# It runs before the loader has filled in the PLT, and so calls no strlen either.
+# It runs before the loader has filled in the PLT.
 set_source_files_properties(library/Startup.cpp
-  PROPERTIES COMPILE_OPTIONS "-fPIC;-fno-plt;-fno-builtin-strlen;-g0")
+  PROPERTIES COMPILE_OPTIONS "-fPIC;-fno-plt;-g0")
 
 # Detail mode links one of these as well.
 heapprof_add_runtime(heapprof_rt_detail STATIC
@@ -135,10 +135,10 @@ foreach(target heapprof_preload heapprof-rt-for-libraries)
   target_link_libraries(${target} PRIVATE heapprof-freestanding)
   target_compile_definitions(${target} PRIVATE HEAPPROF_PRELOAD)
   target_compile_options(${target} PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-mno-avx
-    -ftls-model=initial-exec -fno-exceptions -fno-rtti>)
+    -ftls-model=initial-exec -ffunction-sections -fno-exceptions -fno-rtti>)
 endforeach()
 target_link_options(heapprof_preload PRIVATE
-  -nostdlib++ LINKER:--as-needed,-z,defs,-z,now,-z,initfirst)
+  -nostdlib++ LINKER:--as-needed,--gc-sections,-z,defs,-z,now,-z,initfirst)
 heapprof_install_private_library(heapprof_preload)
 
 configure_file(heapprof_rt.exports

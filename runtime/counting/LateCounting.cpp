@@ -45,15 +45,20 @@ static void catchUpOnDetail() {
   });
 }
 
+void reserveForLateCounting() {
+  if (!TheStripes.mapPlanned())
+    Planes::reserve();
+}
+
 const char *startLateCounting(bool Detail) {
   if (Detail && Sampler::isActive())
     return "detail mode needs every object; record without --sample-bytes";
   if (const char *Obstacle = TheStripes.mapPlanned())
     return Obstacle;
   if (Detail && !Planes::areActive()) {
-    if (!Planes::haveRoom())
-      return "the address space has no room left for detail mode; use plain "
-             "-fheap-profile, or name the library in LD_PRELOAD";
+    if (!Planes::reserve())
+      return "the address space has no room left for detail mode; set "
+             "HEAPPROF_OPTIONS=reserve_counters=1";
     startByteCounting();
     catchUpOnDetail();
   } else if (!ThePolicy->countsAccesses()) {

@@ -19,6 +19,8 @@ void startByteCounting();
 /// that can count that too. The world must be stopped. Returns null, or else
 /// why the library cannot be counted.
 const char *startLateCounting(bool Detail);
+/// Takes the address space that this will need, before the program can.
+void reserveForLateCounting();
 
 /// Calls the one that the program was linked for.
 void startTracker();

@@ -36,7 +36,7 @@ static std::atomic<bool> FillsNewMappings;
 
 /// Without MCL_ONFAULT, the kernel would try to fill the whole shadow.
 INTERCEPTOR(int, mlockall, int Flags) {
-  if (Flags != 0 && CountedLibraries::areAny())
+  if (Flags != 0 && (hasShadow() || TheOptions.ReserveCounters))
     Flags |= MCL_ONFAULT;
   const int Result = NEXT(mlockall)(Flags);
   if (Result == 0)
@@ -84,8 +84,7 @@ static void adoptNow(Link &Library) {
   else if (!HadShadow && Thread::isEnabled() && !allocatorIsGlibc())
     Caveats::warn("dense_blocks", "small blocks from before ", Library.Name,
                   " was loaded may share their access counts with a neighbour, "
-                  "as the allocator is not glibc's; name the library in "
-                  "LD_PRELOAD to keep them apart");
+                  "as the allocator is not glibc's");
 }
 
 /// What to do with a library. It is null until the runtime starts.

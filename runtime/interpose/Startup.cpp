@@ -169,6 +169,8 @@ static void startPreloaded(int Count, char **Arguments, char **Environment) {
   startTables();
   adoptLibraries();
   startWithLibc(Count, Arguments, Environment);
+  if (TheOptions.ReserveCounters)
+    reserveForLateCounting();
 }
 
 [[gnu::section(".init_array"),

@@ -48,15 +48,11 @@ static bool ProgramIsInstrumented;
 
 /// Prints one line, in one write.
 static void say(std::string_view Kind, std::string_view AfterName) {
-  const char *End = Self.Name;
-  while (*End != '\0')
-    ++End;
   const auto PartOf = [](std::string_view Text) {
     return iovec{const_cast<char *>(Text.data()), Text.size()};
   };
-  const iovec Parts[] = {PartOf("heapprof: "), PartOf(Kind),
-                         PartOf({Self.Name, End}), PartOf(AfterName),
-                         PartOf("\n")};
+  const iovec Parts[] = {PartOf("heapprof: "), PartOf(Kind), PartOf(Self.Name),
+                         PartOf(AfterName), PartOf("\n")};
   os::restartingCall(SYS_writev, STDERR_FILENO, Parts, std::size(Parts));
 }
 

@@ -44,8 +44,8 @@ const char *Stripes::mapPlanned() {
       while (Index != 0)
         os::unmapPages(Planned[--Index], MappingSize);
       return Error == EEXIST
-                 ? "the program has taken the addresses of the counters; name "
-                   "the library in LD_PRELOAD, so that it comes first"
+                 ? "the program has taken the addresses of the counters; set "
+                   "HEAPPROF_OPTIONS=reserve_counters=1"
                  : "16 TiB of address space cannot be reserved for each stripe "
                    "of counters; run with `ulimit -v unlimited`, `ulimit -d "
                    "unlimited` and vm.overcommit_memory set to 0 or 1";

@@ -29,27 +29,27 @@ static constinit RegionSlots Assigned;
 /// The region and both of its neighbours have cells.
 static std::atomic<bool> Covered[detail::NumRegions];
 
-/// With this bit set in the planes' address, no table's entry comes out as 0.
-constexpr uintptr_t Offset = uintptr_t{1} << 20;
-
-bool Planes::haveRoom() {
-  void *Pages = os::mapApart(AreaSize + Offset);
-  if (Pages)
-    os::unmapPages(Pages, AreaSize + Offset);
-  return Pages != nullptr;
-}
-
-void Planes::start() {
+bool Planes::reserve() {
+  if (Area)
+    return true;
+  // With this bit set in the planes' address, no table's entry comes out as 0.
+  constexpr uintptr_t Offset = uintptr_t{1} << 20;
   const auto Pages =
       reinterpret_cast<uintptr_t>(os::mapApart(AreaSize + Offset));
   if (Pages == 0)
+    return false;
+  Area =
+      reinterpret_cast<Cell *>((Pages & Offset) != 0 ? Pages : Pages + Offset);
+  os::excludeFromCopies(Area, AreaSize);
+  return true;
+}
+
+void Planes::start() {
+  if (!reserve())
     die("cannot reserve 32 TiB of address space for detail mode; run with "
         "`ulimit -v unlimited`, or use plain -fheap-profile");
   const unsigned Reserved = TheStripes.reserveAll(NumStripes);
   NumTables = size_t{2} * std::max(Reserved, TheStripes.size());
-  Area =
-      reinterpret_cast<Cell *>((Pages & Offset) != 0 ? Pages : Pages + Offset);
-  os::excludeFromCopies(Area, AreaSize);
   // Sparse tables would push the program's own mappings into ever new regions.
   os::keepMappingsApart();
   Cells.Cards.start();

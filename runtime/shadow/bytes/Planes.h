@@ -46,9 +46,9 @@ public:
   /// Whether the program was linked with -fheap-profile=detail.
   static bool areActive() { return Active; }
 
-  /// Whether the address space has room for them. If not, `start` ends the
-  /// process.
-  static bool haveRoom();
+  /// Maps them, unless that has been done. Returns false if there is no room,
+  /// for which `start` ends the process.
+  static bool reserve();
   /// Needs no thread-local storage and no libc.
   static void start();
   static void restartAfterFork();

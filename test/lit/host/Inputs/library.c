@@ -4,9 +4,8 @@
 
 /// Makes 8 + 1000 + 8 accesses to the caller's 64 bytes, and returns 1000.
 long work(volatile long *Given, size_t Size) {
-  // EXPECT-ALL: sum(c.accesses.total for c in contexts) == 12 * (8 + 8 + 2 * 1000 + 1)
-  volatile long *Own = malloc(Size);
-  memset((void *)Own, 0, Size);
+  // EXPECT-ALL: sum(c.accesses.total for c in contexts) == 12 * (2 * 1000 + 1 + 8)
+  volatile long *Own = calloc(1, Size);
   memset((void *)Given, 0, Size);
   for (size_t Turn = 0; Turn < Size / 64 * 1000; ++Turn)
     Own[0] += 1 + Given[0];
