@@ -36,8 +36,8 @@ HEAPPROF_IN_RUNTIME void __heapprof_pool_free(void *p);
 
 /**
  * A program may define this, to return options in the form of HEAPPROF_OPTIONS.
- * That variable overrides them, key by key. It is called before any constructor,
- * even libc's, so it should only return a constant.
+ * That variable overrides them, key by key. It is called before any
+ * constructor, even libc's, so it should only return a constant.
  */
 __attribute__((visibility("default"))) const char *
 heapprof_default_options(void);

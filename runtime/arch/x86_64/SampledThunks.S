@@ -10,11 +10,11 @@
   .text
   THUNK __heapprof_sample_v2, 3
 
-// A linker lets no instruction but a load refer to the slot, so this takes its
-// address from the displacement of one.
+// A linker lets only `mov` and `add` refer to the slot, so this takes its address
+// from the displacement of one. A `mov` would look like the start of an update.
   HIDDEN __heapprof_countdown_slot, function
   .weak __heapprof_runtime_countdowns_v2
-  movq __heapprof_runtime_countdowns_v2@GOTTPOFF(%rip), %rax
+  addq __heapprof_runtime_countdowns_v2@GOTTPOFF(%rip), %rax
 1:
   lea 1b(%rip), %rdx
   movslq -4(%rdx), %rax

@@ -144,19 +144,14 @@ private:
   }
 
   void removeAddition(size_t Segment) {
-    // Assemblers differ in the order of the prefixes. One that comes before the
-    // segment's could also be the end of another instruction, but not of the
-    // `shr` or the `jae` of an update.
-    size_t At = Segment + 1;
-    bool IsWord = false;
-    for (; byteAt(At) == Word || byteAt(At) == Lock; ++At)
-      IsWord |= byteAt(At) == Word;
-    size_t Begin = Segment;
-    for (; byteAt(Begin - 1) == Word || byteAt(Begin - 1) == Lock; --Begin)
-      IsWord |= byteAt(Begin - 1) == Word;
-
-    const Instruction I = decode(At);
-    if (!IsWord || (I.Opcode != AddRegister && I.Opcode != WithInt8) ||
+    if (byteAt(Segment + 1) != Word)
+      return;
+    // Assemblers differ in where they put the lock. The instruction before an
+    // addition, a shift or a forward branch, cannot end in that byte.
+    const size_t Begin = Segment - (byteAt(Segment - 1) == Lock ? 1 : 0);
+    const Instruction I =
+        decode(Segment + (byteAt(Segment + 2) == Lock ? 3 : 2));
+    if ((I.Opcode != AddRegister && I.Opcode != WithInt8) ||
         (I.ModRM & 0x87) != 4 || I.Sib >> 6 != 0 || I.index() != I.base())
       return;
     for (size_t Padding = 0; Padding <= MaxPadding; ++Padding)

@@ -11,6 +11,7 @@ heapprof_add_unit_test(runtime-tests
     SampleTableTest.cpp
     StackMapTest.cpp
     StripesTest.cpp
+    UpdateRemoverTest.cpp
     ThinnedSeriesTest.cpp
     TimelineTest.cpp
     TrackerTest.cpp

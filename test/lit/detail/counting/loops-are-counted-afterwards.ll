@@ -1,4 +1,4 @@
-; RUN: %{count} -heapprof-detail %s | FileCheck %s --implicit-check-not='call void @__heapprof' --implicit-check-not='asm sideeffect'
+; RUN: %{count} -heapprof-detail %s | FileCheck %s --implicit-check-not='call void @__heapprof' --implicit-check-not='asm sideeffect "test'
 
 declare void @unknown()
 
@@ -30,7 +30,7 @@ exit:
 ; CHECK: {{^}}loop:
 ; CHECK: br i1 %heapprof.short, label %[[SHORT:[0-9]+]],
 ; CHECK: {{^}}[[SHORT]]:
-; CHECK: asm sideeffect
+; CHECK: asm sideeffect "test
 ; CHECK: br i1 %heapprof.short, label %{{[0-9]+}}, label %[[LONG:[0-9]+]]
 ; CHECK: {{^}}[[LONG]]:
 ; CHECK: call void @__heapprof_read_v2(ptr %a,
@@ -48,7 +48,7 @@ exit:
 }
 
 ; CHECK-LABEL: @gaps(
-; CHECK: asm sideeffect
+; CHECK: asm sideeffect "test
 define void @gaps(ptr %a) {
   br label %loop
 loop:
@@ -63,7 +63,7 @@ exit:
 }
 
 ; CHECK-LABEL: @barrier(
-; CHECK: asm sideeffect
+; CHECK: asm sideeffect "test
 define void @barrier(ptr %a) {
   br label %loop
 loop:
@@ -114,7 +114,7 @@ exit:
 ; can repeat the load within one iteration.
 ; CHECK-LABEL: @irreducible_within(
 ; CHECK: {{^}}middle:
-; CHECK: asm sideeffect
+; CHECK: asm sideeffect "test
 ; CHECK: {{^}}latch:
 define void @irreducible_within(ptr %a, i1 %skip) {
   br label %loop
