@@ -245,8 +245,8 @@ static void markPartialCounts(const Profile &P, const RawFile &File,
       Call = P.Nodes[Call].Caller;
     if (Call != RootNode && is_contained(Counted, ModuleOf(Call)))
       continue;
-    if (C.Stats.Accesses)
-      C.Stats.Accesses->Partial = true;
+    if (std::optional<AccessCounts> &Accesses = C.Stats.Accesses)
+      Accesses->Partial = true;
     if (C.Stats.Detail)
       C.Stats.Detail->MayLackAccesses = true;
   }

@@ -31,10 +31,12 @@ extern library::EntryPoints Entries asm("__heapprof_entry_points");
 library::Function skipAdd asm("__heapprof_skip_add");
 
 // The thunks of detail and of sampled code replace these.
+// NOLINTBEGIN(misc-use-internal-linkage)
 bool hasDetail() asm("__heapprof_has_detail");
 const void *countdownSlot() asm("__heapprof_countdown_slot");
 [[gnu::weak]] bool hasDetail() { return false; }
 [[gnu::weak]] const void *countdownSlot() { return nullptr; }
+// NOLINTEND(misc-use-internal-linkage)
 #pragma GCC visibility pop
 
 [[gnu::weak, gnu::visibility("default")]] void

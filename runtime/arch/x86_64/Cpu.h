@@ -75,7 +75,7 @@ inline shadow::Counter *readStripeRegister() {
   asm volatile("rdgsbase %0" : "=r"(Counters));
   return Counters;
 }
-inline void writeStripeRegister(shadow::Counter *Counters) {
+inline void writeStripeRegister(const shadow::Counter *Counters) {
   asm volatile("wrgsbase %0" : : "r"(Counters) : "memory");
 }
 

@@ -139,8 +139,10 @@ private:
       Stub = At + 6 + int32At(At + 2);
     else
       return false;
-    return (Register < 8 || byteAt(Stub++) == (Rex | 1)) &&
-           byteAt(Stub) == (Push | (Register & 7));
+    if (Register < 8)
+      return byteAt(Stub) == (Push | Register);
+    return byteAt(Stub) == (Rex | 1) &&
+           byteAt(Stub + 1) == (Push | (Register & 7));
   }
 
   void removeAddition(size_t Segment) {
