@@ -229,7 +229,7 @@ void ByteCounting::addThread(const Thread &Stopped, Tally &Sums) {
   if (!Stopped.Details)
     return;
   const auto SumOf = [&](const Account &Home) -> Usage & {
-    return orNew(Sums.Totals[Home.Context].Details, Sums.Memory);
+    return orNew(Sums.totalsOfContext(Home.Context).Details, Sums.Memory);
   };
   // While an object is unused, it adds nothing to the fields whatever its type.
   if (mayAnnounceType(Stopped, Sums.Memory))
@@ -241,13 +241,14 @@ void ByteCounting::addThread(const Thread &Stopped, Tally &Sums) {
 
 void ByteCounting::finish(Tally &Sums) {
   Sums.HasUsages = true;
-  for (ContextId Id = 0; Id < Sums.Totals.size(); ++Id) {
-    Tally::ContextTotals &Sum = Sums.Totals[Id];
+  for (ContextId Id = 0; Id < Sums.Entries.size(); ++Id) {
+    const Tally::Entry &Each = Sums.Entries[Id];
+    const Usage *Used = Each.Totals ? Each.Totals->Details : nullptr;
     // A forked child may have used an inherited arena through its pool alone.
-    if (Sum.isEmpty() &&
-        (!Sum.Details || (Sum.Details->Shared.PoolAccesses == 0 &&
-                          Sum.Details->Shared.PoolBytes == 0)))
+    if (Each.isEmpty() && (!Used || (Used->Shared.PoolAccesses == 0 &&
+                                     Used->Shared.PoolBytes == 0)))
       continue;
+    Tally::ContextTotals &Sum = Sums.totalsOfContext(Id);
     Usage &Bytes = orNew(Sum.Details, Sums.Memory);
     auto &Stored = *Sums.Memory.allocate<Tally::ByteUsage>();
     const detail::Type *Shape = ContextTypes::of(Id);

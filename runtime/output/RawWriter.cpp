@@ -158,14 +158,23 @@ static uint64_t runLeft(const Figures::Scalars &Total, os::Clock::Ticks Now) {
          Duration;
 }
 
-static raw::Context toRaw(Contexts::Context Stack,
-                          const Snapshot::ContextTotals &Sum) {
-  const Figures::Scalars &Total = Sum.All.Total;
+/// Those of a context whose figures are packed are all zero.
+static const Tally::ContextTotals &totalsOf(const Tally::Entry &Own) {
+  static constexpr Tally::ContextTotals None = {};
+  return Own.Totals ? *Own.Totals : None;
+}
+
+static raw::Context toRaw(Contexts::Context Stack, const Tally::Entry &Own,
+                          os::Clock::Ticks Now) {
+  const Tally::ContextTotals &Sum = totalsOf(Own);
+  const Figures::Scalars Total = Own.scalars();
   raw::Context Raw = {};
   Raw.Flags = Stack.Flags |
-              (Sum.AllocatingAccounts > 1 ? raw::Context::ManyThreads : 0);
-  Raw.NumSizeBuckets = countBuckets(Sum.All.Sizes);
-  Raw.NumLifetimeBuckets = countBuckets(Sum.All.Lifetimes);
+              (Own.AllocatingAccounts > 1 ? raw::Context::ManyThreads : 0);
+  Raw.NumSizeBuckets =
+      Own.Packed ? Own.Packed->NumSizeBuckets : countBuckets(Sum.All.Sizes);
+  Raw.NumLifetimeBuckets = Own.Packed ? Own.Packed->NumLifetimeBuckets
+                                      : countBuckets(Sum.All.Lifetimes);
   Raw.Allocations = Total.Objects;
   Raw.Bytes = Total.Bytes;
   Raw.Size = Total.SizeRange.range();
@@ -174,7 +183,8 @@ static raw::Context toRaw(Contexts::Context Stack,
   Raw.LifetimeNsLow = static_cast<uint64_t>(Total.Nanoseconds);
   Raw.LifetimeNsHigh = static_cast<uint64_t>(Total.Nanoseconds >> 64);
   Raw.LifetimeNs = Total.LifetimeRange.range();
-  Raw.BytesAtPeak = static_cast<uint64_t>(Sum.BytesAtPeak);
+  Raw.BytesAtPeak = static_cast<uint64_t>(Own.BytesAtPeak);
+  Raw.RunLeft = runLeft(Total, Now);
   Raw.LostObjects = Sum.LostObjects;
   Raw.LostBytes = Sum.LostBytes;
   Raw.IndirectlyLostBytes = Sum.IndirectlyLostBytes;
@@ -211,7 +221,7 @@ static void putHistory(Sink &Out, const Snapshot &Figures,
     for (const auto &[Time, Each] : TheHistory.Heap.samples())
       for (size_t Index = 0; Index < Each->NumLeaders; ++Index)
         if (const ContextId Id = Each->Leaders[Index]; Figures.isWritten(Id))
-          Put({Figures.Totals[Id].Position, Each->Shares[Index]});
+          Put({Figures.Entries[Id].Position, Each->Shares[Index]});
   });
   if (!Figures.WasRead)
     return;
@@ -242,9 +252,12 @@ static void putSections(Sink &Out, raw::Run Run, std::string_view Program,
       Visit(Contexts::Modules[Index]);
   };
   const auto ForEachContext = [&](auto Visit) {
-    for (ContextId Id = 0; Id < Figures.Totals.size(); ++Id)
-      if (!Figures.Totals[Id].isEmpty())
-        Visit(Contexts::All[Id], Figures.Totals[Id]);
+    for (ContextId Id = 0; Id < Figures.Entries.size(); ++Id)
+      if (Figures.isWritten(Id))
+        Visit(Contexts::All[Id], Figures.Entries[Id]);
+  };
+  const auto ForEachTotals = [&](auto Visit) {
+    ForEachContext([&](auto, const auto &Own) { Visit(totalsOf(Own)); });
   };
 
   Run.Program = Refer(Program);
@@ -261,7 +274,7 @@ static void putSections(Sink &Out, raw::Run Run, std::string_view Program,
       std::ranges::for_each(Each.Kind, Put);
       std::ranges::for_each(Each.Message, Put);
     }
-    ForEachContext([&](auto, const auto &Sum) {
+    ForEachTotals([&](const auto &Sum) {
       if (Sum.Usage)
         std::ranges::for_each(Sum.Usage->Type, Put);
     });
@@ -281,17 +294,18 @@ static void putSections(Sink &Out, raw::Run Run, std::string_view Program,
   Out.putTable<raw::Node>(SectionKind::Nodes,
                           [&](auto Put) { Figures.Nodes.forEach(Put); });
   Out.putTable<raw::Context>(SectionKind::Contexts, [&](auto Put) {
-    ForEachContext([&](auto Stack, const auto &Sum) {
-      raw::Context Raw = toRaw(Stack, Sum);
+    ForEachContext([&](auto Stack, const auto &Own) {
+      raw::Context Raw = toRaw(Stack, Own, Figures.Time);
       Raw.Leaf = Figures.Nodes.numberOf(Stack.Leaf);
-      Raw.RunLeft = runLeft(Sum.All.Total, Figures.Time);
       Put(Raw);
     });
   });
   Out.putTable<raw::Bucket>(SectionKind::Buckets, [&](auto Put) {
-    ForEachContext([&](auto, const auto &Sum) {
-      Sum.All.Sizes.forEachBucket(Put);
-      Sum.All.Lifetimes.forEachBucket(Put);
+    ForEachContext([&](auto, const auto &Own) {
+      if (Own.Packed)
+        return Own.Packed->forEachBucket(Put);
+      Own.Totals->All.Sizes.forEachBucket(Put);
+      Own.Totals->All.Lifetimes.forEachBucket(Put);
     });
   });
   Out.putSection<raw::Level>(SectionKind::Timeline, [&](auto Put) {
@@ -300,7 +314,7 @@ static void putSections(Sink &Out, raw::Run Run, std::string_view Program,
   putHistory(Out, Figures, Run.DurationNs);
   if ((Run.Flags & raw::Run::Sampled) != 0)
     Out.putTable<raw::Uncertainty>(SectionKind::Uncertainties, [&](auto Put) {
-      ForEachContext([&](auto, const auto &Sum) {
+      ForEachTotals([&](const auto &Sum) {
         Put(Sum.All.Error ? *Sum.All.Error : raw::Uncertainty());
       });
     });
@@ -312,20 +326,20 @@ static void putSections(Sink &Out, raw::Run Run, std::string_view Program,
     return;
 
   // A context that only maps memory has none.
-  const auto UsageOf = [](const Snapshot::ContextTotals &Sum) {
+  const auto UsageOf = [](const Tally::ContextTotals &Sum) {
     return Sum.Usage ? *Sum.Usage : Tally::ByteUsage();
   };
   const uint32_t FirstType = StringsSize;
   Out.putTable<raw::Usage>(SectionKind::Usages, [&](auto Put) {
     StringsSize = FirstType;
-    ForEachContext([&](auto, const auto &Sum) {
+    ForEachTotals([&](const auto &Sum) {
       raw::Usage Header = UsageOf(Sum).Header;
       Header.Type = Refer(UsageOf(Sum).Type);
       Put(Header);
     });
   });
   Out.putTable<raw::Stretch>(SectionKind::Stretches, [&](auto Put) {
-    ForEachContext([&](auto, const auto &Sum) {
+    ForEachTotals([&](const auto &Sum) {
       std::ranges::for_each(UsageOf(Sum).Stretches, Put);
     });
   });

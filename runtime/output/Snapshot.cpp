@@ -50,16 +50,16 @@ Snapshot::Snapshot(const ExitingThread *Exiting)
 
   TheMappings.dropThoseOfAllocators();
   TheMappings.forEachIn({0, UINTPTR_MAX}, [&](const Mappings::Entry &Each) {
-    if (ContextTotals *Sum = Taken.result().totalsOf(Each.Value))
+    if (Tally::ContextTotals *Sum = Taken.result().totalsOf(Each.Value))
       Sum->MappedBytes += Each.Range.size();
   });
   os::callWithDescriptors([&] { return survey(Exiting); });
   Paused.reset();
 
   uint32_t Position = 0;
-  for (ContextId Id = 0; Id < Totals.size(); ++Id)
+  for (ContextId Id = 0; Id < Entries.size(); ++Id)
     if (isWritten(Id)) {
-      Totals[Id].Position = Position++;
+      Entries[Id].Position = Position++;
       Nodes.add(Contexts::All[Id].Leaf);
     }
   Nodes.number();
@@ -102,21 +102,23 @@ static bool isPool(size_t Id) {
 /// at quite the same moment, and the threads may have hidden a higher peak.
 void Snapshot::settlePeak() {
   const uint64_t LiveHeapBytes = Taken.result().LiveHeapBytes;
-  for (ContextTotals &Sum : Totals) {
-    HEAPPROF_ASSERT(Sum.All.Total.LeakedObjects <= Sum.All.Total.Objects);
-    if (Sum.BytesAtPeak == 0)
+  for (Tally::Entry &Each : Entries) {
+    if (Each.BytesAtPeak == 0)
       continue;
-    const auto Most = static_cast<int64_t>(
-        std::min<uint64_t>(Sum.All.Total.Bytes, INT64_MAX));
-    Sum.BytesAtPeak = std::clamp<int64_t>(Sum.BytesAtPeak, 0, Most);
-    PeakBytes += Sum.BytesAtPeak;
+    const Figures::Scalars Total = Each.scalars();
+    HEAPPROF_ASSERT(Total.LeakedObjects <= Total.Objects);
+    const auto Most =
+        static_cast<int64_t>(std::min<uint64_t>(Total.Bytes, INT64_MAX));
+    Each.BytesAtPeak = std::clamp<int64_t>(Each.BytesAtPeak, 0, Most);
+    PeakBytes += Each.BytesAtPeak;
   }
   if (LiveHeapBytes <= PeakBytes)
     return;
   PeakBytes = LiveHeapBytes;
-  for (size_t Id = 0; Id < Totals.size(); ++Id)
-    Totals[Id].BytesAtPeak =
-        isPool(Id) ? 0 : static_cast<int64_t>(Totals[Id].All.Total.LeakedBytes);
+  for (size_t Id = 0; Id < Entries.size(); ++Id)
+    Entries[Id].BytesAtPeak =
+        isPool(Id) ? 0
+                   : static_cast<int64_t>(Entries[Id].scalars().LeakedBytes);
 }
 
 } // namespace heapprof::rt

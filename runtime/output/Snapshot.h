@@ -21,8 +21,6 @@ class Snapshot {
   Census &Taken;
 
 public:
-  using ContextTotals = Tally::ContextTotals;
-
   /// With \p Exiting, it scans for leaks. Signals must be blocked.
   explicit Snapshot(const ExitingThread *Exiting);
   Snapshot(const Snapshot &) = delete;
@@ -31,7 +29,7 @@ public:
 
   bool isExact() const { return Taken.isExact(); }
   bool isWritten(ContextId Id) const {
-    return Id < Totals.size() && !Totals[Id].isEmpty();
+    return Id < Entries.size() && !Entries[Id].isEmpty();
   }
   bool hasUsages() const { return Taken.result().HasUsages; }
 
@@ -42,7 +40,7 @@ public:
   /// number, as they refer to modules.
   uint32_t NumModules = Contexts::Modules.size();
   /// Indexed by ContextId.
-  std::span<ContextTotals> Totals = Taken.result().Totals;
+  std::span<Tally::Entry> Entries = Taken.result().Entries;
   Series &History = Taken.history();
   /// Indexed by NameId, and empty if the figures are not known.
   std::span<raw::NamedThreads> ByName = Taken.result().ByName;

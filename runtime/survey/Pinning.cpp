@@ -66,10 +66,10 @@ uint64_t findPinnedBytes(const HeapIndex &Index, os::PageMap &Pages,
         Sum && Sum->All.Total.LeakedObjects != 0)
       Sum->PinnedBytes += Pinned;
   });
-  for (Tally::ContextTotals &Sum : Sums.Totals)
-    if (Sum.PinnedBytes != 0)
-      Sum.PinnedBytes =
-          (Sum.PinnedBytes + (1U << (FractionBits - 1))) >> FractionBits;
+  for (const Tally::Entry &Each : Sums.Entries)
+    if (Tally::ContextTotals *Sum = Each.Totals)
+      Sum->PinnedBytes =
+          (Sum->PinnedBytes + (1U << (FractionBits - 1))) >> FractionBits;
   return ResidentBytes;
 }
 

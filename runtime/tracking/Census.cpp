@@ -36,7 +36,7 @@ void Census::once(std::atomic<uint32_t> &Claim, Role Who, Function Copy) {
     if (Who == Role::Taker) {
       Copy(Main);
     } else if (HelpedLock.lockWithin(World::TimeoutMicroseconds)) {
-      if (Helped.Totals.empty())
+      if (Helped.Entries.empty())
         Helped.startLike(Main);
       Copy(Helped);
       HelpedLock.unlock();

@@ -30,9 +30,12 @@ public:
       addToBucket(Bucket, Count, Memory);
   }
 
+  void add(raw::Bucket More, Arena &Memory) {
+    addToBucket(More.Index, More.Count, Memory);
+  }
+
   void add(const Histogram &Other, Arena &Memory) {
-    Other.forEachBucket(
-        [&](raw::Bucket Each) { addToBucket(Each.Index, Each.Count, Memory); });
+    Other.forEachBucket([&](raw::Bucket Each) { add(Each, Memory); });
   }
 
   /// Visits those that are not empty, in ascending order.

@@ -4,14 +4,23 @@
 
 #include "runtime/tracking/Thread.h"
 
+#include <utility>
+
 namespace heapprof::rt {
 
 using os::Clock;
 
 void Tally::allocate(size_t NumContexts) {
-  Totals = {Memory.allocate<ContextTotals>(NumContexts), NumContexts};
+  Entries = {Memory.allocate<Entry>(NumContexts), NumContexts};
   ByName = {Memory.allocate<raw::NamedThreads>(ThreadNames::MaxNames),
             ThreadNames::MaxNames};
+}
+
+Tally::ContextTotals &Tally::makeTotals(Entry &Own) {
+  Own.Totals = Memory.allocate<ContextTotals>();
+  if (const PackedFigures *Packed = std::exchange(Own.Packed, nullptr))
+    Packed->addTo(Own.Totals->All, Memory);
+  return *Own.Totals;
 }
 
 void Tally::start() {
@@ -23,7 +32,7 @@ void Tally::start() {
 void Tally::startLike(const Tally &Other) {
   Time = Other.Time;
   PeakBytes = Other.PeakBytes;
-  allocate(Other.Totals.size());
+  allocate(Other.Entries.size());
 }
 
 // NOLINTNEXTLINE(*-make-member-function-const): it changes what ByName spans.
@@ -36,20 +45,27 @@ void Tally::add(const Thread &Each) {
 
 void Tally::add(const Account &Each) {
   // A thread that did not stop may have met a new context.
-  if (Each.Context >= Totals.size())
+  if (Each.Context >= Entries.size())
     return;
-  ContextTotals &Sum = Totals[Each.Context];
+  Entry &Own = Entries[Each.Context];
+  Own.BytesAtPeak += Each.Bytes.at(PeakBytes);
+  Own.AllocatingAccounts += Each.Allocated != 0;
+  if (!Own.Packed && !Own.Totals && !Each.Details && !Each.Ended.Error &&
+      !Each.Ended.Total.isEmpty()) {
+    Own.Packed = &PackedFigures::of(Each.Ended, Memory);
+    return;
+  }
+  ContextTotals &Sum = totalsOfContext(Each.Context);
   Sum.All.merge(Each.Ended, Memory);
   if (Each.Details)
     ThePolicy->add(Sum.Details, *Each.Details, Memory);
-  Sum.BytesAtPeak += Each.Bytes.at(PeakBytes);
-  Sum.AllocatingAccounts += Each.Allocated != 0;
 }
 
 void Tally::read(const Object &Live, Origin From, const SampleCounts &Seen) {
   const ContextId Context = TheAccounts.get(Live.Account).Context;
-  if (Context < Totals.size())
-    add(Live, ThePolicy->read(Live, From, Totals[Context].Details, Memory),
+  if (Context < Entries.size())
+    add(Live,
+        ThePolicy->read(Live, From, totalsOfContext(Context).Details, Memory),
         From, Seen);
 }
 
@@ -59,7 +75,7 @@ void Tally::add(const Object &Live, uint64_t Counted, Origin From,
   const auto [Weight, Accesses, Error] =
       Sampler::isActive() && !IsPool ? Sampler::estimate(Live, Counted, Seen)
                                      : Sampler::Estimate{1, Counted, {}};
-  ContextTotals &Sum = Totals[TheAccounts.get(Live.Account).Context];
+  ContextTotals &Sum = totalsOfContext(TheAccounts.get(Live.Account).Context);
   if (TheAccounts.isInherited(Live.Account)) {
     Sum.All.Total.Accesses += Accesses * Weight;
     if (Sampler::isActive() && Accesses != 0)
@@ -82,20 +98,26 @@ void Tally::add(const Object &Live, uint64_t Counted, Origin From,
 }
 
 void Tally::add(const Tally &Other) {
-  HEAPPROF_ASSERT(Other.Totals.empty() || Other.Time == Time);
+  HEAPPROF_ASSERT(Other.Entries.empty() || Other.Time == Time);
   LiveHeapBytes += Other.LiveHeapBytes;
   for (size_t Id = 0; Id < Other.ByName.size(); ++Id) {
     ByName[Id].LiveObjects += Other.ByName[Id].LiveObjects;
     ByName[Id].LiveBytes += Other.ByName[Id].LiveBytes;
   }
-  for (ContextId Id = 0; Id < Other.Totals.size(); ++Id) {
-    const ContextTotals &More = Other.Totals[Id];
-    ContextTotals &Sum = Totals[Id];
-    Sum.All.merge(More.All, Memory);
-    if (More.Details)
-      ThePolicy->add(Sum.Details, *More.Details, Memory);
-    Sum.BytesAtPeak += More.BytesAtPeak;
-    Sum.AllocatingAccounts += More.AllocatingAccounts;
+  for (ContextId Id = 0; Id < Other.Entries.size(); ++Id) {
+    const Entry &More = Other.Entries[Id];
+    if (!More.Packed && !More.Totals)
+      continue;
+    Entries[Id].BytesAtPeak += More.BytesAtPeak;
+    Entries[Id].AllocatingAccounts += More.AllocatingAccounts;
+    ContextTotals &Sum = totalsOfContext(Id);
+    if (More.Packed) {
+      More.Packed->addTo(Sum.All, Memory);
+      continue;
+    }
+    Sum.All.merge(More.Totals->All, Memory);
+    if (More.Totals->Details)
+      ThePolicy->add(Sum.Details, *More.Totals->Details, Memory);
   }
 }
 

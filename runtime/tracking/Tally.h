@@ -1,4 +1,10 @@
 //===- Tally.h - Adds up the figures of each context ------------*- C++ -*-===//
+//
+// A large program has a great many contexts, most of which have a single
+// account and no live object. Nothing is added to their figures, so those are
+// kept packed. The others have *totals*.
+//
+//===----------------------------------------------------------------------===//
 
 #ifndef HEAPPROF_RUNTIME_TRACKING_TALLY_H
 #define HEAPPROF_RUNTIME_TRACKING_TALLY_H
@@ -7,6 +13,7 @@
 #include "runtime/tracking/Accounts.h"
 #include "runtime/tracking/Figures.h"
 #include "runtime/tracking/Object.h"
+#include "runtime/tracking/PackedFigures.h"
 #include "runtime/tracking/Sampler.h"
 
 #include <cstdint>
@@ -27,10 +34,6 @@ public:
 
   struct ContextTotals {
     Figures All;
-    int64_t BytesAtPeak;
-    uint32_t AllocatingAccounts;
-    /// How many earlier contexts are not empty. Snapshot sets it.
-    uint32_t Position;
     CountDetails *Details;
     /// CountingPolicy::finish makes this out of the details.
     const ByteUsage *Usage;
@@ -43,10 +46,26 @@ public:
     uint64_t PinnedBytes;
     uint64_t MappedBytes;
     uint64_t MappedResidentBytes;
+  };
+
+  struct Entry {
+    /// At most one of these two is set.
+    const PackedFigures *Packed;
+    ContextTotals *Totals;
+    int64_t BytesAtPeak;
+    uint32_t AllocatingAccounts;
+    /// How many earlier contexts are not empty. Snapshot sets it.
+    uint32_t Position;
 
     bool isEmpty() const {
-      return All.Total.Objects == 0 && All.Total.Accesses == 0 && !Usage &&
-             MappedBytes == 0;
+      return Totals ? Totals->All.Total.isEmpty() && !Totals->Usage &&
+                          Totals->MappedBytes == 0
+                    : !Packed;
+    }
+    Figures::Scalars scalars() const {
+      if (Packed)
+        return Packed->total();
+      return Totals ? Totals->All.Total : Figures::Scalars();
     }
   };
 
@@ -68,20 +87,25 @@ public:
   /// \p Other must be of the same moment.
   void add(const Tally &Other);
 
+  /// Makes them if the context has none yet.
+  ContextTotals &totalsOfContext(ContextId Context) {
+    Entry &Own = Entries[Context];
+    return Own.Totals ? *Own.Totals : makeTotals(Own);
+  }
   /// The totals that an account belongs to. Null if it is inherited, or if its
   /// context is newer than the tally.
-  ContextTotals *totalsOf(uint32_t AccountId) const {
+  ContextTotals *totalsOf(uint32_t AccountId) {
     const ContextId Context = TheAccounts.get(AccountId).Context;
-    return TheAccounts.isInherited(AccountId) || Context >= Totals.size()
+    return TheAccounts.isInherited(AccountId) || Context >= Entries.size()
                ? nullptr
-               : &Totals[Context];
+               : &totalsOfContext(Context);
   }
 
   os::Clock::Ticks Time = 0;
   /// Without pool objects.
   uint64_t LiveHeapBytes = 0;
   /// Indexed by ContextId.
-  std::span<ContextTotals> Totals;
+  std::span<Entry> Entries;
   /// Indexed by NameId. The names themselves are left empty.
   std::span<raw::NamedThreads> ByName;
   /// Whether each context with objects or accesses has a Usage.
@@ -90,6 +114,7 @@ public:
 
 private:
   void allocate(size_t NumContexts);
+  ContextTotals &makeTotals(Entry &Own);
 
   int64_t PeakBytes = 0;
 };

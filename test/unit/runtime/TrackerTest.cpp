@@ -57,11 +57,11 @@ protected:
   /// Takes a census, and adds up its contexts.
   static Figures::Scalars totals() {
     Census &Taken = Census::take();
-    Figures Sum = {};
-    for (const Tally::ContextTotals &Each : Taken.result().Totals)
-      Sum.merge(Each.All, Taken.result().Memory);
+    Figures::Scalars Sum = {};
+    for (const Tally::Entry &Each : Taken.result().Entries)
+      Sum.add(Each.scalars());
     Taken.release();
-    return Sum.Total;
+    return Sum;
   }
 
   GivenCounts Counts;
