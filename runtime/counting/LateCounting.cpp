@@ -40,7 +40,7 @@ static void catchUpOnDetail() {
 
   static constinit Arena Memory;
   TheAccounts.forEach([](Account &Each) {
-    if (const uint64_t Accesses = Each.Ended.Total.Accesses)
+    if (const uint64_t Accesses = Each.figures().Total.Accesses)
       orNew(Each.Details, Memory).Totals.PlainAccesses = Accesses;
   });
 }

@@ -167,14 +167,13 @@ static const Tally::ContextTotals &totalsOf(const Tally::Entry &Own) {
 static raw::Context toRaw(Contexts::Context Stack, const Tally::Entry &Own,
                           os::Clock::Ticks Now) {
   const Tally::ContextTotals &Sum = totalsOf(Own);
-  const Figures::Scalars Total = Own.scalars();
+  const Figures All = Own.figures();
+  const Figures::Scalars &Total = All.Total;
   raw::Context Raw = {};
   Raw.Flags = Stack.Flags |
               (Own.AllocatingAccounts > 1 ? raw::Context::ManyThreads : 0);
-  Raw.NumSizeBuckets =
-      Own.Packed ? Own.Packed->NumSizeBuckets : countBuckets(Sum.All.Sizes);
-  Raw.NumLifetimeBuckets = Own.Packed ? Own.Packed->NumLifetimeBuckets
-                                      : countBuckets(Sum.All.Lifetimes);
+  Raw.NumSizeBuckets = countBuckets(All.Sizes);
+  Raw.NumLifetimeBuckets = countBuckets(All.Lifetimes);
   Raw.Allocations = Total.Objects;
   Raw.Bytes = Total.Bytes;
   Raw.Size = Total.SizeRange.range();
@@ -302,10 +301,9 @@ static void putSections(Sink &Out, raw::Run Run, std::string_view Program,
   });
   Out.putTable<raw::Bucket>(SectionKind::Buckets, [&](auto Put) {
     ForEachContext([&](auto, const auto &Own) {
-      if (Own.Packed)
-        return Own.Packed->forEachBucket(Put);
-      Own.Totals->All.Sizes.forEachBucket(Put);
-      Own.Totals->All.Lifetimes.forEachBucket(Put);
+      const auto All = Own.figures();
+      All.Sizes.forEachBucket(Put);
+      All.Lifetimes.forEachBucket(Put);
     });
   });
   Out.putSection<raw::Level>(SectionKind::Timeline, [&](auto Put) {

@@ -105,7 +105,7 @@ void Snapshot::settlePeak() {
   for (Tally::Entry &Each : Entries) {
     if (Each.BytesAtPeak == 0)
       continue;
-    const Figures::Scalars Total = Each.scalars();
+    const Figures::Scalars Total = Each.figures().Total;
     HEAPPROF_ASSERT(Total.LeakedObjects <= Total.Objects);
     const auto Most =
         static_cast<int64_t>(std::min<uint64_t>(Total.Bytes, INT64_MAX));
@@ -117,8 +117,9 @@ void Snapshot::settlePeak() {
   PeakBytes = LiveHeapBytes;
   for (size_t Id = 0; Id < Entries.size(); ++Id)
     Entries[Id].BytesAtPeak =
-        isPool(Id) ? 0
-                   : static_cast<int64_t>(Entries[Id].scalars().LeakedBytes);
+        isPool(Id)
+            ? 0
+            : static_cast<int64_t>(Entries[Id].figures().Total.LeakedBytes);
 }
 
 } // namespace heapprof::rt

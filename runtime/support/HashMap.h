@@ -36,7 +36,9 @@ public:
 
   /// \p Key must be absent.
   void insert(KeyT Key, ValueT Value) {
-    if (2 * ++Size > Capacity)
+    // A large map trades some speed for memory.
+    constexpr size_t Large = size_t{1} << 15;
+    if (++Size > (Capacity < Large ? Capacity / 2 : Capacity / 4 * 3))
       grow();
     entryFor(Key) = {Key, Value};
   }

@@ -3,14 +3,18 @@
 #include "runtime/tracking/Accounts.h"
 
 #include "runtime/support/Diagnostics.h"
+#include "runtime/tracking/Census.h"
 
 namespace heapprof::rt {
 
 void Account::clear() {
   FreedElsewhere = 0;
   Allocated = FreedHere = 0;
+  Newest = {};
   Bytes = {};
-  Ended.clear();
+  Closed = {};
+  if (Ended)
+    Ended->clear();
   if (Details)
     ThePolicy->clear(*Details);
 }
@@ -34,6 +38,7 @@ void Accounts::stopForTesting() {
     firstAccountOf(Context) = lastAccountOf(Context) = 0;
   All.clearForTesting();
   Aliases.clearForTesting();
+  AllFigures.clearForTesting();
   FirstOwn = 1;
   IsForked = false;
 }
@@ -49,8 +54,7 @@ Account *Accounts::firstIfOwnedBy(const AccountCache &Owner,
   return Id >= FirstOwn && All[Id].Owner == &Owner ? &All[Id] : nullptr;
 }
 
-Account &Accounts::create(const AccountCache *Owner, ContextId Context,
-                          NameId Name) {
+Account &Accounts::create(AccountCache *Owner, ContextId Context, NameId Name) {
   if (All.size() == MaxAccounts)
     die("the tables are full of what this process's ancestors left in them");
   if (All.size() == 0)
@@ -60,10 +64,17 @@ Account &Accounts::create(const AccountCache *Owner, ContextId Context,
     New.Id = Id;
     New.Context = Context;
     New.Name = Name;
+    if (!Owner)
+      New.Ended = &AllFigures[AllFigures.append({})];
   })];
 }
 
-Account &Accounts::choose(const AccountCache &Owner, ContextId Context) {
+OpenFigures &Accounts::newFigures() {
+  const LockGuard Guard(AppendLock);
+  return AllFigures[AllFigures.append({})];
+}
+
+Account &Accounts::choose(AccountCache &Owner, ContextId Context) {
   constexpr uint32_t SharedUsesPerNewAccount = 64;
   constexpr size_t KeptForOverflow = 1024;
   // The rest is enough for a shared account in every context.
@@ -112,6 +123,42 @@ Account &AccountCache::forContext(ContextId Context) {
   if (!Chosen.isShared() && !TheAccounts.firstIfOwnedBy(*this, Context))
     ByContext.insert({Context}, &Chosen);
   return Chosen;
+}
+
+OpenFigures *AccountCache::closeOldest() {
+  // This bounds how often an account can be closed.
+  constexpr uint64_t BusyFrom = 128;
+  Account &Oldest = *OldestOpen;
+  OpenFigures *const Freed = Oldest.Ended;
+  OldestOpen = Freed->OpenedNext;
+  --NumQueued;
+  if (Oldest.Allocated + Freed->Total.Objects >= BusyFrom)
+    return nullptr;
+  const std::optional<PackedFigures> Packed = PackedFigures::of(*Freed);
+  if (!Packed)
+    return nullptr;
+
+  // The figures are whole at each step, for the dump after a fault.
+  Oldest.Closed = *Packed;
+  std::atomic_signal_fence(std::memory_order_seq_cst);
+  Oldest.Ended = nullptr;
+  std::atomic_signal_fence(std::memory_order_seq_cst);
+  return Freed;
+}
+
+void AccountCache::open(Account &Here) {
+  constexpr uint32_t MaxQueued = 2048;
+  // A tally may point to what a close would overwrite.
+  OpenFigures *Open =
+      NumQueued >= MaxQueued && !Census::exists() ? closeOldest() : nullptr;
+  if (!Open)
+    Open = &TheAccounts.newFigures();
+  *Open = {Here.Closed.unpack(), /*OpenedNext=*/nullptr};
+  std::atomic_signal_fence(std::memory_order_seq_cst);
+  Here.Ended = Open;
+
+  (NumQueued++ == 0 ? OldestOpen : NewestOpen->Ended->OpenedNext) = &Here;
+  NewestOpen = &Here;
 }
 
 void AccountCache::forgetStacks() {

@@ -8,6 +8,11 @@
 // only the first thread in a context gets one at once. The others use a
 // *shared* account, under a lock, and get their own if they keep coming back.
 //
+// Most contexts of a large program see a few objects and are then left alone.
+// So an account's figures are *open* only while it is in use. When a thread has
+// opened many, the one that has been open longest is *closed*: its figures are
+// packed, and their memory goes to the next. A busy account stays open.
+//
 // An object's record has no room for the name of its thread, so the account has
 // one. A thread of another name puts an *alias* of the account in the record,
 // which is an ID with a name and no figures.
@@ -30,6 +35,8 @@
 #include "runtime/tracking/CountingPolicy.h"
 #include "runtime/tracking/Figures.h"
 #include "runtime/tracking/Object.h"
+#include "runtime/tracking/ObjectTable.h"
+#include "runtime/tracking/PackedFigures.h"
 #include "runtime/tracking/Peak.h"
 #include "runtime/tracking/StackMap.h"
 #include "runtime/tracking/StackMemo.h"
@@ -42,13 +49,25 @@ namespace heapprof::rt {
 
 class AccountCache;
 
+struct Account;
+
+struct alignas(arch::CacheLineSize) OpenFigures : Figures {
+  /// The next in its thread's queue of accounts to close.
+  Account *OpenedNext;
+};
+
+/// Has a cache line for each kind of use.
 struct Account {
-  // Other threads use this cache line, and no other.
+  // What other threads write.
+  std::atomic<uint64_t> FreedElsewhere;
+  /// The same as Ended, while the account is closed.
+  PackedFigures Closed;
+
+  // What they read.
   /// Null if the account is shared.
-  const AccountCache *Owner;
+  AccountCache *Owner;
   uint32_t Id;
   ContextId Context;
-  std::atomic<uint64_t> FreedElsewhere;
   /// See Census.h.
   std::atomic<uint32_t> Claim;
   /// These two are for a shared account.
@@ -57,24 +76,45 @@ struct Account {
   /// Or 0.
   std::atomic<uint32_t> NewestAlias;
   NameId Name;
+  /// Is set before FreedElsewhere first changes.
+  std::atomic<bool> AnyFreedElsewhere;
 
+  // The owner's.
   alignas(arch::CacheLineSize) uint64_t Allocated;
   uint64_t FreedHere;
+  /// Where its newest object was put, if that is the object table.
+  ObjectTable::Place Newest;
   Peak::Share Bytes;
   CountDetails *Details;
-  /// The objects that have ended here, and the counters of Metrics.def.
-  Figures Ended;
+  /// The objects that have ended here, and the counters of Metrics.def. This is
+  /// null while the account is closed, which it never is in an AccountUpdate.
+  OpenFigures *Ended;
 
   bool isShared() const { return Owner == nullptr; }
 
-  void noteBirth() {
-    Ended.Total.Overlaps +=
-        Allocated - FreedHere != FreedElsewhere.load(std::memory_order_relaxed);
+  Figures figures() const { return Ended ? Figures(*Ended) : Closed.unpack(); }
+
+  /// Whether any object that it allocated is live.
+  bool hasLiveObject() const {
+    if (!AnyFreedElsewhere.load(std::memory_order_relaxed)) [[likely]]
+      return Allocated != FreedHere;
+    // A look at FreedElsewhere takes its line from the threads that free.
+    return Newest.hasObjectOf(Id) ||
+           Allocated - FreedHere !=
+               FreedElsewhere.load(std::memory_order_relaxed);
+  }
+
+  /// The new object must not be in \p Home yet.
+  void noteBirth(ObjectTable::Place Home = {}) {
+    Ended->Total.Overlaps += hasLiveObject();
     ++Allocated;
+    Newest = Home;
   }
 
   void clear();
 };
+
+static_assert(sizeof(Account) == 3 * arch::CacheLineSize);
 
 /// The accounts of all threads.
 class Accounts {
@@ -113,7 +153,9 @@ public:
 
   /// For a thread without an account in the context. It gets a new one of its
   /// own, or else the shared one.
-  Account &choose(const AccountCache &Owner, ContextId Context);
+  Account &choose(AccountCache &Owner, ContextId Context);
+
+  OpenFigures &newFigures();
 
 private:
   static constexpr size_t NumIds = size_t{1} << Object::AccountBits;
@@ -134,12 +176,13 @@ private:
   }
   [[clang::preserve_most]] uint32_t aliasFor(Account &Here, NameId Name);
   Account *sharedAccountOf(ContextId Context);
-  Account &create(const AccountCache *Owner, ContextId Context, NameId Name);
+  Account &create(AccountCache *Owner, ContextId Context, NameId Name);
 
   /// Account 0 is not used.
   StableArray<Account, MaxAccounts> All;
   /// Their IDs begin at MaxAccounts.
   StableArray<Alias, MaxAliases> Aliases;
+  StableArray<OpenFigures, MaxAccounts> AllFigures;
   Lock AppendLock;
   uint32_t FirstOwn = 1;
   bool IsForked = false;
@@ -173,9 +216,14 @@ public:
     }
     if (TheAccounts.isInherited(Dead.Account))
       return nullptr;
+    if (!Home.AnyFreedElsewhere.load(std::memory_order_relaxed))
+      Home.AnyFreedElsewhere = true;
     Home.FreedElsewhere.fetch_add(1, std::memory_order_relaxed);
     return &forContext(Home.Context);
   }
+
+  /// Opens one of its accounts that is closed.
+  void open(Account &Here);
 
   /// The cache is to serve another thread.
   void changeStack() {
@@ -192,6 +240,9 @@ private:
   /// For the stack that Current has.
   Account &forNewStack(StackKey Key);
   void forgetStacks();
+  /// Takes the oldest account off the queue. Returns the memory of its figures,
+  /// if it could be closed.
+  OpenFigures *closeOldest();
 
   /// That of the entries that are keyed by a stack. At first it is none.
   uint64_t Generation = UINT64_MAX;
@@ -201,6 +252,10 @@ private:
   StackMap ByStack;
   /// The accounts of its own that are not the first of their context.
   HashMap<NumberKey, Account *> ByContext;
+  /// The queue of accounts to close.
+  Account *OldestOpen = nullptr;
+  Account *NewestOpen = nullptr;
+  uint32_t NumQueued = 0;
   uint32_t CommonFlags;
   ContextChooser Chooser;
 };

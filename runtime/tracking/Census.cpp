@@ -135,6 +135,7 @@ void Census::begin() {
   Thread::forEach([&](Thread &Each) { addThread(Each); });
   EndOfAccounts = TheAccounts.nextId();
   Current = this;
+  Exists = true;
   TheWorld.resume();
 }
 
@@ -163,6 +164,7 @@ Census &Census::take(Inherited Wanted) {
 }
 
 void Census::release() {
+  Exists = false;
   Main.release();
   // A helper that was stuck may yet go on.
   if (GaveUp)
@@ -177,6 +179,8 @@ void AccountUpdate::enterSlowly(Account &Here) {
   Census::beforeChanging(Here);
   if (Here.isShared())
     Here.Guard.lock();
+  else if (!Here.Ended)
+    Here.Owner->open(Here);
 }
 
 void AccountUpdate::leaveShared(Account &Here) { Here.Guard.unlock(); }

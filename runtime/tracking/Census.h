@@ -49,6 +49,9 @@ public:
   /// was working on may be missing or counted twice.
   bool isExact() const { return !GaveUp; }
 
+  /// Whether one has been taken and not released.
+  static bool exists() { return Exists.load(std::memory_order_acquire); }
+
   // Within a World::Update, these come before any change to what they name.
 
   static bool isInProgress() {
@@ -60,7 +63,10 @@ public:
   static void beforeChanging(Account &Here);
   static void beforeChangingPools();
 
-  static void abandonAfterFork() { Current = nullptr; }
+  static void abandonAfterFork() {
+    Current = nullptr;
+    Exists = false;
+  }
 
 private:
   enum class Role : bool { Taker, Helper };
@@ -78,6 +84,7 @@ private:
   void once(std::atomic<uint32_t> &Claim, Role Who, Function Copy);
 
   static inline std::atomic<Census *> Current;
+  static inline std::atomic<bool> Exists;
 
   /// Differs from that of every earlier census, and is not 0.
   uint32_t Number = 0;
@@ -95,11 +102,11 @@ private:
   Lock HelpedLock;
 };
 
-/// Spans any change to an account's figures.
+/// Spans any change to an account's figures, and opens them.
 class [[nodiscard]] AccountUpdate {
 public:
   [[gnu::always_inline]] explicit AccountUpdate(Account &Here) : Here(Here) {
-    if (Census::isInProgress() || Here.isShared()) [[unlikely]]
+    if (Census::isInProgress() || Here.isShared() || !Here.Ended) [[unlikely]]
       enterSlowly(Here);
   }
   AccountUpdate(const AccountUpdate &) = delete;
@@ -124,9 +131,9 @@ inline void addInheritedAccesses(AccountCache &Cache, const Object &Dead,
     return;
   Account &Here = Cache.forContext(TheAccounts.get(Dead.Account).Context);
   const AccountUpdate Guard(Here);
-  Here.Ended.Total.Accesses += Accesses;
+  Here.Ended->Total.Accesses += Accesses;
   if (Error)
-    Here.Ended.addError(Error->ofAccesses(), Memory);
+    Here.Ended->addError(Error->ofAccesses(), Memory);
 }
 
 } // namespace heapprof::rt

@@ -39,7 +39,7 @@ Tracker::begin(Policy &Counting, Thread &Own, uintptr_t Address, size_t Size,
 
   const NameId Name = Own.HeapAccounts.name();
   const Object New = recordOf(Address, Size, Here, Name);
-  admit(/*Weight=*/1, Own, New, Here, Name);
+  admit(/*Weight=*/1, Own, New, Here, Name, Home);
   if (Defer) {
     Own.Deferred = New;
     Own.DeferredPlace = Home;
@@ -109,14 +109,15 @@ Tracker::recordOf(uintptr_t Address, size_t Size, Account &Here, NameId Name) {
 
 [[gnu::always_inline]] inline void Tracker::admit(uint64_t Weight, Thread &Own,
                                                   const Object &New,
-                                                  Account &Here, NameId Name) {
+                                                  Account &Here, NameId Name,
+                                                  ObjectTable::Place Home) {
   HEAPPROF_ASSERT(Own.Updating);
   const uint64_t Bytes = New.Size * Weight;
   Own.ByName[Name].Objects += Weight;
   Own.ByName[Name].Bytes += Bytes;
   Own.LastAllocated = New.identity();
   const AccountUpdate Guard(Here);
-  Here.noteBirth();
+  Here.noteBirth(Home);
   changeLiveBytes(Own, Here, static_cast<int64_t>(Bytes), New.Born);
 }
 
@@ -137,14 +138,14 @@ Tracker::retire(Thread &Own, const Object &Dead, uint64_t Accesses,
     TheAlarm.beforeRelease(Bytes);
   const AccountUpdate Guard(*Here);
   changeLiveBytes(Own, *Here, -Bytes, Now);
-  Here->Ended.add({Dead.Size, Accesses,
-                   os::Clock::toNanoseconds(Dead.ageAt(Now)), Now, Weight},
-                  Own.Memory);
-  Here->Ended.Total.Temporary +=
+  Here->Ended->add({Dead.Size, Accesses,
+                    os::Clock::toNanoseconds(Dead.ageAt(Now)), Now, Weight},
+                   Own.Memory);
+  Here->Ended->Total.Temporary +=
       Dead.identity() == Own.LastAllocated ? Weight : 0;
-  Here->Ended.Total.Migrated += Dead.wasBornOn(os::currentCpu()) ? 0 : Weight;
+  Here->Ended->Total.Migrated += Dead.wasBornOn(os::currentCpu()) ? 0 : Weight;
   if (Error)
-    Here->Ended.addError(*Error, Own.Memory);
+    Here->Ended->addError(*Error, Own.Memory);
 }
 
 [[gnu::always_inline]] inline void Tracker::insertDeferred(Thread &Own) {

@@ -60,20 +60,6 @@ struct Figures {
     Extremes LifetimeRange;
 #define HEAPPROF_COUNTER(Field, ...) uint64_t Field;
 #include "format/Metrics.def"
-
-    void add(const Scalars &Other) {
-      Nanoseconds += Other.Nanoseconds;
-      Ends += Other.Ends;
-      Objects += Other.Objects;
-      Bytes += Other.Bytes;
-      Accesses += Other.Accesses;
-      SizeRange.add(Other.SizeRange);
-      AccessRange.add(Other.AccessRange);
-      LifetimeRange.add(Other.LifetimeRange);
-#define HEAPPROF_COUNTER(Field, ...) Field += Other.Field;
-#include "format/Metrics.def"
-    }
-    bool isEmpty() const { return Objects == 0 && Accesses == 0; }
   };
 
   Scalars Total;
@@ -95,6 +81,8 @@ struct Figures {
     Total.Objects += Object.Weight;
   }
 
+  bool isEmpty() const { return Total.Objects == 0 && Total.Accesses == 0; }
+
   void addError(const raw::Uncertainty &More, Arena &Memory) {
     if (!Error)
       Error = Memory.allocate<raw::Uncertainty>();
@@ -102,9 +90,18 @@ struct Figures {
   }
 
   void merge(const Figures &Other, Arena &Memory) {
-    Total.add(Other.Total);
+    Total.Nanoseconds += Other.Total.Nanoseconds;
+    Total.Ends += Other.Total.Ends;
+    Total.Objects += Other.Total.Objects;
+    Total.Bytes += Other.Total.Bytes;
+    Total.Accesses += Other.Total.Accesses;
+#define HEAPPROF_COUNTER(Field, ...) Total.Field += Other.Total.Field;
+#include "format/Metrics.def"
     if (Other.Error)
       addError(*Other.Error, Memory);
+    Total.SizeRange.add(Other.Total.SizeRange);
+    Total.AccessRange.add(Other.Total.AccessRange);
+    Total.LifetimeRange.add(Other.Total.LifetimeRange);
     Sizes.add(Other.Sizes, Memory);
     Lifetimes.add(Other.Lifetimes, Memory);
   }

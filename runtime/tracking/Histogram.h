@@ -30,12 +30,9 @@ public:
       addToBucket(Bucket, Count, Memory);
   }
 
-  void add(raw::Bucket More, Arena &Memory) {
-    addToBucket(More.Index, More.Count, Memory);
-  }
-
   void add(const Histogram &Other, Arena &Memory) {
-    Other.forEachBucket([&](raw::Bucket Each) { add(Each, Memory); });
+    Other.forEachBucket(
+        [&](raw::Bucket Each) { addToBucket(Each.Index, Each.Count, Memory); });
   }
 
   /// Visits those that are not empty, in ascending order.
@@ -56,6 +53,9 @@ public:
       Count += Each.Bucket == Bucket ? Each.Count : 0;
     return Count;
   }
+
+  /// Whether it has memory outside itself.
+  bool isWide() const { return Wide != nullptr; }
 
   void clear() {
     std::ranges::fill(Few, Narrow{});

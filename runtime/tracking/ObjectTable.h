@@ -56,6 +56,13 @@ public:
     Place() = default;
     void prefetch() const { __builtin_prefetch(Own); }
     bool isTaken() const { return Own->Owner != 0; }
+    /// The place may be none, and another thread may be changing it.
+    bool hasObjectOf(uint32_t Account) const {
+      return Own &&
+             std::atomic_ref(Own->Owner).load(std::memory_order_relaxed) >>
+                     Object::CpuBits ==
+                 Account;
+    }
 
     /// The owner comes last, so that a fork never copies half an object.
     [[gnu::always_inline]] void fill(const Object &New) const {

@@ -1,59 +1,39 @@
-//===- PackedFigures.cpp - Figures that no longer change ------------------===//
+//===- PackedFigures.cpp - Figures that are not in use --------------------===//
 
 #include "runtime/tracking/PackedFigures.h"
 
-#include "runtime/support/Assert.h"
+#include "format/Packing.h"
 
 #include <array>
-#include <bit>
+#include <cstddef>
 
 namespace heapprof::rt {
 
-using namespace raw::packing;
+/// All that comes before the error, which is null.
+using Words = std::array<uint64_t, offsetof(Figures, Error) / sizeof(uint64_t)>;
 
-static constexpr size_t NumWords = sizeof(Figures::Scalars) / sizeof(uint64_t);
-using Words = std::array<uint64_t, NumWords>;
-
-const PackedFigures &PackedFigures::of(const Figures &From, Arena &Memory) {
-  HEAPPROF_ASSERT(!From.Error);
-  char Buffer[(2 * maxPackedSize(1) * histogram::NumBuckets) +
-              maxPackedSize(NumWords)];
-  char *End = Buffer;
-  const auto PutBuckets = [&](const Histogram &Values) {
-    uint8_t Count = 0;
-    Values.forEachBucket([&](raw::Bucket Each) {
-      *End = static_cast<char>(Each.Index);
-      End = putNumber(Each.Count, End + 1);
-      ++Count;
-    });
-    return Count;
-  };
-
-  PackedFigures Header;
-  Header.NumSizeBuckets = PutBuckets(From.Sizes);
-  Header.NumLifetimeBuckets = PutBuckets(From.Lifetimes);
-  Header.BucketBytes = End - Buffer;
-  End = pack(std::bit_cast<Words>(From.Total), Words().data(), End);
-  Header.Bytes = End - Buffer;
-
-  char *const Place = Memory.allocate<char>(sizeof Header + Header.Bytes);
-  std::copy(Buffer, End, Place + sizeof Header);
-  return *reinterpret_cast<PackedFigures *>(Place) = Header;
+std::optional<PackedFigures> PackedFigures::of(const Figures &From) {
+  if (From.Error || From.Sizes.isWide() || From.Lifetimes.isWide())
+    return std::nullopt;
+  Words Plain;
+  __builtin_memcpy(Plain.data(), &From, sizeof Plain);
+  char Buffer[raw::packing::maxPackedSize(Words().size())];
+  const size_t Size =
+      raw::packing::pack(Plain, Words().data(), Buffer) - Buffer;
+  if (Size > sizeof Bytes)
+    return std::nullopt;
+  PackedFigures Packed = {};
+  std::copy_n(Buffer, Size, Packed.Bytes);
+  return Packed;
 }
 
-Figures::Scalars PackedFigures::total() const {
-  std::span In = bytes().subspan(BucketBytes);
-  Words Unpacked = {};
-  unpack(In, Unpacked);
-  return std::bit_cast<Figures::Scalars>(Unpacked);
-}
-
-void PackedFigures::addTo(Figures &Sum, Arena &Memory) const {
-  Sum.Total.add(total());
-  unsigned Seen = 0;
-  forEachBucket([&](raw::Bucket Each) {
-    (Seen++ < NumSizeBuckets ? Sum.Sizes : Sum.Lifetimes).add(Each, Memory);
-  });
+Figures PackedFigures::unpack() const {
+  std::span<const uint8_t> In = Bytes;
+  Words Plain = {};
+  raw::packing::unpack(In, Plain);
+  Figures Result = {};
+  __builtin_memcpy(&Result, Plain.data(), sizeof Plain);
+  return Result;
 }
 
 } // namespace heapprof::rt

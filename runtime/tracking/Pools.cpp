@@ -30,11 +30,11 @@ static void retire(Thread &Own, const Object &Dead, uint64_t Accesses,
     return;
   }
   const AccountUpdate Guard(*Here);
-  Here->Ended.add(
+  Here->Ended->add(
       {Dead.Size, Accesses, Clock::toNanoseconds(Dead.ageAt(Now)), Now},
       Own.Memory);
-  Here->Ended.Total.Temporary += Dead.identity() == Own.LastFromPool;
-  Here->Ended.Total.Migrated += !Dead.wasBornOn(os::currentCpu());
+  Here->Ended->Total.Temporary += Dead.identity() == Own.LastFromPool;
+  Here->Ended->Total.Migrated += !Dead.wasBornOn(os::currentCpu());
 }
 
 /// Holds the lock of one line's list. The list is whole after each store, in

@@ -4,8 +4,6 @@
 
 #include "runtime/tracking/Thread.h"
 
-#include <utility>
-
 namespace heapprof::rt {
 
 using os::Clock;
@@ -17,10 +15,10 @@ void Tally::allocate(size_t NumContexts) {
 }
 
 Tally::ContextTotals &Tally::makeTotals(Entry &Own) {
-  Own.Totals = Memory.allocate<ContextTotals>();
-  if (const PackedFigures *Packed = std::exchange(Own.Packed, nullptr))
-    Packed->addTo(Own.Totals->All, Memory);
-  return *Own.Totals;
+  auto *New = Memory.allocate<ContextTotals>();
+  New->All = Own.figures();
+  Own.Packed = nullptr;
+  return *(Own.Totals = New);
 }
 
 void Tally::start() {
@@ -50,13 +48,15 @@ void Tally::add(const Account &Each) {
   Entry &Own = Entries[Each.Context];
   Own.BytesAtPeak += Each.Bytes.at(PeakBytes);
   Own.AllocatingAccounts += Each.Allocated != 0;
-  if (!Own.Packed && !Own.Totals && !Each.Details && !Each.Ended.Error &&
-      !Each.Ended.Total.isEmpty()) {
-    Own.Packed = &PackedFigures::of(Each.Ended, Memory);
+  const Figures Ended =
+      Each.figures();
+  if (!Each.Ended && !Each.Details && !Ended.isEmpty() && !Own.Packed &&
+      !Own.Totals) {
+    Own.Packed = &Each.Closed;
     return;
   }
   ContextTotals &Sum = totalsOfContext(Each.Context);
-  Sum.All.merge(Each.Ended, Memory);
+  Sum.All.merge(Ended, Memory);
   if (Each.Details)
     ThePolicy->add(Sum.Details, *Each.Details, Memory);
 }
@@ -111,12 +111,8 @@ void Tally::add(const Tally &Other) {
     Entries[Id].BytesAtPeak += More.BytesAtPeak;
     Entries[Id].AllocatingAccounts += More.AllocatingAccounts;
     ContextTotals &Sum = totalsOfContext(Id);
-    if (More.Packed) {
-      More.Packed->addTo(Sum.All, Memory);
-      continue;
-    }
-    Sum.All.merge(More.Totals->All, Memory);
-    if (More.Totals->Details)
+    Sum.All.merge(More.figures(), Memory);
+    if (More.Totals && More.Totals->Details)
       ThePolicy->add(Sum.Details, *More.Totals->Details, Memory);
   }
 }

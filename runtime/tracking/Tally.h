@@ -1,8 +1,9 @@
 //===- Tally.h - Adds up the figures of each context ------------*- C++ -*-===//
 //
 // A large program has a great many contexts, most of which have a single
-// account and no live object. Nothing is added to their figures, so those are
-// kept packed. The others have *totals*.
+// account and no live object. If that account is closed, the tally only points
+// to its packed figures, which stay as they are until it is closed again. The
+// other contexts have *totals*.
 //
 //===----------------------------------------------------------------------===//
 
@@ -58,14 +59,14 @@ public:
     uint32_t Position;
 
     bool isEmpty() const {
-      return Totals ? Totals->All.Total.isEmpty() && !Totals->Usage &&
+      return Totals ? Totals->All.isEmpty() && !Totals->Usage &&
                           Totals->MappedBytes == 0
                     : !Packed;
     }
-    Figures::Scalars scalars() const {
+    Figures figures() const {
       if (Packed)
-        return Packed->total();
-      return Totals ? Totals->All.Total : Figures::Scalars();
+        return Packed->unpack();
+      return Totals ? Totals->All : Figures();
     }
   };
 

@@ -66,8 +66,9 @@ void Tracker::reallocated(Thread &Own, void *New, size_t Size,
                           const arch::Frame &Caller) {
   const World::Update Guard(Own);
   const auto Address = reinterpret_cast<uintptr_t>(New);
-  const std::optional<EndingObject> Old = std::exchange(Own.Reallocating, {});
-  if (Old) {
+  const uint64_t OldSize =
+      Own.Reallocating ? Own.Reallocating->Record.Size : Size;
+  if (const std::optional<EndingObject> &Old = Own.Reallocating) {
     if (Own.ReallocatingSince != 0) [[unlikely]]
       Pools::endAfterRealloc(Own, Old->Record, Own.ReallocatingSince);
     ThePolicy->afterRealloc(Own, Old->Record, {Address, Address + Size});
@@ -75,16 +76,17 @@ void Tracker::reallocated(Thread &Own, void *New, size_t Size,
       retireSample(Own, *Old, Clock::now());
     else
       retire(Own, Old->Record, Old->Accesses, Clock::now());
+    Own.Reallocating.reset();
   }
   if (!New)
     return;
   Account &Here = Sampler::isActive()
                       ? beginSample(Own, Address, Size, Caller)
                       : begin(*ThePolicy, Own, Address, Size, Caller);
-  if (Old && Old->Record.Size < Size) {
+  if (OldSize < Size) {
     const AccountUpdate Guard(Here);
-    ++Here.Ended.Total.Growths;
-    Here.Ended.Total.GrownFromBytes += Old->Record.Size;
+    ++Here.Ended->Total.Growths;
+    Here.Ended->Total.GrownFromBytes += OldSize;
   }
 }
 

@@ -132,7 +132,7 @@ private:
                          NameId Name);
   /// Counts a new object, which stands for \p Weight of them, as live.
   static void admit(uint64_t Weight, Thread &Own, const Object &New,
-                    Account &Here, NameId Name);
+                    Account &Here, NameId Name, ObjectTable::Place Home = {});
   /// Counts an object that has left the table as ended.
   static void retire(Thread &Own, const Object &Dead, uint64_t Accesses,
                      os::Clock::Ticks Now, uint64_t Weight = 1,

@@ -57,11 +57,11 @@ protected:
   /// Takes a census, and adds up its contexts.
   static Figures::Scalars totals() {
     Census &Taken = Census::take();
-    Figures::Scalars Sum = {};
+    Figures Sum = {};
     for (const Tally::Entry &Each : Taken.result().Entries)
-      Sum.add(Each.scalars());
+      Sum.merge(Each.figures(), Taken.result().Memory);
     Taken.release();
-    return Sum;
+    return Sum.Total;
   }
 
   GivenCounts Counts;
@@ -143,6 +143,77 @@ TEST_F(TrackerTest, FurtherThreadsShareOneAccountUntilTheyComeBackOften) {
   }
   EXPECT_EQ(TheAccounts.nextId(), Before + 2);
   EXPECT_EQ(totals().Objects, 111U);
+}
+
+TEST_F(TrackerTest, OverlapsAreExactWhenAnotherThreadFrees) {
+  Thread *const Producer = Own;
+  Thread *const Consumer = &Thread::claim();
+  const auto FreeElsewhere = [&](uintptr_t Address) {
+    Own = Consumer;
+    free(Address);
+    Own = Producer;
+  };
+  allocate(First, 8);
+  FreeElsewhere(First);
+  allocate(First, 8);
+  EXPECT_EQ(totals().Overlaps, 0U);
+  allocate(Second, 8);
+  EXPECT_EQ(totals().Overlaps, 1U);
+  // The newest object is gone, but an older one is not.
+  FreeElsewhere(Second);
+  allocate(Second, 8);
+  EXPECT_EQ(totals().Overlaps, 2U);
+
+  FreeElsewhere(First);
+  FreeElsewhere(Second);
+  // Another context's object takes the place of the newest.
+  ++Caller.ReturnAddress;
+  allocate(Second, 8);
+  --Caller.ReturnAddress;
+  allocate(First, 8);
+  EXPECT_EQ(totals().Overlaps, 2U);
+}
+
+TEST_F(TrackerTest, ClosedAccountsLoseNothingAndLeaveACensusAsItWas) {
+  constexpr uint64_t NumContexts = 5000;
+  const auto VisitAll = [&] {
+    for (uint64_t Size = 1; Size <= NumContexts; ++Size) {
+      Caller.ReturnAddress = 0x100000 + Size;
+      allocate(First, Size);
+      Counts.Accesses[First] = 3 * Size;
+      free(First);
+    }
+  };
+  // Returns how many contexts were packed.
+  const auto Check = [&](const Tally &Sums, uint64_t Visits) {
+    uint64_t NumSeen = 0;
+    uint64_t NumPacked = 0;
+    for (const Tally::Entry &Each : Sums.Entries) {
+      if (Each.isEmpty())
+        continue;
+      const Figures All = Each.figures();
+      const uint64_t Size = ++NumSeen;
+      NumPacked += Each.Packed != nullptr;
+      EXPECT_EQ(All.Total.Objects, Visits);
+      EXPECT_EQ(All.Total.Temporary, Visits);
+      EXPECT_EQ(All.Total.Accesses, 3 * Size * Visits);
+      EXPECT_EQ(All.Total.SizeRange.range().Min, Size);
+      EXPECT_EQ(All.Sizes[histogram::bucketOf(Size)], Visits);
+    }
+    EXPECT_EQ(NumSeen, NumContexts);
+    return NumPacked;
+  };
+
+  VisitAll();
+  VisitAll();
+  Census &Early = Census::take();
+  VisitAll();
+  EXPECT_GT(Check(Early.result(), 2), NumContexts / 2);
+  Early.release();
+  VisitAll();
+  Census &Late = Census::take();
+  Check(Late.result(), 4);
+  Late.release();
 }
 
 TEST_F(TrackerTest, AStoppedWorldHoldsBackAnAllocation) {
