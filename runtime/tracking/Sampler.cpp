@@ -167,9 +167,13 @@ Sampler::Estimate Sampler::estimate(const Object &Sample, uint64_t Counted,
   Error.UnseenBytes = static_cast<uint64_t>(
       ((1 / oddsOf(Sample.Size, OddsOfCalls[Seen.Call])) - 1) *
       Real(Sample.Size + 1));
-  constexpr uint64_t UsualAccessesPerTick = 4;
+  // The bursts can miss as much as one of them holds. They can also miss a
+  // small sample's whole life, which stands for that of many objects.
+  constexpr uint64_t UsualAccessesPerBurst = uint64_t{4} * TicksPerBurst;
+  constexpr uint64_t UsualBytesPerAccess = 2;
   Error.UnseenAccesses =
-      (AccessRate - 1) * TicksPerBurst * UsualAccessesPerTick;
+      (AccessRate - 1) *
+      std::max(UsualAccessesPerBurst, Error.UnseenBytes / UsualBytesPerAccess);
   return {Weight, Accesses, Error};
 }
 

@@ -44,5 +44,14 @@ int main(void) {
   for (int I = 0; I < 100000; ++I)
     free(make());
 
+  // A sample of these stands for 2,000 of them, and the bursts are likely to miss
+  // all of its accesses. A few that they do see must not make the rest look cold.
+  for (int I = 0; I < 20000; ++I) {
+    // EXPECT: hotness != "cold", standard_errors.accesses > 4000000
+    void *Small = keep(malloc(32));
+    touch(Small, 40);
+    free(Small);
+  }
+
   // TOTALS: not [f for f in findings if f.kind == "unused"]
 }
