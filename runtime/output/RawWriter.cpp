@@ -24,7 +24,13 @@ namespace {
 /// Buffers and checksums the bytes of a file, or only counts them.
 class Sink {
 public:
-  Sink(const os::File *Out, bool Packs) : Out(Out), Packs(Packs) {}
+  explicit Sink(bool Packs) : Packs(Packs) {}
+
+  /// Turns one that has counted a file into one that writes it.
+  void rewind(const os::File &To) {
+    Out = &To;
+    Size = NumSections = 0;
+  }
 
   void putBytes(std::string_view Bytes) {
     while (Out && !Bytes.empty()) {
@@ -64,12 +70,13 @@ public:
       putSection<T>(Kind, ForEach);
       return;
     }
-    uint64_t Count = 0;
-    uint64_t PackedSize = 0;
-    forEachPacked<T>(ForEach, [&](std::string_view Bytes) {
-      ++Count;
-      PackedSize += Bytes.size();
-    });
+    HEAPPROF_ASSERT(NumSections < std::size(Tables));
+    auto &[Count, PackedSize] = Tables[NumSections];
+    if (!Out)
+      forEachPacked<T>(ForEach, [&](std::string_view Bytes) {
+        ++Count;
+        PackedSize += Bytes.size();
+      });
     put(raw::SectionHeader{SectionKind::Packed, 1,
                            sizeof(raw::SectionHeader) + PackedSize});
     put(raw::SectionHeader{Kind, sizeof(T), Count});
@@ -120,8 +127,13 @@ private:
 
   /// Static, since a dump may be taken on a small stack.
   static inline char Buffer[size_t{64} << 10];
-  const os::File *Out;
+  const os::File *Out = nullptr;
   bool Packs;
+  /// By the number of the section, as they were counted.
+  struct {
+    uint64_t Count;
+    uint64_t PackedSize;
+  } Tables[32] = {};
   uint64_t Checksum = raw::ChecksumSeed;
   int Error = 0;
 };
@@ -348,19 +360,22 @@ int writeRawProfile(const os::File &Out, raw::Run Run, std::string_view Program,
                     std::span<const Caveat> Notes) {
   // A dry run gives the header, as the output may be a pipe.
   const auto DryRun = [&](bool Packs) {
-    Sink Counter(nullptr, Packs);
+    Sink Counter(Packs);
     putSections(Counter, Run, Program, Host, Figures, Notes);
     return Counter;
   };
-  const Sink Plain = DryRun(/*Packs=*/false);
-  const bool Packs = Plain.Size > MaxPlainSize;
-  const Sink Measure = Packs ? DryRun(Packs) : Plain;
+  bool Packs = Figures.NumWritten * sizeof(raw::Context) > MaxPlainSize;
+  Sink File = DryRun(Packs);
+  if (!Packs && File.Size > MaxPlainSize) {
+    Packs = true;
+    File = DryRun(Packs);
+  }
 
-  Sink File(&Out, Packs);
-  File.put(raw::FileHeader{
-      raw::Magic, Packs ? raw::PackedVersion : raw::Version,
-      Measure.NumSections,
-      sizeof(raw::FileHeader) + Measure.Size + sizeof(raw::Trailer)});
+  const raw::FileHeader Header = {
+      raw::Magic, Packs ? raw::PackedVersion : raw::Version, File.NumSections,
+      sizeof(raw::FileHeader) + File.Size + sizeof(raw::Trailer)};
+  File.rewind(Out);
+  File.put(Header);
   putSections(File, Run, Program, Host, Figures, Notes);
   return File.finish();
 }

@@ -56,10 +56,9 @@ Snapshot::Snapshot(const ExitingThread *Exiting)
   os::callWithDescriptors([&] { return survey(Exiting); });
   Paused.reset();
 
-  uint32_t Position = 0;
   for (ContextId Id = 0; Id < Entries.size(); ++Id)
     if (isWritten(Id)) {
-      Entries[Id].Position = Position++;
+      Entries[Id].Position = NumWritten++;
       Nodes.add(Contexts::All[Id].Leaf);
     }
   Nodes.number();

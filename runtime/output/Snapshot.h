@@ -41,6 +41,8 @@ public:
   uint32_t NumModules = Contexts::Modules.size();
   /// Indexed by ContextId.
   std::span<Tally::Entry> Entries = Taken.result().Entries;
+  /// How many of those are not empty.
+  uint32_t NumWritten = 0;
   Series &History = Taken.history();
   /// Indexed by NameId, and empty if the figures are not known.
   std::span<raw::NamedThreads> ByName = Taken.result().ByName;
