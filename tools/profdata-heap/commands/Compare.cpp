@@ -16,6 +16,7 @@ EXAMPLES:
   profdata-heap diff --sort=peak --top=3 --focus='^parse' old-runs/ new-runs/
   profdata-heap diff --group-by=function server.1.heapraw server.2.heapraw
   profdata-heap diff --format=json -o changes.json old.heapdata new.heapdata
+  profdata-heap diff --format=html -o changes.html old.heapdata new.heapdata
 )";
 
 constexpr StringLiteral CheckExamples = R"(
@@ -37,7 +38,7 @@ EXAMPLES:
 
 namespace {
 
-enum class Format : uint8_t { Text, Json };
+enum class Format : uint8_t { Text, Json, Html };
 
 /// What diff and check have in common.
 class CompareCommand : public Command {
@@ -54,8 +55,6 @@ protected:
   }
 
   ViewOptions Inputs{Sub};
-
-private:
   cl::opt<Format> OutputFormat{
       "format", cl::desc("The format of the report"), cl::init(Format::Text),
       cl::values(clEnumValN(Format::Text, "text", "for people (default)"),
@@ -68,7 +67,10 @@ class DiffCommand final : public CompareCommand {
 public:
   DiffCommand()
       : CompareCommand("diff", "Show what changed between two profiles",
-                       DiffExamples) {}
+                       DiffExamples) {
+    OutputFormat.getParser().addLiteralOption("html", Format::Html,
+                                              "one page for a browser");
+  }
 
   Error run() override;
 
@@ -85,8 +87,12 @@ private:
       cl::sub(Sub)};
   cl::opt<size_t> Top{
       "top", cl::value_desc("N"),
-      cl::desc("List N contexts (default: a few as text, otherwise all)"),
+      cl::desc("List N contexts (default: a few as text, 100,000 as HTML, "
+               "otherwise all)"),
       cl::sub(Sub)};
+  cl::opt<bool> NoSource{"no-source",
+                         cl::desc("Keep source lines out of an HTML report"),
+                         cl::sub(Sub)};
 };
 
 class CheckCommand final : public CompareCommand {
@@ -144,10 +150,18 @@ Error DiffCommand::run() {
       return E;
 
   const Comparison Both(Base, New, GroupBy);
-  return write(DiffReport{
-      Both, By, ifGiven(Top),
+  const DiffReport Report = {
+      Both,
+      By,
+      ifGiven(Top),
       listNotes(&Base, New, to_vector(make_pointer_range(allCosts()))),
-      FullStacks});
+      FullStacks,
+      !NoSource};
+  if (OutputFormat != Format::Html)
+    return write(Report);
+  if (Error E = checkTotal(After->profile(), By, "a flame graph"))
+    return E;
+  return writeOutput(Output, [&](raw_ostream &OS) { writeHtml(OS, Report); });
 }
 
 Expected<std::vector<Budget>> CheckCommand::budgets() const {

@@ -3,6 +3,7 @@ target_sources(heapprof-report PRIVATE
   Budget.cpp
   Comparison.cpp
   GroupMatching.cpp
+  HtmlComparison.cpp
   JsonComparison.cpp
   Matching.cpp
   TextComparison.cpp)

@@ -16,6 +16,8 @@ struct DiffReport {
   std::vector<std::string> Notes;
   /// For text.
   bool FullStacks = false;
+  /// Whether HTML quotes the source files that the new profile names.
+  bool EmbedSource = true;
 };
 
 struct CheckReport {
@@ -30,6 +32,8 @@ void writeText(llvm::raw_ostream &OS, const DiffReport &Report);
 void writeText(llvm::raw_ostream &OS, const CheckReport &Report);
 void writeJson(llvm::raw_ostream &OS, const DiffReport &Report);
 void writeJson(llvm::raw_ostream &OS, const CheckReport &Report);
+/// The cost must have passed checkTotal.
+void writeHtml(llvm::raw_ostream &OS, const DiffReport &Report);
 
 } // namespace heapprof::compare
 

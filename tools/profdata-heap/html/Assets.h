@@ -7,7 +7,10 @@ namespace heapprof::html {
 
 extern const char *const PageBody;
 extern const char *const PageStyle;
-extern const char *const PageScript;
+/// The scripts of a profile's page, of a comparison's, and of an SVG image.
+extern const char *const ProfileScript;
+extern const char *const ComparisonScript;
+extern const char *const ImageScript;
 
 } // namespace heapprof::html
 

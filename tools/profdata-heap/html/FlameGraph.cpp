@@ -1,6 +1,12 @@
 //===- FlameGraph.cpp - A flame graph as SVG ------------------------------===//
+//
+// The image is complete without its script, page/image.js, which adds zooming
+// and searching where a browser runs it.
+//
+//===----------------------------------------------------------------------===//
 
 #include "profile/model/Units.h"
+#include "tools/profdata-heap/html/Assets.h"
 #include "tools/profdata-heap/html/Embedding.h"
 #include "tools/profdata-heap/html/HtmlReport.h"
 #include "tools/profdata-heap/html/PageData.h"
@@ -17,6 +23,7 @@ using namespace heapprof::html;
 constexpr unsigned ImageWidth = 1200;
 constexpr unsigned Margin = 10;
 constexpr unsigned HeadHeight = 56;
+constexpr unsigned FootHeight = 36;
 constexpr unsigned RowHeight = 18;
 constexpr double CharWidth = 6.7;
 constexpr double MinBoxWidth = 0.2;
@@ -50,6 +57,7 @@ private:
   void layOut();
   StringRef name(const Box &B, bool Full = false) const;
   void writeBox(raw_ostream &OS, const Box &B) const;
+  void writeNotes(raw_ostream &OS) const;
 
   const View &V;
   const Cost &By;
@@ -58,6 +66,7 @@ private:
   std::vector<const Box *> Drawn;
   unsigned NumRows = 1;
   bool IsCut = false;
+  bool LacksNarrowBoxes = false;
 };
 
 } // namespace
@@ -93,8 +102,10 @@ void FlameGraph::layOut() {
   for (Box &B : drop_begin(Boxes)) {
     B.Row = Boxes[B.Parent].Row + 1;
     B.Width = static_cast<double>(All.Width * B.Amount / All.Amount);
-    if (B.Width < MinBoxWidth)
+    if (B.Width < MinBoxWidth) {
+      LacksNarrowBoxes |= B.Amount != 0;
       continue;
+    }
     if (B.Row < MaxRows)
       Wide.push_back(&B);
     else
@@ -120,6 +131,20 @@ StringRef FlameGraph::name(const Box &B, bool Full) const {
   return Full ? V.frames().fullName(Id) : V.frames().shortName(Id);
 }
 
+/// Fits \p Name into \p Room characters, as shorten does in page/units.js.
+static std::string shorten(StringRef Name, size_t Room) {
+  if (Room < 3)
+    return "";
+  while (Name.size() > Room && Name.contains("::"))
+    Name = Name.split("::").second;
+  if (Name.size() <= Room)
+    return Name.str();
+  size_t End = Room - 1;
+  while (End != 0 && (Name[End] & 0xc0) == 0x80)
+    --End;
+  return Name.take_front(End).str() + "\u2026";
+}
+
 void FlameGraph::writeBox(raw_ostream &OS, const Box &B) const {
   const unsigned Top = HeadHeight + ((NumRows - 1 - B.Row) * RowHeight);
   const uint32_t Hash = djbHash(name(B));
@@ -133,30 +158,21 @@ void FlameGraph::writeBox(raw_ostream &OS, const Box &B) const {
   OS << ": " << By.Format(B.Amount) << " (";
   printHTMLEscaped(formatShare(B.Amount, Boxes.front().Amount), OS);
   OS << formatv(R"svg()</title><rect x="{0:f2}" y="{1}" width="{2:f2}" )svg"
-                R"(height="{3}" rx="2" fill="{4}"/>)",
+                R"(height="{3}" rx="2" fill="{4}" )",
                 B.Left, Top, B.Width, RowHeight - 1, Fill);
-  if (const auto Room = static_cast<size_t>(B.Width / CharWidth); Room > 5) {
-    OS << formatv(R"(<text x="{0:f2}" y="{1}">)", B.Left + 3, Top + 12);
-    printHTMLEscaped(
-        printable(name(B), name(B).size() < Room ? Room : Room - 4), OS);
-    OS << "</text>";
-  }
-  OS << "</g>\n";
+  // Zooming magnifies any rounding, so the script has figures of its own.
+  const double Whole = Boxes.front().Width;
+  const std::string Name = printable(name(B), 200);
+  OS << formatv(R"(data-left="{0:f9}" data-share="{1:f9}" data-name=")",
+                (B.Left - Margin) / Whole, B.Width / Whole);
+  printHTMLEscaped(Name, OS);
+  OS << formatv(R"("/><text x="{0:f2}" y="{1}">)", B.Left + 3, Top + 12);
+  const double Room = std::max(0.0, (B.Width - 6) / CharWidth);
+  printHTMLEscaped(shorten(Name, static_cast<size_t>(Room)), OS);
+  OS << "</text></g>\n";
 }
 
-void FlameGraph::write(raw_ostream &OS) const {
-  OS << formatv(R"(<?xml version="1.0" encoding="UTF-8"?>
-<svg xmlns="http://www.w3.org/2000/svg" width="{0}" height="{1}" viewBox="0 0 {0} {1}" font-family="monospace" font-size="11" fill="#1c2330">
-)",
-                ImageWidth, HeadHeight + (NumRows * RowHeight) + Margin)
-     << "<style>g rect{stroke:#fff;stroke-width:.4}"
-        "g:hover rect{stroke:#000;stroke-width:1}</style>\n"
-        R"(<rect width="100%" height="100%" fill="#fff"/>)"
-     << formatv(R"(<text x="{0}" y="24" font-size="16">Heap profile of )",
-                Margin);
-  printHTMLEscaped(describePrograms(V.profile()), OS);
-  OS << formatv(R"(</text><text x="{0}" y="42">Widths are {1}, {2} in all.)",
-                Margin, By.Description, By.Format(Boxes.front().Amount));
+void FlameGraph::writeNotes(raw_ostream &OS) const {
   if (V.profile().isEstimated())
     OS << " They are estimates, scaled up from samples.";
   if (V.numLeftOut() != 0)
@@ -164,10 +180,35 @@ void FlameGraph::write(raw_ostream &OS) const {
        << '.';
   if (IsCut)
     OS << " Stacks are cut at " << MaxRows << " rows.";
+  if (By.Total != &Totals::LeakedBytes)
+    return;
+  if (const UInt128 Kept = V.liveBlocks(LeakKind::Permanent).Bytes)
+    OS << " Libraries keep another " << formatBytes(Kept) << '.';
+  if (const UInt128 Accepted = V.liveBlocks(LeakKind::Suppressed).Bytes)
+    OS << " Another " << formatBytes(Accepted) << " is suppressed.";
+}
+
+void FlameGraph::write(raw_ostream &OS) const {
+  OS << formatv(R"(<?xml version="1.0" encoding="UTF-8"?>
+<svg xmlns="http://www.w3.org/2000/svg" width="{0}" height="{1}" viewBox="0 0 {0} {1}" font-family="monospace" font-size="11" fill="#1c2330">
+)",
+                ImageWidth, HeadHeight + (NumRows * RowHeight) + FootHeight)
+     << "<style>g rect{stroke:#fff;stroke-width:.4}"
+        "g:hover rect{stroke:#000;stroke-width:1}g{cursor:pointer}"
+        ".match rect{fill:#c9a6ff}.caller{opacity:.55}</style>\n"
+        R"(<rect width="100%" height="100%" fill="#fff"/>)"
+     << formatv(R"(<text x="{0}" y="24" font-size="16">Heap profile of )",
+                Margin);
+  printHTMLEscaped(describePrograms(V.profile()), OS);
+  OS << formatv(R"(</text><text x="{0}" y="42">Widths are {1}, {2} in all.)",
+                Margin, By.Description, By.Format(Boxes.front().Amount));
+  writeNotes(OS);
   OS << "</text>\n";
   for (const Box *B : Drawn)
     writeBox(OS, *B);
-  OS << "</svg>\n";
+  OS << formatv(R"(<script data-char-width="{0}" data-complete="{1}">)",
+                CharWidth, !LacksNarrowBoxes && !IsCut)
+     << "<![CDATA[{" << ImageScript << "}]]></script>\n</svg>\n";
 }
 
 void heapprof::writeFlameGraph(raw_ostream &OS, const View &V,

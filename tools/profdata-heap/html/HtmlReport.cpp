@@ -1,10 +1,4 @@
 //===- HtmlReport.cpp - A report as one web page --------------------------===//
-//
-// The page is the files of page/ and a block of JSON. Nothing from a profile
-// ever becomes markup, and the page's policy lets no other script run and
-// nothing load.
-//
-//===----------------------------------------------------------------------===//
 
 #include "tools/profdata-heap/html/HtmlReport.h"
 #include "profile/analysis/Residency.h"
@@ -12,19 +6,16 @@
 #include "tools/profdata-heap/findings/Findings.h"
 #include "tools/profdata-heap/html/Assets.h"
 #include "tools/profdata-heap/html/Embedding.h"
+#include "tools/profdata-heap/html/Page.h"
 #include "tools/profdata-heap/html/PageData.h"
 #include "tools/profdata-heap/text/Sections.h"
 #include "llvm/ADT/SetVector.h"
-#include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/Base64.h"
 #include "llvm/Support/Path.h"
-#include "llvm/Support/SHA256.h"
 
 using namespace llvm;
 using namespace heapprof;
 using namespace heapprof::html;
 
-constexpr size_t DefaultContexts = 100000;
 constexpr size_t MaxTimelines = 256;
 
 /// The costliest contexts, and then the leading one of each finding.
@@ -62,6 +53,9 @@ static std::string describeCall(const View &V, NodeId Call) {
 static void writeFindings(json::OStream &J, const View &V,
                           ArrayRef<Finding> Findings,
                           ArrayRef<const Context *> Rows) {
+  DenseMap<const Context *, size_t> Indices;
+  for (const auto [Index, C] : enumerate(Rows))
+    Indices[C] = Index;
   J.attributeArray("findings", [&] {
     for (const Finding &F : Findings)
       J.object([&] {
@@ -69,9 +63,15 @@ static void writeFindings(json::OStream &J, const View &V,
         J.attribute("title", printable(F.Title));
         J.attribute("evidence", printable(F.Evidence));
         J.attribute("remedy", printable(F.Remedy));
-        J.attribute("context", valueIf(!isInPools(V, *Lead),
-                                       find(Rows, Lead) - Rows.begin()));
-        J.attribute("depth", V.profile().depthOf(*Lead, F.Site));
+        J.attributeArray("contexts", [&] {
+          for (const Context *C : F.Contexts)
+            if (const auto It = Indices.find(C); It != Indices.end())
+              J.value(It->second);
+        });
+        J.attribute("numContexts", F.Contexts.size());
+        J.attribute("depth", isInPools(V, *Lead)
+                                 ? std::nullopt
+                                 : V.profile().depthOf(*Lead, F.Site));
         if (isInPools(V, *Lead))
           J.attribute("poolSite", describeCall(V, F.Site));
       });
@@ -146,16 +146,16 @@ static void writeProcesses(json::OStream &J, const Profile &P) {
 static void writeReport(json::OStream &J, const View &V,
                         const ReportOptions &Options) {
   const Profile &P = V.profile();
-  const std::vector<Finding> All = findProblems(V);
-  const ArrayRef<Finding> Shown = ArrayRef(All).take_front(Options.MaxFindings);
-  const std::vector<const Context *> Rows = chooseRows(V, Options, Shown);
+  const std::vector<Finding> Findings =
+      Options.MaxFindings == 0 ? std::vector<Finding>() : findProblems(V);
+  const std::vector<const Context *> Rows = chooseRows(V, Options, Findings);
 
   J.attribute("title", describePrograms(P));
   J.attribute("ofPools", V.isOfPools());
   J.attribute("numPoolContexts",
               V.pools() ? V.pools()->profile().Contexts.size() : 0);
-  J.attribute("sort",
-              Options.SortBy.Name == "live" ? "leaked" : Options.SortBy.Name);
+  J.attribute("sort", nameOnPage(Options.SortBy));
+  J.attribute("groupBy", toString(Grouping::Context));
   J.attribute("estimated", P.isEstimated());
   J.attributeArray("caveats", [&] {
     for (const Caveat &Each : V.caveats())
@@ -164,7 +164,7 @@ static void writeReport(json::OStream &J, const View &V,
   J.attribute("exited", P.allExited());
   J.attribute("numContexts", P.Contexts.size());
   J.attribute("numUnselected", V.numLeftOut());
-  J.attribute("numFindings", All.size());
+  J.attribute("numFirstFindings", Options.MaxFindings);
   J.attribute("percentiles", json::Array(ReportedPercentiles));
   J.attribute("meanDensity", V.classes().meanDensity());
   J.attributeObject("thresholds", [&] {
@@ -173,7 +173,7 @@ static void writeReport(json::OStream &J, const View &V,
   });
   J.attributeObject("totals", [&] { writeTotals(J, V.totals()); });
   J.attributeObject("live", [&] { writeLiveBlocks(J, V); });
-  writeFindings(J, V, Shown, Rows);
+  writeFindings(J, V, Findings, Rows);
   writeProcesses(J, P);
   writeAccount(J, P);
   writeMoments(J, P, Rows);
@@ -182,32 +182,8 @@ static void writeReport(json::OStream &J, const View &V,
   writeUsages(J, V, Rows);
 }
 
-/// The source expression of a content security policy that allows \p Text.
-static std::string allow(StringRef Text) {
-  return "'sha256-" + encodeBase64(SHA256::hash(arrayRefFromStringRef(Text))) +
-         "'";
-}
-
 void heapprof::writeHtmlReport(raw_ostream &OS, const View &V,
                                const ReportOptions &Options) {
-  std::string Data;
-  raw_string_ostream DataStream(Data);
-  json::OStream J(DataStream);
-  J.object([&] { writeReport(J, V, Options); });
-
-  OS << R"(<!DOCTYPE html>
-<html lang="en">
-<head>
-<meta charset="utf-8">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; )"
-     << "base-uri 'none'; form-action 'none'; style-src " << allow(PageStyle)
-     << "; script-src " << allow(PageScript) << "\">\n"
-     << "<title>Heap profile</title>\n"
-     << "<style>" << PageStyle << "</style>\n</head>\n<body>\n"
-     << PageBody << R"(<script type="application/json" id="data">)";
-  // Without a '<', no name can end the element or open a comment.
-  interleave(split(Data, '<'), OS, "\\u003c");
-  OS << "</script>\n<script type=\"module\">" << PageScript
-     << "</script>\n</body>\n</html>\n";
+  writePage(OS, ProfileScript,
+            [&](json::OStream &J) { writeReport(J, V, Options); });
 }

@@ -1,9 +1,4 @@
-//===- PageData.h - The contexts and stacks of a page -----------*- C++ -*-===//
-//
-// page/data.js describes the JSON. Large tables are stored by column, which is
-// smaller and parses faster than an object for each row.
-//
-//===----------------------------------------------------------------------===//
+//===- PageData.h - The contexts of a profile's page ------------*- C++ -*-===//
 
 #ifndef HEAPPROF_TOOLS_PROFDATA_HEAP_HTML_PAGEDATA_H
 #define HEAPPROF_TOOLS_PROFDATA_HEAP_HTML_PAGEDATA_H

@@ -2,6 +2,7 @@
 
 #include "profile/analysis/StructView.h"
 #include "tools/profdata-heap/data/Json.h"
+#include "tools/profdata-heap/findings/Rules.h"
 #include "tools/profdata-heap/html/Embedding.h"
 #include "tools/profdata-heap/html/PageData.h"
 #include "llvm/ADT/MapVector.h"
@@ -54,6 +55,9 @@ void html::writeUsages(json::OStream &J, const View &V,
   auto WriteUsage = [&](const Usage &U, const UsageSummary &Sum) {
     writeBytes(J, Sum);
     J.attribute("type", printable(describeType(U), 200));
+    const bool IsNamed = U.Type && !U.Type->Name.empty();
+    J.attribute("element",
+                printable(IsNamed ? U.Type->Name : describeType(U), 200));
     J.attribute("elementSize", U.Type ? json::Value(U.Type->Size) : nullptr);
     J.attribute("elements", U.numElements());
     J.attribute("reallocated", U.Reallocated);
@@ -83,7 +87,7 @@ void html::writeUsages(json::OStream &J, const View &V,
         J.value(json::Object{{"name", printable(F->Name, 200)},
                              {"type", printable(F->TypeName, 200)},
                              {"bits", F->Bits},
-                             {"internal", F->Internal}});
+                             {"usedBySystem", findings::isUsedBySystem(*F)}});
     });
   });
 }

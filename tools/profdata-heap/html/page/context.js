@@ -1,82 +1,77 @@
-// The pane that describes one context.
+// What the pane of a profile's page says about the selected contexts.
 
-import {NO_NODE, contexts, costs, formatOf, placeOf, report, siteName} from './data.js';
-import {byId, make, span} from './dom.js';
+import {contexts, costs, report, titleOf} from './data.js';
+import {make, span} from './dom.js';
+import {costOf, excuseZero, makeFigure, sumOf} from './figures.js';
 import {makeHistogram} from './histogram.js';
 import {classBadge} from './lists.js';
-import {makeStack} from './stack.js';
-import {state, watch} from './state.js';
 import {makeStruct} from './struct.js';
+import {term} from './terms.js';
 import {formatBytes, formatCount, formatDuration, formatShare} from './units.js';
 
-/** @param {number} context */
-function makeHeading(context) {
-  const site = contexts.site[context];
-  return make('div', {},
-    make('h2', {}, make('code', {}, siteName(context))),
-    span('faint', site === NO_NODE ? '' : placeOf(site)));
-}
-
-/** @param {number} context */
-function makeClasses(context) {
-  return make('div', {class: 'reasons'},
+/**
+ * Only a single context has a class.
+ * @param {number[]} some
+ */
+function makeClasses([context, another]) {
+  return another !== undefined ? null : make('div', {class: 'reasons'},
     classBadge(contexts.hotness[context]), span('', contexts.hotnessReason[context]),
     classBadge(contexts.longevity[context]), span('', contexts.longevityReason[context]));
 }
 
-/** @param {number} context */
-function makeFigures(context) {
+/** @param {number[]} some */
+function makeFigures(some) {
   const list = make('dl', {});
+  const reasons = [];
   /**
    * @param {string} name
-   * @param {number | null} value
-   * @param {import('./units.js').Format} format
-   * @param {number | null} [total]
+   * @param {import('./dom.js').Child | null} value
    */
-  const add = (name, value, format, total) => list.append(make('div', {},
-    make('dt', {}, name),
-    value === null ? make('dd', {class: 'faint'}, 'not measured') : make('dd', {}, format(value),
-      span('faint', value && total ? ` ${formatShare(value, total)}` : ''))));
-  for (const name of ['bytes', 'allocations', 'accesses', 'peak', 'temporary'])
-    add(name, costs[name].values[context], formatOf(costs[name]), costs[name].total);
-  const fate = {
-    leak: report.exited ? 'leaked' : 'still live',
-    permanent: 'kept by the library',
-    suppressed: 'suppressed',
-  }[contexts.leakKind[context]];
-  add(fate, contexts.liveBytes[context], formatBytes);
-  add('live objects', contexts.liveObjects[context], formatCount);
-  for (const name of ['lost', 'pinned', 'mapped'])
-    if (costs[name].values[context])
-      add(name, costs[name].values[context], formatBytes, costs[name].total);
-  add('grown by realloc', contexts.growths[context], formatCount);
-  const overlapped = contexts.overlapped[context];
-  list.append(make('div', {}, make('dt', {}, 'several at once'),
-    overlapped === null
-      ? make('dd', {class: 'faint'}, 'unknown')
-      : make('dd', {}, overlapped ? 'yes' : 'never')));
-  return list;
+  const add = (name, value, note = '') => list.append(make('div', {},
+    make('dt', {}, term(name)),
+    value === null
+      ? make('dd', {class: 'faint'}, 'not measured')
+      : make('dd', {}, value, span('share faint', note))));
+  /**
+   * @param {string} name
+   * @param {import('./data.js').Figure[]} values
+   */
+  const addCount = (name, values) => {
+    const count = sumOf(values, some);
+    add(name, count === null ? null : formatCount(count));
+  };
+
+  const usual = ['bytes', 'allocations', 'accesses', 'peak', 'temporary', 'leaked'];
+  const rare = ['lost', 'pinned', 'mapped'].filter(name => costOf(costs[name], some));
+  for (const name of [...usual, ...rare, ...some.length > 1 ? ['density', 'lifetime'] : []]) {
+    const cost = costs[name];
+    const value = costOf(cost, some);
+    add(titleOf(name), value === null ? null : makeFigure(cost, some, value),
+      value && cost.total ? ` ${formatShare(value, cost.total)}` : '');
+    const excuse = value === 0 && excuseZero(cost, some);
+    if (excuse) reasons.push(excuse[1]);
+  }
+  const kept = sumOf(contexts.liveBytes,
+    some.filter(context => contexts.leakKind[context] === 'permanent'));
+  if (kept && (!report.exited || costOf(costs.leaked, some)))
+    add('kept by libraries', formatBytes(kept));
+  addCount('live objects', contexts.liveObjects);
+  addCount('grown by realloc', contexts.growths);
+  if (some.length === 1) {
+    const overlapped = contexts.overlapped[some[0]];
+    add('several at once',
+      overlapped === null ? span('faint', 'unknown') : overlapped ? 'yes' : 'never');
+  }
+  return make('div', {}, list,
+    ...reasons.map(reason => make('p', {class: 'faint status'}, reason)));
 }
 
-/** @param {number} context */
-function makeHistograms(context) {
+/** @param {number[]} some */
+function makeHistograms(some) {
   return make('div', {class: 'halves'},
-    makeHistogram('Size', contexts.sizes[context], formatBytes),
-    makeHistogram('Lifetime', contexts.lifetimes[context], formatDuration));
+    makeHistogram('Size', some.map(context => contexts.sizes[context]), formatBytes),
+    makeHistogram('Lifetime', some.map(context => contexts.lifetimes[context]), formatDuration));
 }
 
-/**
- * The pane's parts, from the top.
- * @type {((context: number) => Node | null)[]}
- */
-const PANE_PARTS = [makeHeading, makeClasses, makeFigures, makeStruct, makeHistograms, makeStack];
-
-export function showContextPane() {
-  const pane = byId('context');
-  watch(['context'], () => {
-    const {context} = state;
-    if (context === null) pane.replaceChildren(span('faint', 'There is no context to show.'));
-    else pane.replaceChildren(...PANE_PARTS.flatMap(part => part(context) || []));
-    pane.scrollTop = 0;
-  });
-}
+/** From the top. */
+export const PANE_PARTS = [makeClasses, makeFigures, makeStruct, makeHistograms];

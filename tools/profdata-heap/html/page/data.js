@@ -1,5 +1,6 @@
-// The report's data, as HtmlReport.cpp and PageData.cpp write it. Contexts,
+// The report's data, as HtmlReport.cpp or HtmlComparison.cpp writes it. Contexts,
 // nodes, frames and functions are indices into tables that are stored by column.
+// A comparison has only what its scripts read.
 
 import {byId} from './dom.js';
 import {formatBytes, formatCount, formatDuration, formatNumber} from './units.js';
@@ -7,9 +8,11 @@ import {formatBytes, formatCount, formatDuration, formatNumber} from './units.js
 /** @typedef {number | null} Figure Null where it was not measured. */
 
 /**
- * @typedef {number[] | null} Distribution The least and greatest value, the
- * percentiles, then pairs of a bucket and its count. Empty without objects.
+ * @typedef {number[] | null} Distribution The least and greatest value, and
+ * then pairs of a bucket and its count. Empty without objects.
  */
+
+/** @typedef {{total: Figure, values: Figure[]}} Series As in a Cost. */
 
 /**
  * @typedef {object} Cost
@@ -18,6 +21,8 @@ import {formatBytes, formatCount, formatDuration, formatNumber} from './units.js
  * @property {Figure} total Also null if the cost does not add up. It includes
  *   the contexts that the page leaves out.
  * @property {Figure[]} values By context.
+ * @property {Series} [base] In a comparison, what it was before.
+ * @property {Series} [variance] In a comparison, that of the change.
  */
 
 /**
@@ -26,6 +31,7 @@ import {formatBytes, formatCount, formatDuration, formatNumber} from './units.js
  * @property {number[]} site Likewise.
  * @property {number[]} stackKind See StackKind in Profile.h.
  * @property {('leak' | 'permanent' | 'suppressed')[]} leakKind
+ * @property {number[]} inPeakRun 1 if it is known to have been in the process of the peak.
  * @property {Figure[]} liveObjects
  * @property {Figure[]} liveBytes
  * @property {Figure[]} growths
@@ -37,6 +43,8 @@ import {formatBytes, formatCount, formatDuration, formatNumber} from './units.js
  * @property {Figure[]} percentOfRun
  * @property {Distribution[]} sizes
  * @property {Distribution[]} lifetimes
+ * @property {string[]} status In a comparison; see Status in Comparison.h.
+ * @property {number[]} otherCallers In a comparison, 1 if only the sites match.
  */
 
 /**
@@ -58,8 +66,10 @@ import {formatBytes, formatCount, formatDuration, formatNumber} from './units.js
  * @property {string} title
  * @property {string} evidence
  * @property {string} remedy
- * @property {number | null} context Null for a pool context on a page of the heap.
- * @property {string} [poolSite] The call to look at, in that case.
+ * @property {number} numContexts
+ * @property {number[]} contexts Those that the page lists, the one that contributes
+ *   most first. A page of the heap lists no pool context.
+ * @property {string} [poolSite] The call to look at, if the first is a pool context.
  * @property {number | null} depth Of the call to look at, from the leaf.
  */
 
@@ -81,6 +91,7 @@ import {formatBytes, formatCount, formatDuration, formatNumber} from './units.js
 /**
  * @typedef {object} Layout
  * @property {string} type
+ * @property {string} element The same for one object and for an array of them.
  * @property {number | null} elementSize Null if the type is unknown.
  * @property {number} elements
  * @property {number} reallocated
@@ -94,21 +105,31 @@ import {formatBytes, formatCount, formatDuration, formatNumber} from './units.js
  * @property {number} lineSize
  * @property {ByteTotals} totals
  * @property {(Usage | null)[]} usages By context.
- * @property {{name: string, type: string, bits: number, internal: boolean}[]} fields
+ * @property {{name: string, type: string, bits: number, usedBySystem: boolean}[]} fields
+ */
+
+/**
+ * @typedef {object} Comparison
+ * @property {string} base A path.
+ * @property {string} new
+ * @property {boolean} ofOneRun
+ * @property {string[]} notes
  */
 
 /**
  * @typedef {object} Report
+ * @property {Comparison} [comparison]
  * @property {string} title
  * @property {boolean} ofPools The contexts are those of pool objects.
  * @property {number} numPoolContexts Those that a page of the heap leaves out.
  * @property {string} sort The name of a cost.
+ * @property {string} groupBy As --group-by has it.
  * @property {boolean} estimated
  * @property {string[]} caveats
  * @property {boolean} exited
  * @property {number} numContexts With those that the page leaves out.
  * @property {number} numUnselected
- * @property {number} numFindings
+ * @property {number} numFirstFindings How many are listed at first.
  * @property {number[]} percentiles
  * @property {number} meanDensity
  * @property {Record<string, number>} thresholds By the name of their option.
@@ -130,7 +151,8 @@ import {formatBytes, formatCount, formatDuration, formatNumber} from './units.js
  * @property {Detail | null} detail
  * @property {Record<'caller' | 'frame' | 'inlined' | 'users', number[]>} nodes
  *   Callers come before their callees.
- * @property {Record<'function' | 'file' | 'line' | 'column' | 'offset', number[]>} frames
+ * @property {Record<'function' | 'file' | 'line' | 'column' | 'functionLine' | 'offset',
+ *   number[]>} frames
  * @property {Record<'name' | 'fullName' | 'module', string[]>} functions
  * @property {{path: string, url: string | null, lines: Record<number, string>}[]} files
  */
@@ -177,6 +199,17 @@ export function describeCost(cost) {
   return cost.name === 'leaked' && !report.exited ? 'bytes still live' : cost.description;
 }
 
+/** @param {string} name Of a cost. */
+export function titleOf(name) {
+  return name === 'leaked' && !report.exited ? 'live' : name;
+}
+
+/** @param {number} frame */
+export function fileNameOf(frame) {
+  const {path} = files[frames.file[frame]];
+  return path.slice(path.lastIndexOf('/') + 1);
+}
+
 /** @param {number} node */
 export function nameOf(node) {
   return functions.name[frames.function[nodes.frame[node]]];
@@ -188,14 +221,13 @@ export function nameOf(node) {
  */
 export function placeOf(node) {
   const frame = nodes.frame[node];
-  const {path} = files[frames.file[frame]];
-  if (!path) {
+  if (!fileNameOf(frame)) {
     const offset = frames.offset[frame];
     return (offset ? `+0x${offset.toString(16)} in ` : '') +
       functions.module[frames.function[frame]];
   }
   const line = frames.line[frame];
-  return path.slice(path.lastIndexOf('/') + 1) + (line ? `:${line}` : '');
+  return fileNameOf(frame) + (line ? `:${line}` : '');
 }
 
 /** @param {number} context */

@@ -55,14 +55,13 @@ export function button(action, ...children) {
  * Lets `select` choose among `labels`, and tells `choose` the index.
  * @param {HTMLElement} select
  * @param {string[]} labels
- * @param {number} chosen
  * @param {(index: number) => void} choose
  */
-export function offer(select, labels, chosen, choose) {
+export function offer(select, labels, choose) {
   const menu = /** @type {HTMLSelectElement} */ (select);
   for (const label of labels) menu.add(new Option(label));
-  menu.selectedIndex = chosen;
   menu.addEventListener('change', () => choose(menu.selectedIndex));
+  return menu;
 }
 
 /**
@@ -80,14 +79,14 @@ export function offerPreference(id, labels, choose) {
     // A browser may deny a file its storage.
   }
   choose(chosen);
-  offer(byId(id), labels, chosen, index => {
+  offer(byId(id), labels, index => {
     choose(index);
     try {
       localStorage.setItem(key, labels[index]);
     } catch {
       // Then the choice lasts as long as the page.
     }
-  });
+  }).selectedIndex = chosen;
 }
 
 /**

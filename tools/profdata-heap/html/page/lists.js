@@ -1,67 +1,42 @@
-// The tables of contexts, of processes and of threads.
+// The figures in a profile's table of contexts, and the tables of processes and threads.
 
-import {NO_NODE, contexts, describeCost, formatOf, nameOf, nodes, placeOf, report, siteName}
-  from './data.js';
-import {byId, make, makeName, span} from './dom.js';
-import {selectContext, state, update, watch} from './state.js';
+import {contexts, report, titleOf} from './data.js';
+import {byId, make, span} from './dom.js';
+import {costOf, listedCosts, makeFigure} from './figures.js';
+import {state, update, watch} from './state.js';
 import {Table, figureColumn} from './table.js';
+import {explain} from './terms.js';
 import {formatBytes, formatCount, formatDuration} from './units.js';
 
 /** @typedef {import('./table.js').Column} Column */
 
 const CLASS_ORDER = ['unknown', 'cold', 'warm', 'hot', 'short', 'medium', 'long'];
-const CALLERS_LISTED = 4;
 
 /** @param {string} name Of a hotness or a longevity. */
 export function classBadge(name) {
-  return span(`badge ${name}`, name);
+  return make('span', {class: `badge ${name}`, title: explain('class')}, name);
 }
 
-/** @param {number} context */
-export function siteCell(context) {
-  const site = contexts.site[context];
-  if (site === NO_NODE) return siteName(context);
-  const callers = [];
-  for (let node = nodes.caller[site]; node !== NO_NODE && callers.length < CALLERS_LISTED;
-    node = nodes.caller[node])
-    if (nodes.users[node]) callers.push(` ‹ ${nameOf(node)}`);
-  return make('div', {class: 'site'},
-    makeName(nameOf(site)),
-    make('div', {class: 'faint'}, placeOf(site), ...callers));
-}
-
-/**
- * Most programs have none of these costs, or only a few pages of them.
- * @type {Record<string, number>}
- */
-const LEAST_LISTED = {lost: 1, mapped: 1, pinned: 1 << 20};
-
-export function listContexts() {
-  const measured = report.costs.filter(cost => cost.name === report.sort ||
-    cost.values.some(value => value !== null && value >= (LEAST_LISTED[cost.name] || 0)));
-  const figures = new Map(measured.map(cost => [cost.name, figureColumn(
-    cost.name === 'leaked' && !report.exited ? 'live' : cost.name, describeCost(cost),
-    context => cost.values[context], formatOf(cost))]));
+export function makeCostColumns() {
   /** @type {Column[]} */
-  const columns = [
-    {title: 'site', isText: true, key: siteName, cell: siteCell},
-    ...figures.values(),
-    {
+  const columns = listedCosts.map(cost => ({
+    name: cost.name,
+    title: titleOf(cost.name),
+    hint: explain(titleOf(cost.name)),
+    key: row => costOf(cost, state.groups[row]),
+    cell: row => makeFigure(cost, state.groups[row]),
+  }));
+  const classesOf = (/** @type {number} */ row) =>
+    [contexts.hotness, contexts.longevity].map(names => names[state.groups[row][0]]);
+  if (state.groupBy === 'context')
+    columns.push({
       title: 'class',
-      key: context => CLASS_ORDER.indexOf(contexts.hotness[context]) * CLASS_ORDER.length +
-        CLASS_ORDER.indexOf(contexts.longevity[context]),
-      cell: context => span('classes',
-        classBadge(contexts.hotness[context]), classBadge(contexts.longevity[context])),
-    },
-  ];
-  const table = new Table(byId('contexts'), columns, figures.get(report.sort) || columns[0],
-    selectContext);
-  watch(['cost'], () => {
-    const column = figures.get(state.cost.name);
-    if (column && table.rows.length > 0) table.sort(column, false);
-  });
-  watch(['visible'], () => table.show(state.visible));
-  watch(['context'], () => table.mark(state.context));
+      hint: explain('class'),
+      key: row => classesOf(row).reduce((rank, name) =>
+        rank * CLASS_ORDER.length + CLASS_ORDER.indexOf(name), 0),
+      cell: row => span('classes', ...classesOf(row).map(classBadge)),
+    });
+  return columns;
 }
 
 export function listProcesses() {
@@ -73,7 +48,7 @@ export function listProcesses() {
    * @param {import('./units.js').Format} format
    */
   const total = (title, key, format) =>
-    figureColumn(title, '', row => processes[row].totals[key], format);
+    figureColumn(title, explain(title), row => processes[row].totals[key], format);
   const name = (/** @type {number} */ row) => processes[row].name;
   /** @type {Column[]} */
   const columns = [
@@ -87,9 +62,9 @@ export function listProcesses() {
     figureColumn('duration', '', row => processes[row].duration, formatDuration),
   ];
   byId('processes').hidden = false;
-  const table = new Table(byId('processes'), columns, columns[1], process => update({process}));
-  table.show(processes.map((_, row) => row));
-  watch(['process'], () => table.mark(state.process));
+  const table = new Table(byId('processes'), columns, process => update({process}));
+  table.show(processes.map((_, row) => row), columns[1]);
+  watch(['process'], () => table.mark(row => row === state.process));
 }
 
 export function listThreads() {
@@ -104,5 +79,5 @@ export function listThreads() {
     figureColumn('live', 'bytes live at the end', row => threads[row].live, formatBytes),
   ];
   byId('threads').hidden = false;
-  new Table(byId('threads'), columns, columns[1], () => {}).show(threads.map((_, row) => row));
+  new Table(byId('threads'), columns, () => {}).show(threads.map((_, row) => row), columns[1]);
 }

@@ -1,8 +1,8 @@
 // The contexts that were live at a chosen moment, or that grew between two.
 
+import {siteCell} from './contexts.js';
 import {contexts, nodes, report, NO_NODE} from './data.js';
 import {byId, offer} from './dom.js';
-import {siteCell} from './lists.js';
 import {selectContext, state, update, watch} from './state.js';
 import {Table, figureColumn} from './table.js';
 import {formatBytes, formatDuration} from './units.js';
@@ -14,6 +14,21 @@ const liveByContext = new Map(report.histories.map(({context, levels}) => {
 }));
 
 const stacksByContext = new Map(report.histories.map(({context, stacks}) => [context, stacks]));
+
+/** Until the reader chooses, it is the last moment. */
+export function chosenRange() {
+  return state.range || [report.moments.length - 1, report.moments.length - 1];
+}
+
+/**
+ * By moment, the live bytes that are known of `some`. Null if there are none.
+ * @param {number[]} some
+ */
+export function liveOverTime(some) {
+  const known = some.filter(context => liveByContext.has(context));
+  return known.length === 0 ? null : report.moments.map((_, at) =>
+    known.reduce((sum, context) => sum + (liveByContext.get(context)?.[at] || 0), 0));
+}
 
 /**
  * The sites that had the most bytes live at any moment.
@@ -38,7 +53,7 @@ export function leadingSites(limit) {
  * @param {number} context
  */
 function bytesInRange(context) {
-  const [from, to] = state.range;
+  const [from, to] = chosenRange();
   const live = liveByContext.get(context) || [];
   if (from === to) return live[to];
   const [, , cutoff, unlisted] = report.moments[from];
@@ -47,7 +62,7 @@ function bytesInRange(context) {
 }
 
 function describeRange() {
-  const [from, to] = state.range.map(index => report.moments[index]);
+  const [from, to] = chosenRange().map(index => report.moments[index]);
   const unlisted = Math.max(from[3], to[3]);
   return (from === to
     ? `Live at ${formatDuration(to[0])}: ${formatBytes(to[1])}`
@@ -60,18 +75,21 @@ export function listMoments() {
   if (liveByContext.size === 0) return;
   byId('moments').hidden = false;
   const times = report.moments.map(([time]) => formatDuration(time));
-  offer(byId('from'), times, 0, from => update({range: [from, Math.max(from, state.range[1])]}));
-  offer(byId('to'), times, 0, to => update({range: [Math.min(state.range[0], to), to]}));
+  const menus = [
+    offer(byId('from'), times, from => update({range: [from, Math.max(from, chosenRange()[1])]})),
+    offer(byId('to'), times, to => update({range: [Math.min(chosenRange()[0], to), to]})),
+  ];
   const bytes = figureColumn('bytes', 'live, or gained', bytesInRange, formatBytes);
   const table = new Table(byId('moments'),
-    [{title: 'site', isText: true, key: context => context, cell: siteCell}, bytes], bytes,
-    selectContext);
-  watch(['range'], () => {
-    ['from', 'to'].forEach((id, end) => {
-      /** @type {HTMLSelectElement} */ (byId(id)).selectedIndex = state.range[end];
+    [{title: 'site', isText: true, key: context => context, cell: siteCell}, bytes], selectContext);
+  table.show([], bytes);
+  watch(['range', 'visible'], () => {
+    menus.forEach((menu, end) => {
+      menu.selectedIndex = chosenRange()[end];
     });
     byId('moments-note').textContent = describeRange();
-    table.show([...liveByContext.keys()].filter(bytesInRange)
+    table.show(state.visible.filter(context => liveByContext.has(context) && bytesInRange(context))
       .sort((a, b) => bytesInRange(b) - bytesInRange(a)).slice(0, 8));
   });
+  watch(['selected'], () => table.mark(context => state.selected.includes(context)));
 }

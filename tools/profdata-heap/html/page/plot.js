@@ -3,8 +3,9 @@
 // counted, bytes stand in for hotness.
 
 import {Chart} from './canvas.js';
-import {allContexts, contexts, costs, describeCost, formatOf, report, siteName} from './data.js';
+import {allContexts, contexts, costs, describeCost, report, siteName} from './data.js';
 import {byId} from './dom.js';
+import {makeFigure} from './figures.js';
 import {selectContext, state, watch} from './state.js';
 import {formatNumber} from './units.js';
 
@@ -65,7 +66,7 @@ export class ClassPlot {
       if (dot) selectContext(dot.context);
     });
     // A ring of its own spares the dots from being drawn again.
-    watch(['context'], () => this.placeRing());
+    watch(['selected'], () => this.placeRing());
     watch(['cost', 'visible'], () => this.chart.redraw());
   }
 
@@ -160,7 +161,9 @@ export class ClassPlot {
 
   placeRing() {
     const ring = byId('ring');
-    const dot = this.dots.find(({context}) => context === state.context);
+    // Of several contexts, it marks the largest.
+    const selected = new Set(state.selected);
+    const dot = this.dots.find(({context}) => selected.has(context));
     ring.hidden = !dot;
     if (!dot) return;
     const size = `${2 * Math.max(2, dot.radius) + 8}px`;
@@ -191,11 +194,9 @@ export class ClassPlot {
     const dot = this.dotAt(x, y);
     if (!dot) return [];
     const {context} = dot;
-    const value = state.cost.values[context];
-    const amount = value === null ? 'not measured' : formatOf(state.cost)(value);
     return [
       siteName(context),
-      `${describeCost(state.cost)}: ${amount}`,
+      `${describeCost(state.cost)}: ${makeFigure(state.cost, [context]).textContent}`,
       `${contexts.hotness[context]}: ${contexts.hotnessReason[context]}`,
       `${contexts.longevity[context]}: ${contexts.longevityReason[context]}`,
     ];

@@ -22,7 +22,7 @@ let editor = EDITORS[0];
 export function offerEditors() {
   offerPreference('editor', EDITORS.map(({name}) => name), index => {
     editor = EDITORS[index];
-    update({context: state.context});
+    update({selected: state.selected});
   });
 }
 
@@ -59,6 +59,11 @@ function describeFrame(node) {
   return body;
 }
 
+/** @param {number} node */
+export function matchesFrame(node) {
+  return Boolean(state.matches?.frames[nodes.frame[node]]);
+}
+
 /**
  * @param {number} node
  * @param {boolean} open
@@ -68,14 +73,20 @@ function makeFrame(node, open) {
     make('summary', {}, makeName(nameOf(node)),
       span('faint', nodes.inlined[node] ? 'inlined' : ''), span('place', placeOf(node))),
     describeFrame(node));
+  details.classList.toggle('match', matchesFrame(node));
   details.open = open;
   return details;
 }
 
-/** @param {number} context */
-export function makeStack(context) {
+/**
+ * @param {string} title
+ * @param {number} context
+ * @param {number | null} depth Of the frame to open, if not the site.
+ */
+export function makeStack(title, context, depth) {
   const stack = stackOf(context);
-  const open = state.depth === null ? stack.indexOf(contexts.site[context]) : state.depth;
+  const open = depth === null ? stack.indexOf(contexts.site[context]) : depth;
+  const match = stack.findIndex(matchesFrame);
   const list = make('div', {});
   /**
    * Adds a button that stands for some frames.
@@ -96,12 +107,13 @@ export function makeStack(context) {
    * @returns {HTMLElement[]}
    */
   const expand = (from, to) => {
-    const end = Math.min(to, from + FRAMES_AT_ONCE);
+    const end = Math.min(to, Math.max(from + FRAMES_AT_ONCE, match + 1));
     const shown = stack.slice(from, end).map((node, at) => makeFrame(node, from + at === open));
     return end < to ? [...shown, fold(end, to)] : shown;
   };
   // The frames of libraries and wrappers would push the site out of sight.
-  if (open > 2) list.append(fold(0, open), ...expand(open, stack.length));
+  const first = match < 0 ? open : Math.min(open, match);
+  if (first > 2) list.append(fold(0, first), ...expand(first, stack.length));
   else list.append(...expand(0, stack.length));
 
   const lack = {
@@ -110,5 +122,5 @@ export function makeStack(context) {
   }[contexts.stackKind[context]];
   if (lack || stack.length === 0)
     list.append(make('p', {class: 'faint'}, lack || 'No frame was recorded.'));
-  return make('div', {class: 'stack'}, make('h3', {}, 'Stack'), list);
+  return make('div', {class: 'stack'}, make('h3', {}, title), list);
 }

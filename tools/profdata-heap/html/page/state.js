@@ -1,50 +1,89 @@
 // What the reader has chosen. The views change it and follow it, and so need not
-// know each other.
+// know each other. They all show the contexts that pass one filter, which is the
+// search, the finding and the zoom together, and they all mark one selection.
 
-import {NO_NODE, allContexts, contexts, costs, files, frames, functions, nodes, report}
-  from './data.js';
+import {allContexts, costs, report} from './data.js';
+import {weightOf} from './figures.js';
+import {groupContexts} from './groups.js';
+import {findMatches} from './search.js';
+import {FlameTree, ROOT_BOX} from './tree.js';
 
-export const additiveCosts = report.costs.filter(cost => cost.total !== null);
+export const additiveCosts =
+  report.costs.filter(cost => cost.total !== null && cost.base?.total !== null);
 
-export const state = {
+const firstCost = [costs[report.sort], costs.bytes, ...additiveCosts]
+  .find(cost => additiveCosts.includes(cost)) || costs.bytes;
+
+/** What the page opens with. The address holds those that differ. */
+export const firstChoices = {
   /** What widths and areas stand for. It need not have been measured. */
-  cost: [costs[report.sort], costs.bytes, ...additiveCosts]
-    .find(cost => cost.total !== null) || costs.bytes,
+  cost: firstCost,
+  query: '',
+  /** @type {number | null} */
+  finding: null,
   /**
-   * By function, whether it matches the search.
-   * @type {Uint8Array | null}
+   * The flame graph's box that is zoomed into, as FlameTree.anchorOf has it.
+   * @type {number | null}
    */
-  matches: null,
+  zoom: null,
+  libraries: false,
+  foldTrunk: true,
+  onlyChanges: false,
+  groupBy: report.groupBy === 'site' ? 'line' : report.groupBy,
+  /** The column that sorts the contexts, or empty for that of the cost. */
+  sort: firstCost.name === report.sort ? '' : report.sort,
+  ascending: false,
   /**
-   * By context, whether it is in the zoomed box.
-   * @type {Uint8Array | null}
-   */
-  zoomed: null,
-  /** The contexts that pass both of those. */
-  visible: allContexts,
-  /**
-   * The context in the pane.
+   * The context that was clicked.
    * @type {number | null}
    */
   context: null,
   /**
-   * Which of its frames is open, if not its site.
+   * Or else a context of the group that was.
    * @type {number | null}
    */
-  depth: null,
+  group: null,
   process: 0,
-  /** Two of the report's moments. If they are the same, that one is chosen. */
-  range: [Math.max(0, report.moments.length - 1), Math.max(0, report.moments.length - 1)],
+  /**
+   * Two of the report's moments. If they are the same, that one is chosen.
+   * @type {number[] | null}
+   */
+  range: null,
 };
 
-/** @typedef {Partial<typeof state>} Change */
+/** The choices, and what follows from them. */
+export const state = {
+  ...firstChoices,
+  /** @type {import('./search.js').Matches | null} */
+  matches: null,
+  tree: new FlameTree(false, null),
+  /** The zoomed box. */
+  top: ROOT_BOX,
+  /** The contexts that the search and the finding leave. */
+  passing: allContexts,
+  /** Those of them that are in the zoomed box. */
+  visible: allContexts,
+  /**
+   * The visible contexts, by row of the table.
+   * @type {number[][]}
+   */
+  groups: [],
+  /**
+   * The contexts that the pane describes.
+   * @type {number[]}
+   */
+  selected: [],
+};
 
-/** @type {{keys: (keyof Change)[], react: () => void}[]} */
+/** @typedef {typeof state} State */
+/** @typedef {keyof State} Key */
+
+/** @type {{keys: Key[], react: () => void}[]} */
 const watchers = [];
 
 /**
  * Calls `react` now, and after every change to one of `keys`.
- * @param {(keyof Change)[]} keys
+ * @param {Key[]} keys
  * @param {() => void} react
  */
 export function watch(keys, react) {
@@ -52,48 +91,63 @@ export function watch(keys, react) {
   react();
 }
 
-function findVisible() {
-  const {matches, zoomed} = state;
-  const inBox = zoomed ? allContexts.filter(context => zoomed[context]) : allContexts;
-  if (!matches) return inBox;
-  const hit = new Uint8Array(nodes.caller.length);
-  nodes.caller.forEach((caller, node) => {
-    hit[node] = matches[frames.function[nodes.frame[node]]] ||
-      (caller === NO_NODE ? 0 : hit[caller]);
-  });
-  return inBox.filter(context => hit[contexts.leaf[context]]);
+function findPassing() {
+  const {finding, matches} = state;
+  const some = finding === null ? allContexts : report.findings[finding].contexts;
+  return matches ? some.filter(context => matches.contexts[context]) : some;
 }
 
-/** @param {Change} change */
+/** What the selection stands for. With nothing chosen, it is the leading row. */
+export function subjectOfSelection() {
+  const kinds = /** @type {const} */ (['context', 'group', 'zoom', 'finding']);
+  return kinds.find(kind => state[kind] !== null) ||
+    (state.groupBy === 'context' ? 'context' : 'group');
+}
+
+function findSelected() {
+  const {context, group, groups} = state;
+  if (context !== null) return [context];
+  if (group !== null) return groups.find(members => members.includes(group)) || [];
+  if (state.zoom !== null || state.finding !== null) return state.visible;
+  const cost = costs[state.sort] || state.cost;
+  const weights = groups.map(members => weightOf(cost, members));
+  return groups[weights.indexOf(weights.reduce((a, b) => Math.max(a, b), 0))] || [];
+}
+
+/** @param {Partial<State>} change */
 export function update(change) {
   Object.assign(state, change);
-  if ('matches' in change || 'zoomed' in change)
-    state.visible = change.visible = findVisible();
+  const changed = new Set(Object.keys(change));
+  /**
+   * @template {Key} Derived
+   * @param {Derived} key
+   * @param {Key[]} inputs
+   * @param {() => State[Derived]} compute
+   */
+  const derive = (key, inputs, compute) => {
+    if (!inputs.some(input => changed.has(input))) return;
+    state[key] = compute();
+    changed.add(key);
+  };
+  derive('matches', ['query'], () => findMatches(state.query));
+  derive('tree', ['matches', 'libraries'],
+    () => new FlameTree(state.libraries, state.matches && state.matches.frames));
+  derive('top', ['tree', 'zoom'], () => state.tree.boxAt(state.zoom));
+  derive('passing', ['matches', 'finding'], findPassing);
+  derive('visible', ['passing', 'top'], () => state.tree.within(state.top, state.passing));
+  derive('groups', ['visible', 'groupBy'], () => groupContexts(state.groupBy, state.visible));
+  // A selection lasts until the filter hides it.
+  for (const key of /** @type {const} */ (['context', 'group'])) {
+    const chosen = state[key];
+    if (chosen !== null && !state.visible.includes(chosen))
+      derive(key, ['visible', key], () => null);
+  }
+  derive('selected', ['groups', 'context', 'group', 'cost', 'sort'], findSelected);
   for (const {keys, react} of watchers)
-    if (keys.some(key => key in change)) react();
+    if (keys.some(key => changed.has(key))) react();
 }
 
-/**
- * @param {number} context
- * @param {number | null} [depth]
- */
-export function selectContext(context, depth = null) {
-  update({context, depth});
-}
-
-/**
- * Looks in the names of functions, files and modules.
- * @param {string} query
- */
-export function search(query) {
-  const wanted = query.trim().toLowerCase();
-  if (!wanted) return update({matches: null});
-  const has = (/** @type {string} */ name) => name.toLowerCase().includes(wanted);
-  const matches = Uint8Array.from(functions.name, (name, id) =>
-    Number(has(name) || has(functions.fullName[id]) || has(functions.module[id])));
-  const inFile = files.map(file => has(file.path));
-  frames.file.forEach((file, frame) => {
-    if (inFile[file]) matches[frames.function[frame]] = 1;
-  });
-  update({matches});
+/** @param {number} context */
+export function selectContext(context) {
+  update({context, group: null});
 }

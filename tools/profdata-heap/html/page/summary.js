@@ -1,25 +1,18 @@
-// The top of the page: what was profiled, its totals, and the findings.
+// The top of a profile's page: what was profiled, and its totals.
 
-import {allContexts, nameOf, placeOf, report, siteName, stackOf} from './data.js';
-import {button, byId, make, span} from './dom.js';
-import {selectContext} from './state.js';
+import {showHeading} from './controls.js';
+import {allContexts, costs, report, titleOf} from './data.js';
+import {byId, make} from './dom.js';
+import {term} from './terms.js';
 import {countOf, formatBytes, formatCount, formatDuration, formatNumber, formatShare}
   from './units.js';
 
-export function showHeading() {
-  const subject = report.ofPools ? 'Pool objects of' : 'Heap profile of';
-  document.title = `${subject} ${report.title}`;
-  byId('subject').textContent = subject;
-  byId('title').textContent = report.title;
+export function showProfileHeading() {
   const {processes} = report;
   const [duration] = processes.map(run => run.duration && formatDuration(run.duration));
   const parts = [countOf(report.numContexts, 'context')];
   if (processes.length > 1) parts.push(`${formatCount(processes.length)} processes`);
   else if (duration) parts.push(`${report.exited ? 'ran for' : 'dumped after'} ${duration}`);
-  byId('subtitle').textContent = parts.join(' · ');
-
-  byId('caveats').append(...report.caveats.map(message =>
-    make('p', {}, make('strong', {}, 'Caveat: '), `${message}.`)));
 
   const notes = [];
   if (report.estimated) notes.push('The figures are estimates, scaled up from samples.');
@@ -33,7 +26,7 @@ export function showHeading() {
   if (allContexts.length < report.numContexts)
     notes.push(`This page lists ${formatCount(allContexts.length)} of the contexts; ` +
       'the totals and the flame graph count all.');
-  byId('notes').textContent = notes.join(' ');
+  showHeading(report.ofPools ? 'Pool objects of' : 'Heap profile of', parts, notes);
 }
 
 function describePeak() {
@@ -45,11 +38,14 @@ function describePeak() {
 
 function describeLeaks() {
   const {leak, permanent, suppressed} = report.live;
-  const parts = leak.objects ? [`in ${countOf(leak.objects, 'object')}`] : [];
+  // Before the exit, the figure includes what is set aside.
+  const [kinds, ofIt] = report.exited ? [[leak], ''] : [[leak, permanent, suppressed], ' of it'];
+  const objects = kinds.reduce((sum, kind) => sum + (kind.objects || 0), 0);
+  const parts = objects ? [`in ${countOf(objects, 'object')}`] : [];
   if (leak.bytes && leak.lost_bytes !== null)
     parts.push(leak.lost_bytes ? `${formatBytes(leak.lost_bytes)} lost` : 'all reachable');
-  if (permanent.bytes) parts.push(`libraries keep ${formatBytes(permanent.bytes)}`);
-  if (suppressed.bytes) parts.push(`${formatBytes(suppressed.bytes)} suppressed`);
+  if (permanent.bytes) parts.push(`libraries keep ${formatBytes(permanent.bytes)}${ofIt}`);
+  if (suppressed.bytes) parts.push(`${formatBytes(suppressed.bytes)}${ofIt} suppressed`);
   return parts.join('; ');
 }
 
@@ -65,7 +61,8 @@ export function showAccount() {
   const row = (title, column) => make('tr', {}, make('th', {scope: 'row'}, title),
     ...account.map(part => make('td', {}, formatBytes(part[column]))));
   byId('account').append(make('div', {class: 'scroll'}, make('table', {},
-    make('tr', {}, make('td', {}), ...account.map(([name]) => make('th', {scope: 'col'}, name))),
+    make('tr', {}, make('td', {}),
+      ...account.map(([name]) => make('th', {scope: 'col'}, term(name)))),
     row('at peak', 1), row(report.exited ? 'at exit' : 'at dump', 2))));
 }
 
@@ -79,14 +76,13 @@ export function showTotals() {
    * @param {(value: number) => string} note
    */
   const tile = (name, value, format, note) => make('div', {class: 'card'},
-    make('dt', {}, name),
+    make('dt', {}, term(name === 'allocated' ? 'bytes' : name, name)),
     make('dd', {class: 'value'}, value === null ? '–' : format(value)),
     make('dd', {class: 'faint'}, value === null ? missing : note(value)));
   byId('totals').append(
     tile('allocated', bytes, formatBytes, () => `in ${countOf(allocations || 0, 'object')}`),
     tile('peak', report.totals.peak_bytes, formatBytes, describePeak),
-    tile(report.exited ? 'leaked' : 'still live', report.live.leak.bytes, formatBytes,
-      describeLeaks),
+    tile(titleOf('leaked'), costs.leaked.total, formatBytes, describeLeaks),
     tile('temporary', temporary, formatCount, count =>
       allocations ? `${formatShare(count, allocations)} of the objects` : ''),
     tile('accesses', accesses, formatCount, count =>
@@ -98,39 +94,4 @@ export function showTotals() {
   if (used)
     byId('totals').append(tile('touched', used.touched, formatBytes, count =>
       `${formatShare(count, used.bytes)} of the bytes`));
-}
-
-/** @param {import('./data.js').Finding} finding */
-function makeSiteLink({context, depth, poolSite}) {
-  if (context === null)
-    return make('button', {type: 'button', disabled: '', title: '--pools shows this context'},
-      poolSite || '');
-  const node = depth === null ? null : stackOf(context)[depth];
-  const site = node === null ? siteName(context) : `${nameOf(node)}  ${placeOf(node)}`;
-  return button(() => {
-    selectContext(context, depth);
-    byId('context').scrollIntoView({block: 'nearest'});
-  }, site);
-}
-
-/**
- * @param {import('./data.js').Finding} finding
- * @param {number} index
- */
-function makeFinding(finding, index) {
-  const {title, evidence, remedy} = finding;
-  const details = make('details', {},
-    make('summary', {}, make('strong', {}, title)),
-    make('p', {}, evidence),
-    make('p', {}, span('faint', 'Remedy: '), remedy));
-  details.open = index === 0;
-  return make('li', {}, details, makeSiteLink(finding));
-}
-
-export function showFindings() {
-  const {findings, numFindings} = report;
-  byId('findings').hidden = findings.length === 0;
-  if (findings.length < numFindings)
-    byId('findings-note').textContent = `top ${findings.length} of ${formatCount(numFindings)}`;
-  byId('findings').append(make('ol', {}, ...findings.map(makeFinding)));
 }

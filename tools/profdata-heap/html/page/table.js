@@ -8,6 +8,7 @@ const PAGE_ROWS = 15;
 /**
  * @typedef {object} Column
  * @property {string} title
+ * @property {string} [name] Of the cost that it shows.
  * @property {string} [hint]
  * @property {boolean} [isText] It aligns to the left, and first sorts upwards.
  * @property {(row: number) => number | string | null} key Null sorts last.
@@ -36,48 +37,55 @@ export class Table {
   /**
    * @param {HTMLElement} parent
    * @param {Column[]} columns
-   * @param {Column} sortBy
    * @param {(row: number) => void} choose
+   * @param {(column: Column, ascending: boolean) => void} [sort] For a table whose
+   *   order is kept elsewhere. It must lead to a call of `show`.
    */
-  constructor(parent, columns, sortBy, choose) {
+  constructor(parent, columns, choose, sort) {
     this.columns = columns;
-    this.sortBy = sortBy;
+    this.sortBy = columns[0];
     this.ascending = false;
     this.choose = choose;
     /** @type {number[]} */
     this.rows = [];
-    /** @type {number | null} */
-    this.chosen = null;
+    /** @type {(row: number) => boolean} */
+    this.isMarked = () => false;
     this.start = 0;
 
     this.heads = columns.map(column =>
       make('th', {scope: 'col', class: column.isText ? 'text' : '', title: column.hint || ''},
-        button(() => this.sort(column, column === this.sortBy ? !this.ascending : !!column.isText),
-          column.title)));
+        button(() => {
+          const ascending = column === this.sortBy ? !this.ascending : !!column.isText;
+          if (sort) sort(column, ascending);
+          else this.show(this.rows, column, ascending);
+        }, column.title)));
     this.body = make('tbody', {});
     this.range = span('range');
     this.previous = button(() => this.turnTo(this.start - PAGE_ROWS), 'Previous');
     this.next = button(() => this.turnTo(this.start + PAGE_ROWS), 'Next');
-    parent.append(
-      make('div', {class: 'scroll'},
-        make('table', {}, make('thead', {}, make('tr', {}, ...this.heads)), this.body)),
-      make('div', {class: 'pager'}, this.range, this.previous, this.next));
+    this.frame = make('div', {class: 'scroll'},
+      make('table', {}, make('thead', {}, make('tr', {}, ...this.heads)), this.body));
+    this.frame.style.setProperty('--figures', String(columns.length - 1));
+    parent.append(this.frame, make('div', {class: 'pager'}, this.range, this.previous, this.next));
+    new ResizeObserver(() => requestAnimationFrame(() => this.fit())).observe(this.frame);
   }
 
-  /** @param {number[]} rows */
-  show(rows) {
-    this.rows = rows;
-    this.sort(this.sortBy, this.ascending);
+  /** Where the columns would be clipped, each row's name goes above its figures. */
+  fit() {
+    const {frame} = this;
+    frame.classList.remove('stacked');
+    frame.classList.toggle('stacked', frame.scrollWidth > frame.clientWidth);
   }
 
   /**
+   * @param {number[]} rows
    * @param {Column} column
    * @param {boolean} ascending
    */
-  sort(column, ascending) {
+  show(rows, column = this.sortBy, ascending = this.ascending) {
     this.sortBy = column;
     this.ascending = ascending;
-    this.rows = this.rows
+    this.rows = rows
       .map(row => ({row, key: column.key(row)}))
       .sort((a, b) => {
         if (a.key === b.key) return a.row - b.row;
@@ -101,7 +109,8 @@ export class Table {
     this.previous.disabled = start === 0;
     this.next.disabled = start + PAGE_ROWS >= this.rows.length;
     this.previous.hidden = this.next.hidden = this.rows.length <= PAGE_ROWS;
-    this.mark(this.chosen);
+    this.mark(this.isMarked);
+    this.fit();
   }
 
   /** @param {number} row */
@@ -125,10 +134,17 @@ export class Table {
     return line;
   }
 
-  /** @param {number | null} chosen */
-  mark(chosen) {
-    this.chosen = chosen;
+  /** @param {(row: number) => boolean} isMarked */
+  mark(isMarked) {
+    this.isMarked = isMarked;
     Array.from(this.body.rows).forEach((line, index) =>
-      line.setAttribute('aria-current', String(this.rows[this.start + index] === chosen)));
+      line.setAttribute('aria-current', String(isMarked(this.rows[this.start + index]))));
+  }
+
+  /** Turns to the page of the first marked row. */
+  revealMarked() {
+    const index = this.rows.findIndex(this.isMarked);
+    const start = index - index % PAGE_ROWS;
+    if (index >= 0 && start !== this.start) this.turnTo(start);
   }
 }

@@ -3,7 +3,7 @@
 import {Chart} from './canvas.js';
 import {NO_NODE, contexts, placeOf, report, siteName} from './data.js';
 import {byId, offer, span} from './dom.js';
-import {leadingSites} from './moments.js';
+import {chosenRange, leadingSites, liveOverTime} from './moments.js';
 import {state, update, watch} from './state.js';
 import {formatBytes, formatDuration} from './units.js';
 
@@ -83,8 +83,15 @@ function drawTimeline(chart) {
       pen.fillStyle = chart.colour(`site${count - 1}`);
       pen.fill();
     }
+    const selected = liveOverTime(state.selected);
+    if (selected) {
+      trace(report.moments.map(([time], at) => [time, selected[at]]));
+      pen.strokeStyle = chart.colour('text');
+      pen.lineWidth = 2;
+      pen.stroke();
+    }
     pen.restore();
-    for (const index of state.range)
+    for (const index of chosenRange())
       chart.rule(x(report.moments[index][0]), y(most), 0, y(0) - y(most), 'text');
   }
   pen.beginPath();
@@ -143,6 +150,7 @@ function showTimelineKey(chart) {
   const sites = hasMoments() ? stackedSites : [];
   byId('timeline-key').replaceChildren('Live bytes of all contexts',
     timelineScales(chart)?.resident.length ? ', and dashed the resident size' : '',
+    hasMoments() && liveOverTime(state.selected) ? '. The bold line is the selection' : '',
     sites.length > 0 ? '. Click or drag to see the stacks. ' : '',
     ...sites.map(({context}, index) => span(`key site${index}`, siteName(context),
       contexts.site[context] === NO_NODE ? '' : ` ${placeOf(contexts.site[context])}`)));
@@ -155,13 +163,13 @@ export function showTimeline() {
     const level = scales && scales.levels.filter(([time]) => scales.x(time) <= at).pop();
     return level ? [`at most ${formatBytes(level[1])}`, `from ${formatDuration(level[0])}`] : [];
   });
-  const menu = /** @type {HTMLSelectElement} */ (byId('process'));
+  const menu =
+    offer(byId('process'), report.processes.map(({name}) => name), process => update({process}));
   menu.hidden = report.processes.length < 2;
-  offer(menu, report.processes.map(({name}) => name), 0, process => update({process}));
-  watch(['process'], () => {
+  watch(['process', 'selected'], () => {
     menu.selectedIndex = state.process;
     showTimelineKey(chart);
   });
-  watch(['process', 'range'], () => chart.redraw());
+  watch(['process', 'range', 'selected'], () => chart.redraw());
   offerRange(chart);
 }

@@ -8,22 +8,31 @@ export const NO_BOX = -1;
 
 /** Its tables are by box, and parents come before their children. */
 export class FlameTree {
-  /** @param {boolean} withLibraries */
-  constructor(withLibraries) {
+  /**
+   * @param {boolean} withLibraries
+   * @param {Uint8Array | null} matches By frame. A library's frame that matches always shows.
+   */
+  constructor(withLibraries, matches) {
     this.parent = [NO_BOX];
     /** One of the box's calls, or NO_NODE if it has a label. */
     this.node = [NO_NODE];
     this.labels = new Map([[ROOT_BOX, 'all']]);
+    /** @type {Set<number>} */
+    this.matched = new Set();
 
     /** @type {Map<number | string, number>} */
     const known = new Map();
     const boxOfNode = new Int32Array(nodes.caller.length);
+    /** A hidden frame has the box of its caller. */
+    this.boxOfNode = boxOfNode;
     nodes.caller.forEach((caller, node) => {
       let box = caller === NO_NODE ? ROOT_BOX : boxOfNode[caller];
-      if (withLibraries || nodes.users[node]) {
+      const isMatch = matches && matches[nodes.frame[node]];
+      if (withLibraries || nodes.users[node] || isMatch) {
         const key = box * functions.name.length + frames.function[nodes.frame[node]];
         box = known.get(key) || this.add(box, node);
         known.set(key, box);
+        if (isMatch) this.matched.add(box);
       }
       boxOfNode[node] = box;
     });
@@ -39,7 +48,6 @@ export class FlameTree {
     const numOthers = report.numContexts - contexts.leaf.length;
     this.others = numOthers ? labelled(`(${countOf(numOthers, 'other context')})`) : NO_BOX;
 
-    this.amount = new Float64Array(this.parent.length);
     this.firstChild = new Int32Array(this.parent.length).fill(NO_BOX);
     this.nextSibling = new Int32Array(this.parent.length);
     for (let box = this.parent.length - 1; box !== ROOT_BOX; --box) {
@@ -57,17 +65,32 @@ export class FlameTree {
     return this.parent.push(parent) - 1;
   }
 
-  /** @param {import('./data.js').Cost} cost */
-  weigh({values, total}) {
-    const amount = this.amount.fill(0);
-    let rest = total || 0;
-    values.forEach((value, context) => {
-      amount[this.boxOfContext[context]] += value || 0;
-      rest -= value || 0;
-    });
-    if (this.others !== NO_BOX) amount[this.others] = Math.max(0, rest);
+  /**
+   * By box, the sum over those of `some` whose stacks go through it.
+   * @param {number[]} some
+   * @param {(context: number) => number} valueOf
+   */
+  addUp(some, valueOf) {
+    const amount = new Float64Array(this.parent.length);
+    for (const context of some) amount[this.boxOfContext[context]] += valueOf(context);
     for (let box = amount.length - 1; box !== ROOT_BOX; --box)
       amount[this.parent[box]] += amount[box];
+    return amount;
+  }
+
+  /**
+   * Names a box in a way that holds whichever frames are shown: by one of its
+   * nodes, or for one with a label by the complement of one of its contexts.
+   * @param {number} box
+   */
+  anchorOf(box) {
+    return this.node[box] === NO_NODE ? ~this.boxOfContext.indexOf(box) : this.node[box];
+  }
+
+  /** @param {number | null} anchor */
+  boxAt(anchor) {
+    if (anchor === null) return ROOT_BOX;
+    return anchor < 0 ? this.boxOfContext[~anchor] : this.boxOfNode[anchor];
   }
 
   /**
@@ -86,13 +109,14 @@ export class FlameTree {
   /**
    * The costliest first.
    * @param {number} box
+   * @param {Float64Array} amount By box.
    * @param {number} least Their amount.
    */
-  children(box, least) {
+  children(box, amount, least) {
     const found = [];
     for (let child = this.firstChild[box]; child !== NO_BOX; child = this.nextSibling[child])
-      if (this.amount[child] >= least) found.push(child);
-    return found.sort((a, b) => this.amount[b] - this.amount[a]);
+      if (amount[child] >= least) found.push(child);
+    return found.sort((a, b) => amount[b] - amount[a]);
   }
 
   /**
@@ -106,13 +130,15 @@ export class FlameTree {
   }
 
   /**
-   * By context, whether its stack goes through `top`.
+   * Those of `some` whose stacks go through `top`.
    * @param {number} top
+   * @param {number[]} some
    */
-  contextsIn(top) {
+  within(top, some) {
+    if (top === ROOT_BOX) return some;
     const inside = new Uint8Array(this.parent.length);
     inside[top] = 1;
     for (let box = top + 1; box < inside.length; ++box) inside[box] = inside[this.parent[box]];
-    return Uint8Array.from(this.boxOfContext, box => inside[box]);
+    return some.filter(context => inside[this.boxOfContext[context]]);
   }
 }

@@ -1,4 +1,4 @@
-// Figures as text, in the same form as profile/Units.h gives them.
+// Figures as text, in the same form as profile/Units.h gives them, and names cut to fit.
 
 /** @typedef {(value: number) => string} Format */
 
@@ -53,4 +53,15 @@ export const formatDuration = inLargestUnit([
  */
 export function countOf(count, noun) {
   return `${formatCount(count)} ${noun}${count === 1 ? '' : 's'}`;
+}
+
+/**
+ * Drops outer scopes, and then the end.
+ * @param {string} name
+ * @param {number} room In characters.
+ */
+export function shorten(name, room) {
+  if (room < 3) return '';
+  while (name.length > room && name.includes('::')) name = name.slice(name.indexOf('::') + 2);
+  return name.length > room ? `${name.slice(0, room - 1)}…` : name;
 }
