@@ -8,12 +8,17 @@
 
 void *volatile Kept;
 
+APART void *used(void *Block) {
+  *static_cast<volatile char *>(Block) = 1;
+  return Block;
+}
+
 // One line holds most, 3 x 400,000 bytes, but no one of its contexts does.
 APART void scratch(int Count) {
   for (int I = 0; I < Count; ++I)
 #line 100 "state.cc"
-    free(Kept = malloc(20));
-#line 17 "service.cpp"
+    free(used(malloc(20)));
+#line 22 "service.cpp"
 }
 APART void decode() { scratch(20000); }
 APART void encode() { scratch(20000); }
