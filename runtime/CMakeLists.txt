@@ -141,6 +141,20 @@ target_link_options(heapprof_preload PRIVATE
   -nostdlib++ LINKER:--as-needed,--gc-sections,-z,defs,-z,now,-z,initfirst)
 heapprof_install_private_library(heapprof_preload)
 
+# `record --pid` loads this into a running process.
+set(attached ${interceptors})
+list(FILTER attached EXCLUDE REGEX "Api|Startup")
+add_library(heapprof_attach SHARED
+  ${core} ${attached} ${dynamic} counting/NoCounting.cpp
+  attach/Attach.cpp attach/EarlierThreads.cpp attach/Redirection.cpp)
+target_link_libraries(heapprof_attach PRIVATE heapprof-freestanding)
+target_compile_definitions(heapprof_attach PRIVATE HEAPPROF_PRELOAD)
+target_compile_options(heapprof_attach PRIVATE
+  -ftls-model=initial-exec -fno-exceptions -fno-rtti)
+target_link_options(heapprof_attach PRIVATE
+  -nostdlib++ LINKER:--as-needed,-z,defs,-z,now,-z,nodelete)
+heapprof_install_private_library(heapprof_attach)
+
 configure_file(heapprof_rt.exports
   ${PROJECT_BINARY_DIR}/${HEAPPROF_LIB_DIR}/heapprof_rt.exports COPYONLY)
 install(FILES heapprof_rt.exports DESTINATION ${HEAPPROF_LIB_DIR})

@@ -18,7 +18,7 @@ MAY_INCLUDE: dict[str, set[str]] = {
     "allocator": {"format"},
     "profile": {"format", "llvm", "protobuf", "zlib", "zstd", "lzma"},
     "instrumentation-pass": {"compat", "format", "profile", "llvm"},
-    "tools": {"format", "profile", "llvm", "zlib"},
+    "tools": {"format", "profile", "llvm", "zlib", "curses"},
     "reader": {"include", "profile", "llvm"},
 }
 
@@ -27,13 +27,13 @@ MAY_INCLUDE: dict[str, set[str]] = {
 ORDER: dict[str, str] = {
     "runtime": """arch/x86_64 arch os library support stacks shadow
         shadow/granules shadow/bytes tracking counting survey output interpose
-        interpose/extensions interpose/wrappers""",
+        interpose/extensions interpose/wrappers attach""",
     "allocator": "slabs .",
     "profile": "model io symbolize import plan analysis",
     "instrumentation-pass": """analysis target target/x86_64 counting sampled detail
         types hints .""",
     "tools/profdata-heap": """support findings data text export html compare record
-        trial commands .""",
+        attach attach/x86_64 top trial commands .""",
 }
 
 # Folders that keep out of some of those before them as well.
@@ -47,6 +47,7 @@ APART: dict[str, set[str]] = {
 # How the headers of other projects begin.
 LIBRARIES = {
     "clang": "clang",
+    "curses": "curses",
     "google/protobuf/": "protobuf",
     "jemalloc": "jemalloc",
     "llvm": "llvm",

@@ -42,6 +42,9 @@ public:
     return Known ? Known : resolve();
   }
 
+  /// For a runtime that was loaded late, and so has no library after it.
+  static void resolveAllAfterStart();
+
   /// Looks all of them up, as dlsym is not safe at any later time: it could be
   /// in a signal handler, or discard a message that dlerror has yet to return.
   static void resolveAll();

@@ -172,6 +172,15 @@ void startSignals() {
       adopt(Signal);
 }
 
+void stopSignals() {
+  for (int Signal = 1; Signal < NSIG; ++Signal)
+    if (Action Set;
+        NEXT(sigaction)(Signal, nullptr, &Set) == 0 && isOurs(Set)) {
+      Set = forProgram(Set, ProgramHandlers[Signal]);
+      NEXT(sigaction)(Signal, &Set, nullptr);
+    }
+}
+
 static bool isSignal(int Number) { return Number > 0 && Number < NSIG; }
 
 REPLACEMENT(int, sigaction, int Signal, const Action *New, Action *Old) {
@@ -215,7 +224,7 @@ SET_HANDLER(sigset)
 INTERCEPTOR(int, sigaltstack, const stack_t *New, stack_t *Old) {
   const int Result = NEXT(sigaltstack)(New, Old);
   const Thread *Own = Thread::attached();
-  if (Result != 0 || !Own)
+  if (Result != 0 || !Own || !Own->SignalStack)
     return Result;
   if (Old && Old->ss_sp == Own->SignalStack)
     *Old = {nullptr, SS_DISABLE, 0};

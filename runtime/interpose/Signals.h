@@ -17,6 +17,8 @@ namespace heapprof::rt {
 
 /// Takes over the actions that the process started with.
 void startSignals();
+/// Gives the kernel the actions that the program set.
+void stopSignals();
 
 } // namespace heapprof::rt
 

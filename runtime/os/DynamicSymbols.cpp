@@ -129,8 +129,27 @@ bool DynamicSymbols::redefine(std::string_view Name, const void *Function,
   return Succeeded;
 }
 
-bool DynamicSymbols::rebind(const void *(*Choose)(std::string_view, void *),
-                            void *Closure) const {
+const void *DynamicSymbols::valueOf(std::string_view Name) const {
+  const Elf64_Sym *Symbol = find(Name);
+  return Symbol ? reinterpret_cast<void *>(Module.bias() + Symbol->st_value)
+                : nullptr;
+}
+
+bool DynamicSymbols::changeSymbol(std::string_view Name, Change Wanted) const {
+  const auto ValueFor = [&](const void *Address) {
+    return reinterpret_cast<uintptr_t>(Address) - Module.bias();
+  };
+  bool Succeeded = true;
+  for (const Elf64_Sym *Symbol = nullptr; (Symbol = find(Name, Symbol));)
+    if (Symbol->st_value == ValueFor(Wanted.From))
+      Succeeded &= overwrite(Symbol->st_value, ValueFor(Wanted.To));
+  return Succeeded;
+}
+
+bool DynamicSymbols::changeReferences(const void *(*Choose)(void *,
+                                                            std::string_view,
+                                                            uintptr_t),
+                                      void *Argument) const {
   bool Succeeded = true;
   for (const std::span<const Elf64_Rela> Table : Relocations)
     for (const Elf64_Rela &Each : Table) {
@@ -138,11 +157,11 @@ bool DynamicSymbols::rebind(const void *(*Choose)(std::string_view, void *),
           Each.r_addend != 0 || Each.r_offset % sizeof(uint64_t) != 0)
         continue;
       const Elf64_Sym &Symbol = Symbols[ELF64_R_SYM(Each.r_info)];
+      const auto &Word =
+          *reinterpret_cast<const uint64_t *>(Module.bias() + Each.r_offset);
       if (const void *Function =
-              Choose(nameAt(Names + Symbol.st_name), Closure))
-        Succeeded &= overwrite(
-            *reinterpret_cast<const uint64_t *>(Module.bias() + Each.r_offset),
-            reinterpret_cast<uintptr_t>(Function));
+              Choose(Argument, nameAt(Names + Symbol.st_name), Word))
+        Succeeded &= overwrite(Word, reinterpret_cast<uintptr_t>(Function));
     }
   return Succeeded;
 }

@@ -35,16 +35,34 @@ public:
   /// Points each of the module's references at what \p Choose returns for its
   /// name, unless that is null. Returns false if the system forbids that.
   template <typename Function> bool rebind(Function Choose) const {
-    return rebind(
-        [](std::string_view Name, void *Closure) -> const void * {
-          return (*static_cast<Function *>(Closure))(Name);
+    return changeReferences(
+        [&](std::string_view Name, uintptr_t) { return Choose(Name); });
+  }
+
+  // The rest make changes that can be undone.
+
+  struct Change {
+    const void *From;
+    const void *To;
+  };
+
+  /// Like addressOf, but for an ifunc this is its resolver.
+  const void *valueOf(std::string_view Name) const;
+  /// Changes those versions of a symbol that have the old value.
+  bool changeSymbol(std::string_view Name, Change Wanted) const;
+  /// Like rebind, but \p Choose is also told what the reference holds.
+  template <typename Chooser> bool changeReferences(Chooser Choose) const {
+    return changeReferences(
+        [](void *Callee, std::string_view Name, uintptr_t Address) {
+          return (*static_cast<Chooser *>(Callee))(Name, Address);
         },
         &Choose);
   }
 
 private:
-  bool rebind(const void *(*Choose)(std::string_view, void *),
-              void *Closure) const;
+  bool changeReferences(const void *(*Choose)(void *, std::string_view,
+                                              uintptr_t),
+                        void *Argument) const;
   /// Finds the next version of a symbol, after \p Last if that is given.
   const Elf64_Sym *find(std::string_view Name,
                         const Elf64_Sym *Last = nullptr) const;

@@ -9,6 +9,7 @@
 #include <fcntl.h>
 #include <optional>
 #include <poll.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -51,6 +52,22 @@ File File::openToWrite(const char *Path) {
 
 File File::createNew(const char *Path) {
   return File(openFile(Path, O_WRONLY | O_CREAT | O_EXCL));
+}
+
+File File::createInMemory() {
+  return File(systemCall(SYS_memfd_create, "heapprof", MFD_CLOEXEC));
+}
+
+int File::map(uint64_t &Address, uint64_t &Size) const {
+  Size = systemCall(SYS_lseek, Descriptor, 0, SEEK_CUR);
+  const long Result =
+      systemCall(SYS_mmap, nullptr, Size, PROT_READ, MAP_SHARED, Descriptor, 0);
+  Address = Result;
+  return errorOf(Result);
+}
+
+void File::unmap(uint64_t Address, uint64_t Size) {
+  systemCall(SYS_munmap, Address, Size);
 }
 
 size_t File::readAt(uint64_t Offset, void *Data, size_t Size) const {

@@ -24,6 +24,8 @@ public:
   static File openToWrite(const char *Path);
   /// Fails if anything is at \p Path, a symbolic link included.
   static File createNew(const char *Path);
+  /// It has no name, and goes once it is closed and unmapped.
+  static File createInMemory();
 
   File(const File &) = delete;
   File &operator=(const File &) = delete;
@@ -35,6 +37,9 @@ public:
   /// Returns what `ioctl` does, or a negated errno value.
   long control(unsigned long Request, void *Argument) const;
   int write(const void *Data, size_t Size) const;
+  /// Maps all that has been written, for reading.
+  int map(uint64_t &Address, uint64_t &Size) const;
+  static void unmap(uint64_t Address, uint64_t Size);
   /// A network file system may not report a full disk until now.
   int close();
 

@@ -12,6 +12,7 @@
 #include <pthread.h>
 #include <sched.h>
 #include <sys/auxv.h>
+#include <sys/prctl.h>
 #include <sys/random.h>
 #include <sys/resource.h>
 #include <sys/utsname.h>
@@ -25,6 +26,8 @@ namespace heapprof::rt::os {
 uint32_t processId() { return systemCall(SYS_getpid); }
 
 uint32_t threadId() { return systemCall(SYS_gettid); }
+
+void threadName(char *Buffer) { systemCall(SYS_prctl, PR_GET_NAME, Buffer); }
 
 uint64_t secondsSinceEpoch() {
   timespec Now = {};

@@ -17,6 +17,8 @@ namespace heapprof::rt::os {
 
 uint32_t processId();
 uint32_t threadId();
+/// \p Buffer must hold 16 bytes.
+void threadName(char *Buffer);
 uint64_t secondsSinceEpoch();
 void hostName(char *Buffer, size_t Size);
 void fillWithRandomBits(uint64_t (&Bits)[2]);

@@ -29,7 +29,8 @@ void Caveats::add(std::string_view Kind, const Message &New) {
   for (const Entry *Each = Newest; Each; Each = Each->Older)
     if (Each->Value.Message == New || ++Count == MaxCaveats)
       return;
-  say("warning: ", New);
+  if (ArePrinted)
+    say("warning: ", New);
 
   struct Storage {
     Message Copy;

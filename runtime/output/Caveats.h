@@ -27,6 +27,9 @@ public:
 
   static bool anyAreOfUntrackedBlocks();
 
+  /// A process that a tool has attached to keeps its standard error to itself.
+  static inline bool ArePrinted = true;
+
   /// Looks for more to warn of, if it is set.
   static inline void (*BeforeDump)() = nullptr;
 

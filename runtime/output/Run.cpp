@@ -6,6 +6,7 @@
 #include "runtime/output/CountedLibraries.h"
 #include "runtime/output/OutputPath.h"
 #include "runtime/output/RawWriter.h"
+#include "runtime/output/Service.h"
 #include "runtime/output/Snapshot.h"
 #include "runtime/support/Diagnostics.h"
 #include "runtime/support/Lock.h"
@@ -16,6 +17,7 @@
 #include "runtime/tracking/World.h"
 
 #include <cerrno>
+#include <csignal>
 #include <cstdio>
 
 namespace heapprof::rt::run {
@@ -88,6 +90,7 @@ template <typename Function> static void ifNotDumping(Function Work) {
 }
 
 static void onAlarm(Clock::Ticks Due) {
+  std::atomic_ref(TheService.HasChanged) = 1;
   ifNotDumping([=] { TheHistory.catchUp(Due); });
 }
 
@@ -108,6 +111,8 @@ void start() {
   TheThreadNames.setInitial(fileNameOf(os::executedName()).data());
   TheAlarm.start(onAlarm, beforeRelease);
   begin();
+  if (TheOptions.Enabled)
+    TheService.Now = live::State::Profiling;
 }
 
 static void chooseDestination(const char *Path, const PathFields &Fields) {
@@ -198,13 +203,25 @@ static int save(const Snapshot &Figures, const PathFields &Fields) {
   return Error;
 }
 
+static int saveInMemory(const Snapshot &Figures, const PathFields &Fields,
+                        live::Dump &Profile) {
+  Contexts::resolvePaths();
+  const File Out = File::createInMemory();
+  int Error = Out.openError();
+  if (Error == 0)
+    Error = writeRawProfile(Out, Current, Fields.Program, Fields.Host, Figures,
+                            Caveats::forDump(Figures.isExact()));
+  return Error != 0 ? Error : Out.map(Profile.Address, Profile.Size);
+}
+
 /// Returns 0 or an errno value.
 static int writeDump(Occasion Why, const char *Path,
-                     const ExitingThread *Exiting) {
+                     const ExitingThread *Exiting,
+                     live::Dump *InMemory = nullptr) {
   if (Caveats::BeforeDump)
     Caveats::BeforeDump();
   const Snapshot Figures(Exiting);
-  ++Current.DumpNumber;
+  Current.DumpNumber += InMemory ? 0 : 1;
   Current.DurationNs = Clock::toNanoseconds(Figures.Time - StartTime);
   Current.PeakBytes = Figures.PeakBytes;
   Current.Flags = (ThePolicy->countsAccesses() ? raw::Run::CountsAccesses : 0) |
@@ -223,6 +240,9 @@ static int writeDump(Occasion Why, const char *Path,
                              TheOptions.Rank,
                              Current.DumpNumber,
                              os::secondsSinceEpoch()};
+  if (InMemory)
+    return os::callWithDescriptors(
+        [&] { return saveInMemory(Figures, Fields, *InMemory); });
   chooseDestination(Path, Fields);
   const int Error = os::callWithDescriptors([&] {
     Contexts::resolvePaths();
@@ -261,13 +281,36 @@ static bool dump(Occasion Why, const char *Path, const ExitingThread *Exiting) {
     return true;
   }
 
-  LastOutcome = writeDump(Why, Path, Exiting);
+  live::Dump Profile = {};
+  LastOutcome = writeDump(Why, Path, Exiting, HandOver ? &Profile : nullptr);
+  if (HandOver && LastOutcome == 0)
+    HandOver(Profile);
   // If this failed, another ending may yet succeed.
   Ended |= LastOutcome == 0 && (Why == Occasion::End || Why == Occasion::Exit);
   return LastOutcome == 0;
 }
 
 bool dump(Occasion Why, const char *Path) { return dump(Why, Path, nullptr); }
+
+int dumpToMemory(live::Dump &Profile) {
+  if (!TheOptions.Enabled || os::processId() != Current.Pid)
+    return ENODATA;
+  const RunGuard Guard(0);
+  if (!Guard)
+    return EAGAIN;
+  std::atomic_ref(TheService.HasChanged) = 0;
+  TheAlarm.set(std::min(TheAlarm.due(), Clock::now()));
+  const int Error = writeDump(Occasion::Request, nullptr, nullptr, &Profile);
+  // The tool has blocked the signal that comes with this, and not the program.
+  if (Error == EFBIG)
+    os::restoreSignalsAfterWriting(~os::maskOf(SIGXFSZ));
+  return Error;
+}
+
+void betweenDumps(void (*Work)()) {
+  const RunGuard Guard;
+  Work();
+}
 
 [[gnu::noinline]] static void dumpForHandler() {
   // `exit` would do just this next. It may need a thread that the scan is about

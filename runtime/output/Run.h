@@ -7,6 +7,8 @@
 #ifndef HEAPPROF_RUNTIME_OUTPUT_RUN_H
 #define HEAPPROF_RUNTIME_OUTPUT_RUN_H
 
+#include "format/Live.h"
+
 #include <cstdint>
 
 namespace heapprof::rt::run {
@@ -30,6 +32,17 @@ enum class Occasion : uint8_t {
 /// cut short, and leave a temporary file behind. With `dump_at_exit=0`, the
 /// last three occasions succeed without writing.
 bool dump(Occasion Why, const char *Path = nullptr);
+
+/// Writes the run so far into new pages, which the caller unmaps. It does not
+/// count among the run's dumps. Returns 0 or an errno value, which is EAGAIN
+/// during another dump.
+int dumpToMemory(live::Dump &Profile);
+
+/// If this is set, it is given such a profile in place of each file.
+inline void (*HandOver)(live::Dump) = nullptr;
+
+/// Calls \p Work with signals blocked, and while no dump or reading is taken.
+void betweenDumps(void (*Work)());
 
 /// The last exit handler. It also scans for leaks.
 void dumpAtExit();

@@ -68,9 +68,10 @@ void Thread::attach(size_t StackSize) {
     pthread_key_create(&ExitKey, onThreadExit);
   }
   pthread_setspecific(ExitKey, this);
-  if (!SignalStack)
+  if (!SignalStack && LendsSignalStacks)
     SignalStack = mapOrDie(os::SignalStackSize);
-  os::offerSignalStack(SignalStack);
+  if (SignalStack)
+    os::offerSignalStack(SignalStack);
   // Either this sees a pause begin, or the pause sees this thread.
   SystemId = os::threadId();
   Idle = this;
@@ -101,6 +102,8 @@ Thread *Thread::enterSlowly() {
   Thread &Own = claim();
   Own.HeapAccounts.setName(LastName);
   Own.attach(/*StackSize=*/0);
+  if (WelcomeStranger && !Own.Borrowed)
+    WelcomeStranger(Own);
   return &Own;
 }
 

@@ -93,6 +93,11 @@ public:
   static void enable() { Enabled = true; }
   static bool isEnabled() { return Enabled; }
 
+  /// A runtime that may have to leave again could not take them back.
+  static inline bool LendsSignalStacks = true;
+  /// If set, this is called on each thread that was not seen to start.
+  static inline void (*WelcomeStranger)(Thread &) = nullptr;
+
   /// Serves the calling thread until it ends.
   void attach(size_t StackSize);
   /// Lets other threads see all the bytes that this one has allocated.
