@@ -83,8 +83,16 @@ static std::string describeGap(const Run &R, const Footprint &Size) {
   return "";
 }
 
+bool heapprof::wasAttached(const Profile &P) {
+  return any_of(P.Caveats,
+                [](const Caveat &Each) { return Each.Kind == "attached"; });
+}
+
 std::optional<Caveat> heapprof::findUntrackedMemory(const Profile &P,
                                                     const FrameTable &Frames) {
+  // There the rest is the heap from before, which has its own caveat.
+  if (wasAttached(P))
+    return std::nullopt;
   const Run *Worst = nullptr;
   std::string Gap;
   for (const Run &R : P.Runs) {

@@ -43,6 +43,9 @@ std::vector<AccountRow> accountOf(const Run &R);
 std::optional<Caveat> findUntrackedMemory(const Profile &P,
                                           const FrameTable &Frames);
 
+/// Whether some run began in a running process, and so lacks earlier blocks.
+bool wasAttached(const Profile &P);
+
 } // namespace heapprof
 
 #endif // HEAPPROF_PROFILE_ANALYSIS_RESIDENCY_H

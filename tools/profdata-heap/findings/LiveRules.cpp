@@ -1,5 +1,6 @@
 //===- LiveRules.cpp - Findings on memory that stays ----------------------===//
 
+#include "profile/analysis/Residency.h"
 #include "profile/model/Units.h"
 #include "tools/profdata-heap/findings/Rules.h"
 
@@ -208,6 +209,12 @@ static void describeGrowing(const ProfileFacts &P, const PickedContexts &S,
   Out.Evidence +=
       WasFreed ? "."
                : ". " + describeSome(F, F.LeakedObjects) + " live at the end.";
+  if (wasAttached(P.V.profile())) {
+    Out.Title = formatBytes(F.LeakedBytes) + " is live, and may be growing";
+    Out.Evidence += " They may only have replaced objects from before the "
+                    "attach, whose frees are not seen; see whether the "
+                    "resident size grew too.";
+  }
   Out.Remedy = "If this is a cache or a log, give it a limit. Otherwise look "
                "for what keeps the objects, or forgets to free them.";
   if (isBatchJob(P))
