@@ -13,6 +13,7 @@ constexpr StringRef GeneralExamples = R"(
 EXAMPLES:
   heap-clang -O2 -fheap-profile app.c -o app && ./app
   profdata-heap record ./not-rebuilt
+  profdata-heap top 1234
   profdata-heap merge -o app.heapdata *.heapraw
   profdata-heap show app.heapdata
   profdata-heap diff old.heapdata app.heapdata
@@ -32,7 +33,7 @@ static void removeLlvmOptions() {
 }
 
 /// Puts "--" before a command's first positional argument, unless it is there.
-static void endOptions(std::vector<const char *> &Args) {
+static void endOptions(const Command &Chosen, std::vector<const char *> &Args) {
   for (size_t Index = 2; Index < Args.size(); ++Index) {
     const StringRef Arg = Args[Index];
     if (Arg == "--")
@@ -42,7 +43,7 @@ static void endOptions(std::vector<const char *> &Args) {
       return;
     }
     // The next one is this option's value.
-    if (!Arg.contains('='))
+    if (!Arg.contains('=') && !Chosen.isFlag(Arg.ltrim('-')))
       ++Index;
   }
 }
@@ -80,10 +81,10 @@ int main(int Argc, char **Argv) {
   cl::SetVersionPrinter([](raw_ostream &OS) {
     OS << ToolName << " " HEAPPROF_VERSION " (LLVM " LLVM_VERSION_STRING ")\n";
   });
-  const std::array Commands = {createMergeCommand(),   createShowCommand(),
-                               createDiffCommand(),    createCheckCommand(),
-                               createExportCommand(),  createRecordCommand(),
-                               createTryHintsCommand()};
+  const std::array Commands = {createMergeCommand(),  createShowCommand(),
+                               createDiffCommand(),   createCheckCommand(),
+                               createExportCommand(), createRecordCommand(),
+                               createTopCommand(),    createTryHintsCommand()};
 
   StringRef Name = Argc > 1 ? Argv[1] : "";
   const auto *Chosen =
@@ -97,7 +98,7 @@ int main(int Argc, char **Argv) {
   cl::opt<bool> ShortHelp("h", cl::Hidden, cl::sub(cl::SubCommand::getAll()));
   std::vector<const char *> Args(Argv, Argv + Argc);
   if (HasCommand && (*Chosen)->takesCommandLine())
-    endOptions(Args);
+    endOptions(**Chosen, Args);
   if (!parseWithoutResponseFiles(Args, HasCommand ? 2 : 1))
     return ExitBadUsageOrInput;
   if (ShortHelp) {

@@ -5,4 +5,5 @@ target_sources(profdata-heap PRIVATE
   Merge.cpp
   Record.cpp
   Show.cpp
+  Top.cpp
   TryHints.cpp)

@@ -31,6 +31,10 @@ public:
   /// Whether its first positional argument begins another program's command
   /// line, and so ends the options.
   virtual bool takesCommandLine() const { return false; }
+  bool isFlag(llvm::StringRef Name) const {
+    const llvm::cl::Option *Found = Sub.OptionsMap.lookup(Name);
+    return Found && Found->getValueExpectedFlag() != llvm::cl::ValueRequired;
+  }
 
 protected:
   llvm::cl::SubCommand Sub;
@@ -45,6 +49,7 @@ std::unique_ptr<Command> createDiffCommand();
 std::unique_ptr<Command> createCheckCommand();
 std::unique_ptr<Command> createExportCommand();
 std::unique_ptr<Command> createRecordCommand();
+std::unique_ptr<Command> createTopCommand();
 std::unique_ptr<Command> createTryHintsCommand();
 
 constexpr int ExitBrokenBudget = 1;

@@ -1,13 +1,15 @@
 //===- Record.cpp - The `record` command ----------------------------------===//
 //
 // It sets up the environment, and then becomes the program. So the descriptors,
-// signals and exit status need no passing on.
+// signals and exit status need no passing on. With --pid, it attaches instead.
 //
 //===----------------------------------------------------------------------===//
 
+#include "tools/profdata-heap/attach/Recording.h"
 #include "tools/profdata-heap/commands/Command.h"
 #include "tools/profdata-heap/record/Environment.h"
 #include "tools/profdata-heap/record/Executable.h"
+#include <cmath>
 #include <unistd.h>
 
 using namespace llvm;
@@ -18,6 +20,7 @@ EXAMPLES:
   profdata-heap record -- sqlite3 test.db .dump
   profdata-heap record -o runs/ --sample-bytes=524288 -- ./server --port 8080
   mpirun -n 4 profdata-heap record -o runs/rank-%r.heapraw -- ./solver
+  profdata-heap record --pid=1234 --duration=30
 )";
 
 namespace {
@@ -31,17 +34,17 @@ public:
   bool takesCommandLine() const override { return true; }
 
   Error run() override {
+    if (Pid.getNumOccurrences() != 0)
+      return attachToProcess();
+    if (Duration.getNumOccurrences() != 0 || IgnoresSeccomp)
+      return createStringError("--duration and --ignore-seccomp need --pid");
     if (Words.empty())
-      return createStringError("no program: name one after --");
-    Expected<std::string> Path = findProgram(Words.front());
+      return createStringError(
+          "no program: name one after --, or a running one with --pid");
+    Expected<std::string> Path =
+        prepareToRecord(Words.front(), Output, ifGiven(SampleBytes));
     if (!Path)
       return Path.takeError();
-    if (Error E = inspectProgram(*Path))
-      return E;
-    if (Error E = setRuntimeOptions(Output, ifGiven(SampleBytes)))
-      return E;
-    if (Error E = setPreload())
-      return E;
 
     std::vector<char *> Argv;
     Argv.reserve(Words.size() + 1);
@@ -53,6 +56,28 @@ public:
   }
 
 private:
+  Error attachToProcess() const {
+    if (!Words.empty())
+      return createStringError("--pid goes with no program");
+    if (Duration < 0 || !std::isfinite(Duration.getValue()))
+      return createStringError("--duration: expected a number of seconds");
+    if (SampleBytes > MaxSampleBytes)
+      return createStringError("--sample-bytes: at most " +
+                               Twine(MaxSampleBytes));
+    return attach::recordProcess(
+        {Pid, ifGiven(Duration), Output, SampleBytes, IgnoresSeccomp});
+  }
+
+  cl::opt<int> Pid{"pid", cl::value_desc("PID"),
+                   cl::desc("Attach to this running process, until Ctrl-C"),
+                   cl::sub(Sub)};
+  cl::opt<double> Duration{"duration", cl::value_desc("seconds"),
+                           cl::desc("With --pid, detach after this long"),
+                           cl::sub(Sub)};
+  cl::opt<bool> IgnoresSeccomp{
+      "ignore-seccomp",
+      cl::desc("With --pid, attach even if the process filters system calls"),
+      cl::sub(Sub)};
   cl::opt<std::string> Output{
       "o", cl::value_desc("pattern"),
       cl::desc("The profiles' file or folder; %p is the pid, %h the host, %e "

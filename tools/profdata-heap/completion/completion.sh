@@ -117,7 +117,8 @@ _heapprof_complete_profdata() {
 
   # What follows "--", or the program that is to be run, is not an option of ours.
   local runs_program=''
-  [[ ${words[1]} == record || ${words[1]} == try-hints ]] && runs_program=yes
+  [[ ${words[1]} == record || ${words[1]} == top || ${words[1]} == try-hints ]] &&
+    runs_program=yes
   local word pending='' options_ended='' operands=0
   for word in "${words[@]:2:${#words[@]}-3}"; do
     if [[ -n $pending ]]; then

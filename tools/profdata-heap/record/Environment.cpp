@@ -15,7 +15,6 @@ using namespace heapprof;
 constexpr StringLiteral PreloadName = "libheapprof_preload.so";
 /// Is set if the user named no output, so that a program's own default holds.
 constexpr StringLiteral FallbackVariable = "HEAPPROF_RECORD_FALLBACK";
-constexpr uint64_t MaxSampleBytes = uint64_t{1} << 40;
 
 static std::vector<std::string> listIn(StringRef Variable,
                                        StringRef Separators) {
@@ -43,9 +42,7 @@ static std::string takeSetting(std::vector<std::string> &Settings,
   return Value;
 }
 
-/// Fails now, and not after a long run, if the part of \p Pattern that is known
-/// leads to no folder that can be written.
-static Error checkWritable(StringRef Pattern) {
+Error heapprof::checkWritable(StringRef Pattern) {
   const StringRef Known = Pattern.substr(0, Pattern.find('%'));
   // A folder, a device or a pipe is itself what is written.
   StringRef Path = Known;

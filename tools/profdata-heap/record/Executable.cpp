@@ -244,3 +244,18 @@ Error heapprof::inspectProgram(StringRef Program) {
   return createStringError("'" + Program +
                            "' has too many levels of interpreters");
 }
+
+Expected<std::string>
+heapprof::prepareToRecord(StringRef Name, StringRef Output,
+                          std::optional<uint64_t> SampleBytes) {
+  Expected<std::string> Path = findProgram(Name);
+  if (!Path)
+    return Path;
+  if (Error E = inspectProgram(*Path))
+    return E;
+  if (Error E = setRuntimeOptions(Output, SampleBytes))
+    return E;
+  if (Error E = setPreload())
+    return E;
+  return Path;
+}

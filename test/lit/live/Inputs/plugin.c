@@ -1,0 +1,3 @@
+#include <stdlib.h>
+
+void in_plugin(void) { free(calloc(7, 11)); }

@@ -1,0 +1,9 @@
+target_sources(profdata-heap PRIVATE
+  BorrowedThread.cpp
+  Injector.cpp
+  Modules.cpp
+  Process.cpp
+  Recording.cpp
+  RemoteRuntime.cpp
+  SafePoints.cpp
+  ${CMAKE_SYSTEM_PROCESSOR}/Machine.cpp)
