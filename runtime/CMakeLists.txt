@@ -145,7 +145,7 @@ heapprof_install_private_library(heapprof_preload)
 set(attached ${interceptors})
 list(FILTER attached EXCLUDE REGEX "Api|Startup")
 add_library(heapprof_attach SHARED
-  ${core} ${attached} ${dynamic} counting/NoCounting.cpp
+  ${core} ${attached} ${dynamic}
   attach/Attach.cpp attach/EarlierThreads.cpp attach/Redirection.cpp)
 target_link_libraries(heapprof_attach PRIVATE heapprof-freestanding)
 target_compile_definitions(heapprof_attach PRIVATE HEAPPROF_PRELOAD)

@@ -11,7 +11,6 @@
 
 #include "runtime/attach/EarlierThreads.h"
 #include "runtime/attach/Redirection.h"
-#include "runtime/counting/Policies.h"
 #include "runtime/interpose/Malloc.h"
 #include "runtime/interpose/Signals.h"
 #include "runtime/os/File.h"
@@ -21,7 +20,7 @@
 #include "runtime/output/Service.h"
 #include "runtime/stacks/KnownStacks.h"
 #include "runtime/support/Options.h"
-#include "runtime/tracking/World.h"
+#include "runtime/tracking/FastPaths.h"
 
 #include <cerrno>
 #include <dlfcn.h>
@@ -73,7 +72,9 @@ static void start(uint64_t SampleBytes) {
   Caveats::ArePrinted = false;
   Thread::LendsSignalStacks = false;
   run::HandOver = handOver;
-  startWithoutCounting();
+  class NoCounting final : public CountingPolicy {};
+  static constinit NoCounting Policy;
+  TheTracker.start(Policy);
   os::Clock::start();
   findOriginals();
   Thread::enable();
