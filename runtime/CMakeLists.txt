@@ -122,38 +122,41 @@ add_library(heapprof-rt-for-libraries OBJECT ${shadow}
   interpose/Memory.cpp
   interpose/Strings.cpp
   interpose/extensions/BoundedStrings.cpp)
-set_target_properties(heapprof-rt-for-libraries
-  PROPERTIES POSITION_INDEPENDENT_CODE ON)
 target_compile_definitions(heapprof-rt-for-libraries
   PRIVATE HEAPPROF_FOR_LIBRARIES)
 
-add_library(heapprof_preload SHARED
-  ${core} ${interceptors} ${dynamic}
+# What it has in common with the library that `record --pid` loads into a running
+# process.
+set(startup interpose/Api.cpp interpose/Startup.cpp)
+set(common ${core} ${interceptors} ${dynamic})
+list(REMOVE_ITEM common ${startup})
+add_library(heapprof-rt-loaded OBJECT ${common})
+set_target_properties(heapprof-rt-loaded heapprof-rt-for-libraries
+  PROPERTIES POSITION_INDEPENDENT_CODE ON)
+
+add_library(heapprof_preload SHARED ${startup}
   counting/NoCounting.cpp interpose/Adoption.cpp interpose/Preload.cpp
-  shadow/StripePlan.cpp $<TARGET_OBJECTS:heapprof-rt-for-libraries>)
-foreach(target heapprof_preload heapprof-rt-for-libraries)
+  shadow/StripePlan.cpp
+  $<TARGET_OBJECTS:heapprof-rt-loaded>
+  $<TARGET_OBJECTS:heapprof-rt-for-libraries>)
+target_link_options(heapprof_preload PRIVATE
+  -nostdlib++ LINKER:--as-needed,--gc-sections,-z,defs,-z,now,-z,initfirst)
+heapprof_install_private_library(heapprof_preload)
+
+add_library(heapprof_attach SHARED
+  attach/Attach.cpp attach/EarlierThreads.cpp attach/Redirection.cpp
+  $<TARGET_OBJECTS:heapprof-rt-loaded>)
+target_link_options(heapprof_attach PRIVATE
+  -nostdlib++ LINKER:--as-needed,-z,defs,-z,now,-z,nodelete)
+heapprof_install_private_library(heapprof_attach)
+
+foreach(target heapprof_preload heapprof_attach heapprof-rt-loaded
+    heapprof-rt-for-libraries)
   target_link_libraries(${target} PRIVATE heapprof-freestanding)
   target_compile_definitions(${target} PRIVATE HEAPPROF_PRELOAD)
   target_compile_options(${target} PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-mno-avx
     -ftls-model=initial-exec -ffunction-sections -fno-exceptions -fno-rtti>)
 endforeach()
-target_link_options(heapprof_preload PRIVATE
-  -nostdlib++ LINKER:--as-needed,--gc-sections,-z,defs,-z,now,-z,initfirst)
-heapprof_install_private_library(heapprof_preload)
-
-# `record --pid` loads this into a running process.
-set(attached ${interceptors})
-list(FILTER attached EXCLUDE REGEX "Api|Startup")
-add_library(heapprof_attach SHARED
-  ${core} ${attached} ${dynamic}
-  attach/Attach.cpp attach/EarlierThreads.cpp attach/Redirection.cpp)
-target_link_libraries(heapprof_attach PRIVATE heapprof-freestanding)
-target_compile_definitions(heapprof_attach PRIVATE HEAPPROF_PRELOAD)
-target_compile_options(heapprof_attach PRIVATE
-  -ftls-model=initial-exec -fno-exceptions -fno-rtti)
-target_link_options(heapprof_attach PRIVATE
-  -nostdlib++ LINKER:--as-needed,-z,defs,-z,now,-z,nodelete)
-heapprof_install_private_library(heapprof_attach)
 
 configure_file(heapprof_rt.exports
   ${PROJECT_BINARY_DIR}/${HEAPPROF_LIB_DIR}/heapprof_rt.exports COPYONLY)
