@@ -6,8 +6,7 @@
 // - the symbol that defines it, which serves the references that are bound
 //   lazily and the libraries that are loaded later;
 // - each reference that holds its address. One that holds another address is
-// not
-//   bound yet, or is a variable that the program has set since.
+//   not bound yet, or is a variable that the program has set since.
 //
 // The same changes in reverse take the runtime out. It is never unloaded, so a
 // thread that is still within it, or a pointer to it, does no harm.
