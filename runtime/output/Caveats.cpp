@@ -3,6 +3,7 @@
 #include "runtime/output/Caveats.h"
 
 #include "runtime/output/CountedLibraries.h"
+#include "runtime/shadow/bytes/Planes.h"
 #include "runtime/stacks/ContextChooser.h"
 #include "runtime/support/Arena.h"
 #include "runtime/support/Diagnostics.h"
@@ -50,13 +51,18 @@ bool Caveats::anyAreOfUntrackedBlocks() {
 }
 
 std::span<const Caveat> Caveats::forDump(bool CensusIsExact) {
-  static Caveat All[MaxCaveats + 4];
+  static Caveat All[MaxCaveats + 5];
   size_t Count = 0;
   for (const Entry *Each = Newest; Each && Count < MaxCaveats;
        Each = Each->Older)
     All[Count++] = Each->Value;
   if (CountedLibraries::areAny())
     All[Count++] = {"only_libraries", CountedLibraries::describe()};
+  if (Planes::haveRunOut())
+    All[Count++] = {"uncounted_library",
+                    "the heap is spread over more address space than detail "
+                    "mode can count, so some objects lack their accesses; "
+                    "build the library with plain -fheap-profile"};
   if (ThePolicy->mayHaveRaced())
     All[Count++] = {
         "shared_counters",

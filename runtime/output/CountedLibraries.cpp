@@ -5,6 +5,7 @@
 #include "format/RawProfile.h"
 #include "runtime/output/Caveats.h"
 #include "runtime/output/OutputPath.h"
+#include "runtime/shadow/bytes/Planes.h"
 
 namespace heapprof::rt {
 
@@ -34,7 +35,8 @@ uint32_t CountedLibraries::flagsOfRun() {
   if (!areAny())
     return 0;
   return raw::Run::OnlyLibraries |
-         (HasUncounted ? raw::Run::UncountedLibrary : 0);
+         (HasUncounted || Planes::haveRunOut() ? raw::Run::UncountedLibrary
+                                               : 0);
 }
 
 std::string_view CountedLibraries::describe() {

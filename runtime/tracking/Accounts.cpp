@@ -5,6 +5,8 @@
 #include "runtime/support/Diagnostics.h"
 #include "runtime/tracking/Census.h"
 
+#include <utility>
+
 namespace heapprof::rt {
 
 void Account::clear() {
@@ -125,7 +127,7 @@ Account &AccountCache::forContext(ContextId Context) {
   return Chosen;
 }
 
-OpenFigures *AccountCache::closeOldest() {
+void AccountCache::closeOldest() {
   // This bounds how often an account can be closed.
   constexpr uint64_t BusyFrom = 128;
   Account &Oldest = *OldestOpen;
@@ -133,27 +135,27 @@ OpenFigures *AccountCache::closeOldest() {
   OldestOpen = Freed->OpenedNext;
   --NumQueued;
   if (Oldest.Allocated + Freed->Total.Objects >= BusyFrom)
-    return nullptr;
+    return;
   const std::optional<PackedFigures> Packed = PackedFigures::of(*Freed);
   if (!Packed)
-    return nullptr;
+    return;
 
   // The figures are whole at each step, for the dump after a fault.
   Oldest.Closed = *Packed;
   std::atomic_signal_fence(std::memory_order_seq_cst);
   Oldest.Ended = nullptr;
   std::atomic_signal_fence(std::memory_order_seq_cst);
-  return Freed;
+  Freed->NextSpare = std::exchange(Spares, Freed);
 }
 
 void AccountCache::open(Account &Here) {
   constexpr uint32_t MaxQueued = 2048;
   // A tally may point to what a close would overwrite.
-  OpenFigures *Open =
-      NumQueued >= MaxQueued && !Census::exists() ? closeOldest() : nullptr;
-  if (!Open)
-    Open = &TheAccounts.newFigures();
-  *Open = {Here.Closed.unpack(), /*OpenedNext=*/nullptr};
+  while (NumQueued >= MaxQueued && !Census::exists())
+    closeOldest();
+  OpenFigures *const Open = Spares ? std::exchange(Spares, Spares->NextSpare)
+                                   : &TheAccounts.newFigures();
+  *Open = {Here.Closed.unpack(), /*OpenedNext=*/nullptr, /*NextSpare=*/nullptr};
   std::atomic_signal_fence(std::memory_order_seq_cst);
   Here.Ended = Open;
 

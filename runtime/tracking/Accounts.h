@@ -54,6 +54,7 @@ struct Account;
 struct alignas(arch::CacheLineSize) OpenFigures : Figures {
   /// The next in its thread's queue of accounts to close.
   Account *OpenedNext;
+  OpenFigures *NextSpare;
 };
 
 /// Has a cache line for each kind of use.
@@ -240,9 +241,8 @@ private:
   /// For the stack that Current has.
   Account &forNewStack(StackKey Key);
   void forgetStacks();
-  /// Takes the oldest account off the queue. Returns the memory of its figures,
-  /// if it could be closed.
-  OpenFigures *closeOldest();
+  /// Takes the oldest account off the queue, and closes it if it can.
+  void closeOldest();
 
   /// That of the entries that are keyed by a stack. At first it is none.
   uint64_t Generation = UINT64_MAX;
@@ -255,6 +255,8 @@ private:
   /// The queue of accounts to close.
   Account *OldestOpen = nullptr;
   Account *NewestOpen = nullptr;
+  /// The memory of the figures that it has closed.
+  OpenFigures *Spares = nullptr;
   uint32_t NumQueued = 0;
   uint32_t CommonFlags;
   ContextChooser Chooser;

@@ -3,6 +3,7 @@
 #include "runtime/shadow/bytes/Planes.h"
 
 #include "runtime/os/Memory.h"
+#include "runtime/os/Modules.h"
 #include "runtime/support/Diagnostics.h"
 #include "runtime/support/Lock.h"
 
@@ -76,16 +77,27 @@ static uint64_t &tableEntry(size_t Plane, ptrdiff_t Region) {
   return reinterpret_cast<uint64_t *>(Table)[Region];
 }
 
-[[gnu::noinline]] void Planes::coverRegions(ptrdiff_t First, ptrdiff_t Last) {
+static uintptr_t addressInExecutable() {
+  if (IsPreloaded)
+    if (const auto Executable = os::LoadedModule::executable())
+      return Executable->begin();
+  return reinterpret_cast<uintptr_t>(&Area);
+}
+
+[[gnu::noinline]] bool Planes::coverRegions(ptrdiff_t First, ptrdiff_t Last) {
+  // The heap that `brk` makes follows the executable, and `mmap` works down.
+  const bool IsMapped = First > regionOf(addressInExecutable()) + 1;
   const LockGuard Guard(SlotLock);
   const ptrdiff_t Low = First - 1;
   const ptrdiff_t High = Last + 1;
-  // The heap that `brk` makes follows the executable, and `mmap` works down.
-  const bool IsMapped =
-      First > regionOf(reinterpret_cast<uintptr_t>(&Area)) + 1;
   const std::optional<ptrdiff_t> Slot = Assigned.assign(
       Low, High,
       IsMapped ? RegionSlots::Growth::Downwards : RegionSlots::Growth::Upwards);
+  // A stock host did not choose detail mode, and must not end for it.
+  if (!Slot && IsPreloaded) {
+    RanOut = true;
+    return false;
+  }
   if (!Slot)
     die("the heap is spread over more address space than detail mode can "
         "count; use plain -fheap-profile");
@@ -102,13 +114,14 @@ static uint64_t &tableEntry(size_t Plane, ptrdiff_t Region) {
   }
   for (ptrdiff_t Region = First; Region <= Last; ++Region)
     Covered[Region].store(true, std::memory_order_release);
+  return true;
 }
 
-void Planes::cover(uintptr_t Begin, size_t Size) {
+bool Planes::cover(uintptr_t Begin, size_t Size) {
   const ptrdiff_t First = regionOf(Begin);
   const ptrdiff_t Last = regionOf(Begin + Size);
-  if (First != Last || !Covered[First].load(std::memory_order_acquire))
-    coverRegions(First, Last);
+  return (First == Last && Covered[First].load(std::memory_order_acquire)) ||
+         coverRegions(First, Last);
 }
 
 void Planes::clear(uintptr_t Begin, size_t Size) {
@@ -116,9 +129,9 @@ void Planes::clear(uintptr_t Begin, size_t Size) {
 }
 
 void Planes::prepare(uintptr_t Begin, size_t Size) {
-  cover(Begin, Size);
   const uintptr_t End = alignUp(Begin + Size, VectorSize);
-  if (Size > SmallSize || Begin % VectorSize != 0) [[unlikely]] {
+  if (!cover(Begin, Size) || Size > SmallSize || Begin % VectorSize != 0)
+      [[unlikely]] {
     clear(Begin, End - Begin);
     return;
   }

@@ -85,8 +85,10 @@ public:
                                     : TheStripes.size());
   }
 
-  /// Gives a range cells, if it has none.
-  static void cover(uintptr_t Begin, size_t Size);
+  /// Gives a range cells, if it has none. If there is no room, the preloaded
+  /// runtime returns false and leaves it uncounted. Any other ends the process.
+  static bool cover(uintptr_t Begin, size_t Size);
+  static bool haveRunOut() { return IsPreloaded && RanOut; }
   /// Covers and clears a heap object's cells, and those up to the next word.
   static void prepare(uintptr_t Begin, size_t Size);
   /// Clears these cells alone.
@@ -135,9 +137,10 @@ private:
     return Entries[indexOf(Address)].load(std::memory_order_relaxed);
   }
 
-  static void coverRegions(ptrdiff_t First, ptrdiff_t Last);
+  static bool coverRegions(ptrdiff_t First, ptrdiff_t Last);
 
   static inline bool Active = false;
+  static inline std::atomic<bool> RanOut;
   static inline Arming<Layout> Cells;
   /// A copy of the first plane's table.
   static inline std::atomic<uint64_t> Entries[detail::NumRegions];

@@ -214,6 +214,13 @@ TEST_F(TrackerTest, ClosedAccountsLoseNothingAndLeaveACensusAsItWas) {
   Census &Late = Census::take();
   Check(Late.result(), 4);
   Late.release();
+
+  // The next to be opened closes those that had to stay open for the census.
+  ++Caller.ReturnAddress;
+  allocate(First, 8);
+  uint64_t NumOpen = 0;
+  TheAccounts.forEach([&](Account &Each) { NumOpen += Each.Ended != nullptr; });
+  EXPECT_LT(NumOpen, NumContexts / 2);
 }
 
 TEST_F(TrackerTest, AStoppedWorldHoldsBackAnAllocation) {
