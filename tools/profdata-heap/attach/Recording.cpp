@@ -16,6 +16,7 @@
 #include "llvm/Support/Path.h"
 #include <csignal>
 #include <fcntl.h>
+#include <linux/capability.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -39,6 +40,20 @@ static uint64_t roomUnder(const Process &Target, StringRef Limit,
   if (StringRef(Limits).split(Limit).second.ltrim().consumeInteger(10, Most))
     return UINT64_MAX;
   return Most - std::min(Most, ThreadStatus(Thread).number(Size) << 10);
+}
+
+/// Whether new mappings may count against its `ulimit -l`. They do after
+/// mlockall(MCL_FUTURE), which /proc does not tell from other locking.
+static bool isBoundByLockLimit(const Process &Target) {
+  const pid_t Thread = Target.anyThread();
+  const ThreadStatus Status(Thread);
+  uint64_t Capabilities = 0;
+  to_integer(Status.text("CapEff"), Capabilities, 16);
+  // The capability counts only in the first user namespace, which has all IDs.
+  const bool IsExempt =
+      (Capabilities & CAP_TO_MASK(CAP_IPC_LOCK)) != 0 &&
+      StringRef(readProcFile(Thread, "uid_map")).contains("4294967295");
+  return Status.number("VmLck") != 0 && !IsExempt;
 }
 
 /// Fails, with the reason and a remedy, unless the runtime can work in it.
@@ -74,6 +89,12 @@ static Error inspect(const Process &Target) {
         "is within 1 GiB of its 'ulimit -v' or 'ulimit -d', and "
         "the profiler's tables might not fit; raise that with "
         "prlimit");
+  if (isBoundByLockLimit(Target) &&
+      roomUnder(Target, "Max locked memory", "VmLck") < MinRoom)
+    return Target.error("has locked memory and is within 1 GiB of its 'ulimit "
+                        "-l', so the profiler's tables might not fit; raise "
+                        "that with 'sudo prlimit --memlock=unlimited --pid=" +
+                        Twine(Target.id()) + "'");
   return Error::success();
 }
 

@@ -10,6 +10,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -111,6 +112,7 @@ int main(int Count, char **Arguments) {
     }
     ON("work") takeTurn();
     ON("hide") prctl(PR_SET_DUMPABLE, 0);
+    ON("lock") mlockall(MCL_CURRENT | MCL_FUTURE);
     ON("confine") confine();
     ON("_exit") _exit(0);
     ON("fail") return 3;
