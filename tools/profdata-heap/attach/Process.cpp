@@ -6,6 +6,7 @@
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
 #include <fcntl.h>
+#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -151,6 +152,10 @@ bool Process::sharesOurMounts() const {
   return sys::fs::equivalent(root(), "/") &&
          sys::fs::equivalent(pathOf(anyThread(), "ns/mnt"),
                              "/proc/self/ns/mnt");
+}
+
+bool Process::claim() const {
+  return flock(Memory->Number, LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK;
 }
 
 bool Process::readBytes(uint64_t Address, void *Data, size_t Size) const {

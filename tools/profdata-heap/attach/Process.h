@@ -65,6 +65,9 @@ public:
   /// The folder in which its absolute paths begin.
   std::string root() const;
   bool sharesOurMounts() const;
+  /// Returns false if another tool has claimed it. A claim ends with this
+  /// object, or with the tool.
+  bool claim() const;
 
   /// These also reach memory that the process itself may not write.
   bool readBytes(uint64_t Address, void *Data, size_t Size) const;

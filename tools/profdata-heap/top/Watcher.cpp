@@ -48,6 +48,11 @@ Error Watcher::connect() {
     return Target->error("is not being profiled; run 'profdata-heap record "
                          "--pid=" +
                          Twine(Pid) + "' in another terminal first");
+  // Each would take the other's stops for the end of a wait, and between them
+  // they would start its timeout again for ever.
+  if (!Target->claim())
+    return Target->error("is already being watched by another 'profdata-heap "
+                         "top'; quit that first");
   Expected<Injector> New = Injector::create(*Target, IgnoresSeccomp);
   if (!New)
     return New.takeError();
