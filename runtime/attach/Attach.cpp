@@ -28,8 +28,10 @@
 #include <tuple>
 #include <utility>
 
-// NOLINTNEXTLINE(*-identifier-naming)
+// NOLINTBEGIN(*-identifier-naming)
 extern "C" int __cxa_atexit(void (*Handler)(void *), void *Argument, void *Dso);
+extern "C" int __cxa_at_quick_exit(void (*Handler)(void *), void *Dso);
+// NOLINTEND(*-identifier-naming)
 
 namespace heapprof::rt {
 
@@ -89,7 +91,9 @@ static void start(uint64_t SampleBytes) {
                 "mappings from before then are missing, as are their frees");
   pthread_atfork(nullptr, nullptr, afterForkInChild);
   // This runs before the program's own handlers, so what is live is no leak.
-  __cxa_atexit([](void *) { run::dump(run::Occasion::End); }, nullptr, nullptr);
+  const auto DumpAtEnd = [](void *) { run::dump(run::Occasion::End); };
+  __cxa_atexit(DumpAtEnd, nullptr, nullptr);
+  __cxa_at_quick_exit(DumpAtEnd, nullptr);
 }
 
 static int attach(uint64_t &SampleBytes) {

@@ -115,6 +115,7 @@ int main(int Count, char **Arguments) {
     ON("lock") mlockall(MCL_CURRENT | MCL_FUTURE);
     ON("confine") confine();
     ON("_exit") _exit(0);
+    ON("quick_exit") quick_exit(4);
     ON("fail") return 3;
     ON("exec") execv(Arguments[0], Arguments);
     ON("execfail") execv("/", Arguments);
