@@ -46,6 +46,30 @@ bool ThreadStatus::isAlive() const {
   return !State.empty() && State[0] != 'Z' && State[0] != 'X';
 }
 
+static std::vector<pid_t> threadsOf(pid_t Id) {
+  std::vector<pid_t> All;
+  std::error_code Failed;
+  for (sys::fs::directory_iterator Each(pathOf(Id, "task"), Failed), End;
+       !Failed && Each != End; Each.increment(Failed))
+    if (pid_t Thread = 0; to_integer(sys::path::filename(Each->path()), Thread))
+      All.push_back(Thread);
+  return All;
+}
+
+std::vector<pid_t> attach::descendantsOf(pid_t Id) {
+  std::vector<pid_t> Family = {Id};
+  for (size_t Next = 0; Next < Family.size(); ++Next)
+    for (const pid_t Thread : threadsOf(Family[Next])) {
+      const std::string Children =
+          readProcFile(Thread, "task/" + std::to_string(Thread) + "/children");
+      for (const StringRef Word : split(Children, ' '))
+        if (pid_t Child = 0; to_integer(Word, Child))
+          Family.push_back(Child);
+    }
+  Family.erase(Family.begin());
+  return Family;
+}
+
 Process::Descriptor::~Descriptor() { close(Number); }
 
 Expected<Process> Process::open(pid_t Id) {
@@ -109,15 +133,7 @@ bool Process::isStopped() const {
   return ThreadStatus(anyThread()).text("State").starts_with("T");
 }
 
-std::vector<pid_t> Process::threads() const {
-  std::vector<pid_t> All;
-  std::error_code Failed;
-  for (sys::fs::directory_iterator Each(pathOf(Id, "task"), Failed), End;
-       !Failed && Each != End; Each.increment(Failed))
-    if (pid_t Thread = 0; to_integer(sys::path::filename(Each->path()), Thread))
-      All.push_back(Thread);
-  return All;
-}
+std::vector<pid_t> Process::threads() const { return threadsOf(Id); }
 
 pid_t Process::anyThread() const {
   if (!ThreadStatus(Id).isAlive())

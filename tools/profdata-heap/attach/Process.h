@@ -42,6 +42,9 @@ private:
 /// Returns the empty string if the file cannot be read.
 std::string readProcFile(pid_t Thread, llvm::StringRef Name);
 
+/// Its children, then theirs, and so on.
+std::vector<pid_t> descendantsOf(pid_t Id);
+
 /// One program in one process: an `exec` ends it.
 class Process {
 public:

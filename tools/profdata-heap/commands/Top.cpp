@@ -101,8 +101,10 @@ private:
     Sites &All = Source.Figures;
     All.sort(By);
     return writeOutput("-", [&](raw_ostream &OS) {
-      OS << join(describeProcess(All), "\n") << "\n\n"
-         << describeColumns(All, By) << '\n';
+      OS << join(describeProcess(All), "\n") << '\n';
+      if (!Source.NoteOnChildren.empty())
+        OS << Source.NoteOnChildren << '\n';
+      OS << '\n' << describeColumns(All, By) << '\n';
       for (const Site &Row : All.rows().take_front(NumRows))
         OS << describeSite(All, Row, Width) << '\n';
     });

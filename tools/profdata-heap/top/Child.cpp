@@ -1,19 +1,23 @@
 //===- Child.cpp - A program that is started for a live view --------------===//
 
 #include "tools/profdata-heap/top/Child.h"
+#include "tools/profdata-heap/attach/Process.h"
 #include "tools/profdata-heap/record/Executable.h"
-#include "llvm/Support/Errno.h"
+#include "tools/profdata-heap/support/Output.h"
 #include "llvm/Support/FileSystem.h"
+#include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/raw_ostream.h"
 #include <csignal>
 #include <fcntl.h>
 #include <spawn.h>
 #include <sys/wait.h>
+#include <thread>
 #include <unistd.h>
 
 using namespace llvm;
 using namespace heapprof;
 using namespace heapprof::top;
+using namespace std::chrono_literals;
 
 Expected<Child> Child::start(ArrayRef<std::string> Words, bool HidesTerminal) {
   Expected<std::string> Path = prepareToRecord(Words.front(), "", std::nullopt);
@@ -51,17 +55,43 @@ Expected<Child> Child::start(ArrayRef<std::string> Words, bool HidesTerminal) {
   return New;
 }
 
-int Child::finish() const {
-  int Status = 0;
-  if (waitpid(Pid, &Status, WNOHANG) == 0) {
-    kill(Pid, SIGTERM);
-    sys::RetryAfterSignal(-1, waitpid, Pid, nullptr, 0);
-  }
+void Child::printHeldBack() {
   char Buffer[4096];
-  ssize_t Size = 0;
-  for (off_t At = 0; (Size = pread(HeldBack, Buffer, sizeof Buffer, At)) > 0;
-       At += Size)
+  for (ssize_t Size = 0;
+       (Size = pread(HeldBack, Buffer, sizeof Buffer, Printed)) > 0;
+       Printed += Size)
     outs().write(Buffer, Size);
   outs().flush();
+}
+
+void Child::terminate() {
+  std::vector<pid_t> Left = attach::descendantsOf(Pid);
+  Left.insert(Left.begin(), Pid);
+  for (const pid_t Each : Left)
+    kill(Each, SIGTERM);
+  constexpr auto Step = 10ms;
+  for (auto Waited = 0ms; !Left.empty(); Waited += Step) {
+    printHeldBack();
+    if (Waited == 1s)
+      for (const pid_t Each : Left)
+        errs() << formatv(
+            "{0}: waiting for process {1} ({2}) to end after SIGTERM; Ctrl-C "
+            "stops waiting, and 'kill -KILL {1}' ends it without a profile\n",
+            ToolName, Each, attach::ThreadStatus(Each).text("Name"));
+    std::this_thread::sleep_for(Step);
+    // One whose main thread has ended may have others.
+    erase_if(Left, [](pid_t Each) {
+      const attach::ThreadStatus Status(Each);
+      return !Status.isAlive() && Status.number("Threads") <= 1;
+    });
+  }
+  waitpid(Pid, nullptr, 0);
+}
+
+int Child::finish() {
+  int Status = 0;
+  if (waitpid(Pid, &Status, WNOHANG) == 0)
+    terminate();
+  printHeldBack();
   return WIFSIGNALED(Status) ? 128 + WTERMSIG(Status) : WEXITSTATUS(Status);
 }

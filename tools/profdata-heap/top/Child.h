@@ -19,15 +19,20 @@ public:
 
   pid_t pid() const { return Pid; }
 
-  /// Sends SIGTERM unless the program has ended, waits for it, and prints what
-  /// was held back. Returns the status that a shell would give it, or 0 if the
+  /// Ends the program unless it has ended, and prints what was held back.
+  /// Returns the status that a shell would give it, or 0 if the
   /// signal was needed.
-  int finish() const;
+  int finish();
 
 private:
+  /// Sends SIGTERM to the program and its descendants, and waits for them.
+  void terminate();
+  void printHeldBack();
+
   pid_t Pid = 0;
   /// A file without a name.
   int HeldBack = -1;
+  off_t Printed = 0;
 };
 
 } // namespace heapprof::top

@@ -205,6 +205,8 @@ void Session::draw() {
     std::vector<std::string> Lines = describeProcess(All);
     if (HasEnded || IsPaused)
       Lines.front() += HasEnded ? "  [ended]" : "  [paused]";
+    if (!Source.NoteOnChildren.empty())
+      Lines.push_back(Source.NoteOnChildren);
     for (const std::string &Line : Lines)
       put(Line, NextLine == 0 ? A_BOLD : A_NORMAL);
     put(HasEnded ? "" : escapeForTerminal(Trouble), A_BOLD);

@@ -1,7 +1,9 @@
 //===- Watcher.cpp - Takes the dumps of a live view -----------------------===//
 
 #include "tools/profdata-heap/top/Watcher.h"
+#include "profile/analysis/Names.h"
 #include "profile/import/RawImporter.h"
+#include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
 using namespace heapprof;
@@ -75,6 +77,28 @@ static Expected<View> viewOf(StringRef Dump, Symbolizer &Symbols) {
   return View::create(std::move(Builder).finish());
 }
 
+static std::string describeChildren(pid_t Parent) {
+  constexpr size_t MaxNamed = 3;
+  std::vector<std::string> Names;
+  for (const pid_t Id : descendantsOf(Parent)) {
+    const std::optional<Process> Child = expectedToOptional(Process::open(Id));
+    const std::optional<RemoteRuntime> Found =
+        Child ? RemoteRuntime::find(*Child) : std::nullopt;
+    if (!Found || Found->service().Now == live::State::Off)
+      continue;
+    if (Names.size() == MaxNamed) {
+      Names.emplace_back("...");
+      break;
+    }
+    Names.push_back(std::to_string(Id) + " (" +
+                    escapeForTerminal(Child->name()) + ")");
+  }
+  return Names.empty() ? ""
+                       : "children are not counted; watch one with "
+                         "'profdata-heap top PID': " +
+                             join(Names, ", ");
+}
+
 Error Watcher::refresh() {
   if (!Runtime || Target->hasEnded() ||
       Runtime->service().Now == live::State::Off)
@@ -82,6 +106,7 @@ Error Watcher::refresh() {
       return E;
   if (Target->isStopped())
     return Target->error(IsStopped);
+  NoteOnChildren = describeChildren(Target->id());
   const Clock::time_point Start = Clock::now();
   if (!Figures.isEmpty() && Runtime->service().HasChanged == 0 &&
       Calls->hasSleptSinceLastCall()) {

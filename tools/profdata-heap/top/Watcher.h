@@ -30,6 +30,8 @@ public:
   }
 
   Sites Figures;
+  /// Names some profiled descendants, as a wrapper script has, or is empty.
+  std::string NoteOnChildren;
   /// Of files whose frames have no names.
   std::vector<std::string> Warnings;
 
