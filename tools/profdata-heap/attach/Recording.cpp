@@ -219,9 +219,10 @@ Error Recording::takeProfile() {
   if (!Now->empty())
     Profile = std::move(*Now);
   else if (Profile.empty())
-    return Target.error("has ended without handing over its profile, as after "
-                        "SIGKILL, a stack overflow or a raw system call; end "
-                        "the recording sooner, with --duration");
+    return Target.error(
+        "has ended without handing over its profile, as after "
+        "SIGKILL, a stack overflow or a raw system call, or while this tool "
+        "was stopped; end the recording sooner, with --duration");
   else
     say("process " + Twine(Target.id()) +
         " has ended, or has run another program");
@@ -307,5 +308,8 @@ Error attach::recordProcess(const RecordingOptions &Options) {
     sigaddset(&Interrupts, Signal);
   pthread_sigmask(SIG_BLOCK, &Interrupts, nullptr);
   std::signal(SIGPIPE, SIG_IGN);
+  // A process that is ending waits only briefly for us to take its profile.
+  for (const int Signal : {SIGTSTP, SIGTTOU})
+    std::signal(Signal, SIG_IGN);
   return Recording(Options, *Target, *Calls, *Runtime).run(Interrupts);
 }
