@@ -78,7 +78,7 @@ static std::optional<SystemCall> waitOf(pid_t Thread) {
 bool Injector::isInSameWait(pid_t Thread, const ThreadStatus &Status) const {
   const auto Last = SleepsAtCall.find(Thread);
   return Last != SleepsAtCall.end() && Status.text("State").starts_with("S") &&
-         Status.number(Sleeps) == Last->second + 1;
+         Status.number(Sleeps) == Last->second;
 }
 
 bool Injector::hasSleptSinceLastCall() const {
@@ -93,6 +93,7 @@ std::vector<pid_t> Injector::candidates(Needs What, Clock::duration Waited) {
   std::vector<pid_t> Running;
   std::vector<pid_t> Disturbed;
   std::vector<pid_t> DisturbedAgain;
+  std::vector<pid_t> CutShort;
   for (const pid_t Thread : Target.threads()) {
     const ThreadStatus Status(Thread);
     const StringRef State = Status.text("State").take_front();
@@ -109,9 +110,14 @@ std::vector<pid_t> Injector::candidates(Needs What, Clock::duration Waited) {
       Obstacle = "its threads are waiting for a lock";
     else if (resumesExactly(*Wait))
       Idle.push_back(Thread);
-    else
+    else if (!mayBeCutShort(*Wait))
       (isInSameWait(Thread, Status) ? DisturbedAgain : Disturbed)
           .push_back(Thread);
+    else {
+      CutShort.push_back(Thread);
+      // It may never be given a call, and must still be seen to sleep on.
+      SleepsAtCall[Thread] = Status.number(Sleeps);
+    }
   }
   append_range(Idle, Running);
   if (Waited >= 100ms)
@@ -119,6 +125,8 @@ std::vector<pid_t> Injector::candidates(Needs What, Clock::duration Waited) {
   // A timeout that is started again and again would never end.
   if (Waited >= 300ms)
     append_range(Idle, DisturbedAgain);
+  if (Waited >= 400ms)
+    append_range(Idle, CutShort);
   return Idle;
 }
 
@@ -156,7 +164,7 @@ Expected<bool> Injector::tryThread(pid_t Id, const SafePoints &Points,
   if (!Do(Thread, Points))
     return false;
   if (Thread.registers().wasInterrupted())
-    SleepsAtCall[Id] = ThreadStatus(Id).number(Sleeps);
+    SleepsAtCall[Id] = ThreadStatus(Id).number(Sleeps) + 1;
   TimeOfLastCall = Clock::now() - Stopped;
   return true;
 }

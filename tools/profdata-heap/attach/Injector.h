@@ -50,7 +50,8 @@ private:
 
   const Process &Target;
   uint64_t TrampolineAddress;
-  /// How often each thread that made a call had gone to sleep by then.
+  /// How often a thread has gone to sleep, if it is in the wait in which run()
+  /// left it.
   std::map<pid_t, uint64_t> SleepsAtCall;
   std::chrono::nanoseconds TimeOfLastCall{};
   unsigned RefusalsInARow = 0;

@@ -119,6 +119,8 @@ RemoteRuntime::load(const Process &Target, Injector &Calls, StringRef Library) {
     return E;
   if (std::optional<RemoteRuntime> Loaded = find(Target))
     return *Loaded;
+  if (Target.hasEnded())
+    return Target.error("has ended");
   return Target.error("cannot load '" + Library + "': " + Failure.value_or(""));
 }
 

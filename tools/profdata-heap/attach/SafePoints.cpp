@@ -7,6 +7,7 @@
 #include <cstring>
 #include <linux/futex.h>
 #include <pthread.h>
+#include <sys/socket.h>
 #include <sys/syscall.h>
 
 using namespace llvm;
@@ -38,6 +39,14 @@ bool attach::resumesExactly(const SystemCall &Call) {
   return isAnyOf(Call, {SYS_futex, SYS_restart_syscall, SYS_nanosleep,
                         SYS_clock_nanosleep, SYS_ppoll, SYS_pselect6, SYS_wait4,
                         SYS_waitid, SYS_rt_sigsuspend});
+}
+
+bool attach::mayBeCutShort(const SystemCall &Call) {
+  if (isAnyOf(Call, {SYS_recvfrom}))
+    return (Call.Arguments[3] & MSG_WAITALL) != 0;
+  if (isAnyOf(Call, {SYS_recvmsg}))
+    return (Call.Arguments[2] & MSG_WAITALL) != 0;
+  return isAnyOf(Call, {SYS_write, SYS_writev, SYS_sendto, SYS_sendmsg});
 }
 
 /// glibc's allocator does read a file of /proc, and others sleep or yield.

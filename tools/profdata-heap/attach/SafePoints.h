@@ -23,6 +23,8 @@ bool mayWaitForAllocator(const SystemCall &Call);
 /// Whether the kernel resumes \p Call just where a stop has interrupted it. Any
 /// other starts its timeout again, or may return what it has done so far.
 bool resumesExactly(const SystemCall &Call);
+/// Whether a stop may make \p Call return with part of its bytes transferred.
+bool mayBeCutShort(const SystemCall &Call);
 
 class SafePoints {
 public:
