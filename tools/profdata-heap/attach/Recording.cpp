@@ -269,12 +269,16 @@ Error Recording::run(const sigset_t &Interrupts) {
     return finish(Interrupts);
   });
   Runtime.setRecorder(getpid());
-  if (Error E = Runtime.attach(Calls, Options.SampleBytes)) {
+  Expected<uint64_t> SampleBytes = Runtime.attach(Calls, Options.SampleBytes);
+  if (!SampleBytes) {
     Runtime.setRecorder(0);
-    return E;
+    return SampleBytes.takeError();
   }
   say("attached to process " + Twine(Target.id()) +
       "; Ctrl-C writes its profile and detaches");
+  if (*SampleBytes != Options.SampleBytes.value_or(0))
+    say("sampling with --sample-bytes=" + Twine(*SampleBytes) +
+        ", as the first attach to this process did");
   wait(Interrupts);
   return finish(Interrupts);
 }

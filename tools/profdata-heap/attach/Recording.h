@@ -16,7 +16,8 @@ struct RecordingOptions {
   std::optional<double> Seconds;
   /// A pattern, as for the runtime's `output`.
   std::string Output;
-  uint64_t SampleBytes;
+  /// Without this, it samples as an earlier attach did, or not at all.
+  std::optional<uint64_t> SampleBytes;
   bool IgnoresSeccomp;
 };
 

@@ -159,11 +159,15 @@ Error RemoteRuntime::change(Injector &Calls, live::Request &Asked) const {
                    });
 }
 
-Error RemoteRuntime::attach(Injector &Calls, uint64_t SampleBytes) const {
+Expected<uint64_t>
+RemoteRuntime::attach(Injector &Calls,
+                      std::optional<uint64_t> SampleBytes) const {
   live::Request Asked = {.What = live::Action::Attach,
-                         .SampleBytes = SampleBytes};
+                         .SampleBytes = SampleBytes.value_or(0)};
   if (Error E = change(Calls, Asked))
     return E;
+  if (Asked.Error == EINVAL && !SampleBytes)
+    return attach(Calls, Asked.SampleBytes);
   if (Asked.Error == EINVAL)
     return Target->error("was first attached to with --sample-bytes=" +
                          Twine(Asked.SampleBytes) +
@@ -171,7 +175,7 @@ Error RemoteRuntime::attach(Injector &Calls, uint64_t SampleBytes) const {
   if (Asked.Error != 0)
     return Target->error("cannot have its calls of malloc redirected: " +
                          sys::StrError(Asked.Error));
-  return Error::success();
+  return Asked.SampleBytes;
 }
 
 Error RemoteRuntime::detach(Injector &Calls) const {

@@ -24,7 +24,9 @@ public:
   live::Service service() const;
   void setRecorder(pid_t Recorder) const;
 
-  llvm::Error attach(Injector &Calls, uint64_t SampleBytes) const;
+  /// Returns the sample bytes in force, which the first attach has fixed.
+  llvm::Expected<uint64_t> attach(Injector &Calls,
+                                  std::optional<uint64_t> SampleBytes) const;
   llvm::Error detach(Injector &Calls) const;
   /// Returns a raw profile of the run so far, or nothing if \p IsMoot has
   /// become true.

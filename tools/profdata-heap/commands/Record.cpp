@@ -65,7 +65,7 @@ private:
       return createStringError("--sample-bytes: at most " +
                                Twine(MaxSampleBytes));
     return attach::recordProcess(
-        {Pid, ifGiven(Duration), Output, SampleBytes, IgnoresSeccomp});
+        {Pid, ifGiven(Duration), Output, ifGiven(SampleBytes), IgnoresSeccomp});
   }
 
   cl::opt<int> Pid{"pid", cl::value_desc("PID"),

@@ -62,7 +62,7 @@ private:
 
   Error watch(pid_t Pid, bool IsOurs) const {
     Watcher Source(Pid, IgnoresSeccomp);
-    Error Outcome = Once ? printOnce(Source, IsOurs) : showLive(Source, IsOurs);
+    Error Outcome = show(Source, IsOurs);
     for_each(Source.Warnings, printWarning);
     return Outcome;
   }
@@ -82,19 +82,19 @@ private:
     return Error::success();
   }
 
-  Error showLive(Watcher &Source, bool IsOurs) const {
+  Error show(Watcher &Source, bool IsOurs) const {
     if (Error E = takeFirstDump(Source, IsOurs)) {
       if (!IsOurs || !Source.hasEnded())
         return E;
       consumeError(std::move(E));
+      printWarning("the program ended before it could be watched");
       return Error::success();
     }
-    return runSession(Source, {By, interval(), IsOurs});
+    return Once ? printOnce(Source)
+                : runSession(Source, {By, interval(), IsOurs});
   }
 
-  Error printOnce(Watcher &Source, bool IsOurs) const {
-    if (Error E = takeFirstDump(Source, IsOurs))
-      return E;
+  Error printOnce(Watcher &Source) const {
     std::this_thread::sleep_for(interval());
     if (Error E = Source.refresh())
       printWarning(toString(std::move(E)) + ", so this is its first dump");

@@ -126,9 +126,10 @@ std::vector<std::string> top::describeStack(const Sites &All, const Site &Row,
     Lines[0] +=
         "  " + toString(Column).str() + " " + format(All, Stats, Column);
   const View &V = All.view();
+  const NodeId Marked = V.siteOf(*C);
   for (NodeId Call = C->Leaf; Call != RootNode;
        Call = V.profile().Nodes[Call].Caller)
-    Lines.push_back((Call == Row.Call ? "> " : "  ") +
+    Lines.push_back((Call == Marked ? "> " : "  ") +
                     describeCall(V, Call, SIZE_MAX));
   if (C->Kind == StackKind::Overflow)
     Lines.emplace_back("  (all stacks past the runtime's limit on contexts)");

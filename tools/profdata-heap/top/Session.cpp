@@ -44,6 +44,8 @@ private:
   void drawStack();
   /// Draws the next line.
   void put(StringRef Text, attr_t Style = A_NORMAL);
+  /// Draws as many lines as it takes, breaking them between words.
+  void putWrapped(StringRef Text, attr_t Style);
   /// The lines that are left above the last.
   size_t room() const { return std::max(LINES - 1 - NextLine, 1); }
 
@@ -172,6 +174,17 @@ void Session::put(StringRef Text, attr_t Style) {
   wchgat(stdscr, -1, Style, 0, nullptr);
 }
 
+void Session::putWrapped(StringRef Text, attr_t Style) {
+  while (std::cmp_greater(Text.size(), COLS)) {
+    const size_t Break = Text.take_front(COLS + 1).rfind(' ');
+    if (Break == StringRef::npos)
+      break;
+    put(Text.take_front(Break), Style);
+    Text = Text.drop_front(Break).ltrim();
+  }
+  put(Text, Style);
+}
+
 void Session::drawSites() {
   put(describeColumns(All, By), A_BOLD | A_UNDERLINE);
   const size_t Room = room();
@@ -207,12 +220,15 @@ void Session::draw() {
       Lines.front() += HasEnded ? "  [ended]" : "  [paused]";
     if (!Source.NoteOnChildren.empty())
       Lines.push_back(Source.NoteOnChildren);
-    for (const std::string &Line : Lines)
-      put(Line, NextLine == 0 ? A_BOLD : A_NORMAL);
-    put(HasEnded ? "" : escapeForTerminal(Trouble), A_BOLD);
+    put(Lines.front(), A_BOLD);
+    for (const std::string &Line : drop_begin(Lines))
+      putWrapped(Line, A_NORMAL);
+    putWrapped(HasEnded ? "" : escapeForTerminal(Trouble), A_BOLD);
     OpenStack ? drawStack() : drawSites();
   }
   NextLine = LINES - 1;
+  wmove(stdscr, NextLine, 0);
+  wclrtoeol(stdscr);
   const std::string Keys =
       OpenStack ? "Enter back  Left/Right other stacks  Up/Down scroll"
                 : "l live g growth r rate a allocs c accesses  Enter stack";
