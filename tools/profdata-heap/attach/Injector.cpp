@@ -110,15 +110,15 @@ std::vector<pid_t> Injector::candidates(Needs What, Clock::duration Waited) {
       Obstacle = "its threads are waiting for a lock";
     else if (resumesExactly(*Wait))
       Idle.push_back(Thread);
-    else if (!mayBeCutShort(*Wait))
+    else if (mayBeCutShort(*Wait))
+      CutShort.push_back(Thread);
+    else
       (isInSameWait(Thread, Status) ? DisturbedAgain : Disturbed)
           .push_back(Thread);
-    else {
-      CutShort.push_back(Thread);
-      // It may never be given a call, and must still be seen to sleep on.
-      SleepsAtCall[Thread] = Status.number(Sleeps);
-    }
   }
+  // These may never be given a call, and must still be seen to sleep on.
+  for (const pid_t Thread : CutShort)
+    SleepsAtCall[Thread] = ThreadStatus(Thread).number(Sleeps);
   append_range(Idle, Running);
   if (Waited >= 100ms)
     append_range(Idle, Disturbed);

@@ -112,7 +112,7 @@ int main(int Count, char **Arguments) {
     }
     ON("work") takeTurn();
     ON("hide") prctl(PR_SET_DUMPABLE, 0);
-    ON("lock") mlockall(MCL_CURRENT | MCL_FUTURE);
+    ON("lock") mlockall(MCL_FUTURE), mlock(Line, sizeof Line);
     ON("confine") confine();
     ON("_exit") _exit(0);
     ON("quick_exit") quick_exit(4);

@@ -6,11 +6,13 @@
 #include <errno.h>
 #include <fenv.h>
 #include <poll.h>
+#include <pthread.h>
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/epoll.h>
 #include <sys/prctl.h>
+#include <sys/socket.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -29,6 +31,24 @@ __attribute__((target("avx"))) static void compute(void) {
   }
   for (int I = 0; I < 4; ++I)
     assert(Sum[I] == Count + I);
+}
+
+static int Sockets[2];
+
+static void *sendRest(void *Epoll) {
+  assert(epoll_wait(*(int *)Epoll, &(struct epoll_event){0}, 1, 1000000) == 1);
+  assert(write(Sockets[1], "b", 1) == 1);
+  return NULL;
+}
+
+/// Waits with half of a message, while another thread waits to send the rest.
+static void receiveAll(int Epoll) {
+  char Message[2];
+  pthread_t Sender;
+  socketpair(AF_UNIX, SOCK_STREAM, 0, Sockets);
+  assert(write(Sockets[1], "a", 1) == 1);
+  pthread_create(&Sender, NULL, sendRest, &Epoll);
+  assert(recv(Sockets[0], Message, 2, MSG_WAITALL) == 2);
 }
 
 int main(int Count, char **Arguments) {
@@ -57,6 +77,7 @@ int main(int Count, char **Arguments) {
   ON("sleep")
   assert(clock_nanosleep(CLOCK_MONOTONIC, 0, &Left, &Left) == EINTR &&
          NumSignals == 1);
+  ON("waitall") receiveAll(Epoll);
   ON("compute") compute();
   assert(errno == EDOM && fegetround() == FE_UPWARD);
   sigprocmask(SIG_BLOCK, NULL, &Now);
