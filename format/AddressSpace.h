@@ -7,9 +7,12 @@
 
 namespace heapprof {
 
-/// Linux hands out higher addresses only to a program that asks for them.
-constexpr unsigned AddressBits = 47;
+// How wide the addresses of a program can be, without their tags. Linux hands
+// out higher ones only to a program that asks for them.
+constexpr unsigned X86AddressBits = 47;
+constexpr unsigned AArch64AddressBits = 48;
 
+constexpr unsigned AddressBits = 47;
 constexpr size_t PageSize = 4096;
 
 } // namespace heapprof

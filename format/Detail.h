@@ -6,11 +6,10 @@
 // accesses, and detail code leaves the counters of Shadow.h alone. To read the
 // word at Address:
 //
-//     Entry = %gs:(tableOf(Plane::Read))[Address >> RegionShift]
+//     Entry = %gs:(Tables::offsetOf(Plane::Read))[Address >> RegionShift]
 //     if Entry is not 0
-//       Sums = *(Entry + 2 * Address) + {0,1, 1,0, 1,0, 1,0, 1,0, 1,0, 1,0,
-//       1,0} if all 16 sums are Armed, store them; else call the update
-//       function
+//       Sums = *(Entry + 2 * Address) + {0,1, 1,0, 1,0, ..., 1,0}
+//       if all 16 sums are Armed, store them; else call the update function
 //
 // As in Shadow.h, a count that overflows and one that was never used both come
 // out unarmed. Only the runtime writes such a cell.
@@ -75,18 +74,23 @@ struct Update {
 };
 
 constexpr unsigned RegionShift = 36;
-constexpr uint64_t NumRegions = uint64_t{1} << (AddressBits - RegionShift);
 constexpr int64_t MaxDisplacement = int64_t{1} << RegionShift;
 
-/// A table has a 64-bit word for each region from -1 to NumRegions.
-constexpr int64_t TableSize = 8 * (NumRegions + 2);
 /// How far from its table the lookup of any value can go.
 constexpr int64_t MaxLookup = int64_t{8} << (63 - RegionShift);
 
-/// Where a plane's word for region 0 is, from the GS base.
-constexpr int64_t tableOf(Plane Which) {
-  return 8 - (TableSize * (static_cast<int>(Which) + 1));
-}
+/// The tables below a stripe, for one of the widths of AddressSpace.h.
+template <unsigned AddressBits> struct Tables {
+  static constexpr uint64_t NumRegions = uint64_t{1}
+                                         << (AddressBits - RegionShift);
+  /// A table has a 64-bit word for each region from -1 to NumRegions.
+  static constexpr int64_t Size = 8 * (NumRegions + 2);
+
+  /// Where a plane's word for region 0 is, from the stripe's first counter.
+  static constexpr int64_t offsetOf(Plane Which) {
+    return 8 - (Size * (static_cast<int>(Which) + 1));
+  }
+};
 
 /// Is followed by LayoutSize bytes of JSON, which the runtime only copies:
 ///

@@ -26,6 +26,8 @@
 
 namespace heapprof::rt {
 
+using DetailTables = detail::Tables<AddressBits>;
+
 class Stripes {
 public:
   static constexpr unsigned MaxStripes = 6;
@@ -99,12 +101,12 @@ private:
   /// Below its counters, a stripe has the tables of detail mode and its index,
   /// and below those a margin for stray lookups.
   static constexpr size_t TablesSize =
-      alignUp((2 * detail::TableSize) + 8, PageSize);
+      alignUp((2 * DetailTables::Size) + 8, PageSize);
   static constexpr size_t CountersOffset = detail::MaxLookup + TablesSize;
 
   static constexpr size_t MappingSize = CountersOffset + StripeSize;
   /// From a stripe's counters to its index, which is below its detail tables.
-  static constexpr int64_t IndexOffset = (-2 * detail::TableSize) - 8;
+  static constexpr int64_t IndexOffset = (-2 * DetailTables::Size) - 8;
 
   /// Like own, but it needs no mapping. It is MaxStripes for a thread that has
   /// none of the stripes.

@@ -32,10 +32,12 @@ Value *target::emitTableLoad(IRBuilderBase &Builder, detail::Plane Which,
                              Value *Region) {
   Type *Word = Builder.getInt64Ty();
   CallInst *Entry = Builder.CreateCall(
-      InlineAsm::get(FunctionType::get(Word, Word, /*isVarArg=*/false),
-                     "movq %gs:" + std::to_string(detail::tableOf(Which)) +
-                         "(,$1,8), $0",
-                     "=r,r", /*hasSideEffects=*/true),
+      InlineAsm::get(
+          FunctionType::get(Word, Word, /*isVarArg=*/false),
+          "movq %gs:" +
+              std::to_string(detail::Tables<X86AddressBits>::offsetOf(Which)) +
+              "(,$1,8), $0",
+          "=r,r", /*hasSideEffects=*/true),
       Region, "heapprof.entry");
   Entry->setDoesNotThrow();
   return Entry;

@@ -170,7 +170,8 @@ private:
       return;
     for (const detail::Plane Which :
          {detail::Plane::Read, detail::Plane::Write})
-      if (int32At(I.End - 4) == detail::tableOf(Which)) {
+      if (int32At(I.End - 4) ==
+          detail::Tables<X86AddressBits>::offsetOf(Which)) {
         replace(Segment, I.End, Operation::Move, I.registerOperand());
         return;
       }

@@ -28,7 +28,7 @@ static size_t NumTables;
 static Lock SlotLock;
 static constinit RegionSlots Assigned;
 /// The region and both of its neighbours have cells.
-static std::atomic<bool> Covered[detail::NumRegions];
+static std::atomic<bool> Covered[DetailTables::NumRegions];
 
 bool Planes::reserve() {
   if (Area)
@@ -64,7 +64,7 @@ void Planes::restartAfterFork() {
   Cells.Cards.clear();
 }
 
-constexpr ptrdiff_t TopRegion = detail::NumRegions - 1;
+constexpr ptrdiff_t TopRegion = DetailTables::NumRegions - 1;
 
 static ptrdiff_t regionOf(uintptr_t Address) {
   return static_cast<ptrdiff_t>(
@@ -73,7 +73,7 @@ static ptrdiff_t regionOf(uintptr_t Address) {
 
 static uint64_t &tableEntry(size_t Plane, ptrdiff_t Region) {
   char *Table = reinterpret_cast<char *>(TheStripes.counters(Plane / 2)) +
-                detail::tableOf(static_cast<detail::Plane>(Plane % 2));
+                DetailTables::offsetOf(static_cast<detail::Plane>(Plane % 2));
   return reinterpret_cast<uint64_t *>(Table)[Region];
 }
 

@@ -60,7 +60,7 @@ public:
 
   /// What instrumented code would look up, for cellAt.
   static uintptr_t ownEntryFor(detail::Plane Which, uintptr_t Address) {
-    return arch::wordOfStripe(detail::tableOf(Which) +
+    return arch::wordOfStripe(DetailTables::offsetOf(Which) +
                               static_cast<int64_t>(8 * indexOf(Address)));
   }
   /// The same for a range that is not empty. It is 0 unless all has cells.
@@ -131,7 +131,7 @@ private:
   };
 
   static size_t indexOf(uintptr_t Address) {
-    return (Address >> detail::RegionShift) % detail::NumRegions;
+    return (Address >> detail::RegionShift) % DetailTables::NumRegions;
   }
   static uint64_t entryFor(uintptr_t Address) {
     return Entries[indexOf(Address)].load(std::memory_order_relaxed);
@@ -143,7 +143,7 @@ private:
   static inline std::atomic<bool> RanOut;
   static inline Arming<Layout> Cells;
   /// A copy of the first plane's table.
-  static inline std::atomic<uint64_t> Entries[detail::NumRegions];
+  static inline std::atomic<uint64_t> Entries[DetailTables::NumRegions];
 };
 
 } // namespace heapprof::rt
