@@ -92,14 +92,12 @@ ENTRY(void *, reallocarray, void *Block, size_t Count, size_t Size) {
   return Total == SIZE_MAX ? outOfMemory() : BoundRealloc(Block, Total);
 }
 
-ENTRY(void *, valloc, size_t Size) {
-  return allocateAligned(Size, heapprof::PageSize);
-}
+ENTRY(void *, valloc, size_t Size) { return allocateAligned(Size, pageSize()); }
 
 ENTRY(void *, pvalloc, size_t Size) {
-  return Size > PTRDIFF_MAX ? outOfMemory()
-                            : allocateAligned(alignUp(Size, heapprof::PageSize),
-                                              heapprof::PageSize);
+  return Size > PTRDIFF_MAX
+             ? outOfMemory()
+             : allocateAligned(alignUp(Size, pageSize()), pageSize());
 }
 
 // The names by which a program's own malloc reaches the one that it wraps.

@@ -4,6 +4,8 @@
 
 #include "allocator/slabs/Support.h"
 
+#include <sys/auxv.h>
+
 namespace heapprof::alloc {
 
 Module::Module(const link_map &Map)
@@ -35,7 +37,7 @@ void *Module::match(uint32_t Index, std::string_view Name) const {
     return nullptr;
   const ElfW(Addr) Address = Base + Symbol.st_value;
   return ELF64_ST_TYPE(Symbol.st_info) == STT_GNU_IFUNC
-             ? pointerTo<void *()>(Address)()
+             ? pointerTo<void *(uint64_t)>(Address)(getauxval(AT_HWCAP))
              : pointerTo(Address);
 }
 

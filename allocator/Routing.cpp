@@ -44,12 +44,12 @@ static void *allocateUnplaced(size_t Size) {
 static void deallocateToMimalloc(void *Block) {
   static constinit std::atomic<int64_t> FreeSecondByWidth[64];
   const Backing &Behind = backing();
-  if (Block && addressOf(Block) % PageSize == 0) [[unlikely]]
+  if (Block && addressOf(Block) % MinPageSize == 0) [[unlikely]]
     if (const size_t Size = Behind.UsableSize(Block);
-        Size >= 4 * MiB &&
+        Size >= 4 * MiB && addressOf(Block) % pageSize() == 0 &&
         !isRecent(FreeSecondByWidth[std::bit_width(Size)].exchange(second()))) {
       const ErrnoKeeper Keeper;
-      madvise(Block, alignDown(Size, PageSize), MADV_DONTNEED);
+      madvise(Block, alignDown(Size, pageSize()), MADV_DONTNEED);
     }
   Behind.Free(Block);
 }
@@ -106,8 +106,8 @@ static void *allocateLazilyZeroed(size_t Size) {
   if (!Block)
     return nullptr;
   const ErrnoKeeper Keeper;
-  const uintptr_t From = alignUp(addressOf(Block), PageSize);
-  const uintptr_t To = alignDown(addressOf(Block) + Size, PageSize);
+  const uintptr_t From = alignUp(addressOf(Block), pageSize());
+  const uintptr_t To = alignDown(addressOf(Block) + Size, pageSize());
   if (madvise(pointerTo(From), To - From, MADV_DONTNEED) != 0)
     return std::memset(Block, 0, Size);
   std::memset(pointerTo(To), 0, addressOf(Block) + Size - To);

@@ -66,10 +66,7 @@ static std::string findLibrary(const LinkJob &Link,
       Names.push_back("lib" + Wanted.Name + ".so");
     Names.push_back("lib" + Wanted.Name + ".a");
   }
-  Arguments Folders = Link.LibraryFolders;
-  append_values(Folders, "/usr/lib/x86_64-linux-gnu", "/usr/lib64", "/usr/lib",
-                "/usr/local/lib");
-  for (const std::string &Folder : Folders)
+  for (const std::string &Folder : Link.LibraryFolders)
     for (const std::string &Name : Names)
       if (const std::string Path = (Twine(Folder) + "/" + Name).str();
           sys::fs::exists(Path))

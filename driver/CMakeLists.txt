@@ -27,6 +27,7 @@ add_executable(heap-clang
   Toolchain.cpp)
 target_compile_definitions(heap-clang PRIVATE
   HEAPPROF_LIB_DIR="${HEAPPROF_LIB_DIR}"
+  HEAPPROF_OWN_TARGET="${HEAPPROF_PROCESSOR}-linux-gnu"
   HEAPPROF_TOOLCHAIN_DIRS="${toolchain_dirs}")
 
 # The driver runs before every compile, and loading libLLVM.so would take

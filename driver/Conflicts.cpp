@@ -20,7 +20,7 @@ Error checkConflicts(const Request &Req, const Job &TheJob,
   if (!TheJob.ForeignTargetFlag.empty())
     return conflict(Req.mainFlag(), TheJob.ForeignTargetFlag,
                     TheJob.ForeignLibc.empty()
-                        ? "only x86-64 Linux is supported"
+                        ? "only x86-64 and AArch64 Linux are supported"
                         : TheJob.ForeignLibc +
                               " is not supported, as the runtime needs glibc");
   if (!TheJob.SanitizerFlag.empty())

@@ -12,30 +12,32 @@
 
 namespace heapprof::driver {
 
+struct Job;
 struct Request;
 
 class Installation {
 public:
   /// Our files are found from the driver's own location, so the tree can move.
-  explicit Installation(Toolchain Tools);
+  /// See Job::CrossTarget.
+  Installation(Toolchain Tools, std::string CrossTarget);
 
   const Toolchain &toolchain() const { return Tools; }
 
   std::string includeDir() const { return Prefix + "/include"; }
+  /// These two are for the target.
   std::string libraryDir() const;
   std::string library(const llvm::Twine &Name) const;
   /// Each version of Clang needs its own.
-  std::string plugin() const {
-    return library("HeapProf-" + llvm::Twine(Tools.version()) + ".so");
-  }
+  std::string plugin() const;
 
   /// Fails if heapprof was built without a part that \p Req needs. If that
   /// names no allocator, this chooses one that there is a library for.
-  llvm::Error complete(Request &Req, bool NeedsAllocator) const;
+  llvm::Error complete(Request &Req, const Job &TheJob) const;
 
 private:
   std::string Prefix;
   Toolchain Tools;
+  std::string CrossTarget;
 };
 
 } // namespace heapprof::driver

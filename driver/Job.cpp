@@ -111,14 +111,34 @@ static void readTarget(Job &Result, const ArgList &Args) {
   const Arg *Width = Args.getLastArg(OPT_m16, OPT_m32, OPT_mx32, OPT_m64);
   if (Width && !Width->getOption().matches(OPT_m64)) {
     Result.ForeignTargetFlag = Width->getAsString(Args);
+  } else if (const Arg *Abi = Args.getLastArg(OPT_mabi_EQ);
+             Abi && Abi->containsValue("ilp32")) {
+    Result.ForeignTargetFlag = Abi->getAsString(Args);
+  } else if (const Arg *Order =
+                 Args.getLastArg(OPT_mbig_endian, OPT_mlittle_endian);
+             Order && Order->getOption().matches(OPT_mbig_endian)) {
+    Result.ForeignTargetFlag = Order->getAsString(Args);
   } else if (const Arg *Target = Args.getLastArg(OPT_target)) {
     const Triple T(Triple::normalize(Target->getValue()));
     if (T.isMusl() || T.isAndroid())
       Result.ForeignLibc = T.isAndroid() ? "Android" : "musl";
-    if (T.getArch() != Triple::x86_64 || T.isX32() || !T.isOSLinux() ||
+    if (!is_contained({Triple::x86_64, Triple::aarch64}, T.getArch()) ||
+        T.isX32() || T.getEnvironment() == Triple::GNUILP32 || !T.isOSLinux() ||
         !Result.ForeignLibc.empty())
       Result.ForeignTargetFlag = Target->getAsString(Args);
+    else if (const std::string Name =
+                 (Triple::getArchTypeName(T.getArch()) + "-linux-gnu").str();
+             Name != HEAPPROF_OWN_TARGET)
+      Result.CrossTarget = Name;
   }
+}
+
+/// Where a linker usually looks for libraries.
+static Arguments systemFolders(const std::string &CrossTarget) {
+  if (!CrossTarget.empty())
+    return {"/usr/" + CrossTarget + "/lib", "/usr/lib/" + CrossTarget};
+  return {"/usr/lib/" HEAPPROF_OWN_TARGET, "/usr/lib64", "/usr/lib",
+          "/usr/local/lib"};
 }
 
 /// See Job::LineMarkersGoTo.
@@ -271,8 +291,10 @@ Job describeJob(const CommandLine &Line, const Toolchain &Tools) {
   Result.EmitsForLTO = asksForLTO(Args);
   Result.LineMarkersGoTo = lineMarkersGoTo(Args);
   readTarget(Result, Args);
-  if (Result.LastPhase == Phase::Link)
+  if (Result.LastPhase == Phase::Link) {
     Result.Link = describeLink(Args, In, Tools);
+    append_range(Result.Link.LibraryFolders, systemFolders(Result.CrossTarget));
+  }
   return Result;
 }
 

@@ -54,6 +54,7 @@ struct LinkJob {
   /// The arguments that may name objects and archives.
   Arguments Files;
   std::vector<Library> Libraries;
+  /// Those that the user names, and then the usual ones of the system.
   Arguments LibraryFolders;
 
   /// Whether the linker is known to generate code.
@@ -75,7 +76,9 @@ struct Job {
   bool HasGuidedPipeline = false;
   /// A flag that brings its own malloc, if any.
   std::string SanitizerFlag;
-  /// A flag that selects something other than x86-64 Linux with glibc, if any.
+  /// Such as "aarch64-linux-gnu". It is empty for the driver's own processor.
+  std::string CrossTarget;
+  /// A flag that selects a system that heapprof has no port to, if any.
   std::string ForeignTargetFlag;
   /// The name of that system, if it is Linux with another C library.
   std::string ForeignLibc;

@@ -45,11 +45,8 @@ static Expected<Translation> translate(const CommandLine &Line,
   }
   if (Error E = checkConflicts(*Req, TheJob, Tools))
     return std::move(E);
-  const Installation Install(Tools);
-  if (Error E =
-          Install.complete(*Req, TheJob.LastPhase == Phase::Link &&
-                                     TheJob.Link.AllocatorLibrary.empty() &&
-                                     TheJob.Link.StaticFlag.empty()))
+  const Installation Install(Tools, TheJob.CrossTarget);
+  if (Error E = Install.complete(*Req, TheJob))
     return std::move(E);
 
   Result.Args = Line.extensibleClangArguments();

@@ -3,17 +3,12 @@
 #ifndef HEAPPROF_FORMAT_ADDRESSSPACE_H
 #define HEAPPROF_FORMAT_ADDRESSSPACE_H
 
-#include <cstddef>
-
 namespace heapprof {
 
 // How wide the addresses of a program can be, without their tags. Linux hands
 // out higher ones only to a program that asks for them.
 constexpr unsigned X86AddressBits = 47;
 constexpr unsigned AArch64AddressBits = 48;
-
-constexpr unsigned AddressBits = 47;
-constexpr size_t PageSize = 4096;
 
 } // namespace heapprof
 

@@ -1,5 +1,8 @@
 enable_language(ASM)
 
+set(arch arch/${HEAPPROF_PROCESSOR})
+include(${arch}/Flags.cmake)
+
 # The runtime lives inside malloc, in programs that may be written in C. It is
 # always optimized, so that nothing of the C++ library is left to link. Its loops
 # must not become calls of libc, which would clobber the upper halves of the
@@ -17,9 +20,8 @@ target_compile_definitions(heapprof-freestanding INTERFACE ${assertions})
 function(heapprof_add_runtime name kind)
   add_library(${name} ${kind} ${ARGN})
   target_link_libraries(${name} PRIVATE heapprof-freestanding)
-  # See arch/x86_64/EntryPoints.S for -mno-avx.
   target_compile_options(${name} PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-fPIE
-    -ftls-model=local-exec -mno-avx -fno-exceptions -fno-rtti>)
+    -ftls-model=local-exec ${arch_flags} -fno-exceptions -fno-rtti>)
   set_target_properties(${name} PROPERTIES POSITION_INDEPENDENT_CODE OFF)
   if(kind STREQUAL "STATIC")
     heapprof_install_private_library(${name})
@@ -33,8 +35,8 @@ list(FILTER core EXCLUDE REGEX DynamicSymbols)
 file(GLOB shadow CONFIGURE_DEPENDS shadow/*.cpp shadow/*/*.cpp)
 list(FILTER shadow EXCLUDE REGEX StripePlan)
 heapprof_add_runtime(heapprof-rt-core OBJECT ${core} ${shadow}
-  arch/x86_64/CountFunctions.S
-  arch/x86_64/EntryPoints.S
+  ${arch}/CountFunctions.S
+  ${arch}/EntryPoints.S
   counting/Bursts.cpp
   counting/GranuleCounting.cpp)
 target_compile_definitions(heapprof-rt-core INTERFACE ${assertions})
@@ -92,7 +94,8 @@ heapprof_add_runtime(heapprof_rt_wrappers STATIC
 set_source_files_properties(interpose/wrappers/Operators.cpp
   PROPERTIES COMPILE_OPTIONS -fexceptions)
 heapprof_add_runtime(heapprof_rt_shared STATIC
-  arch/x86_64/CountFunctions.S arch/x86_64/SharedThunks.S library/Startup.cpp)
+  ${arch}/CountFunctions.S ${arch}/SharedThunks.S library/Startup.cpp)
+target_compile_definitions(heapprof_rt_shared PRIVATE HEAPPROF_IN_LIBRARY)
 # It runs before the loader has filled in the PLT.
 set_source_files_properties(library/Startup.cpp
   PROPERTIES COMPILE_OPTIONS "-fPIC;-fno-plt;-g0")
@@ -100,17 +103,17 @@ set_source_files_properties(library/Startup.cpp
 # Detail mode links one of these as well.
 heapprof_add_runtime(heapprof_rt_detail STATIC
   counting/ByteCounting.cpp counting/ContextTypes.cpp
-  interpose/DetailApi.cpp arch/x86_64/DetailEntryPoints.S)
-heapprof_add_runtime(heapprof_rt_shared_detail STATIC arch/x86_64/DetailThunks.S)
+  interpose/DetailApi.cpp ${arch}/DetailEntryPoints.S)
+heapprof_add_runtime(heapprof_rt_shared_detail STATIC ${arch}/DetailThunks.S)
 
 # And sampled mode one of these.
 heapprof_add_runtime(heapprof_rt_sampled STATIC counting/LinkedForSampling.cpp)
-heapprof_add_runtime(heapprof_rt_shared_sampled STATIC arch/x86_64/SampledThunks.S)
+heapprof_add_runtime(heapprof_rt_shared_sampled STATIC ${arch}/SampledThunks.S)
 
 # What the preloaded runtime needs only for instrumented libraries.
 add_library(heapprof-rt-for-libraries OBJECT ${shadow}
-  arch/x86_64/DetailEntryPoints.S
-  arch/x86_64/EntryPoints.S
+  ${arch}/DetailEntryPoints.S
+  ${arch}/EntryPoints.S
   counting/Bursts.cpp
   counting/ByteCounting.cpp
   counting/ContextTypes.cpp
@@ -154,7 +157,7 @@ foreach(target heapprof_preload heapprof_attach heapprof-rt-loaded
     heapprof-rt-for-libraries)
   target_link_libraries(${target} PRIVATE heapprof-freestanding)
   target_compile_definitions(${target} PRIVATE HEAPPROF_PRELOAD)
-  target_compile_options(${target} PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-mno-avx
+  target_compile_options(${target} PRIVATE $<$<COMPILE_LANGUAGE:CXX>:${arch_flags}
     -ftls-model=initial-exec -ffunction-sections -fno-exceptions -fno-rtti>)
 endforeach()
 

@@ -25,8 +25,8 @@ MAY_INCLUDE: dict[str, set[str]] = {
 # The folders within each layer, lowest first. One may include only those before
 # it. "." stands for the files that are directly in the layer.
 ORDER: dict[str, str] = {
-    "runtime": """arch/x86_64 arch os library support stacks shadow
-        shadow/granules shadow/bytes tracking counting survey output interpose
+    "runtime": """arch/x86_64 arch/aarch64 arch os library support stacks
+        shadow shadow/granules shadow/bytes tracking counting survey output interpose
         interpose/extensions interpose/wrappers attach""",
     "allocator": "slabs .",
     "profile": "model io symbolize import plan analysis",

@@ -90,7 +90,8 @@ FreeBlock *Heap::takeFreeBlocks(Pool &Slabs, Slab &From) {
   // Carving one of the system's pages at a time leaves the others untouched.
   if (const unsigned Left = From.capacity() - From.Carved;
       !First && Left != 0) {
-    const unsigned Count = std::min<unsigned>(Left, PageSize / From.BlockSize);
+    const unsigned Count =
+        std::min<unsigned>(Left, MinPageSize / From.BlockSize);
     const size_t Size = From.BlockSize;
     const uintptr_t Begin = Start + (From.Carved * Size);
     const uintptr_t Last = Begin + ((Count - 1) * Size);

@@ -34,22 +34,36 @@ static bool mapAt(uintptr_t Address, size_t Bytes) {
 /// any time. It begins far from where the kernel is putting new mappings.
 void Pool::chooseRange() {
   constexpr unsigned MaxTries = 16;
-  void *Probe =
-      mmap(nullptr, PageSize, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  void *Probe = mmap(nullptr, 1, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
   if (Probe == MAP_FAILED)
     return;
-  munmap(Probe, PageSize);
+  munmap(Probe, 1);
+  const auto TryAt = [&](uintptr_t Table) {
+    if (!growTable(Table))
+      return false;
+    Slabs = pointerTo<Slab>(Table);
+    Base = Table + (MaxSize / SlabSize * sizeof(Slab));
+    return true;
+  };
   const bool HasRoomBelow = addressOf(Probe) > 2 * MaxSize * (MaxTries + 1);
   uintptr_t Table = alignDown(addressOf(Probe), HugePageSize);
   for (unsigned Try = 0; Try != MaxTries; ++Try) {
     Table = HasRoomBelow ? Table - (2 * MaxSize) : Table + (2 * MaxSize);
-    if (mapAt(Table, TableBytesPerChunk)) {
-      Slabs = pointerTo<Slab>(Table);
-      Base = Table + (MaxSize / SlabSize * sizeof(Slab));
-      TableChunks = 1;
+    if (TryAt(Table))
       return;
-    }
   }
+  // In a small address space, the lower part has the most room.
+  for (unsigned Try = 0; Try != MaxTries; ++Try)
+    if (TryAt(alignDown(addressOf(Probe) / (Try + 3), HugePageSize)))
+      return;
+}
+
+bool Pool::growTable(uintptr_t Table) {
+  const size_t Step = std::max(TableBytesPerChunk, pageSize());
+  if (!mapAt(Table + (TableChunks * TableBytesPerChunk), Step))
+    return false;
+  TableChunks += Step / TableBytesPerChunk;
+  return true;
 }
 
 bool Pool::grow() {
@@ -59,8 +73,7 @@ bool Pool::grow() {
   if (TableChunks == 0)
     chooseRange();
   else if (TableChunks == NumChunks && Size != MaxSize)
-    TableChunks += mapAt(addressOf(Slabs) + (NumChunks * TableBytesPerChunk),
-                         TableBytesPerChunk);
+    growTable(addressOf(Slabs));
   if (TableChunks == NumChunks || !mapAt(Base + Size, HugePageSize)) {
     FailedSecond = second();
     return false;
@@ -163,15 +176,30 @@ void Pool::releaseChunk(size_t Index) {
   if (Chunks[Index].IsHuge)
     advise(End - SlabsPerChunk, SlabsPerChunk, MADV_NOHUGEPAGE);
   Chunks[Index] = {.IsHuge = false, .ReleaseSecond = second()};
-  for (size_t First = End - SlabsPerChunk, Next = First; First < End;
-       First = ++Next) {
-    for (; Next != End && Resident.contains(Next); ++Next) {
-      Resident.erase(Next);
-      Vacant.insert(Next);
+  // Slabs that share a page go back together, once all of them are empty.
+  const size_t PerPage = std::max<size_t>(pageSize() / SlabSize, 1);
+  const auto CanRelease = [&](size_t First) {
+    bool AnyIsResident = false;
+    for (size_t Number = First; Number != First + PerPage; ++Number) {
+      if (Resident.contains(Number))
+        AnyIsResident = true;
+      else if (!Vacant.contains(Number))
+        return false;
     }
+    return AnyIsResident;
+  };
+  for (size_t First = End - SlabsPerChunk, Next = First; First < End;
+       First = Next += PerPage) {
+    while (Next != End && CanRelease(Next))
+      Next += PerPage;
     if (Next != First)
       advise(First, Next - First, MADV_DONTNEED);
   }
+  for (size_t Number = End - SlabsPerChunk; Number != End; ++Number)
+    if (Resident.contains(Number)) {
+      Resident.erase(Number);
+      Vacant.insert(Number);
+    }
 }
 
 /// The emptiest chunks go first, so that the fewest huge pages are split.

@@ -61,6 +61,7 @@ private:
   };
 
   void chooseRange();
+  bool growTable(uintptr_t Table);
   bool grow();
   bool isBeingFilled() const;
   size_t emptyIn(size_t Index) const;
@@ -86,7 +87,8 @@ private:
   /// How many the program has lately needed again after they were released.
   size_t Regrowth = 0;
   int64_t RegrowthSecond = 0;
-  /// The empty slabs that take memory, and those that do not.
+  /// The empty slabs that take memory, and those that do not, or only for the
+  /// sake of others on their page.
   SlabSet<MaxSize / SlabSize> Resident;
   SlabSet<MaxSize / SlabSize> Vacant;
   Chunk Chunks[MaxSize / HugePageSize] = {};

@@ -3,8 +3,6 @@
 #ifndef HEAPPROF_ALLOCATOR_SLABS_SUPPORT_H
 #define HEAPPROF_ALLOCATOR_SLABS_SUPPORT_H
 
-#include "format/AddressSpace.h"
-
 #include <algorithm>
 #include <cerrno>
 #include <cstddef>
@@ -22,7 +20,13 @@ namespace heapprof::alloc {
 constexpr size_t KiB = 1024;
 constexpr size_t MiB = 1024 * KiB;
 constexpr size_t MinAlignment = alignof(std::max_align_t);
+constexpr size_t MinPageSize = 4 * KiB;
+/// It goes with the smallest pages. With larger ones, advice on a range of this
+/// size may have no effect.
 constexpr size_t HugePageSize = 2 * MiB;
+
+/// It may be larger than a slab.
+inline size_t pageSize() { return getpagesize(); }
 
 /// MADV_COLLAPSE, which the headers of Linux before 6.1 lack.
 constexpr int CollapseAdvice = 25;

@@ -1,8 +1,8 @@
 //===- Arch.h - What the runtime needs of a processor -----------*- C++ -*-===//
 //
-// A port is a folder that supplies what these headers declare, and the entry
-// points of format/Shadow.h and format/Detail.h in assembly. The rest of the
-// runtime includes only this file, Vector.h and Code.h.
+// A port is a folder with the same files as x86_64/, whose headers state the
+// contracts. The rest of the runtime includes only this file, Vector.h and
+// Code.h.
 //
 //===----------------------------------------------------------------------===//
 
@@ -13,6 +13,12 @@
 #include "runtime/arch/x86_64/Cpu.h"
 #include "runtime/arch/x86_64/Frames.h"
 #include "runtime/arch/x86_64/Simd.h"
+#include "runtime/arch/x86_64/Stripe.h"
+#elif defined(__aarch64__)
+#include "runtime/arch/aarch64/Cpu.h"
+#include "runtime/arch/aarch64/Frames.h"
+#include "runtime/arch/aarch64/Simd.h"
+#include "runtime/arch/aarch64/Stripe.h"
 #else
 #error "the runtime has no port to this processor"
 #endif

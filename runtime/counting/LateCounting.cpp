@@ -53,6 +53,9 @@ void reserveForLateCounting() {
 const char *startLateCounting(bool Detail) {
   if (Detail && Sampler::isActive())
     return "detail mode needs every object; record without --sample-bytes";
+  if (Detail && !Planes::canFit())
+    return "this kernel has too few address bits for detail mode; build the "
+           "library with plain -fheap-profile";
   if (const char *Obstacle = TheStripes.mapPlanned())
     return Obstacle;
   if (Detail && !Planes::areActive()) {

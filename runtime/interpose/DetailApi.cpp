@@ -34,9 +34,10 @@ static void count(detail::Plane Which, uintptr_t Begin, size_t Bytes,
     LaneBytes -= detail::AtomicMode;
   }
   if (Times == 1)
-    ByteCounts::count(Which, Begin, Bytes, LaneBytes);
+    ByteCounts::count(Which, untagged(Begin), Bytes, LaneBytes);
   else
-    ByteCounts::countRepeatedly(Which, Begin, Bytes, LaneBytes, Times);
+    ByteCounts::countRepeatedly(Which, untagged(Begin), Bytes, LaneBytes,
+                                Times);
 }
 
 // NOLINTBEGIN(*-identifier-naming)
@@ -52,13 +53,13 @@ DETAIL_FUNCTION(countWrite, HEAPPROF_WRITE_FUNCTION, write_v2, uintptr_t Begin,
 
 DETAIL_FUNCTION(countLanes, HEAPPROF_LANES_FUNCTION, lanes_v2,
                 uintptr_t Address, uint64_t Count) {
-  Spills::addAccesses(Address, Count);
+  Spills::addAccesses(untagged(Address), Count);
 }
 
 DETAIL_FUNCTION(announceType, HEAPPROF_TYPE_FUNCTION, type_v2,
                 uintptr_t Address, const detail::Type *Shape) {
   if (const ThreadScope Own; Own)
-    ContextTypes::announce(*Own, Address, *Shape);
+    ContextTypes::announce(*Own, untagged(Address), *Shape);
 }
 // NOLINTEND(*-identifier-naming)
 

@@ -23,7 +23,7 @@ using enum detail::Plane;
 /// Counts one operand of such an operation. It never loses counts to a race.
 [[gnu::always_inline]] inline void
 countOperand(detail::Plane Use, const void *Begin, size_t Bytes) {
-  const auto Address = reinterpret_cast<uintptr_t>(Begin);
+  const uintptr_t Address = untagged(Begin);
   if (GranuleCounts::tryToCountBlock(Address, Bytes))
     return;
   if (Bursts::areActive())

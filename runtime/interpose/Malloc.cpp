@@ -205,7 +205,7 @@ INTERCEPTOR(void *, valloc, size_t Size) {
 /// Not every allocator has this one.
 REPLACEMENT(void *, pvalloc, size_t Size) {
   if (Size <= PTRDIFF_MAX)
-    Size = alignUp(Size, PageSize);
+    Size = alignUp(Size, os::pageSize());
   return track(Size, Frame::ofCaller(),
                [=] { return NEXT(valloc)(padded(Size)); });
 }

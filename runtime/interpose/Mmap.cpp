@@ -12,10 +12,11 @@ namespace heapprof::rt {
 using arch::Frame;
 
 AddressRange pagesAt(uintptr_t Begin, size_t Size) {
-  constexpr uintptr_t Limit = uintptr_t{1} << AddressBits;
-  if (Begin % PageSize != 0 || Begin >= Limit || Size > Limit - Begin)
+  constexpr uintptr_t Limit = uintptr_t{1} << arch::MaxAddressBits;
+  Begin = untagged(Begin);
+  if (Begin % os::pageSize() != 0 || Begin >= Limit || Size > Limit - Begin)
     return {};
-  return {Begin, Begin + alignUp(Size, PageSize)};
+  return {Begin, Begin + alignUp(Size, os::pageSize())};
 }
 
 /// An allocator also maps memory when it starts, on threads of its own, and for

@@ -96,6 +96,7 @@ INTERCEPTOR_CODE static void onHandled(int Signal, siginfo_t *Info,
   const ProgramHandler Program = ProgramHandlers[Signal];
   if (Program.OneShot)
     setDefaultAction(Signal);
+  arch::restartUpdate(*static_cast<ucontext_t *>(Context));
   {
     const InLibcScope Scope(false);
     const os::InSignalHandler Handling;

@@ -23,7 +23,7 @@ static size_t stackSizeOf(const pthread_attr_t *Attributes) {
   pthread_attr_getstacksize(Attributes ? Attributes : &Default, &Size);
   pthread_attr_destroy(&Default);
   // The guard page and the thread's descriptor may come out of that.
-  return Size - std::min(Size, 2 * PageSize);
+  return Size - std::min(Size, 2 * os::pageSize());
 }
 
 template <typename Result>

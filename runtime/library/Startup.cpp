@@ -64,37 +64,36 @@ static void say(std::string_view Kind, std::string_view AfterName) {
   __builtin_unreachable();
 }
 
-static void removeUpdates(const Elf64_Phdr &Code) {
+template <typename Editor>
+static void editSegment(const Elf64_Phdr &Code, Editor Edit) {
   const uintptr_t Begin = Bias + Code.p_vaddr;
-  const uintptr_t FirstPage = alignDown(Begin, PageSize);
+  const uintptr_t FirstPage = alignDown(Begin, os::pageSize());
   const size_t Size = Begin + Code.p_memsz - FirstPage;
   if (systemCall(SYS_mprotect, FirstPage, Size,
                  PROT_READ | PROT_WRITE | PROT_EXEC) != 0)
     die(" cannot run uncounted, as the system forbids changing its code; run "
         "the program with `profdata-heap record`, or build the library without "
         "-fheap-profile");
-  arch::UpdateRemover({reinterpret_cast<uint8_t *>(Begin), Code.p_memsz},
-                      countdownSlot())
-      .removeAll();
+  Edit(std::span(reinterpret_cast<uint8_t *>(Begin), Code.p_memsz));
   if ((Code.p_flags & PF_W) == 0)
     systemCall(SYS_mprotect, FirstPage, Size, PROT_READ | PROT_EXEC);
 }
 
 static void disable() {
-  for (const Elf64_Phdr &Each : Segments)
-    if (Each.p_type == PT_LOAD && (Each.p_flags & PF_X) != 0)
-      removeUpdates(Each);
+  arch::disableUpdates(countdownSlot(), [](auto Edit) {
+    for (const Elf64_Phdr &Each : Segments)
+      if (Each.p_type == PT_LOAD && (Each.p_flags & PF_X) != 0)
+        editSegment(Each, Edit);
+  });
   // The code can no longer reach the other entry points.
   Entries.Add = skipAdd;
   Entries.Read = Entries.Write = Entries.Lanes = Entries.Type = [] {};
 }
 
 /// Returns true once in a process. Libraries share no symbol that would outlast
-/// them all, so the mark is an empty page, at an address that the kernel does
-/// not give out: just below those of position-independent executables.
+/// them all, so the mark is an empty page.
 static bool isFirstToWarn() {
-  constexpr uintptr_t Mark = 0x5500'0000'0000;
-  return systemCall(SYS_mmap, Mark, PageSize, PROT_NONE,
+  return systemCall(SYS_mmap, arch::UnusedAddress, 1, PROT_NONE,
                     MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED_NOREPLACE, -1,
                     0) != -EEXIST;
 }

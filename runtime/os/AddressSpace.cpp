@@ -115,9 +115,9 @@ uint64_t highestResidentBytes() {
 }
 
 void PageMap::moveWindowTo(uintptr_t Address) {
-  constexpr size_t Span = std::size(Entries) * PageSize;
+  const size_t Span = std::size(Entries) * pageSize();
   Window = {alignDown(Address, Span), alignDown(Address, Span) + Span};
-  const size_t Size = Map.readAt(Window.Begin / PageSize * sizeof *Entries,
+  const size_t Size = Map.readAt(Window.Begin / pageSize() * sizeof *Entries,
                                  Entries, sizeof Entries);
   std::fill(Entries + (Size / sizeof *Entries), std::end(Entries), InRam);
 }
@@ -134,7 +134,7 @@ std::optional<uintptr_t> PageMap::askForNextData(AddressRange Range) const {
     uint64_t MaxResults = 1, MaxPages = 1, Inverted = 0, AllOf = 0;
     uint64_t AnyOf = PresentOrSwapped, Reported = PresentOrSwapped;
   } Query = {.Begin = Range.Begin,
-             .End = alignUp(Range.End, PageSize),
+             .End = alignUp(Range.End, pageSize()),
              .Results = &Found};
   const long Count =
       isInSandbox() ? -1 : Map.control(_IOWR('f', 16, decltype(Query)), &Query);
@@ -147,19 +147,19 @@ uintptr_t PageMap::skipEmptyPages(AddressRange Range) {
   constexpr uint64_t WorthAsking = uint64_t{4} << 20;
   // Without the map, each page costs as if it were skipped.
   if (openError() != 0) {
-    BytesToSkip -= std::min<uint64_t>(BytesToSkip, PageSize);
+    BytesToSkip -= std::min<uint64_t>(BytesToSkip, pageSize());
     return hasGivenUp() ? Range.End : Range.Begin;
   }
   for (uint64_t Skipped = 0; Range.Begin < Range.End && !hasGivenUp();
-       Skipped += PageSize) {
+       Skipped += pageSize()) {
     if ((entryOf(Range.Begin) & (InRam | InSwap)) != 0)
       return Range.Begin;
     if (Skipped == WorthAsking)
       if (const std::optional<uintptr_t> Next = askForNextData(Range))
         return *Next;
-    Range.Begin = alignUp(Range.Begin + 1, PageSize);
+    Range.Begin = alignUp(Range.Begin + 1, pageSize());
     BytesToSkip -=
-        Skipped < WorthAsking ? 0 : std::min<uint64_t>(BytesToSkip, PageSize);
+        Skipped < WorthAsking ? 0 : std::min<uint64_t>(BytesToSkip, pageSize());
   }
   return Range.End;
 }
@@ -169,7 +169,7 @@ uint64_t PageMap::residentBytesIn(AddressRange Range) {
   for (Range.Begin = skipEmptyPages(Range); Range.Begin < Range.End;
        Range.Begin = skipEmptyPages(Range)) {
     const uintptr_t End =
-        std::min(alignUp(Range.Begin + 1, PageSize), Range.End);
+        std::min(alignUp(Range.Begin + 1, pageSize()), Range.End);
     Bytes += isResident(Range.Begin) ? End - Range.Begin : 0;
     Range.Begin = End;
   }

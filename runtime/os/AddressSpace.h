@@ -73,7 +73,7 @@ private:
   uint64_t entryOf(uintptr_t Address) {
     if (!Window.contains(Address))
       moveWindowTo(Address);
-    return Entries[(Address - Window.Begin) / PageSize];
+    return Entries[(Address - Window.Begin) / pageSize()];
   }
   void moveWindowTo(uintptr_t Address);
   std::optional<uintptr_t> askForNextData(AddressRange Range) const;

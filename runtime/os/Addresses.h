@@ -3,7 +3,7 @@
 #ifndef HEAPPROF_RUNTIME_OS_ADDRESSES_H
 #define HEAPPROF_RUNTIME_OS_ADDRESSES_H
 
-#include "format/AddressSpace.h"
+#include "runtime/os/Layout.h"
 
 #include <cstddef>
 #include <cstdint>
@@ -17,6 +17,15 @@ constexpr uintptr_t alignUp(uintptr_t Value, uintptr_t Alignment) {
   return alignDown(Value + Alignment - 1, Alignment);
 }
 
+/// The runtime knows an object by its address alone, whatever tag a pointer to
+/// it has.
+constexpr uintptr_t untagged(uintptr_t Pointer) {
+  return Pointer & ~arch::TagBits;
+}
+inline uintptr_t untagged(const void *Pointer) {
+  return untagged(reinterpret_cast<uintptr_t>(Pointer));
+}
+
 struct AddressRange {
   uintptr_t Begin = 0;
   uintptr_t End = 0;
@@ -27,7 +36,7 @@ struct AddressRange {
   }
 
   static AddressRange of(const void *Begin, size_t Size) {
-    const auto Address = reinterpret_cast<uintptr_t>(Begin);
+    const uintptr_t Address = untagged(Begin);
     return {Address, Address + Size};
   }
 };

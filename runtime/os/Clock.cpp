@@ -39,7 +39,7 @@ template <typename Reader> static Reading readBothClocks(Reader Nanoseconds) {
 }
 
 void Clock::start() {
-  UsesCounter = arch::timeCounterIsSteady();
+  UsesCounter = arch::prepareTimeCounter();
   if (UsesCounter) {
     // It is too early to call libc, which would spare the system call.
     Origin = readBothClocks([] {

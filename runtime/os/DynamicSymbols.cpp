@@ -6,6 +6,7 @@
 #include "runtime/os/Process.h"
 #include "runtime/os/Syscall.h"
 
+#include <sys/auxv.h>
 #include <sys/mman.h>
 
 namespace heapprof::rt::os {
@@ -79,15 +80,17 @@ void *DynamicSymbols::addressOf(std::string_view Name) const {
   if (!Symbol)
     return nullptr;
   auto *Address = reinterpret_cast<void *>(Module.bias() + Symbol->st_value);
-  return isIndirect(*Symbol) ? reinterpret_cast<void *(*)()>(Address)()
-                             : Address;
+  using Resolver = void *(uint64_t Capabilities);
+  return isIndirect(*Symbol)
+             ? reinterpret_cast<Resolver *>(Address)(getauxval(AT_HWCAP))
+             : Address;
 }
 
 bool DynamicSymbols::overwrite(const uint64_t &Word, uint64_t Value) const {
   if (Word == Value)
     return true;
   const auto Address = reinterpret_cast<uintptr_t>(&Word);
-  const uintptr_t Page = alignDown(Address, PageSize);
+  const uintptr_t Page = alignDown(Address, pageSize());
   int Protection = PROT_NONE;
   bool IsRelocatedReadOnly = false;
   for (const Elf64_Phdr &Segment : Module.segments()) {
@@ -95,7 +98,7 @@ bool DynamicSymbols::overwrite(const uint64_t &Word, uint64_t Value) const {
     const uintptr_t End = Begin + Segment.p_memsz;
     if (Segment.p_type == PT_GNU_RELRO)
       IsRelocatedReadOnly |=
-          AddressRange{alignDown(Begin, PageSize), alignDown(End, PageSize)}
+          AddressRange{alignDown(Begin, pageSize()), alignDown(End, pageSize())}
               .contains(Page);
     if (Segment.p_type == PT_LOAD && AddressRange{Begin, End}.contains(Address))
       Protection = PROT_READ |
@@ -107,13 +110,13 @@ bool DynamicSymbols::overwrite(const uint64_t &Word, uint64_t Value) const {
 
   const bool IsReadOnly = (Protection & PROT_WRITE) == 0;
   if (Protection == PROT_NONE ||
-      (IsReadOnly &&
-       systemCall(SYS_mprotect, Page, PageSize, Protection | PROT_WRITE) != 0))
+      (IsReadOnly && systemCall(SYS_mprotect, Page, pageSize(),
+                                Protection | PROT_WRITE) != 0))
     return false;
   // Another thread may be reading it.
   *const_cast<volatile uint64_t *>(&Word) = Value;
   if (IsReadOnly)
-    systemCall(SYS_mprotect, Page, PageSize, Protection);
+    systemCall(SYS_mprotect, Page, pageSize(), Protection);
   return true;
 }
 

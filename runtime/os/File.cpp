@@ -100,8 +100,36 @@ FileKind kindOfFile(const char *Path) {
   return S_ISDIR(Status.st_mode) ? FileKind::Folder : FileKind::Stream;
 }
 
+// The older calls are used where they exist, as a program's seccomp filter may
+// allow no others.
+#ifdef SYS_rename
+static long renamePath(const char *From, const char *To) {
+  return restartingCall(SYS_rename, From, To);
+}
+static long linkPath(const char *From, const char *To) {
+  return restartingCall(SYS_link, From, To);
+}
+void removeFile(const char *Path) { restartingCall(SYS_unlink, Path); }
+int createFolder(const char *Path) {
+  return errorOf(restartingCall(SYS_mkdir, Path, 0777));
+}
+#else
+static long renamePath(const char *From, const char *To) {
+  return restartingCall(SYS_renameat, AT_FDCWD, From, AT_FDCWD, To);
+}
+static long linkPath(const char *From, const char *To) {
+  return restartingCall(SYS_linkat, AT_FDCWD, From, AT_FDCWD, To, 0);
+}
+void removeFile(const char *Path) {
+  restartingCall(SYS_unlinkat, AT_FDCWD, Path, 0);
+}
+int createFolder(const char *Path) {
+  return errorOf(restartingCall(SYS_mkdirat, AT_FDCWD, Path, 0777));
+}
+#endif
+
 int renameReplacing(const char *From, const char *To) {
-  return errorOf(restartingCall(SYS_rename, From, To));
+  return errorOf(renamePath(From, To));
 }
 
 int renameUnlessTaken(const char *From, const char *To) {
@@ -110,19 +138,13 @@ int renameUnlessTaken(const char *From, const char *To) {
   if (Error == 0 || Error == EEXIST)
     return Error;
   // NFS lacks that flag, but has hard links. Some file systems have neither.
-  Error = errorOf(restartingCall(SYS_link, From, To));
+  Error = errorOf(linkPath(From, To));
   if (Error == 0)
     removeFile(From);
   else if (Error != EEXIST)
     return kindOfFile(To) == FileKind::Missing ? renameReplacing(From, To)
                                                : EEXIST;
   return Error;
-}
-
-void removeFile(const char *Path) { restartingCall(SYS_unlink, Path); }
-
-int createFolder(const char *Path) {
-  return errorOf(restartingCall(SYS_mkdir, Path, 0777));
 }
 
 bool currentFolder(char *Buffer, size_t Size) {

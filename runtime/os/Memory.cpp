@@ -16,7 +16,8 @@ namespace heapprof::rt::os {
 /// Only a hint: if the place is taken, the kernel picks another.
 static std::atomic<uintptr_t> NextMapping;
 
-constexpr uintptr_t TiB = uintptr_t{1} << 40;
+/// How much room is left for what grows. With 47 bits, it is 1 TiB.
+static uintptr_t margin() { return addressSpaceSize() / 128; }
 
 /// Returns the address, or a negated errno value.
 static long mapAt(uintptr_t Address, size_t Size, int Flags = 0) {
@@ -34,7 +35,7 @@ static long mapAt(uintptr_t Address, size_t Size, int Flags = 0) {
 
 void *mapPages(size_t Size) {
   const long Result = mapAt(
-      NextMapping == 0 ? 0 : NextMapping.fetch_add(alignUp(Size, PageSize)),
+      NextMapping == 0 ? 0 : NextMapping.fetch_add(alignUp(Size, pageSize())),
       Size);
   return Result < 0 ? nullptr : reinterpret_cast<void *>(Result);
 }
@@ -44,20 +45,21 @@ void *mapPages(size_t Size) {
 /// places to \p Take, from the top down, until it returns true.
 template <typename Function>
 static void forEachPlaceApart(size_t Size, Function Take) {
-  constexpr uintptr_t Step = TiB / 4;
-  const long Probe = mapAt(0, PageSize);
+  const uintptr_t Margin = margin();
+  const uintptr_t Step = Margin / 4;
+  const long Probe = mapAt(0, pageSize());
   if (Probe < 0)
     return;
-  unmapPages(reinterpret_cast<void *>(Probe), PageSize);
+  unmapPages(reinterpret_cast<void *>(Probe), pageSize());
   const uintptr_t Growing[] = {static_cast<uintptr_t>(Probe),
                                static_cast<uintptr_t>(systemCall(SYS_brk, 0))};
 
   // The main stack is at the top, and some runtimes want the lowest addresses.
-  for (uintptr_t End = (uintptr_t{1} << AddressBits) - TiB; End >= Size + TiB;
+  for (uintptr_t End = addressSpaceSize() - Margin; End >= Size + Margin;
        End -= Step) {
     const uintptr_t Begin = alignDown(End - Size, Step);
     if (std::ranges::any_of(Growing, [&](uintptr_t Address) {
-          return AddressRange{Begin - TiB, Begin + Size + TiB}.contains(
+          return AddressRange{Begin - Margin, Begin + Size + Margin}.contains(
               Address);
         }))
       continue;
@@ -93,7 +95,7 @@ int mapExactly(void *Place, size_t Size) {
 }
 
 void keepMappingsApart() {
-  constexpr size_t Room = TiB / 2;
+  const size_t Room = margin() / 2;
   if (void *Place = mapApart(Room)) {
     unmapPages(Place, Room);
     NextMapping = reinterpret_cast<uintptr_t>(Place);

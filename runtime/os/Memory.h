@@ -13,8 +13,8 @@ namespace heapprof::rt::os {
 
 /// Maps zeros, of which only the pages written take memory. Null on failure.
 void *mapPages(size_t Size);
-/// The same for terabytes. It leaves the program's break, its stack and its
-/// other mappings room to grow.
+/// The same for a good part of the address space. It leaves the program's
+/// break, its stack and its other mappings room to grow.
 void *mapApart(size_t Size);
 /// Finds where mapApart would put several mappings, and makes none of them.
 /// Returns how many of the \p Places it has set.

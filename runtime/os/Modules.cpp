@@ -86,7 +86,8 @@ std::span<const Elf64_Phdr> LoadedModule::segments() const {
   // A tool such as patchelf may have moved the program headers out of reach.
   const uintptr_t Table = Begin + Header.e_phoff;
   const uintptr_t End = Table + (Header.e_phnum * sizeof(Elf64_Phdr));
-  if (End > Begin + PageSize && (!isReadable(Table) || !isReadable(End - 8)))
+  if (End > Begin + arch::MinPageSize &&
+      (!isReadable(Table) || !isReadable(End - 8)))
     return {};
   return {reinterpret_cast<const Elf64_Phdr *>(Table), Header.e_phnum};
 }

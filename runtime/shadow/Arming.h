@@ -122,8 +122,9 @@ private:
 
   /// The counters must take more than a page.
   static void releaseCounters(uint16_t *First, uint16_t *End) {
-    const auto From = alignUp(reinterpret_cast<uintptr_t>(First), PageSize);
-    const auto To = alignDown(reinterpret_cast<uintptr_t>(End), PageSize);
+    const auto From =
+        alignUp(reinterpret_cast<uintptr_t>(First), os::pageSize());
+    const auto To = alignDown(reinterpret_cast<uintptr_t>(End), os::pageSize());
     disarm(First, reinterpret_cast<uint16_t *>(From));
     os::releasePages(reinterpret_cast<void *>(From), To - From);
     disarm(reinterpret_cast<uint16_t *>(To), End);

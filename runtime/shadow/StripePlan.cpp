@@ -17,7 +17,7 @@ void Stripes::plan() {
   if (!arch::allowsStripeRegister(getauxval(AT_HWCAP2)) ||
       arch::readStripeRegister())
     return;
-  const size_t NumPlaces = os::planApart(MappingSize, Planned);
+  const size_t NumPlaces = os::planApart(mappingSize(), Planned);
   if (NumPlaces < 2)
     return;
   Limit = NumPlaces - 1;
@@ -40,13 +40,14 @@ const char *Stripes::mapPlanned() {
   if (PlanIsMapped)
     return nullptr;
   for (unsigned Index = 0; Index < size(); ++Index)
-    if (const int Error = os::mapExactly(Planned[Index], MappingSize)) {
+    if (const int Error = os::mapExactly(Planned[Index], mappingSize())) {
       while (Index != 0)
-        os::unmapPages(Planned[--Index], MappingSize);
+        os::unmapPages(Planned[--Index], mappingSize());
       return Error == EEXIST
                  ? "the program has taken the addresses of the counters; set "
                    "HEAPPROF_OPTIONS=reserve_counters=1"
-                 : "16 TiB of address space cannot be reserved for each stripe "
+                 : "an eighth of the address space cannot be reserved for each "
+                   "stripe "
                    "of counters; run with `ulimit -v unlimited`, `ulimit -d "
                    "unlimited` and vm.overcommit_memory set to 0 or 1";
     }

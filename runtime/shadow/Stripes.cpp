@@ -15,7 +15,7 @@ void Stripes::prepare(shadow::Counter *New, unsigned Index) {
   char *Bytes = reinterpret_cast<char *>(New);
   *reinterpret_cast<uint64_t *>(Bytes + IndexOffset) = Index;
   os::excludeFromCopies(Bytes - CountersOffset, detail::MaxLookup);
-  os::excludeFromCopies(New, StripeSize);
+  os::excludeFromCopies(New, stripeSize());
 }
 
 /// Returns whether the stripe is now mapped, whichever thread mapped it.
@@ -27,14 +27,14 @@ bool Stripes::reserve(unsigned Index) {
   }
   auto *Pages = counters(Index)
                     ? nullptr
-                    : static_cast<char *>(os::mapApart(MappingSize));
+                    : static_cast<char *>(os::mapApart(mappingSize()));
   if (!Pages)
     return counters(Index) != nullptr;
   auto *New = reinterpret_cast<shadow::Counter *>(Pages + CountersOffset);
   prepare(New, Index);
   if (shadow::Counter *None = nullptr;
       !Counters[Index].compare_exchange_strong(None, New))
-    os::unmapPages(Pages, MappingSize);
+    os::unmapPages(Pages, mappingSize());
   return true;
 }
 
@@ -67,10 +67,11 @@ bool Stripes::tryToAdd(unsigned Index) {
 
 void Stripes::start() {
   if (!tryToAdd(0))
-    die("cannot reserve 16 TiB of address space for the access counters; run "
+    die("cannot reserve ", LargeSize{stripeSize()},
+        " of address space for the access counters; run "
         "with `ulimit -v unlimited`, `ulimit -d unlimited` and "
         "vm.overcommit_memory set to 0 or 1");
-  if (!arch::setThreadStripe(counters(0)))
+  if (!arch::setFirstStripe(counters(0)))
     die("the kernel or a sandbox refuses ", arch::StripeCall,
         ", which "
         "counting accesses needs; allow it, or use `profdata-heap record` on a "
@@ -81,7 +82,8 @@ void Stripes::start() {
 void Stripes::stopForTesting() {
   for (unsigned Index = 0; Index < MaxStripes && counters(Index); ++Index)
     os::unmapPages(reinterpret_cast<char *>(counters(Index)) - CountersOffset,
-                   MappingSize);
+                   mappingSize());
+  arch::setFirstStripe(nullptr);
   arch::setThreadStripe(nullptr);
   std::construct_at(this);
 }
@@ -142,7 +144,7 @@ void Stripes::restartAfterFork() {
   WasShared = false;
   for (unsigned Index = 0; Index < size(); ++Index) {
     if (isMapped())
-      os::releasePages(counters(Index), StripeSize);
+      os::releasePages(counters(Index), stripeSize());
     Users[Index] = ExtraUsers + (Index == current() ? 1 : 0);
   }
 }

@@ -26,7 +26,7 @@
 
 namespace heapprof::rt {
 
-using DetailTables = detail::Tables<AddressBits>;
+using DetailTables = detail::Tables<arch::MaxAddressBits>;
 
 class Stripes {
 public:
@@ -94,17 +94,19 @@ public:
 
 private:
   /// The extra page lets a vector be loaded from any counter.
-  static constexpr size_t StripeSize =
-      (sizeof(shadow::Counter) << (AddressBits - shadow::GranuleShift)) +
-      PageSize;
+  static size_t stripeSize() {
+    return (os::addressSpaceSize() / shadow::GranuleSize *
+            sizeof(shadow::Counter)) +
+           arch::MaxPageSize;
+  }
 
   /// Below its counters, a stripe has the tables of detail mode and its index,
   /// and below those a margin for stray lookups.
   static constexpr size_t TablesSize =
-      alignUp((2 * DetailTables::Size) + 8, PageSize);
+      alignUp((2 * DetailTables::Size) + 8, arch::MaxPageSize);
   static constexpr size_t CountersOffset = detail::MaxLookup + TablesSize;
 
-  static constexpr size_t MappingSize = CountersOffset + StripeSize;
+  static size_t mappingSize() { return CountersOffset + stripeSize(); }
   /// From a stripe's counters to its index, which is below its detail tables.
   static constexpr int64_t IndexOffset = (-2 * DetailTables::Size) - 8;
 

@@ -12,9 +12,9 @@ size_t CallStack::countIntact(uintptr_t Sp) const {
   for (; Count + 1 < Depth && Frames[Count + 1].Registers.Sp >= Sp; ++Count) {
     const Entry &Each = Frames[Count];
     const auto *Return = reinterpret_cast<const uintptr_t *>(
-        Each.Registers.Sp - arch::ReturnAddressOffset);
-    if (((*Return ^ Each.Registers.ReturnAddress) |
-         (*Each.SavedFp ^ Each.Registers.Fp)) != 0)
+        Each.Read.ReturnAddress.address(Each.Registers.Sp));
+    if (((arch::withoutSignature(*Return) ^ Each.Registers.ReturnAddress) |
+         (*Each.Read.Fp ^ Each.Registers.Fp)) != 0)
       break;
   }
   return Count;
@@ -36,9 +36,9 @@ void CallStack::update(const Frame &Innermost, AddressRange Stack,
                         : Known;
   const Unwinder::Outcome Result = Unwinder::walk(
       Innermost, Stack, MaxFrames,
-      [&](const Frame &Each, const uintptr_t *SavedFp) {
+      [&](const Frame &Each, Unwinder::Sources Read) {
         Next->Registers = Each;
-        Next->SavedFp = SavedFp;
+        Next->Read = Read;
         ++Next;
         while (Joinable != Known && Joinable[-1].Registers.Sp < Each.Sp)
           --Joinable;
@@ -62,7 +62,8 @@ void CallStack::update(const Frame &Innermost, AddressRange Stack,
     --Next;
     Hash = mix(Hash, Next->Registers.ReturnAddress);
     Each->Registers = Next->Registers;
-    Each->SavedFp = Next->SavedFp ? Next->SavedFp : &Each->Registers.Fp;
+    Each->Read = {Next->Read.Fp ? Next->Read.Fp : &Each->Registers.Fp,
+                  Next->Read.ReturnAddress};
     Each->Hash = Hash;
   }
 }
@@ -82,7 +83,7 @@ uint64_t CallStack::identify(const Frame &Innermost, AddressRange Stack,
   // That hash runs outwards, so it has another start.
   uint64_t Hash = mix(Seed, 1);
   const Unwinder::Outcome Result = Unwinder::walk(
-      Innermost, Stack, MaxFrames, [&](const Frame &Each, const uintptr_t *) {
+      Innermost, Stack, MaxFrames, [&](const Frame &Each, Unwinder::Sources) {
         Hash = mix(Hash, Each.ReturnAddress);
         return true;
       });

@@ -55,9 +55,9 @@ public:
 private:
   struct Entry {
     Frame Registers;
-    /// Where the walk read the frame pointer from. If the callee had left that
-    /// register alone, this points to the copy in Registers.
-    const uintptr_t *SavedFp;
+    /// If the callee had left the frame pointer alone, its source is the copy
+    /// in Registers.
+    Unwinder::Sources Read;
     uint64_t Hash;
   };
 

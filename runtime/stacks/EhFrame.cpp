@@ -7,8 +7,6 @@
 
 #include "runtime/stacks/EhFrame.h"
 
-#include "runtime/arch/Arch.h"
-
 #include <algorithm>
 #include <cstddef>
 #include <optional>
@@ -45,13 +43,15 @@ enum : uint8_t {
   DW_CFA_offset_extended_sf = 0x11,
   DW_CFA_def_cfa_sf = 0x12,
   DW_CFA_def_cfa_offset_sf = 0x13,
+  DW_CFA_AARCH64_negate_ra_state_with_pc = 0x2c,
+  DW_CFA_AARCH64_negate_ra_state = 0x2d,
   DW_CFA_GNU_args_size = 0x2e,
   DW_CFA_advance_loc = 0x40,
   DW_CFA_offset = 0x80,
   DW_CFA_restore = 0xc0,
 
   DW_OP_deref = 0x06,
-  DW_OP_breg6 = 0x76,
+  DW_OP_breg0 = 0x70,
 };
 // NOLINTEND(*-identifier-naming)
 
@@ -180,6 +180,11 @@ struct Fde {
 struct Location {
   enum : uint8_t { Unchanged, AtCfa, AtFp, Undefined, Elsewhere } Where;
   int64_t Offset = 0;
+
+  /// Is 0 unless the register was saved in the frame.
+  uint32_t belowCfa() const {
+    return Where == AtCfa && Offset < 0 ? static_cast<uint32_t>(-Offset) : 0;
+  }
 };
 
 /// One row of the unwind table, with the columns that matter here.
@@ -191,7 +196,7 @@ struct Row {
   uint64_t CfaRegister = Computed;
   int64_t CfaOffset = 0;
   Location Fp = {Location::Unchanged};
-  Location ReturnAddress = {Location::Elsewhere};
+  Location ReturnAddress = {Location::Unchanged};
 
   void set(uint64_t Register, Location To) {
     if (Register == FpRegister)
@@ -246,6 +251,9 @@ bool Interpreter::step(Cursor &In) {
   const auto Opcode = In.fixed<uint8_t>();
   const uint8_t Operand = Opcode & 0x3f;
   switch (Opcode == Operand ? Opcode : Opcode - Operand) {
+  // The walk removes a signature whether or not there is one.
+  case DW_CFA_AARCH64_negate_ra_state:
+  case DW_CFA_AARCH64_negate_ra_state_with_pc:
   case DW_CFA_nop:
     return true;
   case DW_CFA_GNU_args_size:
@@ -304,7 +312,7 @@ bool Interpreter::stepCfaRule(uint8_t Opcode, Cursor &In) {
     // GCC keeps the CFA of a function that realigns its stack in the frame.
     Cursor Expression = In.block();
     Current.CfaRegister = Row::Computed;
-    if (Expression.fixed<uint8_t>() != DW_OP_breg6)
+    if (Expression.fixed<uint8_t>() != DW_OP_breg0 + FpRegister)
       return true;
     Current.CfaOffset = -Expression.signedLeb();
     if (Expression.fixed<uint8_t>() == DW_OP_deref &&
@@ -342,7 +350,7 @@ bool Interpreter::stepRegisterRule(uint8_t Opcode, uint64_t Register,
     break;
   case DW_CFA_expression: {
     Cursor Expression = In.block();
-    if (Expression.fixed<uint8_t>() == DW_OP_breg6 &&
+    if (Expression.fixed<uint8_t>() == DW_OP_breg0 + FpRegister &&
         Expression.signedLeb() == 0 && Expression.Next == In.Next)
       To = {Location::AtFp};
     break;
@@ -358,20 +366,22 @@ UnwindRule Row::toRule() const {
   using enum UnwindRule::Kind;
   if (ReturnAddress.Where == Location::Undefined)
     return {Outermost};
-  if (ReturnAddress.Where != Location::AtCfa ||
-      ReturnAddress.Offset != -int64_t{arch::ReturnAddressOffset} ||
-      CfaOffset < 0 || CfaOffset > INT32_MAX)
+  if (CfaOffset < 0 || CfaOffset > INT32_MAX)
     return {Unknown};
 
   const auto Distance = static_cast<uint32_t>(CfaOffset);
-  if (CfaRegister == LoadedFromFp && Fp.Where == Location::AtFp)
-    return {Realigned, Distance};
-  const bool Saved = Fp.Where == Location::AtCfa && Fp.Offset < 0;
+  const arch::SaveOffsets Saved = {ReturnAddress.belowCfa(), Fp.belowCfa()};
+  if (CfaRegister == LoadedFromFp && Fp.Where == Location::AtFp &&
+      Saved.ReturnAddress != 0)
+    return {Realigned, Distance, Saved};
   if ((CfaRegister != FpRegister && CfaRegister != SpRegister) ||
-      (!Saved && Fp.Where != Location::Unchanged))
+      (Saved.Fp == 0 && Fp.Where != Location::Unchanged))
     return {Unknown};
-  return {CfaRegister == FpRegister ? FromFp : FromSp, Distance,
-          Saved ? static_cast<uint32_t>(-Fp.Offset) : 0};
+  if (Saved.ReturnAddress != 0)
+    return {CfaRegister == FpRegister ? FromFp : FromSp, Distance, Saved};
+  if (CfaRegister == SpRegister && ReturnAddress.Where == Location::Unchanged)
+    return {Leaf, Distance, Saved};
+  return {Unknown};
 }
 
 /// Finds the first entry after \p Empty in .eh_frame that begins at the same

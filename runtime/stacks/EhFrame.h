@@ -2,13 +2,15 @@
 //
 // Reads the call frame information in .eh_frame for one address, and keeps the
 // little that a stack walk needs: where the canonical frame address (CFA) is,
-// and where the caller's frame pointer was saved. The return address is the
-// word below the CFA, and the caller's stack pointer is the CFA itself.
+// and where the return address and the caller's frame pointer were saved. The
+// caller's stack pointer is the CFA itself.
 //
 //===----------------------------------------------------------------------===//
 
 #ifndef HEAPPROF_RUNTIME_STACKS_EHFRAME_H
 #define HEAPPROF_RUNTIME_STACKS_EHFRAME_H
+
+#include "runtime/arch/Arch.h"
 
 #include <cstdint>
 
@@ -21,13 +23,13 @@ struct UnwindRule {
     Realigned, ///< CFA = *(Fp - CfaOffset), and Fp was saved at *Fp.
     Signal,    ///< The kernel saved all registers at Sp.
     Outermost, ///< There is no caller.
+    Leaf,      ///< As FromSp, but the return address is in its register.
     Unknown,   ///< There is no rule, or none that fits this form.
   };
 
   Kind How = Kind::Unknown;
   uint32_t CfaOffset = 0;
-  /// Fp was saved at CFA - FpOffset. It is unchanged if this is 0.
-  uint32_t FpOffset = 0;
+  arch::SaveOffsets Saved = {};
 
   bool operator==(const UnwindRule &) const = default;
 };

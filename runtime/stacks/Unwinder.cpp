@@ -10,9 +10,6 @@ namespace heapprof::rt {
 
 std::atomic<uint64_t> Unwinder::Rules[NumRules];
 
-static constexpr UnwindRule PlainRule = {
-    UnwindRule::Kind::FromFp, arch::FrameRecordSize, arch::FrameRecordSize};
-
 /// Marks an entry that was moved to its partner place to make room.
 static constexpr uint64_t Displaced = uint64_t{1} << 63;
 
@@ -23,42 +20,51 @@ void Unwinder::forgetRules() {
 }
 
 void Unwinder::remember(uintptr_t Pc, UnwindRule Rule) {
-  const uint64_t Cfa = Rule.CfaOffset / 8;
-  const uint64_t Fp = Rule.FpOffset / 8;
-  // walk() relies on the words of a FromSp rule lying within the frame.
-  const bool Odd =
-      (Rule.CfaOffset | Rule.FpOffset) % 8 != 0 ||
-      (Rule.How == UnwindRule::Kind::FromSp && (Cfa == 0 || Fp > Cfa));
-  if (Odd || Cfa >> CfaBits != 0 || Fp >> FpBits != 0 || tagOf(Pc) >= Displaced)
+  const uint32_t Packed =
+      ((((Rule.CfaOffset / arch::StackAlignment) << SavedBits) |
+        Rule.Saved.pack())
+       << KindBits) |
+      static_cast<uint32_t>(Rule.How);
+  // walk() relies on the saved words lying within the frame.
+  const bool IsOdd =
+      (Rule.How == UnwindRule::Kind::FromSp ||
+       Rule.How == UnwindRule::Kind::FromFp) &&
+      std::max(Rule.Saved.ReturnAddress, Rule.Saved.Fp) > Rule.CfaOffset;
+  // A rule that saves nothing can do with any offsets.
+  if (IsOdd || cfaOffsetOf(Packed) != Rule.CfaOffset ||
+      (Rule.Saved != arch::SaveOffsets() && savedOf(Packed) != Rule.Saved) ||
+      tagOf(Pc) >= Displaced)
     return;
-  const uint64_t Packed = Rule == PlainRule
-                              ? PlainFrame
-                              : (((Cfa << FpBits) | Fp) << KindBits) |
-                                    static_cast<uint64_t>(Rule.How);
-  const uint64_t Old = Rules[Pc % NumRules].exchange(tagOf(Pc) | Packed,
-                                                     std::memory_order_relaxed);
+  const uint64_t Old = Rules[placeOf(Pc)].exchange(
+      tagOf(Pc) | (Rule == PlainRule ? PlainFrame : Packed),
+      std::memory_order_relaxed);
   if (Old != 0 && Old < Displaced)
-    Rules[(Pc ^ 1) % NumRules].store(Old | Displaced,
-                                     std::memory_order_relaxed);
+    Rules[placeOf(Pc) ^ 1].store(Old | Displaced, std::memory_order_relaxed);
 }
 
 UnwindRule Unwinder::ruleFor(uintptr_t Pc) {
   for (const uint64_t Rule :
-       {Rules[Pc % NumRules].load(std::memory_order_relaxed) ^ tagOf(Pc),
-        Rules[(Pc ^ 1) % NumRules].load(std::memory_order_relaxed) ^ tagOf(Pc) ^
+       {Rules[placeOf(Pc)].load(std::memory_order_relaxed) ^ tagOf(Pc),
+        Rules[placeOf(Pc) ^ 1].load(std::memory_order_relaxed) ^ tagOf(Pc) ^
             Displaced}) {
     if (Rule == PlainFrame)
       return PlainRule;
     if (Rule <= UINT32_MAX)
-      return {kindOf(Rule), cfaOffsetOf(Rule), fpOffsetOf(Rule)};
+      return {kindOf(Rule), cfaOffsetOf(Rule), savedOf(Rule)};
   }
   // A call that does not return may be the last instruction of its function.
   const std::optional<os::LoadedModule> Module =
       os::LoadedModule::containing(Pc - 1);
-  if (!Module)
-    return {};
-  const UnwindRule Rule = decodeUnwindRule(Module->unwindIndex(), Pc - 1);
-  remember(Pc, Rule);
+  UnwindRule Rule =
+      Module ? decodeUnwindRule(Module->unwindIndex(), Pc - 1) : UnwindRule();
+  if (Rule.How == UnwindRule::Kind::Unknown &&
+      arch::isBareTrampoline(Pc, [](uintptr_t Address) {
+        return os::isReadable(Address) ? wordAt(Address) : 0;
+      }))
+    Rule = {UnwindRule::Kind::Signal};
+  // Code may yet be loaded where there is none.
+  if (Module)
+    remember(Pc, Rule);
   return Rule;
 }
 
@@ -67,7 +73,7 @@ Unwinder::Step Unwinder::stepSlowly(Position &At, AddressRange Stack) {
   bool Faulted = false;
   uintptr_t ProbedPage = 1;
   const auto Read = [&](uintptr_t Address) -> uintptr_t {
-    const uintptr_t Page = alignDown(Address, PageSize);
+    const uintptr_t Page = alignDown(Address, arch::MinPageSize);
     if (Address % 8 == 0 && ((Address >= Callee.Sp && Address < At.Limit) ||
                              Page == ProbedPage || os::isReadable(Address))) {
       ProbedPage = Page;
@@ -78,9 +84,10 @@ Unwinder::Step Unwinder::stepSlowly(Position &At, AddressRange Stack) {
   };
 
   Frame Caller = Callee;
-  uintptr_t SavedFp = 0;
+  uintptr_t Link = 0;
   bool IsRegular = false;
   const UnwindRule Rule = ruleFor(Callee.ReturnAddress);
+  const auto [ReturnOffset, FpOffset] = Rule.Saved;
   switch (Rule.How) {
     using enum UnwindRule::Kind;
   case Outermost:
@@ -89,33 +96,60 @@ Unwinder::Step Unwinder::stepSlowly(Position &At, AddressRange Stack) {
   case Unknown:
     // The dynamic loader's entry point has no rule, but nothing is above it.
     return Callee.Sp - (Stack.End - 16) <= 16 ? Step::Finished : Step::Lost;
-  case Signal:
-    Caller = arch::interruptedFrame(Callee.Sp, Read);
-    Read(Caller.Sp - arch::ReturnAddressOffset);
+  case Signal: {
+    const arch::Interruption Stopped = arch::interruptionAt(Callee.Sp, Read);
+    Caller = Stopped.Innermost;
+    Link = Stopped.Link;
     break;
+  }
   case Realigned:
     Caller.Sp = Read(Callee.Fp - Rule.CfaOffset);
     Caller.Fp = Read(Callee.Fp);
-    Caller.ReturnAddress = Read(Caller.Sp - arch::ReturnAddressOffset);
+    Caller.ReturnAddress =
+        arch::withoutSignature(Read(Caller.Sp - ReturnOffset));
+    break;
+  case Leaf:
+    if (At.Link == 0)
+      return Step::Lost;
+    Caller = {At.Link, Callee.Sp + Rule.CfaOffset, Callee.Fp};
+    if (FpOffset != 0)
+      Caller.Fp = Read(Caller.Sp - FpOffset);
     break;
   case FromFp:
   case FromSp:
     Caller.Sp = (Rule.How == FromFp ? Callee.Fp : Callee.Sp) + Rule.CfaOffset;
-    Caller.ReturnAddress = Read(Caller.Sp - arch::ReturnAddressOffset);
-    if (Rule.FpOffset != 0) {
-      SavedFp = Caller.Sp - Rule.FpOffset;
-      Caller.Fp = Read(SavedFp);
-    }
+    Caller.ReturnAddress =
+        arch::withoutSignature(Read(Caller.Sp - ReturnOffset));
+    if (FpOffset != 0)
+      Caller.Fp = Read(Caller.Sp - FpOffset);
     IsRegular = Caller.Sp <= Stack.End && Caller.ReturnAddress != 0 &&
-                Caller.Sp >= Callee.Sp + arch::ReturnAddressOffset &&
-                Caller.Sp >= Callee.Sp + Rule.FpOffset;
+                Caller.Sp >= Callee.Sp + std::max(ReturnOffset, FpOffset);
     break;
   }
+  // readableLimit relies on the word below the stack pointer.
+  Read(Caller.Sp - sizeof(uintptr_t));
   if (Faulted)
     return Step::Lost;
-  At = {Caller, readableLimit(Caller.Sp, Stack), SavedFp, IsRegular};
+  At = {Caller, readableLimit(Caller.Sp, Stack), Link,
+        sourcesOf(Caller.Sp, Rule.Saved), IsRegular};
   // Some coroutine libraries end their stacks with a null return address.
   return Caller.ReturnAddress == 0 ? Step::Finished : Step::Moved;
+}
+
+Frame Unwinder::pastLeaf(const arch::Interruption &Stopped,
+                         AddressRange Stack) {
+  const Frame &From = Stopped.Innermost;
+  Position At = {From, readableLimit(From.Sp, Stack), Stopped.Link};
+  if (ruleFor(From.ReturnAddress).How == UnwindRule::Kind::Leaf)
+    stepSlowly(At, Stack);
+  return At.Registers;
+}
+
+AddressRange Unwinder::saveAreaOf(const Frame &Callee, const Frame &Caller) {
+  const uintptr_t Return =
+      Caller.Sp - ruleFor(Callee.ReturnAddress).Saved.ReturnAddress;
+  return {std::max(Callee.Sp, Return - arch::SavedBelowReturnAddress),
+          std::min(Caller.Sp, Return + arch::SavedFromReturnAddress)};
 }
 
 } // namespace heapprof::rt

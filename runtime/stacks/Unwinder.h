@@ -19,6 +19,7 @@
 #include "runtime/os/Process.h"
 #include "runtime/stacks/EhFrame.h"
 
+#include <algorithm>
 #include <atomic>
 #include <cstdint>
 #include <optional>
@@ -45,43 +46,56 @@ public:
     bool IsRegular;
   };
 
-  /// Calls \p Visit with up to \p MaxFrames frames, from \p From outwards,
-  /// until it returns false. It also gets the word that the frame pointer was
-  /// read from, or null if that is the same register as in the last frame.
+  /// The words that a frame's registers were read from.
+  struct Sources {
+    /// Null if it is the same register as in the last frame.
+    const uintptr_t *Fp = nullptr;
+    [[no_unique_address]] arch::ReturnSlot ReturnAddress = {};
+  };
+
+  /// Calls \p Visit with up to \p MaxFrames frames and their Sources, from
+  /// \p From outwards, until it returns false.
   template <typename Visitor>
   [[gnu::always_inline]] static Outcome
   walk(const Frame &From, AddressRange Stack, size_t MaxFrames, Visitor Visit) {
     auto [Pc, Sp, Fp] = From;
     uintptr_t Limit = readableLimit(Sp, Stack);
-    uintptr_t SavedFp = 0;
+    Sources Read;
+    uintptr_t Link = 0;
     bool IsRegular = Stack.contains(Sp);
+    const auto MoveTo =
+        [&](uintptr_t Cfa, arch::SaveOffsets Saved)
+            __attribute__((always_inline)) {
+              Sp = Cfa;
+              Pc = arch::withoutSignature(wordAt(Cfa - Saved.ReturnAddress));
+              Read = sourcesOf(Cfa, Saved);
+              Fp = Saved.Fp != 0 ? *Read.Fp : Fp;
+            };
     for (; MaxFrames != 0; --MaxFrames) {
-      if (!Visit(Frame{Pc, Sp, Fp},
-                 reinterpret_cast<const uintptr_t *>(SavedFp)))
+      if (!Visit(Frame{Pc, Sp, Fp}, Read))
         return {Ending::Stopped, IsRegular};
       // The rule is left in the low half if the entry is the one for Pc.
       const uint64_t Rule =
-          Rules[Pc % NumRules].load(std::memory_order_relaxed) ^ tagOf(Pc);
+          Rules[placeOf(Pc)].load(std::memory_order_relaxed) ^ tagOf(Pc);
       // User addresses are positive, so one sign bit tells if Fp is out of
       // bounds.
       const uintptr_t Outside =
           (Fp | (Fp - Sp) | (Limit - arch::FrameRecordSize - Fp)) >> 63;
       if ((Rule | Outside) == PlainFrame) [[likely]] {
-        Sp = Fp + arch::FrameRecordSize;
-        Pc = wordAt(Sp - arch::ReturnAddressOffset);
-        SavedFp = Fp;
-        Fp = wordAt(Fp);
-      } else if (const uintptr_t Cfa = Sp + cfaOffsetOf(Rule);
-                 kindOf(Rule) == UnwindRule::Kind::FromSp &&
-                 Rule <= UINT32_MAX && Cfa <= Limit) {
-        Sp = Cfa;
-        Pc = wordAt(Cfa - arch::ReturnAddressOffset);
-        SavedFp = fpOffsetOf(Rule) != 0 ? Cfa - fpOffsetOf(Rule) : 0;
-        Fp = SavedFp != 0 ? wordAt(SavedFp) : Fp;
+        MoveTo(Fp + arch::FrameRecordSize, PlainRule.Saved);
+      } else if (kindOf(Rule) == UnwindRule::Kind::FromSp &&
+                 Rule <= UINT32_MAX && Sp + cfaOffsetOf(Rule) <= Limit) {
+        MoveTo(Sp + cfaOffsetOf(Rule), savedOf(Rule));
       } else if (Rule == OutermostFrame) {
         return {Ending::Finished, IsRegular};
+      } else if (arch::HasLinkRegister &&
+                 kindOf(Rule) == UnwindRule::Kind::FromFp &&
+                 Rule <= UINT32_MAX && Outside == 0 &&
+                 Fp + cfaOffsetOf(Rule) <= Limit) {
+        // A function that saves its return address may put more above it.
+        MoveTo(Fp + cfaOffsetOf(Rule), savedOf(Rule));
       } else {
-        Position At = {{Pc, Sp, Fp}, Limit};
+        Position At = {{Pc, Sp, Fp}, Limit, Link};
         const Step Result = stepSlowly(At, Stack);
         IsRegular &= At.IsRegular;
         if (Result != Step::Moved)
@@ -91,7 +105,8 @@ public:
         Sp = At.Registers.Sp;
         Fp = At.Registers.Fp;
         Limit = At.Limit;
-        SavedFp = At.SavedFp;
+        Link = arch::HasLinkRegister ? At.Link : 0;
+        Read = At.Read;
       }
     }
     return {Ending::Cut, IsRegular};
@@ -111,17 +126,18 @@ public:
         return Rule.How == Outermost;
       const uintptr_t Cfa =
           (Rule.How == FromFp ? From.Fp : From.Sp) + Rule.CfaOffset;
-      if ((Cfa | Rule.FpOffset) % 8 != 0 || Cfa > Stack.End ||
-          Cfa < From.Sp + arch::ReturnAddressOffset ||
-          Cfa < From.Sp + Rule.FpOffset)
+      const auto [ReturnOffset, FpOffset] = Rule.Saved;
+      if ((Cfa | ReturnOffset | FpOffset) % 8 != 0 || Cfa > Stack.End ||
+          Cfa < From.Sp + std::max(ReturnOffset, FpOffset))
         return false;
       const auto *Words = reinterpret_cast<const uintptr_t *>(Cfa);
-      const uintptr_t *Return = Words - (arch::ReturnAddressOffset / 8);
+      const uintptr_t *Return = Words - (ReturnOffset / 8);
       if (!Depend(Return) || (Rule.How == FromFp && !Depend(SavedFp)))
         return false;
-      if (Rule.FpOffset != 0)
-        SavedFp = Words - (Rule.FpOffset / 8);
-      From = {*Return, Cfa, SavedFp ? *SavedFp : From.Fp};
+      if (FpOffset != 0)
+        SavedFp = Words - (FpOffset / 8);
+      From = {arch::withoutSignature(*Return), Cfa,
+              SavedFp ? *SavedFp : From.Fp};
     }
     return true;
   }
@@ -134,6 +150,13 @@ public:
     return At.Registers;
   }
 
+  /// The innermost frame from which callerOf can go on. A leaf is passed over,
+  /// as its return address is not in memory.
+  static Frame pastLeaf(const arch::Interruption &Stopped, AddressRange Stack);
+
+  /// The part of the frame of \p Callee that may hold its caller's registers.
+  static AddressRange saveAreaOf(const Frame &Callee, const Frame &Caller);
+
   /// To be called after code is unloaded.
   static void forgetRules();
 
@@ -142,8 +165,10 @@ private:
     Frame Registers;
     /// Everything from the stack pointer up to here can be read.
     uintptr_t Limit;
+    /// The link register, if a signal has interrupted this frame.
+    uintptr_t Link = 0;
     /// These two tell of the step that led here, as in walk().
-    uintptr_t SavedFp = 0;
+    Sources Read = {};
     bool IsRegular = false;
   };
   enum class Step : uint8_t { Moved, Finished, Lost };
@@ -152,31 +177,44 @@ private:
   // in the place that the low bits name, or in that place's partner.
   static constexpr size_t NumRules = size_t{1} << 16;
   static constexpr unsigned KindBits = 3;
-  static constexpr unsigned FpBits = 10;
-  static constexpr unsigned CfaBits = 32 - KindBits - FpBits;
-  /// Replaces the packed rule of a frame with a frame pointer.
+  static constexpr unsigned SavedBits = arch::SaveOffsets::PackedBits;
+  /// That of a frame with a frame pointer.
+  static constexpr UnwindRule PlainRule = {UnwindRule::Kind::FromFp,
+                                           arch::FrameRecordSize,
+                                           {8, arch::FrameRecordSize}};
+  /// Replaces its packed form.
   static constexpr uint64_t PlainFrame = 0;
   static constexpr auto OutermostFrame =
       static_cast<uint64_t>(UnwindRule::Kind::Outermost);
 
+  static size_t placeOf(uintptr_t Pc) {
+    return (Pc >> arch::InstructionShift) % NumRules;
+  }
   /// Never 0, which marks an empty place, nor equal to a partner's entry.
-  static uint64_t tagOf(uintptr_t Pc) { return ((Pc / NumRules) + 1) << 32; }
+  static uint64_t tagOf(uintptr_t Pc) {
+    return (((Pc >> arch::InstructionShift) / NumRules) + 1) << 32;
+  }
   static UnwindRule::Kind kindOf(uint64_t Rule) {
     return static_cast<UnwindRule::Kind>(Rule % (1U << KindBits));
   }
-  static uint32_t fpOffsetOf(uint32_t Rule) {
-    return (Rule >> KindBits) % (1U << FpBits) * 8;
+  static arch::SaveOffsets savedOf(uint32_t Rule) {
+    return arch::SaveOffsets::unpack((Rule >> KindBits) % (1U << SavedBits));
   }
   static uint32_t cfaOffsetOf(uint32_t Rule) {
-    return (Rule >> (KindBits + FpBits)) * 8;
+    return (Rule >> (KindBits + SavedBits)) * arch::StackAlignment;
   }
 
+  static Sources sourcesOf(uintptr_t Cfa, arch::SaveOffsets Saved) {
+    return {
+        reinterpret_cast<const uintptr_t *>(Saved.Fp != 0 ? Cfa - Saved.Fp : 0),
+        arch::ReturnSlot(Cfa - Saved.ReturnAddress)};
+  }
   static uintptr_t wordAt(uintptr_t Address) {
     return *reinterpret_cast<const uintptr_t *>(Address);
   }
   /// \p Sp is just above a word that is known to be readable.
   static uintptr_t readableLimit(uintptr_t Sp, AddressRange Stack) {
-    return Stack.contains(Sp) ? Stack.End : alignUp(Sp, PageSize);
+    return Stack.contains(Sp) ? Stack.End : alignUp(Sp, arch::MinPageSize);
   }
 
   static UnwindRule ruleFor(uintptr_t Pc);

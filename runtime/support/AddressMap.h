@@ -57,10 +57,11 @@ public:
   }
 
 private:
-  static constexpr size_t NumRegions = size_t{1} << (AddressBits - RegionShift);
+  static constexpr size_t NumRegions = size_t{1}
+                                       << (arch::MaxAddressBits - RegionShift);
 
   struct Node : Leaf {
-    alignas(PageSize) Node *Older;
+    alignas(arch::MaxPageSize) Node *Older;
     uintptr_t Region;
   };
 

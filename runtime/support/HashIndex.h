@@ -46,7 +46,8 @@ private:
   void grow() {
     ScratchArray<uint32_t> Old = Ids;
     Ids = {};
-    Ids.reset(Old.size() != 0 ? 2 * Old.size() : PageSize / sizeof(uint32_t));
+    Ids.reset(Old.size() != 0 ? 2 * Old.size()
+                              : arch::MinPageSize / sizeof(uint32_t));
     for (size_t Index = 0; Index < Old.size(); ++Index)
       if (Old[Index] != 0)
         place(Old[Index]);

@@ -9,6 +9,11 @@
 
 namespace heapprof::rt {
 
+/// Is written in whole GiB or TiB.
+struct LargeSize {
+  uint64_t Bytes;
+};
+
 /// A null-terminated string of fewer than Capacity bytes.
 template <size_t Capacity> class Text {
 public:
@@ -26,7 +31,7 @@ public:
     return append(Parts...);
   }
 
-  /// Each part is a string, a character or an unsigned number.
+  /// Each part is a string, a character, an unsigned number or a LargeSize.
   template <typename... Ts> Text &append(const Ts &...Parts) {
     (add(Parts), ...);
     return *this;
@@ -64,6 +69,11 @@ private:
       Power *= 10;
     for (; Power != 0; Power /= 10)
       add(static_cast<char>('0' + (Number / Power % 10)));
+  }
+
+  void add(LargeSize Size) {
+    const bool IsHuge = Size.Bytes >> 40 != 0;
+    append(Size.Bytes >> (IsHuge ? 40 : 30), IsHuge ? " TiB" : " GiB");
   }
 
   char Data[Capacity];

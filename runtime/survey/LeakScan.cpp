@@ -20,7 +20,7 @@ using Root = Marker::Root;
 /// Returns a bound on the size of a thread's static thread-local storage.
 static size_t markFromModules(Marker &Marks) {
   // glibc keeps some room for libraries that are loaded later.
-  size_t StorageSize = PageSize;
+  size_t StorageSize = 4096;
   const auto Libc = LoadedModule::containing(gnu_get_libc_version());
   LoadedModule::forEach([&](const LoadedModule &Module) {
     for (const Elf64_Phdr &Segment : Module.segments()) {
@@ -46,7 +46,8 @@ static uintptr_t lowestInUse(arch::Frame Each, uintptr_t Top,
       return Stack.Begin;
     Each = *Caller;
   }
-  return Stack.contains(Each.Sp) ? Top : Stack.Begin;
+  // The outermost frame may be empty.
+  return Stack.contains(Each.Sp - 1) ? Top : Stack.Begin;
 }
 
 namespace {
@@ -69,12 +70,15 @@ static void markFromThread(Marker &Marks, ThreadRoots Roots,
   constexpr size_t UsualSize = size_t{8} << 20;
   if (Stack.size() == 0 && Stack.End - Top < UsualSize)
     Stack.Begin = Top;
-  // Any stack but the main one has the thread-local storage at its end.
+  const auto [Below, Above] = arch::ThreadBlock::withStorageOf(StorageSize);
+  // Any stack but the main one ends at the descriptor, and so takes in any
+  // thread-local storage below that.
   if (Stack.End != Descriptor) {
-    Base = Stack.End - arch::SaveAreaSize;
-    Marks.markFrom({Descriptor - StorageSize, Descriptor}, Root::Static);
+    constexpr size_t MaxOutermostFrame = 56;
+    Base = Stack.End - MaxOutermostFrame;
+    Marks.markFrom({Descriptor - Below, Descriptor}, Root::Static);
   }
-  Marks.markFrom({Descriptor, Descriptor + arch::ThreadDescriptorSize});
+  Marks.markFrom({Descriptor, Descriptor + Above}, Root::Static);
   Marks.markFrom({lowestInUse(Innermost, Top, Stack, Base), Stack.End});
   // Any other stack is static, mapped, or the block that this points into.
   Marks.markPointer(Top);
@@ -91,8 +95,7 @@ static arch::Frame markFromExit(Marker &Marks, const ExitingThread &Own) {
         Unwinder::callerOf(Each, Own.Stack);
     if (!Caller)
       break;
-    Marks.markFrom(
-        {std::max(Each.Sp, Caller->Sp - arch::SaveAreaSize), Caller->Sp});
+    Marks.markFrom(Unwinder::saveAreaOf(Each, *Caller));
     Each = *Caller;
   }
   return Each;
@@ -117,11 +120,12 @@ static void markFromThreads(Marker &Marks, const ExitingThread &Own,
       const arch::Registers Saved = {*Context};
       for (const std::span<const std::byte> Part : Saved.savedIn())
         Marks.markFrom(AddressRange::of(Part.data(), Part.size()));
-      Top = Saved.frame().Sp - arch::RedZoneSize;
-      markFromThread(
-          Marks,
-          {Each.Stack, Each.Handle, Each.Launch.Base, Saved.frame(), Top},
-          StorageSize);
+      const arch::Interruption Stopped = Saved.interruption();
+      Top = Stopped.Innermost.Sp - arch::RedZoneSize;
+      markFromThread(Marks,
+                     {Each.Stack, Each.Handle, Each.Launch.Base,
+                      Unwinder::pastLeaf(Stopped, Each.Stack), Top},
+                     StorageSize);
     }
     if (const auto Lent =
             AddressRange::of(Each.SignalStack, os::SignalStackSize);

@@ -14,7 +14,7 @@ using Region = HeapIndex::Region;
 
 constexpr size_t MaxSmallSize = 4096;
 /// In a longer range, it pays to ask which pages have data.
-constexpr size_t MaxDenseSize = 16 * PageSize;
+constexpr size_t MaxDenseSize = size_t{64} << 10;
 
 [[gnu::always_inline]] static inline std::optional<Object>
 objectAt(uintptr_t Address) {
@@ -95,11 +95,12 @@ void Marker::forEachWord(AddressRange Range, Visitor Visit) {
   for (uintptr_t At = alignUp(Range.Begin, sizeof At), Stop = 0; At < End;
        At = Stop) {
     At = MayBeSparse ? Pages.skipEmptyPages({At, End}) : At;
-    Stop = std::min(alignUp(At + 1, PageSize), End);
+    Stop = std::min(alignUp(At + 1, os::pageSize()), End);
     if (At == End || !isReadable(At))
       continue;
     for (const AddressRange Bounds = Heap; At != Stop; At += sizeof At)
-      if (const uintptr_t Word = *reinterpret_cast<const uintptr_t *>(At);
+      if (const uintptr_t Word =
+              untagged(*reinterpret_cast<const uintptr_t *>(At));
           Bounds.contains(Word))
         Visit(At, Word);
   }
@@ -144,8 +145,8 @@ void Marker::drain() {
 }
 
 void Marker::markPointer(uintptr_t Word) {
-  if (Heap.contains(Word))
-    follow(Word);
+  if (Heap.contains(untagged(Word)))
+    follow(untagged(Word));
   drain();
 }
 

@@ -18,13 +18,13 @@ struct PageShares {
   uint64_t PerByte = 0;
 
   void moveTo(uintptr_t Address, const HeapIndex &Index, os::PageMap &Pages) {
-    Begin = alignDown(Address, PageSize);
+    Begin = alignDown(Address, os::pageSize());
     HeapIndex::Region *Home = Index.regionOf(Address);
     const size_t Live = Home ? Home->pageOf(Address).LiveBytes : 0;
     IsResident = Pages.isResident(Address);
-    PerByte = Live == 0 || Live >= PageSize || !IsResident
+    PerByte = Live == 0 || Live >= os::pageSize() || !IsResident
                   ? 0
-                  : ((PageSize - Live) << FractionBits) / Live;
+                  : ((os::pageSize() - Live) << FractionBits) / Live;
   }
 };
 } // namespace
@@ -47,7 +47,7 @@ uint64_t findPinnedBytes(const HeapIndex &Index, os::PageMap &Pages,
   uint64_t ResidentBytes = 0;
   PageShares Page;
   const auto AddPart = [&](AddressRange Part, const Object &Live) {
-    if (alignDown(Part.Begin, PageSize) != Page.Begin)
+    if (alignDown(Part.Begin, os::pageSize()) != Page.Begin)
       Page.moveTo(Part.Begin, Index, Pages);
     ResidentBytes += Page.IsResident ? std::min(Part.size(), Live.Size) : 0;
     return Page.PerByte * Part.size();

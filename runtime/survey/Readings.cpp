@@ -15,9 +15,10 @@ using raw::Residency;
 
 /// For what the program has not mapped itself.
 static uint64_t Residency::*partOf(const os::Area &Each) {
-  // The object table is no more precise than two pages.
-  const AddressRange Inner = {Each.Range.Begin + PageSize,
-                              Each.Range.End - PageSize};
+  // The object table is no more precise than twice this.
+  constexpr size_t Margin = 4096;
+  const AddressRange Inner = {Each.Range.Begin + Margin,
+                              Each.Range.End - Margin};
   if (Each.IsOurs)
     return &Residency::Profiler;
   if (Each.IsFile)

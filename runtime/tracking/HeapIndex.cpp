@@ -38,7 +38,7 @@ void HeapIndex::add(const Object &Live) {
     Region *Home = Part.size() != 0 ? findOrCreate(Part.Begin) : nullptr;
     if (!Home)
       continue;
-    addTo<uint16_t>(Home->pageOf(Part.Begin).LiveBytes, Part.size());
+    addTo<Page::Count>(Home->pageOf(Part.Begin).LiveBytes, Part.size());
     if (Part.Begin == Live.Address && !Home->Starts.test(Part.Begin))
       addTo(Home->Starts.wordOf(Part.Begin), Bitmap::bitOf(Part.Begin));
   }

@@ -21,6 +21,7 @@
 #include <atomic>
 #include <bit>
 #include <cstdint>
+#include <type_traits>
 
 namespace heapprof::rt {
 
@@ -46,9 +47,12 @@ public:
   };
 
   struct Page {
+    using Count =
+        std::conditional_t<arch::MaxPageSize <= UINT16_MAX, uint16_t, uint32_t>;
+
     /// The bytes on it of objects that begin or end on it. An empty object
     /// counts as one byte.
-    uint16_t LiveBytes;
+    Count LiveBytes;
     /// Left to the leak scan, as are the last two bitmaps.
     enum State : uint8_t { Unknown, Readable, Unreadable } Access;
   };
@@ -56,13 +60,13 @@ public:
   struct Region {
     uintptr_t Begin;
     Region *Older;
-    Page Pages[RegionSize / PageSize];
+    Page Pages[RegionSize / arch::MinPageSize];
     Bitmap Starts;
     Bitmap Reached;
     Bitmap PointedTo;
 
     Page &pageOf(uintptr_t Address) {
-      return Pages[Address % RegionSize / PageSize];
+      return Pages[Address % RegionSize / os::pageSize()];
     }
   };
 
@@ -74,8 +78,8 @@ public:
 
     explicit Parts(const Object &Live) {
       const uintptr_t End = Live.Address + std::max<uint64_t>(Live.Size, 1);
-      Middle.Begin = std::min(alignUp(Live.Address + 1, PageSize), End);
-      Middle.End = std::max(alignDown(End, PageSize), Middle.Begin);
+      Middle.Begin = std::min(alignUp(Live.Address + 1, os::pageSize()), End);
+      Middle.End = std::max(alignDown(End, os::pageSize()), Middle.Begin);
       Ends[0] = {Live.Address, Middle.Begin};
       Ends[1] = {Middle.End, End};
     }
@@ -98,9 +102,10 @@ public:
   template <typename Visitor> void forEachStart(Visitor Visit) const {
     for (Region *Each = Newest; Each; Each = Each->Older)
       for (uintptr_t Page = Each->Begin; Page != Each->Begin + RegionSize;
-           Page += PageSize)
+           Page += os::pageSize())
         if (Each->pageOf(Page).LiveBytes != 0)
-          for (uintptr_t At = Page; At != Page + PageSize; At += BytesPerWord)
+          for (uintptr_t At = Page; At != Page + os::pageSize();
+               At += BytesPerWord)
             for (uint64_t Bits = Each->Starts.wordOf(At); Bits != 0;
                  Bits &= Bits - 1)
               Visit(*Each, At + (std::countr_zero(Bits) * BytesPerBit));

@@ -204,7 +204,7 @@ void Pools::allocated(Thread &Own, void *Begin, size_t Size,
   if (!areInUse()) [[unlikely]]
     start();
   Census::beforeChangingPools();
-  const auto Address = reinterpret_cast<uintptr_t>(Begin);
+  const uintptr_t Address = untagged(Begin);
   Account &Here = Own.PoolAccounts.forStack(Caller, Own.Stack);
   const Clock::Ticks Now = Clock::now();
   // An arena may be reset without a word.
@@ -235,7 +235,7 @@ void Pools::allocated(Thread &Own, void *Begin, size_t Size,
 
 void Pools::freed(Thread &Own, void *Begin) {
   const World::Update Guard(Own);
-  const auto Address = reinterpret_cast<uintptr_t>(Begin);
+  const uintptr_t Address = untagged(Begin);
   Leaf *Data = areInUse() ? Map.find(Address) : nullptr;
   if (!Data)
     return;

@@ -44,6 +44,9 @@ struct alignas(16) Sample {
 
 class SampleTable {
 public:
+  /// The table's pages need not be those of the system.
+  static constexpr size_t PageSize = 4096;
+
   void start() { Map.start(); }
 
   /// False only if no sample covers \p Address.

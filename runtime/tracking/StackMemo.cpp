@@ -43,7 +43,7 @@ void StackMemo::remember(const arch::Frame &Caller, AddressRange Stack,
         const auto Distance = static_cast<size_t>(
             Word - reinterpret_cast<const uintptr_t *>(Caller.Sp));
         if (Count == MaxChecks || Distance >> DistanceBits != 0 ||
-            *Word >> (64 - DistanceBits) != 0)
+            (*Word & arch::UnsignedBits) >> (64 - DistanceBits) != 0)
           return false;
         Checks[Count++] = (*Word << DistanceBits) | Distance;
         return true;

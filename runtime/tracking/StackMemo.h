@@ -73,7 +73,7 @@ private:
         for (size_t Index = 0; Index < ChecksPerStep; ++Index)
           Difference |= Words[static_cast<uint16_t>(Next[Index])] ^
                         (Next[Index] >> DistanceBits);
-        if (Difference != 0) [[unlikely]]
+        if ((Difference & arch::UnsignedBits) != 0) [[unlikely]]
           return false;
       }
       return true;

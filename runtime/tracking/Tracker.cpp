@@ -50,7 +50,7 @@ void Tracker::putBack(const EndingObject &Live) {
 void Tracker::reallocating(Thread &Own, void *Block) {
   const World::Update Guard(Own);
   HEAPPROF_ASSERT(!Own.Reallocating);
-  auto Old = takeAny(Own, reinterpret_cast<uintptr_t>(Block));
+  auto Old = takeAny(Own, untagged(Block));
   if (!Old)
     return;
   noteSkippedObjects(Own);
@@ -65,7 +65,7 @@ void Tracker::reallocating(Thread &Own, void *Block) {
 void Tracker::reallocated(Thread &Own, void *New, size_t Size,
                           const arch::Frame &Caller) {
   const World::Update Guard(Own);
-  const auto Address = reinterpret_cast<uintptr_t>(New);
+  const uintptr_t Address = untagged(New);
   const uint64_t OldSize =
       Own.Reallocating ? Own.Reallocating->Record.Size : Size;
   if (const std::optional<EndingObject> &Old = Own.Reallocating) {
@@ -105,7 +105,7 @@ void Tracker::slackRevealed(Thread &Own, void *Block,
       Known != UsableSize &&
       (Known || !UsableSizeOf.compare_exchange_strong(Known, UsableSize)))
     return;
-  const auto Address = reinterpret_cast<uintptr_t>(Block);
+  const uintptr_t Address = untagged(Block);
   std::optional<Object> Live = Objects.find(Address);
   const Sample *Sampled =
       Sampler::isActive() ? TheSamples.find(Address) : nullptr;

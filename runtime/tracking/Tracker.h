@@ -49,17 +49,14 @@ public:
   }
   /// False only for a block that is not tracked.
   static bool mayKnow(const void *Block) {
-    return !Sampler::isActive() ||
-           TheSamples.mayCover(reinterpret_cast<uintptr_t>(Block));
+    return !Sampler::isActive() || TheSamples.mayCover(untagged(Block));
   }
 
   void allocated(Thread &Own, void *Block, size_t Size,
                  const arch::Frame &Caller) {
-    Allocated(Own, reinterpret_cast<uintptr_t>(Block), Size, Caller);
+    Allocated(Own, untagged(Block), Size, Caller);
   }
-  void freeing(Thread &Own, void *Block) {
-    Freeing(Own, reinterpret_cast<uintptr_t>(Block));
-  }
+  void freeing(Thread &Own, void *Block) { Freeing(Own, untagged(Block)); }
 
   /// The first of these is followed by one of the others. \p New is null if no
   /// object took the old one's place.

@@ -1,6 +1,7 @@
 """Configuration of the lit suite, which runs the tools of a build tree."""
 
 import os
+import platform
 import sys
 from pathlib import Path
 
@@ -25,20 +26,42 @@ folders = [os.path.join(build_dir, "bin"), config.toolchains[config.llvm_version
 version = lit_config.params.get("llvm", config.llvm_version)
 if version not in config.toolchains:
     lit_config.fatal(f"this build has no plugin for LLVM {version}")
+commands = {}
 if version != config.llvm_version:
     config.test_exec_root += f"-{version}"
+    folders.insert(0, config.toolchains[version])
+    commands = {name: f"{name}-{version}" for name in ("heap-clang", "heap-clang++")}
+
+# With `-D target=TRIPLE`, the compilers build for that; see scripts/emulate.
+target = lit_config.params.get("target")
+libraries = Path(build_dir, "lib", "heapprof")
+plugin = libraries / f"HeapProf-{version}.so"
+if target:
+    libraries /= target
+    if not libraries.exists():
+        lit_config.fatal(f"this build has no runtime for {target}")
+    config.test_exec_root += f"-{target}"
+    config.available_features.add("emulated")
+    for name in ("clang", "clang++"):
+        commands[name] = f"{config.toolchains[version]}/{name} --target={target}"
+        commands[f"heap-{name}"] = f"heap-{name}-{version} --target={target}"
+    for name in ("QEMU_CPU", "QEMU_RESERVED_VA"):
+        if name in os.environ:
+            config.environment[name] = os.environ[name]
+config.available_features.add((target or platform.machine()).split("-")[0])
+
+if commands:
     wrappers = Path(config.test_exec_root, "bin")
     wrappers.mkdir(parents=True, exist_ok=True)
-    for name in ("heap-clang", "heap-clang++"):
-        (wrappers / name).write_text(f'#!/bin/sh\nexec {name}-{version} "$@"\n')
+    for name, command in commands.items():
+        (wrappers / name).write_text(f'#!/bin/sh\nexec {command} "$@"\n')
         (wrappers / name).chmod(0o755)
-    folders[:0] = [str(wrappers), config.toolchains[version]]
+    folders.insert(0, str(wrappers))
 config.environment["PATH"] = os.pathsep.join([*folders, os.environ["PATH"]])
 config.environment["LLVM_VERSION"] = version
 config.available_features.add(f"llvm-{version}")
 
 # The allocator that hinted programs get by default.
-libraries = Path(build_dir, "lib", "heapprof")
 has_mimalloc = (libraries / "libheapprof_mimalloc.so").exists()
 config.backend = "mimalloc" if has_mimalloc else "system"
 
@@ -50,9 +73,11 @@ config.substitutions += [
     # Prefixes a program that calls extendRun; see Inputs/extend_run.h.
     ("%mark-start", "START_MICROSECONDS=${EPOCHREALTIME/[.,]/}"),
     ("%check-profile", "%python %root/test/lit/check_profile.py"),
-    ("%plugin", str(libraries / f"HeapProf-{version}.so")),
+    ("%plugin", str(plugin)),
+    # The runtimes of the target.
+    ("%libraries", str(libraries)),
     ("%backend", config.backend),
-    # At least 3.28; see scripts/fetch-cmake.
+    # At least 3.28; see scripts/test.
     ("%new-cmake", str(fetched_cmake) if fetched_cmake.exists() else "cmake"),
     ("%build", build_dir),
     ("%root", source_dir),

@@ -3,19 +3,29 @@
 #ifndef HEAPPROF_RUNTIME_ARCH_X86_64_CPU_H
 #define HEAPPROF_RUNTIME_ARCH_X86_64_CPU_H
 
-#include "format/Shadow.h"
+#include "format/AddressSpace.h"
 
-#include <asm/hwcap2.h>
-#include <asm/prctl.h>
 #include <cpuid.h>
 #include <cstddef>
 #include <cstdint>
 #include <elf.h>
-#include <sys/syscall.h>
 
 namespace heapprof::rt::arch {
 
 constexpr size_t CacheLineSize = 64;
+
+// The kernel chooses within these bounds; see os/Layout.h.
+constexpr size_t MinPageSize = 4096;
+constexpr size_t MaxPageSize = 4096;
+constexpr unsigned MinAddressBits = X86AddressBits;
+constexpr unsigned MaxAddressBits = X86AddressBits;
+
+/// The kernel puts no mapping here. It is just below the addresses of
+/// position-independent executables.
+constexpr uintptr_t UnusedAddress = 0x5500'0000'0000;
+
+/// The bits of a pointer that the processor ignores, and a program may use.
+constexpr uintptr_t TagBits = 0;
 
 /// Returns the kernel's result, which is a negated errno value on failure.
 inline long enterKernel(long Number, const long (&Arguments)[6]) {
@@ -40,7 +50,8 @@ template <size_t Offset> int threadLocalInt(ptrdiff_t Base) {
 /// Reads the processor's time stamp counter, scaled to about a nanosecond.
 inline uint64_t readTimeCounter() { return __builtin_ia32_rdtsc() >> 2; }
 
-inline bool timeCounterIsSteady() {
+/// Returns whether the counter is steady.
+inline bool prepareTimeCounter() {
   constexpr unsigned PowerManagementLeaf = 0x80000007;
   constexpr unsigned InvariantTsc = 1U << 8;
   unsigned Unused = 0;
@@ -54,49 +65,6 @@ inline bool timeCounterIsSteady() {
 constexpr bool storesAddress(uint32_t Relocation) {
   return Relocation == R_X86_64_JUMP_SLOT || Relocation == R_X86_64_GLOB_DAT ||
          Relocation == R_X86_64_64;
-}
-
-/// The call that setThreadStripe makes, for messages.
-constexpr const char *StripeCall = "arch_prctl(ARCH_SET_GS)";
-
-/// Makes \p Counters the calling thread's stripe; see format/Shadow.h.
-inline bool setThreadStripe(shadow::Counter *Counters) {
-  return enterKernel(SYS_arch_prctl,
-                     {ARCH_SET_GS, reinterpret_cast<long>(Counters)}) == 0;
-}
-
-/// Whether the next two functions may be called, given the kernel's AT_HWCAP2.
-constexpr bool allowsStripeRegister(uint64_t Capabilities) {
-  return (Capabilities & HWCAP2_FSGSBASE) != 0;
-}
-/// Unlike setThreadStripe, these make no system call.
-inline shadow::Counter *readStripeRegister() {
-  shadow::Counter *Counters;
-  asm volatile("rdgsbase %0" : "=r"(Counters));
-  return Counters;
-}
-inline void writeStripeRegister(const shadow::Counter *Counters) {
-  asm volatile("wrgsbase %0" : : "r"(Counters) : "memory");
-}
-
-/// The word at \p Offset from the start of the calling thread's stripe.
-inline uint64_t wordOfStripe(int64_t Offset) {
-  // NOLINTNEXTLINE(performance-no-int-to-ptr): the segment supplies the base.
-  return *reinterpret_cast<const volatile __seg_gs uint64_t *>(Offset);
-}
-
-struct UpdateOutcome {
-  bool IsArmed;
-  bool Overflowed;
-};
-
-/// Updates a counter of the calling thread's stripe, as instrumented code does.
-inline UpdateOutcome addToStripe(uintptr_t Granule, shadow::Counter N) {
-  UpdateOutcome Outcome;
-  asm volatile("addw %3, %%gs:(%2,%2)"
-               : "=@ccs"(Outcome.IsArmed), "=@ccc"(Outcome.Overflowed)
-               : "r"(Granule), "r"(N));
-  return Outcome;
 }
 
 /// Makes a fresh page writable in one fault, where a read and then a write take

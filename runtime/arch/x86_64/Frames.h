@@ -17,10 +17,44 @@ constexpr uint64_t FpRegister = 6;
 constexpr uint64_t SpRegister = 7;
 constexpr uint64_t ReturnAddressRegister = 16;
 
-/// A call leaves its return address this far below the caller's stack pointer.
-constexpr uint32_t ReturnAddressOffset = 8;
+/// Instructions begin at multiples of 1 << InstructionShift.
+constexpr unsigned InstructionShift = 0;
+/// Whether a call leaves its return address in a register.
+constexpr bool HasLinkRegister = false;
+
 /// A frame pointer points to the saved one, and the return address follows.
 constexpr uint32_t FrameRecordSize = 16;
+/// The stack pointer of a frame that makes calls is a multiple of this.
+constexpr uint32_t StackAlignment = 8;
+
+/// A word of the stack that holds a return address has no other bits than
+/// these, unless they are a signature.
+constexpr uintptr_t UnsignedBits = UINTPTR_MAX;
+/// The return address that such a word stands for.
+inline uintptr_t withoutSignature(uintptr_t Word) { return Word; }
+
+/// How far below its caller's stack pointer a function has saved two registers.
+struct SaveOffsets {
+  uint32_t ReturnAddress = 0;
+  /// This is 0 if the register is unchanged.
+  uint32_t Fp = 0;
+
+  bool operator==(const SaveOffsets &) const = default;
+
+  /// The usual ones can be packed into so many bits, and unpacked again.
+  static constexpr unsigned PackedBits = 10;
+  uint32_t pack() const { return Fp / 8 % (1U << PackedBits); }
+  static SaveOffsets unpack(uint32_t Packed) { return {8, Packed * 8}; }
+};
+
+/// Remembers the word that a frame's return address was read from. Here that
+/// follows from its stack pointer.
+class ReturnSlot {
+public:
+  ReturnSlot() = default;
+  explicit ReturnSlot(uintptr_t) {}
+  static uintptr_t address(uintptr_t Sp) { return Sp - 8; }
+};
 
 /// The registers of a frame that is waiting for a call to return.
 struct Frame {
@@ -37,19 +71,34 @@ struct Frame {
   }
 };
 
-/// The frame that a signal interrupted, given the stack pointer of the signal
-/// trampoline. \p Read loads the word at an address.
-template <typename Reader> Frame interruptedFrame(uintptr_t Sp, Reader Read) {
+/// Whether \p Pc is in a signal trampoline that has no unwind rule. \p Read
+/// loads the word at an aligned address.
+template <typename Reader> bool isBareTrampoline(uintptr_t, Reader) {
+  return false;
+}
+
+/// Where a signal has stopped a thread.
+struct Interruption {
+  /// The next instruction is treated as if it were a call.
+  Frame Innermost;
+  /// The link register, if there is one.
+  uintptr_t Link = 0;
+};
+
+/// \p Sp is that of the signal trampoline.
+template <typename Reader>
+Interruption interruptionAt(uintptr_t Sp, Reader Read) {
   const auto Saved = [&](int Register) {
     return Read(Sp + offsetof(ucontext_t, uc_mcontext.gregs) +
                 (Register * sizeof(greg_t)));
   };
-  // The interrupted instruction is treated as if it were a one-byte call.
-  return {Saved(REG_RIP) + 1, Saved(REG_RSP), Saved(REG_RBP)};
+  return {{Saved(REG_RIP) + 1, Saved(REG_RSP), Saved(REG_RBP)}};
 }
 
-/// A frame begins with its return address and the registers that it saves.
-constexpr size_t SaveAreaSize = 7 * sizeof(uintptr_t);
+/// The registers that a function saves lie within so many bytes of the start of
+/// its return address.
+constexpr size_t SavedBelowReturnAddress = 6 * sizeof(uintptr_t);
+constexpr size_t SavedFromReturnAddress = sizeof(uintptr_t);
 /// A function may keep data this far below its stack pointer.
 constexpr size_t RedZoneSize = 128;
 
@@ -57,12 +106,10 @@ constexpr size_t RedZoneSize = 128;
 struct Registers {
   const ucontext_t &Context;
 
-  /// As for interruptedFrame.
-  Frame frame() const {
-    const greg_t *Saved = Context.uc_mcontext.gregs;
-    return {static_cast<uintptr_t>(Saved[REG_RIP] + 1),
-            static_cast<uintptr_t>(Saved[REG_RSP]),
-            static_cast<uintptr_t>(Saved[REG_RBP])};
+  Interruption interruption() const {
+    return interruptionAt(
+        reinterpret_cast<uintptr_t>(&Context),
+        [](uintptr_t At) { return *reinterpret_cast<const uintptr_t *>(At); });
   }
 
   /// The memory in which all that may hold a pointer are saved.
@@ -79,9 +126,15 @@ struct Registers {
   }
 };
 
-/// A thread's static thread-local storage ends where its descriptor begins.
-/// glibc keeps the values of keys in the first bytes of that.
-constexpr size_t ThreadDescriptorSize = 2304;
+/// How far a thread's static thread-local storage and its descriptor reach from
+/// its pthread_t. glibc keeps the values of keys in the descriptor.
+struct ThreadBlock {
+  size_t Below;
+  size_t Above;
+
+  /// The storage ends where the descriptor begins.
+  static ThreadBlock withStorageOf(size_t Size) { return {Size, 2304}; }
+};
 
 } // namespace heapprof::rt::arch
 

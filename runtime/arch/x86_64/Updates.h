@@ -194,6 +194,16 @@ private:
   const void *CountdownSlot;
 };
 
+/// Does what a library needs to run without a runtime, besides having its entry
+/// points replaced. \p EditCode calls its argument with each segment of code,
+/// which is writable meanwhile.
+template <typename Editor>
+void disableUpdates(const void *CountdownSlot, Editor EditCode) {
+  EditCode([=](std::span<uint8_t> Code) {
+    UpdateRemover(Code, CountdownSlot).removeAll();
+  });
+}
+
 } // namespace heapprof::rt::arch
 
 #endif // HEAPPROF_RUNTIME_ARCH_X86_64_UPDATES_H

@@ -17,7 +17,7 @@ using arch::VectorSize;
 
 constexpr size_t NumPlanes = size_t{2} * Planes::NumStripes;
 constexpr size_t AreaSize =
-    alignUp(NumPlanes * Planes::Distance * sizeof(Cell), PageSize);
+    alignUp(NumPlanes * Planes::Distance * sizeof(Cell), arch::MaxPageSize);
 /// Objects up to this size tend to be used throughout.
 constexpr size_t SmallSize = size_t{8} << 10;
 
@@ -45,9 +45,16 @@ bool Planes::reserve() {
   return true;
 }
 
+bool Planes::canFit() { return AreaSize < os::addressSpaceSize() / 2; }
+
 void Planes::start() {
+  if (!canFit())
+    die("detail mode needs ", LargeSize{AreaSize},
+        " of address space, and this kernel gives a process ",
+        LargeSize{os::addressSpaceSize()}, "; use plain -fheap-profile");
   if (!reserve())
-    die("cannot reserve 32 TiB of address space for detail mode; run with "
+    die("cannot reserve ", LargeSize{AreaSize},
+        " of address space for detail mode; run with "
         "`ulimit -v unlimited`, or use plain -fheap-profile");
   const unsigned Reserved = TheStripes.reserveAll(NumStripes);
   NumTables = size_t{2} * std::max(Reserved, TheStripes.size());

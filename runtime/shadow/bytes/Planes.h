@@ -46,6 +46,8 @@ public:
   /// Whether the program was linked with -fheap-profile=detail.
   static bool areActive() { return Active; }
 
+  /// False if the kernel has too few address bits.
+  static bool canFit();
   /// Maps them, unless that has been done. Returns false if there is no room,
   /// for which `start` ends the process.
   static bool reserve();

@@ -89,7 +89,7 @@ static void addSecondDigits(detail::Plane Which, uintptr_t Address,
 bool Spills::addToQuad(detail::Plane Which, uintptr_t Address, uint64_t Steps,
                        bool Atomically) {
   const uintptr_t Entry = Planes::ownEntryFor(Which, Address);
-  if (Entry == 0 || Address >> AddressBits != 0)
+  if (Entry == 0 || Address >> arch::MaxAddressBits != 0)
     return false;
   Planes::armCard(Which, Address);
   const auto Sums = [&](uint64_t Quad) { return (Quad & ~TopBits) + Steps; };

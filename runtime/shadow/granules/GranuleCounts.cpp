@@ -49,7 +49,7 @@ void GranuleCounts::arm(uintptr_t Granule, bool Overflowed) {
 /// - a stale store has put the counter back to just before its overflow.
 void GranuleCounts::armAfterRacyOverflow(uintptr_t Granule) {
   constexpr shadow::Counter NearlyFull = UINT16_MAX - 1024;
-  constexpr unsigned ThreadBits = 64 - (AddressBits - GranuleShift);
+  constexpr unsigned ThreadBits = 64 - (arch::MaxAddressBits - GranuleShift);
   // An entry is the granule above a hash of the thread, which tells a thread's
   // own signal handler from a rival.
   static std::atomic<uint64_t> Handling[Stripes::MaxStripes][64];

@@ -75,7 +75,7 @@ static void expectSameAsWalk(CallStack &Kept, const Frame &From,
   static const AddressRange Stack = os::currentStack(0);
   Addresses Walked;
   const Unwinder::Outcome Result = Unwinder::walk(
-      From, Stack, MaxFrames, [&](const Frame &Each, const uintptr_t *) {
+      From, Stack, MaxFrames, [&](const Frame &Each, Unwinder::Sources) {
         Walked.push_back(Each.ReturnAddress);
         return true;
       });

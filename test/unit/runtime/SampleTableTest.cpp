@@ -11,7 +11,7 @@ namespace heapprof::rt {
 
 TEST(SampleTable, AgreesWithAnOrderedMap) {
   // The addresses straddle two regions.
-  constexpr uintptr_t Span = 16 * PageSize;
+  constexpr uintptr_t Span = 16 * SampleTable::PageSize;
   constexpr uintptr_t First = (5 * RegionSize) - (Span / 2);
   const auto Table = std::make_unique<SampleTable>();
   Table->start();
@@ -40,7 +40,8 @@ TEST(SampleTable, AgreesWithAnOrderedMap) {
     New.Record.Address = Address;
     New.Record.Account = 1;
     New.End = std::min<uintptr_t>(
-        Address + 1 + (Random() % (Step % 8 == 0 ? 3 * PageSize : 100)),
+        Address + 1 +
+            (Random() % (Step % 8 == 0 ? 3 * SampleTable::PageSize : 100)),
         Next == Model.end() ? UINTPTR_MAX : Next->first);
     Table->insert(New);
     Model[Address] = &New;

@@ -1,0 +1,2 @@
+# See EntryPoints.S.
+set(arch_flags -mno-avx)
