@@ -5,12 +5,19 @@ set(sources
   analysis/MinCut.cpp
   analysis/Operations.cpp
   analysis/Pointers.cpp
+  target/Cells.cpp
+  target/Target.cpp
+  target/aarch64/AArch64Target.cpp
+  target/aarch64/CellUpdate.cpp
+  target/aarch64/Intrinsics.cpp
+  target/aarch64/Routines.cpp
+  target/aarch64/SampledUpdate.cpp
   target/x86_64/CellUpdate.cpp
   target/x86_64/CounterUpdate.cpp
   target/x86_64/Intrinsics.cpp
   target/x86_64/SampledUpdate.cpp
-  target/x86_64/Target.cpp
   target/x86_64/UpdatePosition.cpp
+  target/x86_64/X86Target.cpp
   counting/Accesses.cpp
   counting/BlockOperations.cpp
   counting/BundledAllocator.cpp

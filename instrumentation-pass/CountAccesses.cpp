@@ -55,7 +55,8 @@ static void countAccesses(Function &F, ArrayRef<Access> Accesses,
     applySampledPlan(F, Plan, FAM);
   else
     applyPlan(F, Plan, FAM, [&](auto... Update) {
-      target::emitCounterUpdate(Update..., Mode == UpdateMode::Atomic);
+      Target::of(*F.getParent())
+          .emitCounterUpdate(Update..., Mode == UpdateMode::Atomic);
     });
 }
 

@@ -30,14 +30,15 @@ ORDER: dict[str, str] = {
         interpose/extensions interpose/wrappers attach""",
     "allocator": "slabs .",
     "profile": "model io symbolize import plan analysis",
-    "instrumentation-pass": """analysis target target/x86_64 counting sampled detail
-        types hints .""",
+    "instrumentation-pass": """analysis target target/aarch64 target/x86_64 counting
+        sampled detail types hints .""",
     "tools/profdata-heap": """support findings data text export html compare record
         attach attach/x86_64 top trial commands .""",
 }
 
 # Folders that keep out of some of those before them as well.
 APART: dict[str, set[str]] = {
+    "instrumentation-pass/target/x86_64": {"target/aarch64"},
     # The tracker reaches counters only through its CountingPolicy.
     "runtime/tracking": {"shadow", "shadow/granules", "shadow/bytes"},
     "runtime/survey": {"shadow", "shadow/granules", "shadow/bytes", "counting"},

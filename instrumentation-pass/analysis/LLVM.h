@@ -4,8 +4,10 @@
 #define HEAPPROF_INSTRUMENTATION_PASS_ANALYSIS_LLVM_H
 
 namespace llvm {
+class AllocaInst;
 class BasicBlock;
 class BlockFrequencyInfo;
+class BranchInst;
 class CallBase;
 class DILocation;
 class DIType;

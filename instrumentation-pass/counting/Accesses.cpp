@@ -18,7 +18,7 @@ SmallVector<Operation, 2> countedOperations(Instruction &I, Storage Where,
     return {};
   OperationList List(I, TLI);
   if (auto *Call = dyn_cast<IntrinsicInst>(&I))
-    target::describeIntrinsic(*Call, List);
+    Target::of(Call).describeIntrinsic(*Call, List);
   return to_vector<2>(
       make_filter_range(List.operations(), [&](const Operation &Op) {
         return mayPointInto(Where, Op.Pointer);

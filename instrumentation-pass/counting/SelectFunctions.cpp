@@ -6,6 +6,8 @@
 #include "instrumentation-pass/counting/IgnoreList.h"
 #include "instrumentation-pass/target/Target.h"
 #include "llvm/ADT/SetVector.h"
+#include "llvm/Demangle/Demangle.h"
+#include "llvm/IR/DiagnosticInfo.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Instructions.h"
 #include "llvm/IR/Module.h"
@@ -59,9 +61,21 @@ static bool mayLeakLoads(const Function &F) {
          any_of(F.args(), IsPointer) && any_of(F.users(), DiffersInCounting);
 }
 
+/// Returns whether the target can count \p F, and warns if it cannot.
+static bool checkCountable(const Function &F) {
+  const StringRef Reason = Target::of(*F.getParent()).whyUncountable(F);
+  if (!Reason.empty())
+    F.getContext().diagnose(DiagnosticInfoUnsupported(
+        F,
+        "-fheap-profile does not count the accesses of '" +
+            demangle(F.getName()) + "', since " + Reason,
+        F.getSubprogram(), DS_Warning));
+  return Reason.empty();
+}
+
 PreservedAnalyses SelectFunctionsPass::run(Module &M,
                                            ModuleAnalysisManager &) const {
-  if (!target::checkModule(M, "-fheap-profile"))
+  if (!Target::check(M, "-fheap-profile"))
     return PreservedAnalyses::all();
   Expected<IgnoreList> Ignored = IgnoreList::read(IgnoreListPaths);
   if (!Ignored) {
@@ -79,7 +93,7 @@ PreservedAnalyses SelectFunctionsPass::run(Module &M,
     const bool OptedOut =
         F.hasFnAttribute(Attribute::DisableSanitizerInstrumentation) ||
         Ignored->contains(F);
-    if (!OptedOut && !Early.contains(&F)) {
+    if (!OptedOut && !Early.contains(&F) && checkCountable(F)) {
       selectForCounting(F, Mode);
       if (Detail)
         selectForDetail(F);

@@ -269,7 +269,8 @@ static Instruction *updatePositionFor(const Batch &B) {
   SmallVector<Value *> Operands;
   for (const Access &A : B.Accesses)
     Operands.append({A.Address, A.Count});
-  return target::findUpdatePosition(B.Accesses.back().At, Operands, B.Until);
+  Instruction *Last = B.Accesses.back().At;
+  return Target::of(Last).findUpdatePosition(Last, Operands, B.Until);
 }
 
 void ObjectPlanner::addBatches(ObjectPlan &Plan) const {

@@ -7,7 +7,7 @@
 
 namespace heapprof {
 
-/// Inserts one update. See target::emitCounterUpdate for the parameters.
+/// Inserts one update. See Target::emitCounterUpdate for the parameters.
 using UpdateEmitter =
     llvm::function_ref<void(llvm::Instruction *Before, llvm::Value *Address,
                             llvm::Value *Count, uint64_t Bound)>;

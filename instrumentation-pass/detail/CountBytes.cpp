@@ -12,6 +12,7 @@
 #include "instrumentation-pass/detail/Lookups.h"
 #include "instrumentation-pass/detail/RuntimeCalls.h"
 #include "instrumentation-pass/detail/Sweeps.h"
+#include "instrumentation-pass/target/Target.h"
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/Analysis/CycleAnalysis.h"
 #include "llvm/Analysis/LoopInfo.h"
@@ -138,7 +139,7 @@ void ByteCounter::emitGroups() {
         });
     for (Group &Each : formGroups(Together, SE)) {
       Instruction *Position =
-          target::findUpdatePosition(Each.Last, Each.Base, Limit);
+          Target::of(Each.Last).findUpdatePosition(Each.Last, Each.Base, Limit);
       Placed.emplace_back(std::move(Each), Position);
     }
     Left = Left.drop_front(Together.size());
@@ -148,7 +149,8 @@ void ByteCounter::emitGroups() {
     IRBuilder<> Builder(Position);
     Value *Entry = Shared ? Shared->entryFor(Each.Base, Each.Which, Position)
                           : emitLookup(Builder, Each.Which, Each.Base);
-    target::emitCellUpdate(Builder, Each.Which, Entry, Each.Base, Each.Added);
+    Target::of(Builder).emitCellUpdate(Builder, Each.Which, Entry, Each.Base,
+                                       Each.Added);
   }
 }
 

@@ -10,7 +10,7 @@
 #define HEAPPROF_INSTRUMENTATION_PASS_DETAIL_GROUPS_H
 
 #include "instrumentation-pass/analysis/LLVM.h"
-#include "instrumentation-pass/target/Target.h"
+#include "instrumentation-pass/target/Cells.h"
 
 namespace heapprof {
 

@@ -3,6 +3,7 @@
 #include "instrumentation-pass/detail/Lookups.h"
 #include "instrumentation-pass/analysis/Barriers.h"
 #include "instrumentation-pass/detail/Groups.h"
+#include "instrumentation-pass/target/Target.h"
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/Analysis/BlockFrequencyInfo.h"
 #include "llvm/Analysis/LoopInfo.h"
@@ -18,8 +19,8 @@ constexpr size_t MaxCandidates = 16;
 
 Value *emitLookup(IRBuilderBase &Builder, detail::Plane Which, Value *Base) {
   Value *Bits = Builder.CreatePtrToInt(Base, Builder.getInt64Ty());
-  return target::emitTableLoad(Builder, Which,
-                               Builder.CreateAShr(Bits, detail::RegionShift));
+  return Target::of(Builder).emitTableLoad(
+      Builder, Which, Builder.CreateAShr(Bits, detail::RegionShift));
 }
 
 Lookups::Lookups(Function &F, const Barriers &Barriers,

@@ -1,6 +1,7 @@
 //===- RuntimeCalls.cpp - What the runtime counts -------------------------===//
 
 #include "instrumentation-pass/detail/RuntimeCalls.h"
+#include "instrumentation-pass/target/Target.h"
 #include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
@@ -22,7 +23,9 @@ void callRuntime(IRBuilderBase &Builder, StringRef Name,
               /*isVarArg=*/false));
   cast<Function>(Callee.getCallee())
       ->setVisibility(GlobalValue::HiddenVisibility);
-  Builder.CreateCall(Callee, Arguments)->setDoesNotThrow();
+  CallInst *Call = Builder.CreateCall(Callee, Arguments);
+  Call->setDoesNotThrow();
+  Target::of(Call).preserveStateAround(*Call);
 }
 
 void emitRangeCall(IRBuilderBase &Builder, Plane Which, Value *Address,

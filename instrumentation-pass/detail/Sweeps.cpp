@@ -6,6 +6,7 @@
 #include "instrumentation-pass/detail/Lookups.h"
 #include "instrumentation-pass/detail/PendingRange.h"
 #include "instrumentation-pass/detail/RuntimeCalls.h"
+#include "instrumentation-pass/target/Target.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/ScalarEvolution.h"
 #include "llvm/Analysis/ScalarEvolutionExpressions.h"
@@ -250,9 +251,9 @@ void SweptLoop::emit() const {
     IRBuilder<> Builder(SplitBlockAndInsertIfThen(IsShort, Last->getIterator(),
                                                   /*Unreachable=*/false));
     for (const Group &Each : Groups)
-      target::emitCellUpdate(Builder, Each.Which,
-                             emitLookup(Builder, Each.Which, Each.Base),
-                             Each.Base, Each.Added);
+      Target::of(Builder).emitCellUpdate(
+          Builder, Each.Which, emitLookup(Builder, Each.Which, Each.Base),
+          Each.Base, Each.Added);
   }
   IRBuilder<> Builder(AfterLoop);
   Builder.SetCurrentDebugLocation(OwnExit.Latch->getDebugLoc());

@@ -48,7 +48,7 @@ static void keepDecidingCallsApart(Module &M, ArrayRef<Decision> Decisions,
 
 PreservedAnalyses MatchProfilePass::run(Module &M,
                                         ModuleAnalysisManager &) const {
-  if (!target::checkModule(M, "-fheap-profile-use"))
+  if (!Target::check(M, "-fheap-profile-use"))
     return PreservedAnalyses::all();
   const HintOptions &Options = Shared->Options;
   if (Error E = readHintPlan(Options.ProfilePath).moveInto(Shared->Hints)) {

@@ -19,7 +19,7 @@ Value *HintWord::address(IRBuilder<> &B) {
         GlobalValue::InitialExecTLSModel);
     appendToUsed(M, Word);
   }
-  return target::emitHintWordAddress(B);
+  return Target::of(B).emitHintWordAddress(B);
 }
 
 // These are volatile because LLVM believes that malloc reads no variable.

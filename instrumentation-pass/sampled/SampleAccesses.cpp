@@ -33,8 +33,6 @@ using namespace llvm;
 
 namespace heapprof {
 
-using target::BurstTest;
-
 namespace {
 /// An update that is yet to be emitted. As its operands change with the
 /// copying, instructions hold them, at its position.
@@ -51,11 +49,11 @@ struct Update {
   }
   void emit() const {
     if (isBulk())
-      target::emitBulkUpdate(Count, Address->getOperand(0),
-                             Count->getOperand(0));
+      Target::of(Count).emitBulkUpdate(Count, Address->getOperand(0),
+                                       Count->getOperand(0));
     else
-      target::emitSampledUpdate(Count, Address->getOperand(0),
-                                Count->getOperand(0), Test);
+      Target::of(Count).emitSampledUpdate(Count, Address->getOperand(0),
+                                          Count->getOperand(0), Test);
     erase();
   }
 };
@@ -95,7 +93,8 @@ static void chooseTicks(Function &F, MutableArrayRef<Update> Updates) {
 /// Ticks once on entry to a loop, and then for many iterations at a time.
 static void tickInBatches(BasicBlock *Preheader, BasicBlock *Header) {
   constexpr unsigned BatchSize = 64;
-  target::emitTicks(Preheader->getTerminator(), 1);
+  const Target &Processor = Target::of(*Header->getModule());
+  Processor.emitTicks(Preheader->getTerminator(), 1);
 
   IRBuilder<> Builder(Header, Header->getFirstInsertionPt());
   Value *Full = Builder.getInt32(BatchSize);
@@ -106,7 +105,7 @@ static void tickInBatches(BasicBlock *Preheader, BasicBlock *Header) {
       Builder.CreateIsNull(Left), Builder.GetInsertPoint(),
       /*Unreachable=*/false,
       MDBuilder(Header->getContext()).createBranchWeights(1, BatchSize - 1));
-  target::emitTicks(Rare, BatchSize);
+  Processor.emitTicks(Rare, BatchSize);
 
   PHINode *After =
       PHINode::Create(Full->getType(), 2, "", Rare->getSuccessor(0)->begin());
@@ -157,8 +156,8 @@ static void moveToCopy(const Region &Blocks, ArrayRef<Update *> Updates) {
   BranchInst *Choice = duplicateRegion(Blocks, Copies);
   const bool Ticks = any_of(
       Updates, [](const Update *U) { return U->Test == BurstTest::Tick; });
-  Choice->setCondition(
-      target::emitBurstTest(Choice, Ticks ? BurstTest::Tick : BurstTest::Look));
+  Choice->setCondition(Target::of(Choice).emitBurstTest(
+      Choice, Ticks ? BurstTest::Tick : BurstTest::Look));
   Choice->setMetadata(
       LLVMContext::MD_prof,
       MDBuilder(Choice->getContext()).createUnlikelyBranchWeights());
@@ -214,7 +213,8 @@ void applySampledPlan(Function &F, const UpdatePlan &Plan,
     batchTicksOfLoops(F, Updates);
     shareTests(F, Updates, FAM);
   }
-  for (const Update &U : Updates)
+  // Should they split a block, each instruction then moves only once.
+  for (const Update &U : reverse(Updates))
     U.emit();
 }
 

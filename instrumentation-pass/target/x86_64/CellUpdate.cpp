@@ -17,16 +17,13 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "instrumentation-pass/target/Target.h"
+#include "instrumentation-pass/target/x86_64/X86Target.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Support/FormatVariadic.h"
-
-#include <bit>
-#include <iterator>
 
 using namespace llvm;
 
@@ -43,36 +40,7 @@ constexpr size_t MaxVectorsPerTest = 4;
 /// In the large code model, each vector's constant takes a register.
 constexpr size_t MaxVectorsPerStatement = MaxVectorsPerTest;
 
-template <typename T> static StringRef bytesOf(ArrayRef<T> Values) {
-  return {reinterpret_cast<const char *>(Values.data()),
-          Values.size() * sizeof(T)};
-}
-
-/// Returns a global that holds \p Bytes, of which a module has only one.
-static Constant *constantInMemory(Module &M, StringRef Kind, StringRef Bytes,
-                                  Align Alignment) {
-  const std::string Name = ("heapprof." + Kind + "." + toHex(Bytes)).str();
-  Constant *Contents =
-      ConstantDataArray::getString(M.getContext(), Bytes, /*AddNull=*/false);
-  return M.getOrInsertGlobal(Name, Contents->getType(), [&] {
-    auto *Global =
-        new GlobalVariable(M, Contents->getType(), /*isConstant=*/true,
-                           GlobalValue::PrivateLinkage, Contents, Name);
-    Global->setAlignment(Alignment);
-    // The stubs reach it by a 32-bit offset, as they do the runtime.
-    Global->setCodeModel(CodeModel::Small);
-    Global->setUnnamedAddr(GlobalValue::UnnamedAddr::Global);
-    return Global;
-  });
-}
-
 namespace {
-
-/// Consecutive cells that share a test.
-struct Piece {
-  int64_t Offset;
-  SmallVector<Cell, CellsPerVector> Cells;
-};
 
 /// Writes one inline assembly statement that updates some pieces. Its operands
 /// are, in order: a general scratch register, any vector scratch registers, the
@@ -148,12 +116,7 @@ void Assembler::finish(StringRef IfUnarmed, const Piece &Some,
   Store();
   line(".Lheapprof_done" + Name + ":");
 
-  const detail::Update Header = {Which,
-                                 static_cast<uint8_t>(Some.Cells.size())};
-  Constant *Update = constantInMemory(
-      *F.getParent(), "update",
-      (bytesOf(ArrayRef(Header)) + bytesOf(ArrayRef(Some.Cells))).str(),
-      Align(sizeof(Cell)));
+  Constant *Update = updateRecord(*F.getParent(), Which, Some);
   raw_string_ostream Out(Stubs);
   Out << ".Lheapprof_runtime" << Name << ":\npushq " << base() << "\n";
   if (Some.Offset != 0)
@@ -267,32 +230,9 @@ void Assembler::emit(IRBuilderBase &Builder, Value *Entry, Value *Base) const {
   F.addFnAttr(Attribute::NoRedZone);
 }
 
-/// Prefers to end a piece where a lane ends. Other updates then tend to cut the
-/// same pieces, and the processor can forward each store to the next load.
-static size_t sizeOfFirstPiece(ArrayRef<Cell> Cells, size_t Widest) {
-  const size_t Largest = std::min(std::bit_floor(Cells.size()), Widest);
-  for (size_t Size = Largest; Size != 0; Size /= 2)
-    if (Size == Cells.size() || Cells[Size].Starts != 0)
-      return Size;
-  return Largest;
-}
-
-static void cutIntoPieces(int64_t Offset, ArrayRef<Cell> Cells, size_t Widest,
-                          SmallVectorImpl<Piece> &Pieces) {
-  while (!Cells.empty()) {
-    size_t Size = sizeOfFirstPiece(Cells, Widest);
-    while (Size % CellsPerVector == 0 &&
-           Size < std::min(MaxVectorsPerTest * CellsPerVector, Cells.size()) &&
-           sizeOfFirstPiece(Cells.drop_front(Size), Widest) == CellsPerVector)
-      Size += CellsPerVector;
-    Pieces.push_back({Offset, {Cells.begin(), Cells.begin() + Size}});
-    Offset += static_cast<int64_t>(Size);
-    Cells = Cells.drop_front(Size);
-  }
-}
-
-void target::emitCellUpdate(IRBuilderBase &Builder, Plane Which, Value *Entry,
-                            Value *Base, const Steps &Added) {
+void X86Target::emitCellUpdate(IRBuilderBase &Builder, Plane Which,
+                               Value *Entry, Value *Base,
+                               const Steps &Added) const {
   Function &F = *Builder.GetInsertBlock()->getParent();
   const StringRef Features =
       F.getFnAttribute("target-features").getValueAsString();
@@ -300,17 +240,9 @@ void target::emitCellUpdate(IRBuilderBase &Builder, Plane Which, Value *Entry,
                           !Features.contains("+soft-float") &&
                           !F.hasFnAttribute(Attribute::NoImplicitFloat);
 
-  // The cells of a gap may be those of another thread's object.
-  SmallVector<Piece> Pieces;
-  SmallVector<Cell, 16> Adjacent;
-  for (const auto &[Offset, Step] : Added) {
-    Adjacent.push_back(Step);
-    if (Added.contains(Offset + 1))
-      continue;
-    cutIntoPieces(Offset + 1 - std::ssize(Adjacent), Adjacent,
-                  HasVectors ? CellsPerVector : CellsPerVector / 2, Pieces);
-    Adjacent.clear();
-  }
+  const SmallVector<Piece> Pieces =
+      HasVectors ? cutIntoPieces(Added, CellsPerVector, MaxVectorsPerTest)
+                 : cutIntoPieces(Added, CellsPerVector / 2, /*MaxUnits=*/1);
   for (ArrayRef<Piece> Left = Pieces; !Left.empty();) {
     size_t NumVectors = 0;
     const ArrayRef<Piece> Some = Left.take_while([&](const Piece &Next) {

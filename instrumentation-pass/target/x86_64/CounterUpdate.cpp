@@ -28,7 +28,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "format/Shadow.h"
-#include "instrumentation-pass/target/Target.h"
+#include "instrumentation-pass/target/x86_64/X86Target.h"
 #include "llvm/IR/InlineAsm.h"
 
 using namespace llvm;
@@ -86,8 +86,9 @@ static std::string callAssembly(bool AddressInMemory, uint64_t Count) {
          "\ncall " + Callee;
 }
 
-void target::emitCounterUpdate(Instruction *Before, Value *Address,
-                               Value *Count, uint64_t Bound, bool Atomic) {
+void X86Target::emitCounterUpdate(Instruction *Before, Value *Address,
+                                  Value *Count, uint64_t Bound,
+                                  bool Atomic) const {
   const bool CountInRegister = !isa<ConstantInt>(Count) || Bound > MaxImmediate;
   // As a memory operand, a field's address takes no register until it is used.
   const bool AddressInMemory = isa<GetElementPtrInst>(Address);

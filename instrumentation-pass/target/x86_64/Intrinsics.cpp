@@ -1,7 +1,7 @@
 //===- Intrinsics.cpp - What x86 intrinsics do to memory ------------------===//
 
 #include "instrumentation-pass/analysis/Operations.h"
-#include "instrumentation-pass/target/Target.h"
+#include "instrumentation-pass/target/x86_64/X86Target.h"
 #include "llvm/ADT/StringSwitch.h"
 #include "llvm/Analysis/VectorUtils.h"
 #include "llvm/IR/IntrinsicInst.h"
@@ -48,7 +48,8 @@ static Value *toBooleans(IRBuilderBase &Builder, Value *Mask, unsigned Lanes) {
 }
 
 // The intrinsics come in families of dozens, which only their names tell apart.
-void target::describeIntrinsic(IntrinsicInst &Call, OperationList &List) {
+void X86Target::describeIntrinsic(IntrinsicInst &Call,
+                                  OperationList &List) const {
   const StringRef Name = Call.getCalledFunction()->getName();
   IRBuilderBase &Builder = List.builder();
   const auto Arg = [&](unsigned N) { return Call.getArgOperand(N); };

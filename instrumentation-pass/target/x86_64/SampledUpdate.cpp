@@ -22,22 +22,14 @@
 //===----------------------------------------------------------------------===//
 
 #include "format/Sampling.h"
-#include "instrumentation-pass/target/Target.h"
+#include "instrumentation-pass/target/x86_64/X86Target.h"
 #include "llvm/IR/InlineAsm.h"
-#include "llvm/IR/Module.h"
 
 #include <cstddef>
 
 using namespace llvm;
 
 namespace heapprof {
-
-using target::BurstTest;
-
-static bool isForLibrary(const Module &M) {
-  return M.getPICLevel() != PICLevel::NotPIC &&
-         M.getPIELevel() == PIELevel::Default;
-}
 
 /// Applies \p Operation to the countdown at \p Offset. \p Scratch names a
 /// register in a library, and is otherwise empty.
@@ -110,16 +102,17 @@ static void emit(Instruction *Before, Value *Address, Value *Count,
   Before->getFunction()->addFnAttr(Attribute::NoRedZone);
 }
 
-void target::emitSampledUpdate(Instruction *Before, Value *Address,
-                               Value *Count, BurstTest Test) {
+void X86Target::emitSampledUpdate(Instruction *Before, Value *Address,
+                                  Value *Count, BurstTest Test) const {
   emit(Before, Address, Count, Test);
 }
 
-void target::emitBulkUpdate(Instruction *Before, Value *Address, Value *Count) {
+void X86Target::emitBulkUpdate(Instruction *Before, Value *Address,
+                               Value *Count) const {
   emit(Before, Address, Count, std::nullopt);
 }
 
-void target::emitTicks(Instruction *Before, unsigned Count) {
+void X86Target::emitTicks(Instruction *Before, unsigned Count) const {
   const bool HasScratch = isForLibrary(*Before->getModule());
   IRBuilder<> Builder(Before);
   Builder
@@ -134,7 +127,7 @@ void target::emitTicks(Instruction *Before, unsigned Count) {
       ->setDoesNotThrow();
 }
 
-Value *target::emitBurstTest(Instruction *Before, BurstTest Test) {
+Value *X86Target::emitBurstTest(Instruction *Before, BurstTest Test) const {
   const bool HasScratch = isForLibrary(*Before->getModule());
   IRBuilder<> Builder(Before);
   Type *Result = Builder.getInt8Ty();

@@ -11,7 +11,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "instrumentation-pass/target/Target.h"
+#include "instrumentation-pass/target/x86_64/X86Target.h"
 #include "llvm/IR/Instructions.h"
 
 using namespace llvm;
@@ -58,9 +58,9 @@ static bool isComputedBefore(const Value *V, const Instruction *Position) {
          I->comesBefore(Position);
 }
 
-Instruction *target::findUpdatePosition(Instruction *Last,
-                                        ArrayRef<Value *> Operands,
-                                        Instruction *Barrier) {
+Instruction *X86Target::findUpdatePosition(Instruction *Last,
+                                           ArrayRef<Value *> Operands,
+                                           Instruction *Barrier) const {
   if (Last == Barrier)
     return Barrier;
 

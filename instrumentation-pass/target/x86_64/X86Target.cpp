@@ -1,10 +1,8 @@
-//===- Target.cpp - The triple and the segment registers ------------------===//
+//===- X86Target.cpp - The segment registers ------------------------------===//
 
-#include "instrumentation-pass/target/Target.h"
+#include "instrumentation-pass/target/x86_64/X86Target.h"
 #include "format/Hints.h"
 #include "llvm/IR/InlineAsm.h"
-#include "llvm/IR/Module.h"
-#include "llvm/TargetParser/Triple.h"
 
 using namespace llvm;
 
@@ -13,23 +11,15 @@ namespace heapprof {
 // LLVM reaches memory through the FS segment register by this address space.
 constexpr unsigned FSAddressSpace = 257;
 
-bool target::checkModule(Module &M, StringRef Flag) {
-  // NOLINTNEXTLINE(*-unnecessary-copy-*): it is a string before LLVM 21.
-  const Triple Target(M.getTargetTriple());
-  if (Target.getArch() == Triple::x86_64 && Target.isOSLinux() &&
-      !Target.isX32())
-    return true;
-  if (!Target.isNVPTX() && !Target.isAMDGPU() && !Target.isSPIR() &&
-      !Target.isSPIRV())
-    M.getContext().emitError(Flag + " supports only x86-64 Linux, not '" +
-                             Target.str() + "'");
-  return false;
+const Target &x86Target() {
+  static const X86Target Instance;
+  return Instance;
 }
 
 /// As assembly it has one encoding, by which runtime/arch/x86_64/Updates.h
 /// finds it.
-Value *target::emitTableLoad(IRBuilderBase &Builder, detail::Plane Which,
-                             Value *Region) {
+Value *X86Target::emitTableLoad(IRBuilderBase &Builder, detail::Plane Which,
+                                Value *Region) const {
   Type *Word = Builder.getInt64Ty();
   CallInst *Entry = Builder.CreateCall(
       InlineAsm::get(
@@ -43,7 +33,7 @@ Value *target::emitTableLoad(IRBuilderBase &Builder, detail::Plane Which,
   return Entry;
 }
 
-Value *target::emitHintWordAddress(IRBuilderBase &Builder) {
+Value *X86Target::emitHintWordAddress(IRBuilderBase &Builder) const {
   CallInst *Offset = Builder.CreateCall(InlineAsm::get(
       FunctionType::get(Builder.getInt64Ty(), /*isVarArg=*/false),
       "movq " HEAPPROF_HINT_STATE "@GOTTPOFF(%rip), $0", "=r",
