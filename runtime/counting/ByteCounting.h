@@ -31,6 +31,7 @@ struct ThreadDetails {
 class ByteCounting final : public GranuleCounting {
 public:
   bool needsEveryObject() const override { return true; }
+  bool hasRunOutOfRoom() const override { return Planes::haveRunOut(); }
   void restartAfterFork() override;
   void reset(ThreadDetails &Details) override { Details.Untyped = {}; }
 

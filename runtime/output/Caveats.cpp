@@ -3,7 +3,6 @@
 #include "runtime/output/Caveats.h"
 
 #include "runtime/output/CountedLibraries.h"
-#include "runtime/shadow/bytes/Planes.h"
 #include "runtime/stacks/ContextChooser.h"
 #include "runtime/support/Arena.h"
 #include "runtime/support/Diagnostics.h"
@@ -58,7 +57,7 @@ std::span<const Caveat> Caveats::forDump(bool CensusIsExact) {
     All[Count++] = Each->Value;
   if (CountedLibraries::areAny())
     All[Count++] = {"only_libraries", CountedLibraries::describe()};
-  if (Planes::haveRunOut())
+  if (ThePolicy->hasRunOutOfRoom())
     All[Count++] = {"uncounted_library",
                     "the heap is spread over more address space than detail "
                     "mode can count, so some objects lack their accesses; "

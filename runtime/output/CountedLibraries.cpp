@@ -5,7 +5,7 @@
 #include "format/RawProfile.h"
 #include "runtime/output/Caveats.h"
 #include "runtime/output/OutputPath.h"
-#include "runtime/shadow/bytes/Planes.h"
+#include "runtime/tracking/CountingPolicy.h"
 
 namespace heapprof::rt {
 
@@ -34,9 +34,9 @@ void CountedLibraries::addUncounted(std::string_view Path, const char *Reason) {
 uint32_t CountedLibraries::flagsOfRun() {
   if (!areAny())
     return 0;
-  return raw::Run::OnlyLibraries |
-         (HasUncounted || Planes::haveRunOut() ? raw::Run::UncountedLibrary
-                                               : 0);
+  return raw::Run::OnlyLibraries | (HasUncounted || ThePolicy->hasRunOutOfRoom()
+                                        ? raw::Run::UncountedLibrary
+                                        : 0);
 }
 
 std::string_view CountedLibraries::describe() {

@@ -41,6 +41,8 @@ public:
   virtual bool needsEveryObject() const { return false; }
   /// Whether two threads may have overwritten each other's counts.
   virtual bool mayHaveRaced() const { return false; }
+  /// Whether some objects have gone uncounted, for want of address space.
+  virtual bool hasRunOutOfRoom() const { return false; }
   /// Zeroes every count. The calling thread is the only one left.
   virtual void restartAfterFork() {}
   /// Each thread but the first calls these, around all of its own code.

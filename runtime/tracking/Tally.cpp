@@ -48,8 +48,7 @@ void Tally::add(const Account &Each) {
   Entry &Own = Entries[Each.Context];
   Own.BytesAtPeak += Each.Bytes.at(PeakBytes);
   Own.AllocatingAccounts += Each.Allocated != 0;
-  const Figures Ended =
-      Each.figures();
+  const Figures Ended = Each.figures();
   if (!Each.Ended && !Each.Details && !Ended.isEmpty() && !Own.Packed &&
       !Own.Totals) {
     Own.Packed = &Each.Closed;
