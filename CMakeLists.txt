@@ -37,6 +37,7 @@ set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
+include(cmake/PrecompiledHeaders.cmake)
 include(cmake/Processors.cmake)
 if(NOT HEAPPROF_RUNTIMES_FOR)
   include(cmake/Toolchains.cmake)

@@ -10,6 +10,8 @@ endif()
 
 set(HEAPPROF_CROSS_TARGETS "" CACHE STRING
   "Other targets to build the runtimes for, such as aarch64-linux-gnu")
+set(HEAPPROF_CROSS_LIBRARY_PATH "" CACHE PATH
+  "A further folder in which to look for that target's mimalloc and jemalloc")
 list(TRANSFORM processors APPEND -linux-gnu OUTPUT_VARIABLE triples)
 list(REMOVE_ITEM triples ${HEAPPROF_PROCESSOR}-linux-gnu)
 foreach(triple IN LISTS HEAPPROF_CROSS_TARGETS)
@@ -26,6 +28,7 @@ function(heapprof_add_cross_runtimes)
       -DHEAPPROF_RUNTIMES_FOR=${triple}
       -DCMAKE_SYSTEM_NAME=Linux
       -DCMAKE_SYSTEM_PROCESSOR=${processor}
+      -DCMAKE_LIBRARY_PATH=${HEAPPROF_CROSS_LIBRARY_PATH}
       -DCMAKE_INSTALL_PREFIX=<INSTALL_DIR>
       -DCMAKE_INSTALL_MESSAGE=NEVER)
     foreach(name CMAKE_BUILD_TYPE CMAKE_C_COMPILER CMAKE_CXX_COMPILER

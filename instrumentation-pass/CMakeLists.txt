@@ -56,6 +56,7 @@ foreach(version IN LISTS HEAPPROF_TOOLCHAINS)
   set(plugin HeapProf-${version})
   add_library(${plugin} MODULE ${sources})
   target_link_libraries(${plugin} PRIVATE heapprof-plan-reader-${version})
+  heapprof_precompile(ir ${plugin})
   set_target_properties(${plugin} PROPERTIES
     PREFIX "" VISIBILITY_INLINES_HIDDEN ON INSTALL_RPATH_USE_LINK_PATH ON)
   # Tools that read the compile database need to see each file only once.

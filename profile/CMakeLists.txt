@@ -90,6 +90,8 @@ target_link_libraries(heapprof-profile
          LLVMDebugInfoDWARF LLVMDemangle LLVMObject LLVMSupport
   PRIVATE heapprof-schema ${ZSTD_LIBRARY} ${ZLIB_LIBRARIES})
 
+heapprof_precompile(support heapprof-profile)
+
 add_subdirectory(symbolize)
 
 set_target_properties(heapprof-schema ${readers} heapprof-profile PROPERTIES

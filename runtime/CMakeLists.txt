@@ -161,6 +161,9 @@ foreach(target heapprof_preload heapprof_attach heapprof-rt-loaded
     -ftls-model=initial-exec -ffunction-sections -fno-exceptions -fno-rtti>)
 endforeach()
 
+heapprof_precompile(standard heapprof-rt-core heapprof_rt heapprof_rt_static
+  heapprof-rt-loaded heapprof-rt-for-libraries)
+
 configure_file(heapprof_rt.exports
   ${PROJECT_BINARY_DIR}/${HEAPPROF_LIB_DIR}/heapprof_rt.exports COPYONLY)
 install(FILES heapprof_rt.exports DESTINATION ${HEAPPROF_LIB_DIR})

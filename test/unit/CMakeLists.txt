@@ -16,5 +16,7 @@ target_link_libraries(heapprof-test-profiles PUBLIC heapprof-report GTest::gtest
 # Where libc++abi is installed, its <cxxabi.h> lies among LLVM's headers and
 # clashes with libstdc++. GoogleTest can do without.
 target_compile_definitions(heapprof-test-profiles PUBLIC GTEST_HAS_CXXABI_H_=0)
+# Optimizing these tests would take far longer than running them.
+target_compile_options(heapprof-test-profiles PUBLIC -O0)
 
 heapprof_add_subdirectories()

@@ -9,6 +9,8 @@ set_source_files_properties(profdata-heap.cpp PROPERTIES
   COMPILE_DEFINITIONS HEAPPROF_VERSION="${PROJECT_VERSION}")
 set_target_properties(profdata-heap PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
 
+heapprof_precompile(support heapprof-report profdata-heap)
+
 install(TARGETS profdata-heap DESTINATION bin)
 install(FILES profdata-heap.1 DESTINATION share/man/man1)
 

@@ -26,11 +26,11 @@ namespace heapprof::rt::arch {
 
 // The assembly files use these too.
 // NOLINTBEGIN(*-dynamic-static-initializers)
-[[gnu::used]] inline thread_local constinit shadow::Counter *
+inline thread_local constinit shadow::Counter *
     ThreadStripe asm("__heapprof_thread_stripe") = nullptr;
-[[gnu::used]] inline constinit shadow::Counter *
+inline constinit shadow::Counter *
     FirstStripe asm("__heapprof_first_stripe") = nullptr;
-[[gnu::used]] inline constinit bool HasSVE asm("__heapprof_has_sve") = false;
+inline constinit bool HasSVE asm("__heapprof_has_sve") = false;
 // NOLINTEND(*-dynamic-static-initializers)
 
 /// Nothing can refuse a store.

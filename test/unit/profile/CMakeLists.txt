@@ -10,3 +10,5 @@ heapprof_add_unit_test(profile-tests
     ReportTest.cpp
     UsageTest.cpp
   LIBRARIES heapprof-test-profiles)
+heapprof_precompile(support profile-tests)
+heapprof_precompile(gtest profile-tests)

@@ -17,3 +17,4 @@ heapprof_add_unit_test(runtime-tests
     TrackerTest.cpp
   LIBRARIES heapprof-rt-core)
 target_compile_options(runtime-tests PRIVATE -fno-rtti)
+heapprof_precompile(gtest runtime-tests)
