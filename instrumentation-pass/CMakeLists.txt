@@ -2,6 +2,7 @@ set(sources
   CountAccesses.cpp
   Plugin.cpp
   analysis/Barriers.cpp
+  analysis/Masks.cpp
   analysis/MinCut.cpp
   analysis/Operations.cpp
   analysis/Pointers.cpp
@@ -12,6 +13,7 @@ set(sources
   target/aarch64/Intrinsics.cpp
   target/aarch64/Routines.cpp
   target/aarch64/SampledUpdate.cpp
+  target/aarch64/SVEIntrinsics.cpp
   target/x86_64/CellUpdate.cpp
   target/x86_64/CounterUpdate.cpp
   target/x86_64/Intrinsics.cpp

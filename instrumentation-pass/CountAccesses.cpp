@@ -82,7 +82,7 @@ PreservedAnalyses CountAccessesPass::run(Module &M,
     if (wantsDetail(F))
       countBytes(F, {*Mode, Merge, Where}, Exempt, Barriers, FAM);
     else
-      countAccesses(F, findAccesses(F, Exempt, TLI), *Mode, Merge, Barriers,
+      countAccesses(F, findAccesses(F, Exempt, FAM), *Mode, Merge, Barriers,
                     FAM);
     lowerBlockOperations(F, Where, Exempt, TLI);
     keepCallSitesApart(F);

@@ -51,7 +51,9 @@ bool Barriers::isHarmless(const CallBase &Call) const {
 
   if (!Call.doesNotThrow() || !Call.willReturn())
     return false;
-  if (isa<IntrinsicInst>(Call) && Call.hasFnAttr(Attribute::NoFree))
+  // A processor's own intrinsic may be a fence, or half of an atomic operation.
+  if (isa<IntrinsicInst>(Call) && Call.hasFnAttr(Attribute::NoFree) &&
+      (!Callee->isTargetIntrinsic() || Call.hasFnAttr(Attribute::NoSync)))
     return true;
   return compat::withoutErrno(Call.getMemoryEffects()).onlyReadsMemory();
 }

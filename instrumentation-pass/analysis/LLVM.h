@@ -23,6 +23,7 @@ class MDNode;
 class Module;
 class ScalarEvolution;
 class TargetLibraryInfo;
+class VPIntrinsic;
 class Value;
 } // namespace llvm
 

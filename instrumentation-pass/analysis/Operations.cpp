@@ -3,6 +3,7 @@
 #include "instrumentation-pass/analysis/Operations.h"
 #include "compat/LLVMVersions.h"
 #include "format/Shadow.h"
+#include "instrumentation-pass/analysis/Masks.h"
 #include "llvm/Analysis/TargetLibraryInfo.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/IntrinsicInst.h"
@@ -71,17 +72,41 @@ asInlineBlockOperation(const CallBase &Call, const TargetLibraryInfo &TLI) {
 
 void OperationList::addScalar(Effect Does, Value *Pointer, Type *T) {
   const uint64_t Bytes = Layout.getTypeStoreSize(T);
-  Found.push_back(
-      {Form::Contiguous, Does, Pointer, Builder.getInt64(Bytes), 8 * Bytes, 1});
+  Found.push_back({At, Form::Contiguous, Does, Pointer, Builder.getInt64(Bytes),
+                   8 * Bytes, ElementCount::getFixed(1)});
+}
+
+/// Returns the vector whose lanes are laid out as those of \p T, or null.
+static VectorType *asVector(Type *T, const DataLayout &Layout) {
+  if (auto *Opaque = dyn_cast<TargetExtType>(T))
+    T = Opaque->getLayoutType();
+  if (!T->isArrayTy() && !(T->isStructTy() && T->isScalableTy()))
+    return dyn_cast<VectorType>(T);
+
+  // The parts of both are all alike.
+  Type *Part = T->getContainedType(0);
+  const uint64_t NumParts =
+      T->isArrayTy() ? T->getArrayNumElements() : T->getStructNumElements();
+  if (NumParts == 0 || !VectorType::isValidElementType(Part->getScalarType()) ||
+      Layout.getTypeSizeInBits(Part) != Layout.getTypeAllocSizeInBits(Part))
+    return nullptr;
+  const ElementCount Each = Part->isVectorTy()
+                                ? cast<VectorType>(Part)->getElementCount()
+                                : ElementCount::getFixed(1);
+  return VectorType::get(Part->getScalarType(), Each * NumParts);
 }
 
 void OperationList::addValue(Effect Does, Value *Pointer, Type *T) {
-  if (T->isVectorTy())
-    Found.push_back({Form::Contiguous, Does, Pointer,
-                     Builder.getInt64(Layout.getTypeStoreSize(T)),
-                     Layout.getTypeSizeInBits(T->getScalarType()), lanesOf(T)});
-  else
+  VectorType *Vector = asVector(T, Layout);
+  if (!Vector) {
     addScalar(Does, Pointer, T);
+    return;
+  }
+  Found.push_back({At, Form::Contiguous, Does, Pointer,
+                   Builder.CreateTypeSize(Builder.getInt64Ty(),
+                                          Layout.getTypeStoreSize(Vector)),
+                   Layout.getTypeSizeInBits(Vector->getElementType()),
+                   Vector->getElementCount()});
 }
 
 void OperationList::addBlock(Effect Does, Value *Pointer, Value *Bytes) {
@@ -89,22 +114,50 @@ void OperationList::addBlock(Effect Does, Value *Pointer, Value *Bytes) {
   static_assert(shadow::blockAccesses(Unit) == 1 &&
                 shadow::blockAccesses(Unit + 1) == 2);
   const auto *Known = dyn_cast<ConstantInt>(Bytes);
-  Found.push_back({Form::Contiguous, Does, Pointer, Bytes, 8 * Unit,
-                   Known ? shadow::blockAccesses(Known->getZExtValue()) : 0});
+  const uint64_t Lanes =
+      Known ? shadow::blockAccesses(Known->getZExtValue()) : 0;
+  Found.push_back({At, Form::Contiguous, Does, Pointer, Bytes, 8 * Unit,
+                   ElementCount::getFixed(isUInt<32>(Lanes) ? Lanes : 0)});
+}
+
+void OperationList::moveAfter() {
+  const DebugLoc Location = At->getDebugLoc();
+  Builder.SetInsertPoint(At->getNextNode());
+  Builder.SetCurrentDebugLocation(Location);
+  At = Builder.CreateIntrinsic(Builder.getVoidTy(), Intrinsic::donothing, {});
+  Builder.SetInsertPoint(At);
+}
+
+/// Whether \p Mask is that of a loop whose last iteration takes the remainder.
+/// Its active lanes come first, and so are Packed.
+static bool isTailMask(const Value *Mask) {
+  const auto IsLaneMask = [](const Value *V) {
+    const auto *Call = dyn_cast<IntrinsicInst>(V);
+    return Call && Call->getIntrinsicID() == Intrinsic::get_active_lane_mask;
+  };
+  const auto *Phi = dyn_cast<PHINode>(Mask);
+  return Phi ? all_of(Phi->incoming_values(), IsLaneMask) : IsLaneMask(Mask);
+}
+
+void OperationList::describePredicated(VPIntrinsic &Call, Form Shape) {
+  const Value *Stored = Call.getMemoryDataParam();
+  addLanes(
+      Shape, Stored ? Write : Read, Call.getMemoryPointerParam(),
+      limitLanes(Builder, Call.getMaskParam(), Call.getVectorLengthParam()),
+      laneBitsOf(Stored ? Stored : &Call));
 }
 
 void OperationList::describeIntrinsic(IntrinsicInst &Call) {
   const auto Arg = [&](unsigned N) { return Call.getArgOperand(N); };
-  const auto MaskAfter = [&](unsigned Pointer, Form Shape) {
-    return Arg(Pointer + 1 +
-               (Shape == Form::Packed ? 0 : compat::OperandsBeforeMask));
+  const auto Add = [&](Form Shape, Effect Does, unsigned Pointer, Value *Data) {
+    Value *Mask = Arg(Pointer + 1 +
+                      (Shape == Form::Packed ? 0 : compat::OperandsBeforeMask));
+    if (Shape == Form::Masked && isTailMask(Mask))
+      Shape = Form::Packed;
+    addLanes(Shape, Does, Arg(Pointer), Mask, laneBitsOf(Data));
   };
-  const auto Load = [&](Form Shape) {
-    addLanes(Shape, Read, Arg(0), MaskAfter(0, Shape), laneBitsOf(&Call));
-  };
-  const auto Store = [&](Form Shape) {
-    addLanes(Shape, Write, Arg(1), MaskAfter(1, Shape), laneBitsOf(Arg(0)));
-  };
+  const auto Load = [&](Form Shape) { Add(Shape, Read, 0, &Call); };
+  const auto Store = [&](Form Shape) { Add(Shape, Write, 1, Arg(0)); };
 
   switch (Call.getIntrinsicID()) {
   case Intrinsic::masked_load:
@@ -125,7 +178,20 @@ void OperationList::describeIntrinsic(IntrinsicInst &Call) {
   case Intrinsic::masked_scatter:
     Store(Form::Scattered);
     break;
+  case Intrinsic::vp_load:
+  case Intrinsic::vp_store:
+    describePredicated(cast<VPIntrinsic>(Call), Form::Masked);
+    break;
+  case Intrinsic::vp_gather:
+  case Intrinsic::vp_scatter:
+    describePredicated(cast<VPIntrinsic>(Call), Form::Scattered);
+    break;
   default:
+    // Each version of LLVM has more kinds of histogram.
+    if (Call.getCalledFunction()->getName().starts_with(
+            "llvm.experimental.vector.histogram."))
+      for (const Effect Does : {Read, Write})
+        addLanes(Form::Scattered, Does, Arg(0), Arg(2), laneBitsOf(Arg(1)));
     break;
   }
 }
@@ -148,7 +214,7 @@ void OperationList::describeCall(CallBase &Call, const TargetLibraryInfo &TLI) {
 }
 
 OperationList::OperationList(Instruction &I, const TargetLibraryInfo &TLI)
-    : Layout(I.getDataLayout()),
+    : At(&I), Layout(I.getDataLayout()),
       Builder(I.getContext(), InstSimplifyFolder(Layout)) {
   Builder.SetInsertPoint(&I);
   if (isa<LoadInst, StoreInst>(I))

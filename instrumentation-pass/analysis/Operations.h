@@ -31,16 +31,24 @@ struct Operation {
     ReadWrite,
   };
 
+  /// The instruction, or a later one by which Extent is known.
+  llvm::Instruction *At;
   Form Shape;
   Effect Does;
   llvm::Value *Pointer;
   llvm::Value *Extent;
   uint64_t LaneBits;
-  /// How many lanes there are, if that is a constant and they are Contiguous.
-  uint64_t Lanes = 0;
+  /// How many lanes there are, if they are Contiguous and the type says so.
+  llvm::ElementCount Lanes = {};
+  /// How many adjacent lanes each boolean of a mask stands for.
+  unsigned LanesPerBoolean = 1;
+
+  uint64_t bytesPerBoolean() const {
+    return LanesPerBoolean * llvm::divideCeil(LaneBits, 8);
+  }
 };
 
-/// Returns the number of elements of a vector type, and 1 for any other type.
+/// Returns the number of elements of a fixed vector, and 1 for any other type.
 unsigned lanesOf(const llvm::Type *T);
 
 /// A copy, fill or comparison of Length bytes.
@@ -70,16 +78,23 @@ public:
 
   llvm::ArrayRef<Operation> operations() const { return Found; }
 
-  /// A vector has a lane for each element, and any other value has one.
+  /// A vector or an array has a lane for each element, and so has a tuple of
+  /// scalable vectors. Any other value has one.
   void addValue(Effect Does, llvm::Value *Pointer, llvm::Type *T);
   /// This is one lane, whatever the type.
   void addScalar(Effect Does, llvm::Value *Pointer, llvm::Type *T);
   /// A block has the lanes that shadow::blockAccesses says.
   void addBlock(Effect Does, llvm::Value *Pointer, llvm::Value *Bytes);
   void addLanes(Form Shape, Effect Does, llvm::Value *Pointer,
-                llvm::Value *Mask, uint64_t LaneBits) {
-    Found.push_back({Shape, Does, Pointer, Mask, LaneBits});
+                llvm::Value *Mask, uint64_t LaneBits,
+                unsigned LanesPerBoolean = 1) {
+    Found.push_back({At, Shape, Does, Pointer, Mask, LaneBits, /*Lanes=*/{},
+                     LanesPerBoolean});
   }
+
+  /// Moves the builder, and the operations added from now on, to just after the
+  /// instruction. They can then depend on its outcome.
+  void moveAfter();
 
   uint64_t laneBitsOf(const llvm::Value *Vector) const {
     return Layout.getTypeSizeInBits(Vector->getType()->getScalarType());
@@ -90,7 +105,9 @@ public:
 private:
   void describeCall(llvm::CallBase &Call, const llvm::TargetLibraryInfo &TLI);
   void describeIntrinsic(llvm::IntrinsicInst &Call);
+  void describePredicated(llvm::VPIntrinsic &Call, Form Shape);
 
+  llvm::Instruction *At;
   const llvm::DataLayout &Layout;
   llvm::SmallVector<Operation, 2> Found;
   llvm::IRBuilder<llvm::InstSimplifyFolder> Builder;

@@ -20,7 +20,7 @@ constexpr uint64_t MinStackArena = 64;
 static bool mayBeArena(const Value *V) {
   if (const auto *Local = dyn_cast<AllocaInst>(V)) {
     const auto Size = Local->getAllocationSize(Local->getDataLayout());
-    return !Size || *Size >= MinStackArena;
+    return !Size || Size->getKnownMinValue() >= MinStackArena;
   }
   if (const auto *Global = dyn_cast<GlobalVariable>(V))
     return !Global->isConstant();

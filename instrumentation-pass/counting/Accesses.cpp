@@ -1,9 +1,11 @@
 //===- Accesses.cpp - What counts as an access ----------------------------===//
 
 #include "instrumentation-pass/counting/Accesses.h"
+#include "instrumentation-pass/analysis/Masks.h"
 #include "instrumentation-pass/counting/Selection.h"
 #include "instrumentation-pass/target/Target.h"
 #include "llvm/ADT/SmallVectorExtras.h"
+#include "llvm/Analysis/TargetLibraryInfo.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 
@@ -41,12 +43,9 @@ public:
 private:
   void add(Value *Pointer, Value *Address, Value *Count);
   void addContiguous(const Operation &Op);
-  void addMasked(Value *Pointer, Value *Mask, uint64_t Stride);
-  void addScattered(Value *Pointers, Value *Mask);
-
-  Value *maskBits(Value *Mask);
-  Value *activeLanes(Value *Mask);
-  Value *firstActiveLane(Value *Mask);
+  void addMasked(const Operation &Op);
+  void addScattered(const Operation &Op);
+  Value *activeLanes(const Operation &Op);
 
   Instruction &I;
   std::vector<Access> &Found;
@@ -67,8 +66,8 @@ void AccessFinder::add(Value *Pointer, Value *Address, Value *Count) {
 }
 
 void AccessFinder::addContiguous(const Operation &Op) {
-  Value *Count = Builder.getInt64(Op.Lanes);
-  if (!isa<ConstantInt>(Op.Extent)) {
+  Value *Count = Builder.CreateElementCount(Builder.getInt64Ty(), Op.Lanes);
+  if (Op.Lanes.isZero()) {
     const uint64_t Unit = Op.LaneBits / 8;
     Value *Padded =
         Builder.CreateAdd(Builder.CreateZExt(Op.Extent, Builder.getInt64Ty()),
@@ -78,49 +77,50 @@ void AccessFinder::addContiguous(const Operation &Op) {
   add(Op.Pointer, Op.Pointer, Count);
 }
 
-Value *AccessFinder::maskBits(Value *Mask) {
-  return Builder.CreateBitCast(Mask,
-                               Builder.getIntNTy(lanesOf(Mask->getType())));
+Value *AccessFinder::activeLanes(const Operation &Op) {
+  return Builder.CreateMul(countActiveLanes(Builder, Op.Extent),
+                           Builder.getInt64(Op.LanesPerBoolean));
 }
 
-Value *AccessFinder::activeLanes(Value *Mask) {
-  return Builder.CreateZExtOrTrunc(
-      Builder.CreateUnaryIntrinsic(Intrinsic::ctpop, maskBits(Mask)),
-      Builder.getInt64Ty());
-}
-
-Value *AccessFinder::firstActiveLane(Value *Mask) {
-  return Builder.CreateZExtOrTrunc(
-      Builder.CreateBinaryIntrinsic(Intrinsic::cttz, maskBits(Mask),
-                                    Builder.getTrue()),
-      Builder.getInt64Ty());
-}
-
-/// Lane N is at `Pointer + N * Stride`. Inactive ones may be out of bounds.
-void AccessFinder::addMasked(Value *Pointer, Value *Mask, uint64_t Stride) {
-  Value *Address = Pointer;
+/// Inactive lanes may be out of bounds.
+void AccessFinder::addMasked(const Operation &Op) {
+  // Lanes that share their bytes are charged to the first byte.
+  const uint64_t Stride = Op.LanesPerBoolean * (Op.LaneBits / 8);
+  Value *Address = Op.Pointer;
   if (Stride != 0)
     Address = Builder.CreatePtrAdd(
-        Pointer,
-        Builder.CreateMul(firstActiveLane(Mask), Builder.getInt64(Stride)));
-  add(Pointer, Address, activeLanes(Mask));
+        Address, Builder.CreateMul(firstActiveLane(Builder, Op.Extent),
+                                   Builder.getInt64(Stride)));
+  add(Op.Pointer, Address, activeLanes(Op));
 }
 
-void AccessFinder::addScattered(Value *Pointers, Value *Mask) {
+void AccessFinder::addScattered(const Operation &Op) {
+  Value *Pointers = Op.Pointer;
+  Value *Mask = Op.Extent;
   Value *Base = Pointers;
   while (isa<GetElementPtrInst>(Base) && Base->getType()->isVectorTy())
     Base = cast<GetElementPtrInst>(Base)->getPointerOperand();
   if (!Base->getType()->isVectorTy() && !isIntegerBase(Base)) {
-    add(Base, Builder.CreateExtractElement(Pointers, firstActiveLane(Mask)),
-        activeLanes(Mask));
+    add(Base,
+        Builder.CreateExtractElement(Pointers, firstActiveLane(Builder, Mask)),
+        activeLanes(Op));
+    return;
+  }
+
+  Value *Each = Builder.getInt64(Op.LanesPerBoolean);
+  if (Mask->getType()->isScalableTy()) {
+    IRBuilder<> InLoop(&I);
+    Value *Lane = loopOverActiveLanes(InLoop, Mask);
+    auto *Address = InLoop.Insert(ExtractElementInst::Create(Pointers, Lane));
+    Found.push_back({Address, Address, Address, Each});
     return;
   }
 
   for (const unsigned Lane : seq(lanesOf(Mask->getType()))) {
     Value *Address = Builder.CreateExtractElement(Pointers, Lane);
-    add(Address, Address,
-        Builder.CreateZExt(Builder.CreateExtractElement(Mask, Lane),
-                           Builder.getInt64Ty()));
+    Value *Active = Builder.CreateZExt(Builder.CreateExtractElement(Mask, Lane),
+                                       Builder.getInt64Ty());
+    add(Address, Address, Builder.CreateMul(Active, Each));
   }
 }
 
@@ -130,13 +130,13 @@ void AccessFinder::find(const Operation &Op) {
     addContiguous(Op);
     break;
   case Operation::Form::Masked:
-    addMasked(Op.Pointer, Op.Extent, Op.LaneBits / 8);
+    addMasked(Op);
     break;
   case Operation::Form::Packed:
-    addMasked(Op.Pointer, Op.Extent, /*Stride=*/0);
+    add(Op.Pointer, Op.Pointer, activeLanes(Op));
     break;
   case Operation::Form::Scattered:
-    addScattered(Op.Pointer, Op.Extent);
+    addScattered(Op);
     break;
   }
 }
@@ -144,11 +144,18 @@ void AccessFinder::find(const Operation &Op) {
 bool isCertain(const Access &A) { return isa<ConstantInt>(A.Count); }
 
 std::vector<Access> findAccesses(Function &F, const Exemptions &Exempt,
-                                 const TargetLibraryInfo &TLI) {
-  std::vector<Access> Found;
+                                 FunctionAnalysisManager &FAM) {
+  const auto &TLI = FAM.getResult<TargetLibraryAnalysis>(F);
+  std::vector<Operation> Operations;
   for (Instruction &I : instructions(F))
-    for (const Operation &Op : countedOperations(I, Storage::Heap, Exempt, TLI))
-      AccessFinder(I, Found).find(Op);
+    append_range(Operations, countedOperations(I, Storage::Heap, Exempt, TLI));
+
+  const size_t NumBlocks = F.size();
+  std::vector<Access> Found;
+  for (const Operation &Op : Operations)
+    AccessFinder(*Op.At, Found).find(Op);
+  if (F.size() != NumBlocks)
+    FAM.invalidate(F, PreservedAnalyses::none());
   return Found;
 }
 

@@ -5,6 +5,7 @@
 
 #include "instrumentation-pass/analysis/Operations.h"
 #include "instrumentation-pass/analysis/Pointers.h"
+#include "llvm/IR/PassManager.h"
 
 #include <vector>
 
@@ -13,7 +14,7 @@ namespace heapprof {
 class Exemptions;
 
 /// Returns the operations of \p I that may reach \p Where and that instrumented
-/// code must count. This may insert code before \p I.
+/// code must count. This may insert code beside \p I.
 llvm::SmallVector<Operation, 2>
 countedOperations(llvm::Instruction &I, Storage Where, const Exemptions &Exempt,
                   const llvm::TargetLibraryInfo &TLI);
@@ -34,9 +35,10 @@ bool isCertain(const Access &A);
 
 /// Lists the accesses of \p F that may reach the heap and are counted inline,
 /// in the order of their instructions. Addresses and counts that depend on a
-/// mask or length are computed by new code just before the access.
+/// mask or length are computed by new code just before the access. For
+/// the lanes of a scalable gather or scatter, that code may be a loop.
 std::vector<Access> findAccesses(llvm::Function &F, const Exemptions &Exempt,
-                                 const llvm::TargetLibraryInfo &TLI);
+                                 llvm::FunctionAnalysisManager &FAM);
 
 } // namespace heapprof
 

@@ -41,8 +41,8 @@ public:
   void emitSweepsAndCalls();
 
 private:
-  bool isInline(const Instruction &I, const Operation &Op) const;
-  void add(Instruction &I, const Operation &Op);
+  bool isInline(const Operation &Op) const;
+  void add(const Operation &Op);
 
   Function &F;
   const DetailOptions &Options;
@@ -52,32 +52,32 @@ private:
   /// The accesses that inline code will count, in reverse post-order.
   std::vector<ByteAccess> Inline;
   std::vector<SweptLoop> Swept;
-  SmallVector<std::pair<Instruction *, Operation>> ByCall;
+  std::vector<Operation> ByCall;
 };
 
 } // namespace
 
-bool ByteCounter::isInline(const Instruction &I, const Operation &Op) const {
+bool ByteCounter::isInline(const Operation &Op) const {
   const auto *Bytes = dyn_cast<ConstantInt>(Op.Extent);
   return Options.Mode == UpdateMode::Single &&
          Op.Shape == Operation::Form::Contiguous && Op.LaneBits % 8 == 0 &&
          Bytes && Bytes->getZExtValue() <= MaxInlineBytes &&
-         !isa<AtomicCmpXchgInst>(I);
+         !isa<AtomicCmpXchgInst>(Op.At);
 }
 
-void ByteCounter::add(Instruction &I, const Operation &Op) {
+void ByteCounter::add(const Operation &Op) {
   using enum Operation::Effect;
-  if (!isInline(I, Op)) {
-    ByCall.emplace_back(&I, Op);
+  if (!isInline(Op)) {
+    ByCall.push_back(Op);
     return;
   }
   const uint64_t Bytes = cast<ConstantInt>(Op.Extent)->getZExtValue();
   if (Bytes == 0)
     return;
-  Inline.push_back({&I, Op.Does == Write ? Plane::Write : Plane::Read,
+  Inline.push_back({Op.At, Op.Does == Write ? Plane::Write : Plane::Read,
                     Op.Pointer, Bytes, Op.LaneBits / 8});
   if (Op.Does == ReadWrite)
-    Inline.push_back({&I, Plane::Write, Op.Pointer, Bytes, /*LaneBytes=*/0});
+    Inline.push_back({Op.At, Plane::Write, Op.Pointer, Bytes, /*LaneBytes=*/0});
 }
 
 void ByteCounter::findAccesses(const Exemptions &Exempt) {
@@ -86,7 +86,7 @@ void ByteCounter::findAccesses(const Exemptions &Exempt) {
     for (Instruction &I : *Block)
       for (const Operation &Op :
            countedOperations(I, Options.Where, Exempt, TLI))
-        add(I, Op);
+        add(Op);
 }
 
 void ByteCounter::planSweeps() {
@@ -157,8 +157,8 @@ void ByteCounter::emitGroups() {
 void ByteCounter::emitSweepsAndCalls() {
   for (const SweptLoop &Each : Swept)
     Each.emit();
-  for (const auto &[I, Op] : ByCall)
-    emitOperationCalls(*I, Op, Options.Mode == UpdateMode::Atomic);
+  for (const Operation &Op : ByCall)
+    emitOperationCalls(Op, Options.Mode == UpdateMode::Atomic);
 }
 
 void countBytes(Function &F, const DetailOptions &Options,

@@ -19,9 +19,8 @@ void emitRangeCall(llvm::IRBuilderBase &Builder, detail::Plane Which,
                    llvm::Value *Address, llvm::Value *Bytes, uint64_t LaneBytes,
                    llvm::Value *Times = nullptr);
 
-/// Has the runtime count \p Op, which is what \p I does. This may split blocks.
-void emitOperationCalls(llvm::Instruction &I, const Operation &Op,
-                        bool Atomically);
+/// Has the runtime count \p Op. This may split blocks.
+void emitOperationCalls(const Operation &Op, bool Atomically);
 
 } // namespace heapprof
 

@@ -33,6 +33,11 @@ public:
                              llvm::Value *Region) const override;
   void preserveStateAround(llvm::CallInst &Call) const override;
   llvm::Value *emitHintWordAddress(llvm::IRBuilderBase &Builder) const override;
+
+private:
+  /// \p Name is what follows `llvm.aarch64.sve.`, without any types.
+  static void describeSVE(llvm::IntrinsicInst &Call, llvm::StringRef Name,
+                          OperationList &List);
 };
 
 } // namespace heapprof
