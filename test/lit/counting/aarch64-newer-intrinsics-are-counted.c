@@ -2,7 +2,7 @@
 // makes for them. Their arguments are an address, the bytes, and the bytes of a lane.
 //
 // DEFINE: %{cc} = clang --target=aarch64-linux-gnu -march=armv9.4-a+sve2p1+ls64+mops+memtag \
-// DEFINE:   -O2 -fplugin=%plugin -fpass-plugin=%plugin -mllvm -heapprof-instrument %s
+// DEFINE:   -O2 -ffreestanding -fplugin=%plugin -fpass-plugin=%plugin -mllvm -heapprof-instrument %s
 // RUN: %{cc} -mllvm -heapprof-detail -mllvm -heapprof-atomic -S -emit-llvm -o - \
 // RUN:   | sed 's/i64 -9223372036854775804/LANE4/; s/i64 -9223372036854775800/LANE8/' \
 // RUN:   | FileCheck %s
