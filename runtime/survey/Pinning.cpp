@@ -30,7 +30,7 @@ struct PageShares {
 } // namespace
 
 /// Other threads may be changing the record. If it reads the same twice, it is
-/// whole.
+/// whole; docs/internals/ordering.md says what that relies on.
 [[gnu::always_inline]] static inline std::optional<Object>
 wholeObjectAt(uintptr_t Address) {
   const std::optional<Object> Live = TheTracker.objects().find(Address);

@@ -43,7 +43,7 @@ bool ObjectTable::anyPageIn(AddressRange Range, Predicate Holds) const {
     for (uintptr_t Address = Range.Begin; Address < Range.End;) {
       Leaf *Data = Map.find(Address);
       const size_t Index = indexOf(Address) / RecordsPerPage;
-      if (Data && (Data->Reach[Index] | Data->OldReach[Index]) != 0 &&
+      if (Data && (Data->reach(Index) | Data->OldReach[Index]) != 0 &&
           Holds(Page(*Data, Address)))
         return true;
       Address = alignUp(Address + 1, Data ? BytesPerPage : RegionSize);

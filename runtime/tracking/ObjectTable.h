@@ -12,6 +12,10 @@
 // A record has no room for a large size. But a large object also covers the
 // next record, where no other object can begin, and keeps its size there.
 //
+// A record's owner is stored last, as a release, and a lookup loads it first,
+// as an acquire. That matters even to the thread that has the block: the lookup
+// of a dense object passes a record that its neighbour's thread may be filling.
+//
 //===----------------------------------------------------------------------===//
 
 #ifndef HEAPPROF_RUNTIME_TRACKING_OBJECTTABLE_H
@@ -55,32 +59,30 @@ public:
   public:
     Place() = default;
     void prefetch() const { __builtin_prefetch(Own); }
-    bool isTaken() const { return Own->Owner != 0; }
+    bool isTaken() const { return Own->owner(std::memory_order_relaxed) != 0; }
     /// The place may be none, and another thread may be changing it.
     bool hasObjectOf(uint32_t Account) const {
-      return Own &&
-             std::atomic_ref(Own->Owner).load(std::memory_order_relaxed) >>
-                     Object::CpuBits ==
-                 Account;
+      return Own && Own->owner(std::memory_order_relaxed) >> Object::CpuBits ==
+                        Account;
     }
 
-    /// The owner comes last, so that a fork never copies half an object.
+    /// Neither a lookup nor a fork ever finds half of the object.
     [[gnu::always_inline]] void fill(const Object &New) const {
       HEAPPROF_ASSERT(New.Account != 0 && New.Address % MinAlignment == 0);
       if (New.Size >= LargeSize)
         Own[1] = Record::of(New.Size);
       Own->setWord((New.Born << TimeShift) | (New.UsesSlack ? SlackBit : 0) |
                    offsetBitsOf(New.Address) | std::min(New.Size, LargeSize));
-      std::atomic_signal_fence(std::memory_order_release);
-      Own->Owner = (New.Account << Object::CpuBits) |
-                   (New.Cpu % (1U << Object::CpuBits));
+      Own->setOwner((New.Account << Object::CpuBits) |
+                        (New.Cpu % (1U << Object::CpuBits)),
+                    std::memory_order_release);
     }
 
     /// Empties a place that is taken. \p Address is any that the place is for.
     Object takeOccupant(uintptr_t Address) const {
       HEAPPROF_ASSERT(isTaken());
       const Object Found = decode(Own, Address);
-      Own->Owner = 0;
+      Own->setOwner(0, std::memory_order_relaxed);
       return Found;
     }
 
@@ -94,7 +96,7 @@ public:
   [[gnu::always_inline]] Place placeFor(uintptr_t Address, size_t Size) {
     Leaf &Data = mapFor(Address, Size).findOrCreate(Address);
     const size_t Index = indexOf(Address);
-    if (Data.Reach[Index / RecordsPerPage] < reachOf(Size)) [[unlikely]]
+    if (Data.reach(Index / RecordsPerPage) < reachOf(Size)) [[unlikely]]
       Page(Data, Address).extendReach(Size);
     return Place(&Data.Records[Index]);
   }
@@ -124,7 +126,7 @@ public:
     /// A word that is left to the dump; see Census.h.
     std::atomic<uint32_t> &claim() const { return Data.Claims[Index]; }
     /// Whether its objects were all allocated before this process was forked.
-    bool isInherited() const { return Data.Reach[Index] == 0; }
+    bool isInherited() const { return Data.reach(Index) == 0; }
     /// The addresses that its inherited objects may cover.
     AddressRange inheritedExtent() const {
       return {Begin,
@@ -153,7 +155,7 @@ public:
     for (const AddressMap<Leaf> &Map : Maps)
       Map.forEachLeaf([&](Leaf &Data, uintptr_t Region) {
         for (size_t Index = 0; Index < PagesPerLeaf; ++Index)
-          if ((Data.Reach[Index] | Data.OldReach[Index]) != 0)
+          if ((Data.reach(Index) | Data.OldReach[Index]) != 0)
             Visit(Page(Data, Region + (Index * BytesPerPage)));
       });
   }
@@ -197,6 +199,12 @@ private:
     }
     uint64_t word() const { return __builtin_bit_cast(uint64_t, Word); }
     void setWord(uint64_t New) { __builtin_memcpy(Word, &New, sizeof New); }
+    uint32_t owner(std::memory_order Order) {
+      return std::atomic_ref(Owner).load(Order);
+    }
+    void setOwner(uint32_t New, std::memory_order Order) {
+      std::atomic_ref(Owner).store(New, Order);
+    }
   };
 
   struct Leaf {
@@ -207,10 +215,15 @@ private:
     std::atomic<uint32_t> Claims[PagesPerLeaf];
     /// One more, for the size of an object in the region's last record.
     Record Records[RecordsPerLeaf + 1];
+
+    /// Another thread may be extending it.
+    uint8_t reach(size_t Index) {
+      return std::atomic_ref(Reach[Index]).load(std::memory_order_relaxed);
+    }
   };
 
   /// Not 0. A block with all its slack is shorter than BytesPerPage << reachOf.
-  static unsigned reachOf(size_t Size) {
+  static uint8_t reachOf(size_t Size) {
     return std::bit_width((Size / (BytesPerPage / 2)) | 1);
   }
   static size_t indexOf(uintptr_t Address) {
@@ -238,7 +251,8 @@ private:
     if (!Data)
       return nullptr;
     Record &Own = Data->Records[indexOf(Address)];
-    return Own.Owner != 0 && (Own.word() & OffsetBits) == offsetBitsOf(Address)
+    return Own.owner(std::memory_order_acquire) != 0 &&
+                   (Own.word() & OffsetBits) == offsetBitsOf(Address)
                ? &Own
                : nullptr;
   }
