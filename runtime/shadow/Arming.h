@@ -44,6 +44,8 @@ public:
   void armCard(unsigned Table, uintptr_t Address) {
     if (!Cards.mark(Address, 1U << Table))
       return;
+    // Whoever counts in an armed counter leaves the mark to this thread.
+    std::atomic_thread_fence(std::memory_order_release);
     uint16_t *Next = Layout::at(Table, alignDown(Address, CardSize));
     for (uint16_t *const End = Next + CountersPerCard; Next != End;
          Next += sizeof(uint64_t) / sizeof *Next)

@@ -29,7 +29,7 @@ bool Stripes::reserve(unsigned Index) {
                     ? nullptr
                     : static_cast<char *>(os::mapApart(MappingSize));
   if (!Pages)
-    return counters(Index) != nullptr;
+    return Counters[Index].load(std::memory_order_acquire) != nullptr;
   auto *New = reinterpret_cast<shadow::Counter *>(Pages + CountersOffset);
   prepare(New, Index);
   if (shadow::Counter *None = nullptr;

@@ -59,6 +59,8 @@ public:
   void restartAfterFork();
 
   unsigned size() const { return NumStripes.load(std::memory_order_acquire); }
+  /// The caller must have learnt of the stripe by an acquire, such as that of
+  /// size() or of a card's marks.
   shadow::Counter *counters(unsigned Index) const {
     return Counters[Index].load(std::memory_order_relaxed);
   }

@@ -36,7 +36,7 @@ uintptr_t CardTable::search(AddressRange Range) const {
     Leaf &Data = *Map.find(Next);
     for (const uintptr_t End = std::min(Range.End, alignUp(Next + 1, DeckSize));
          Next < End; Next = alignUp(Next + 1, CardSize))
-      if (Data.card(Next).load(std::memory_order_relaxed) != 0)
+      if (Data.card(Next).load(std::memory_order_acquire) != 0)
         return Next;
   }
   return Range.End;

@@ -6,7 +6,9 @@
 // it, and not as much as it is long. For that, a *deck* of cards can be skipped
 // at once.
 //
-// Marking is lock-free, and safe in a signal handler.
+// Marking is lock-free, and safe in a signal handler. It is a release, and
+// finding a mark is an acquire, so whoever finds one may use the memory that
+// the table had set up for the card.
 //
 //===----------------------------------------------------------------------===//
 
@@ -32,7 +34,7 @@ public:
   /// The marks of the card that holds \p Address.
   unsigned at(uintptr_t Address) const {
     Leaf *Data = Map.find(Address);
-    return Data ? Data->card(Address).load(std::memory_order_relaxed) : 0;
+    return Data ? Data->card(Address).load(std::memory_order_acquire) : 0;
   }
 
   /// Returns whether this call was the one that set \p Mark.

@@ -69,12 +69,15 @@ bool ByteReader::readMarked(size_t Size, WideCount *Counts) {
 
   if ((Kinds & GranuleFlags::PoolShare) != 0)
     Taken += PoolShares::at(Next);
-  if ((Kinds & GranuleFlags::Edge) != 0)
+  if ((Kinds & GranuleFlags::Edge) != 0) {
     for (size_t Plane = 0; Plane < Planes::size(); ++Plane) {
       const Spans::Edge &Each = Spans::at(Plane, Next);
       Levels[Plane % 2] += Each.Change;
       SpanAccesses += Each.Accesses;
     }
+    // Having seen the start of a span, this must see its end; see Spans::add.
+    std::atomic_thread_fence(std::memory_order_acquire);
+  }
   if ((Kinds & ~OfGranule) == 0)
     return false;
 

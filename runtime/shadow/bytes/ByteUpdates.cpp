@@ -241,7 +241,7 @@ ByteCounts::countWith(Plane Which, uintptr_t Begin, size_t Bytes,
     CountAny(Which, Begin, Bytes, LaneBytes);
     return;
   }
-  const uintptr_t Entry = Planes::ownEntryFor(Which, Begin);
+  const uintptr_t Entry = Planes::peekOwnEntry(Which, Begin);
   if (Entry == 0)
     return;
   const uintptr_t End = Begin + Bytes;

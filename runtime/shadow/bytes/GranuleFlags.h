@@ -1,7 +1,8 @@
 //===- GranuleFlags.h - Where counts lie outside the cells ------*- C++ -*-===//
 //
 // Most granules have all their counts in cells. A byte for each says which of
-// the other tables to look in.
+// the other tables to look in. Setting a flag is a release and reading it an
+// acquire, so whoever sees one also sees the mark of its card.
 //
 //===----------------------------------------------------------------------===//
 
@@ -39,7 +40,7 @@ public:
 
   static void set(uintptr_t Address, Kind Which) {
     std::atomic_ref Mark(Map.findOrCreate(Address).at(Address));
-    if ((Mark.load(std::memory_order_relaxed) & Which) == 0) [[unlikely]] {
+    if ((Mark.load(std::memory_order_acquire) & Which) == 0) [[unlikely]] {
       Cards.mark(Address, 1);
       Mark.fetch_or(Which, std::memory_order_release);
     }

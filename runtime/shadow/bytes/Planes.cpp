@@ -109,8 +109,9 @@ static uintptr_t addressInExecutable() {
     if (Region >= 0 && Region <= TopRegion)
       Entries[Region] = Entry;
     for (size_t Plane = 0; Plane < NumTables; ++Plane)
-      tableEntry(Plane, Region) =
-          Entry + (Plane % NumPlanes * Distance * sizeof(Cell));
+      std::atomic_ref(tableEntry(Plane, Region))
+          .store(Entry + (Plane % NumPlanes * Distance * sizeof(Cell)),
+                 std::memory_order_release);
   }
   for (ptrdiff_t Region = First; Region <= Last; ++Region)
     Covered[Region].store(true, std::memory_order_release);

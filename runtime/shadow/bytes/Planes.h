@@ -58,10 +58,18 @@ public:
     return cellAt(entryFor(Address), Address);
   }
 
-  /// What instrumented code would look up, for cellAt.
-  static uintptr_t ownEntryFor(detail::Plane Which, uintptr_t Address) {
+  /// What instrumented code would look up. Another thread may just have set it,
+  /// so it is good for cellAt and for nothing else.
+  static uintptr_t peekOwnEntry(detail::Plane Which, uintptr_t Address) {
     return arch::wordOfStripe(DetailTables::offsetOf(Which) +
                               static_cast<int64_t>(8 * indexOf(Address)));
+  }
+  /// The same as an acquire. Unless it is 0, the caller may also use cellOf,
+  /// and the tables that ByteCounts::start has mapped.
+  static uintptr_t ownEntryFor(detail::Plane Which, uintptr_t Address) {
+    const uintptr_t Entry = peekOwnEntry(Which, Address);
+    std::atomic_thread_fence(std::memory_order_acquire);
+    return Entry;
   }
   /// The same for a range that is not empty. It is 0 unless all has cells.
   static uintptr_t ownEntryFor(detail::Plane Which, uintptr_t Begin,
@@ -112,7 +120,7 @@ public:
     for (size_t Left = size(); Left != 0; --Left, First += Distance)
       __builtin_prefetch(First);
     const Cell *Reads =
-        cellAt(ownEntryFor(detail::Plane::Read, Address), Address);
+        cellAt(peekOwnEntry(detail::Plane::Read, Address), Address);
     for (const Cell *Own : {Reads + Distance, Reads}) {
       __builtin_prefetch(Own + CellsPerLine);
       __builtin_prefetch(Own + (2 * CellsPerLine));

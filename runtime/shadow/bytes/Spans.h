@@ -46,6 +46,7 @@ public:
     // In this order, a dump that comes in between sees nothing too much.
     Change(End, at(Plane, End), -Times);
     Edge &First = at(Plane, Begin);
+    std::atomic_thread_fence(std::memory_order_release);
     Change(Begin, First, Times);
     if (LaneBytes != 0)
       addTo(First.Accesses,

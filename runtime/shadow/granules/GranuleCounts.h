@@ -89,6 +89,8 @@ public:
   }
 
   [[gnu::always_inline]] static uint64_t sum(Granules Range) {
+    // A counter that this thread found armed must be found marked as well.
+    std::atomic_thread_fence(std::memory_order_acquire);
     const auto [Begin, End] = Range.addresses();
     unsigned Marks = Counters.Cards.at(Begin) | Counters.Cards.at(End - 1);
     if (Range.Count > arch::VectorSize || Marks >= HasCarries) [[unlikely]]
