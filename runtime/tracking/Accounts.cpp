@@ -165,6 +165,8 @@ void AccountCache::open(Account &Here) {
 
 void AccountCache::forgetStacks() {
   Generation = Contexts::generation();
+  // No later walk may follow the unwind rules of an earlier generation.
+  std::atomic_thread_fence(std::memory_order_acquire);
   Current.restart(mix(Generation, CommonFlags));
   Recent.forget();
   ByStack.clear();

@@ -40,7 +40,8 @@ public:
       return Words[Address % RegionSize / BytesPerWord];
     }
     bool test(uintptr_t Address) {
-      return (wordOf(Address) & bitOf(Address)) != 0;
+      return (std::atomic_ref(wordOf(Address)).load(std::memory_order_relaxed) &
+              bitOf(Address)) != 0;
     }
     void set(uintptr_t Address) { wordOf(Address) |= bitOf(Address); }
   };

@@ -88,6 +88,8 @@ void SampleTable::erase(Sample &Dead) {
     std::atomic<uint16_t> &Erasures = Map.find(Page)->Erasures[indexOf(Page)];
     Erasures.store(Erasures + 1, Release);
   });
+  // A search that sees the sample changed must see the erasure; see `covering`.
+  std::atomic_thread_fence(Release);
   Dead.Record.Account = 0;
   Shard &Own = shardOf(Dead.Record.Address);
   const LockGuard Guard(Own.Guard);

@@ -19,7 +19,7 @@ NameId ThreadNames::intern(const char *Text) {
   const LockGuard Guard(AppendLock);
   const size_t Known = std::min<size_t>(Size, Overflow);
   const size_t Id = std::find(Names, Names + Known, Wanted) - Names;
-  if (Id < Overflow)
+  if (Id == Known && Id < Overflow)
     Names[Id] = Wanted;
   Size = std::max<size_t>(Size, Id + 1);
   return Id;

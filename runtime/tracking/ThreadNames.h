@@ -33,6 +33,7 @@ public:
   /// To be called within a ThreadScope.
   NameId intern(const char *Text);
 
+  /// The names below this never change, and may be read without the lock.
   size_t size() const { return Size; }
   Name operator[](NameId Id) const {
     return Id == Overflow ? cut("(other names)") : Names[Id];

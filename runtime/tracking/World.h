@@ -3,7 +3,9 @@
 // Threads change the runtime's tables only within an Update, which costs them
 // two plain stores and a load. The thread that stops the world pays for the
 // fence that makes this safe: afterwards every other thread either has been
-// seen to be in an Update, or will see that it must wait.
+// seen to be in an Update, or will see that it must wait. The end of an Update
+// releases its changes to the stopper, and resuming releases the stopper's to
+// the next Update.
 //
 // The program itself keeps running until it next allocates or frees. An Update
 // never spans a call to the allocator, so it never waits for the allocator's
@@ -58,7 +60,9 @@ inline constinit World TheWorld;
   HEAPPROF_ASSERT(!Own.Updating);
   Own.Updating.store(true, std::memory_order_relaxed);
   std::atomic_signal_fence(std::memory_order_seq_cst);
-  if (TheWorld.Stopped.load(std::memory_order_acquire) != 0) [[unlikely]]
+  // The stopper makes no fence for a Thread that it saw unused, so an acquire
+  // would not do: this must also be ordered after Thread::claim.
+  if (TheWorld.isStopped()) [[unlikely]]
     TheWorld.waitUntilResumed(Own);
 }
 
