@@ -12,8 +12,8 @@
 #include "allocator/Backing.h"
 #include "allocator/Routing.h"
 
+#include <atomic>
 #include <cstring>
-#include <optional>
 
 namespace heapprof::alloc {
 
@@ -84,17 +84,20 @@ static Word perform(HiddenFunction Hidden, void *Block, Word Size, Ts... Rest) {
 #else
 // The version hides these from the static linker and from dlsym, as
 // NewDelete.cpp explains. A constructor finds the original, unless a call comes
-// before that.
+// before that, as it may on a thread that an earlier constructor has started.
 #define EXTENSION(Name, Does)                                                  \
-  static constinit std::optional<HiddenFunction> Hidden_##Name;                \
+  static constinit HiddenFunction Hidden_##Name = {};                          \
+  static constinit std::atomic<bool> IsFound_##Name;                           \
   [[gnu::constructor]] static void find_##Name() {                             \
     Hidden_##Name = findHidden(#Name);                                         \
+    IsFound_##Name.store(true, std::memory_order_release);                     \
   }                                                                            \
   __asm__(".symver heapprof_" #Name "," #Name VERSION);                        \
   EXPORT Word heapprof_##Name(PARAMETERS) {                                    \
-    return perform<Effect::Does>(Hidden_##Name ? *Hidden_##Name                \
-                                               : findHidden(#Name),            \
-                                 Block, A, B, C, D, E);                        \
+    return perform<Effect::Does>(                                              \
+        IsFound_##Name.load(std::memory_order_acquire) ? Hidden_##Name         \
+                                                       : findHidden(#Name),    \
+        Block, A, B, C, D, E);                                                 \
   }
 #endif
 

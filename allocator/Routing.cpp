@@ -24,10 +24,13 @@ static void *orOutOfMemory(void *Block) {
   return Block ? Block : outOfMemory();
 }
 
-static constinit std::atomic<void *(*)(size_t)> BackingMalloc = nullptr;
+// A thread may see the routes before it sees these two set, so they begin with
+// values that suit any allocator.
+static constinit std::atomic<void *(*)(size_t)> BackingMalloc =
+    +[](size_t Size) { return backing().Malloc(Size); };
 
 /// mimalloc aligns a smaller block to 8 only.
-static constinit std::atomic<size_t> MinUnplacedSize = 0;
+static constinit std::atomic<size_t> MinUnplacedSize = MinAlignment;
 
 static size_t unplacedSize(size_t Size) {
   return std::max(Size, MinUnplacedSize.load(std::memory_order_relaxed));

@@ -23,7 +23,8 @@ void *allocateSlowly(size_t Size);
 void deallocateSlowly(void *Block);
 
 /// What the fast paths read. As it begins, it sends every call down a slow
-/// path, and it stays so with HEAPPROF_HINTS=stats.
+/// path, and it stays so with HEAPPROF_HINTS=stats. Any mixture of old and new
+/// values works, so they are read without ordering.
 struct alignas(64) Routes {
   std::atomic<size_t> PlacedBelow = 0;
   /// One less than the step between the sizes of placed blocks.

@@ -71,7 +71,8 @@ private:
   };
 
   // Once the block is counted as free, another thread may give its slab to the
-  // pool. So that is the last thing that these do.
+  // pool. So that is the last thing that these do, and it is a release, which
+  // `review` and `takeFreeBlocks` acquire.
 
   [[gnu::always_inline]] static bool pushLocal(Slab &Home, void *Block,
                                                bool IsLocked) {

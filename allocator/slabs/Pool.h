@@ -27,6 +27,7 @@ class Pool {
 public:
   [[gnu::always_inline]] bool contains(const void *Block) const {
     // Size only grows, and a thread that has one of our blocks has seen enough.
+    // For any other block, the acquire keeps a Size from meeting a Base of 0.
     const size_t Limit = Size.load(std::memory_order_acquire);
     return addressOf(Block) - Base.load(std::memory_order_relaxed) < Limit;
   }
