@@ -12,4 +12,9 @@ set_target_properties(profdata-heap PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
 install(TARGETS profdata-heap DESTINATION bin)
 install(FILES profdata-heap.1 DESTINATION share/man/man1)
 
+# Only a processor that has a folder in attach/ gets `top` and `record --pid`.
+if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/attach/${CMAKE_SYSTEM_PROCESSOR})
+  set(can_attach ON)
+endif()
+
 heapprof_add_subdirectories()

@@ -1,3 +1,7 @@
+if(NOT can_attach)
+  return()
+endif()
+
 target_sources(profdata-heap PRIVATE
   BorrowedThread.cpp
   Injector.cpp

@@ -5,5 +5,10 @@ target_sources(profdata-heap PRIVATE
   Merge.cpp
   Record.cpp
   Show.cpp
-  Top.cpp
   TryHints.cpp)
+
+if(can_attach)
+  target_sources(profdata-heap PRIVATE Top.cpp)
+else()
+  target_sources(profdata-heap PRIVATE NoAttaching.cpp)
+endif()

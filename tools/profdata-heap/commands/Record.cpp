@@ -41,18 +41,25 @@ public:
     if (Words.empty())
       return createStringError(
           "no program: name one after --, or a running one with --pid");
-    Expected<std::string> Path =
+    Expected<Executable> Program =
         prepareToRecord(Words.front(), Output, ifGiven(SampleBytes));
-    if (!Path)
-      return Path.takeError();
+    if (!Program)
+      return Program.takeError();
 
     std::vector<char *> Argv;
     Argv.reserve(Words.size() + 1);
     for (std::string &Word : Words)
       Argv.push_back(Word.data());
     Argv.push_back(nullptr);
-    execvp(Path->c_str(), Argv.data());
-    return createFileError(*Path, errnoAsErrorCode());
+    // execvp gives a file that the kernel cannot run to the shell.
+    const auto Execute = Program->Target.isForeign() ? execv : execvp;
+    Execute(Program->Path.c_str(), Argv.data());
+    if (errno == ENOEXEC)
+      return createStringError("'" + Program->Path + "' is for " +
+                               Program->Target.Triple +
+                               ", which this system cannot run; register an "
+                               "emulator such as qemu-user with binfmt_misc");
+    return createFileError(Program->Path, errnoAsErrorCode());
   }
 
 private:

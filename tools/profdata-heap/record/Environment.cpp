@@ -80,7 +80,7 @@ static Expected<std::string> absolutePattern(StringRef Pattern) {
 }
 
 /// Returns what LD_PRELOAD must say to find the runtime.
-static Expected<std::string> locateRuntime() {
+static Expected<std::string> locateRuntime(const Processor &Target) {
   const std::string Tool =
       sys::fs::getMainExecutable(program_invocation_name, nullptr);
   const std::string Folder =
@@ -90,22 +90,33 @@ static Expected<std::string> locateRuntime() {
   if (access(Path.c_str(), R_OK) != 0)
     return createFileError(Path, errnoAsErrorCode());
 
+  // An emulated program can start programs of either processor. Given both
+  // folders to search, each loader passes over the library of the other.
+  std::vector<std::string> Search = {Folder};
+  if (Target.isForeign()) {
+    Search.push_back(Folder + "/" + Target.Triple.str());
+    if (!sys::fs::exists(Search.back() + "/" + PreloadName))
+      return createStringError("the program is for " + Target.Triple +
+                               ", for which this heapprof has no runtime; "
+                               "build it again with -DHEAPPROF_CROSS_TARGETS=" +
+                               Target.Triple);
+  }
+
   // The loader has no quoting. It splits LD_PRELOAD at colons and spaces, and
   // LD_LIBRARY_PATH at colons and semicolons.
-  if (Folder.find_first_of(": ") == std::string::npos)
+  if (!Target.isForeign() && Folder.find_first_of(": ") == std::string::npos)
     return Path;
   if (Folder.find_first_of(":;") != std::string::npos)
     return createStringError("the loader cannot preload from '" + Folder +
                              "'; move heapprof to a path without ':' or ';'");
-  const std::string Search =
-      sys::Process::GetEnv("LD_LIBRARY_PATH").value_or("");
-  setVariable("LD_LIBRARY_PATH",
-              Search.empty() ? Folder : Folder + ":" + Search);
+  if (const char *Others = getenv("LD_LIBRARY_PATH"); Others && *Others != '\0')
+    Search.emplace_back(Others);
+  setVariable("LD_LIBRARY_PATH", join(Search, ":"));
   return PreloadName.str();
 }
 
-Error heapprof::setPreload() {
-  Expected<std::string> Runtime = locateRuntime();
+Error heapprof::setPreload(const Processor &Target) {
+  Expected<std::string> Runtime = locateRuntime(Target);
   if (!Runtime)
     return Runtime.takeError();
   std::vector<std::string> Existing = listIn("LD_PRELOAD", ": ");

@@ -3,6 +3,7 @@
 #ifndef HEAPPROF_TOOLS_PROFDATA_HEAP_RECORD_ENVIRONMENT_H
 #define HEAPPROF_TOOLS_PROFDATA_HEAP_RECORD_ENVIRONMENT_H
 
+#include "tools/profdata-heap/record/Processor.h"
 #include "llvm/Support/Error.h"
 #include <optional>
 
@@ -22,8 +23,8 @@ llvm::Error setRuntimeOptions(llvm::StringRef Output,
 /// leads to no folder that can be written.
 llvm::Error checkWritable(llvm::StringRef Pattern);
 
-/// Puts the runtime first in LD_PRELOAD.
-llvm::Error setPreload();
+/// Puts the runtime for \p Target first in LD_PRELOAD.
+llvm::Error setPreload(const Processor &Target);
 
 } // namespace heapprof
 

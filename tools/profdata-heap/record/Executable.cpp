@@ -102,24 +102,14 @@ static Expected<Libraries> dynamicStrings(const object::ELF64LEFile &File,
   return Result;
 }
 
-/// Whether \p Code loads the number of `exit_group` just before a `syscall`.
-static bool hasRawExit(StringRef Code) {
-  constexpr StringRef Number("\xe7\0\0\0", 4);
-  constexpr size_t MaxDistance = 24;
-  for (size_t At = 1; (At = Code.find(Number, At)) != StringRef::npos; ++At)
-    if (is_contained({'\xb8', '\xc0'}, Code[At - 1]) &&
-        Code.substr(At, MaxDistance).contains("\x0f\x05"))
-      return true;
-  return false;
-}
-
 static void warnOfRawExit(StringRef Path, StringRef Image,
+                          const Processor &Target,
                           object::ELF64LEFile::Elf_Phdr_Range Segments) {
   // Our own runtime has such code, and warns of Go's by itself.
   if (any_of(Segments,
              [&](const auto &Segment) {
                return (Segment.p_flags & ELF::PF_X) != 0 &&
-                      hasRawExit(
+                      Target.hasRawExit(
                           Image.substr(Segment.p_offset, Segment.p_filesz));
              }) &&
       !Image.contains(OutputVariable) && !Image.contains(".note.go.buildid"))
@@ -129,7 +119,8 @@ static void warnOfRawExit(StringRef Path, StringRef Image,
         "set HEAPPROF_OPTIONS=dump_interval_ms=1000 for periodic ones");
 }
 
-static Error inspectElf(const std::string &Path, StringRef Image) {
+static Expected<const Processor *> inspectElf(const std::string &Path,
+                                              StringRef Image) {
   const auto Refuse = [&](const Twine &Reason) {
     return createStringError("'" + Path + "' " + Reason);
   };
@@ -137,13 +128,14 @@ static Error inspectElf(const std::string &Path, StringRef Image) {
     return Refuse("is damaged: " + toString(std::move(E)));
   };
   if (object::getElfArchType(Image).first == ELF::ELFCLASS32)
-    return Refuse("is a 32-bit program; only x86-64 ones can be recorded");
+    return Refuse("is a 32-bit program; only 64-bit ones can be recorded");
   Expected<object::ELF64LEFile> File = object::ELF64LEFile::create(Image);
   if (!File)
     return Damaged(File.takeError());
-  if (File->getHeader().e_machine != ELF::EM_X86_64)
-    return Refuse("is for another processor; only x86-64 programs can be "
-                  "recorded");
+  const Processor *Target = Processor::find(File->getHeader().e_machine);
+  if (!Target)
+    return Refuse("is for another processor; only x86-64 and AArch64 programs "
+                  "can be recorded");
   if (const std::optional<StringRef> Privilege = privilegeOf(Path))
     return Refuse(*Privilege + ", so the loader would not preload the "
                                "profiler; record a plain copy of it");
@@ -157,7 +149,8 @@ static Error inspectElf(const std::string &Path, StringRef Image) {
     const StringRef Loader = stringAt(Image, Segment.p_offset);
     if (Loader.contains("ld-musl"))
       return Refuse("uses musl; only glibc programs can be recorded");
-    if (Loader.empty() || !sys::fs::exists(Loader))
+    // An emulator has its own places to look, and says if it finds none.
+    if (!Target->isForeign() && !sys::fs::exists(Loader))
       return Refuse("needs the loader '" + Loader + "', which is missing");
     Expected<Libraries> Needed = dynamicStrings(*File, Image, ELF::DT_NEEDED);
     if (!Needed)
@@ -167,8 +160,8 @@ static Error inspectElf(const std::string &Path, StringRef Image) {
                        Library.split('.').first))
         return Refuse("links " + Library +
                       ", a sanitizer that replaces malloc; build it without");
-    warnOfRawExit(Path, Image, *Segments);
-    return Error::success();
+    warnOfRawExit(Path, Image, *Target, *Segments);
+    return Target;
   }
 
   // The loader has no loader, and a static program with a runtime of its own
@@ -176,9 +169,8 @@ static Error inspectElf(const std::string &Path, StringRef Image) {
   const Libraries Names =
       expectedToOptional(dynamicStrings(*File, Image, ELF::DT_SONAME))
           .value_or(Libraries());
-  if (is_contained(Names, "ld-linux-x86-64.so.2") ||
-      Image.contains(OutputVariable))
-    return Error::success();
+  if (is_contained(Names, Target->Loader) || Image.contains(OutputVariable))
+    return Target;
   return Refuse("is statically linked, so the profiler cannot be preloaded; "
                 "link it dynamically, or build it with -fheap-profile");
 }
@@ -205,7 +197,9 @@ static Expected<std::string> interpreterOf(StringRef Script) {
   return Words[0].str();
 }
 
-Error heapprof::inspectProgram(StringRef Program) {
+/// Returns the processor that runs the file \p Program. Fails, with the reason
+/// and a remedy, if running it would leave no profile. Warns if it might not.
+static Expected<const Processor *> inspectProgram(StringRef Program) {
   std::string Path = Program.str();
   const auto Explain = [&](Error E, bool IsInterpreter) {
     if (!IsInterpreter)
@@ -221,20 +215,21 @@ Error heapprof::inspectProgram(StringRef Program) {
         return createStringError("'" + Path + "' " + *Privilege);
       printWarning("cannot read '" + Path + "': " + File.getError().message() +
                    "; it leaves a profile only if it is dynamically linked");
-      return Error::success();
+      return &Processor::own();
     }
     const StringRef Image = (*File)->getBuffer();
     if (Image.starts_with(ELF::ElfMagic)) {
-      if (Error E = inspectElf(Path, Image))
-        return Explain(std::move(E), Depth != 0);
-      return Error::success();
+      Expected<const Processor *> Target = inspectElf(Path, Image);
+      if (!Target)
+        return Explain(Target.takeError(), Depth != 0);
+      return Target;
     }
     if (!Image.starts_with("#!")) {
       if (Image.take_front(MaxScriptLine).split('\n').first.contains('\0'))
         return createStringError("'" + Path +
                                  "' is not a Linux program or a script");
       // execvp gives it to the shell.
-      return Error::success();
+      return &Processor::own();
     }
     Expected<std::string> Interpreter = interpreterOf(Image);
     if (!Interpreter)
@@ -245,17 +240,18 @@ Error heapprof::inspectProgram(StringRef Program) {
                            "' has too many levels of interpreters");
 }
 
-Expected<std::string>
+Expected<Executable>
 heapprof::prepareToRecord(StringRef Name, StringRef Output,
                           std::optional<uint64_t> SampleBytes) {
   Expected<std::string> Path = findProgram(Name);
   if (!Path)
-    return Path;
-  if (Error E = inspectProgram(*Path))
-    return E;
+    return Path.takeError();
+  Expected<const Processor *> Target = inspectProgram(*Path);
+  if (!Target)
+    return Target.takeError();
   if (Error E = setRuntimeOptions(Output, SampleBytes))
     return E;
-  if (Error E = setPreload())
+  if (Error E = setPreload(**Target))
     return E;
-  return Path;
+  return Executable{std::move(*Path), **Target};
 }

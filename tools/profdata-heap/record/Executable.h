@@ -3,6 +3,7 @@
 #ifndef HEAPPROF_TOOLS_PROFDATA_HEAP_RECORD_EXECUTABLE_H
 #define HEAPPROF_TOOLS_PROFDATA_HEAP_RECORD_EXECUTABLE_H
 
+#include "tools/profdata-heap/record/Processor.h"
 #include "llvm/ADT/StringRef.h"
 #include "llvm/Support/Error.h"
 #include <optional>
@@ -13,15 +14,17 @@ namespace heapprof {
 /// The file that a shell would execute for the command \p Name.
 llvm::Expected<std::string> findProgram(llvm::StringRef Name);
 
-/// Finds and inspects a program, sets the environment in which it is recorded,
-/// and returns its file.
-llvm::Expected<std::string>
-prepareToRecord(llvm::StringRef Name, llvm::StringRef Output,
-                std::optional<uint64_t> SampleBytes);
+struct Executable {
+  std::string Path;
+  /// For a script, this is its interpreter's.
+  const Processor &Target;
+};
 
-/// Fails, with the reason and a remedy, if running the file \p Program would
-/// leave no profile. Warns if it might not.
-llvm::Error inspectProgram(llvm::StringRef Program);
+/// Finds and inspects a program, and sets the environment in which it is
+/// recorded.
+llvm::Expected<Executable> prepareToRecord(llvm::StringRef Name,
+                                           llvm::StringRef Output,
+                                           std::optional<uint64_t> SampleBytes);
 
 } // namespace heapprof
 

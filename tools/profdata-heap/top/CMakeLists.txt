@@ -1,3 +1,7 @@
+if(NOT can_attach)
+  return()
+endif()
+
 set(CURSES_NEED_NCURSES ON)
 set(CURSES_NEED_WIDE ON)
 find_package(Curses REQUIRED)

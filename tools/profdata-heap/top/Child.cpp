@@ -20,9 +20,15 @@ using namespace heapprof::top;
 using namespace std::chrono_literals;
 
 Expected<Child> Child::start(ArrayRef<std::string> Words, bool HidesTerminal) {
-  Expected<std::string> Path = prepareToRecord(Words.front(), "", std::nullopt);
-  if (!Path)
-    return Path.takeError();
+  Expected<Executable> Program =
+      prepareToRecord(Words.front(), "", std::nullopt);
+  if (!Program)
+    return Program.takeError();
+  if (Program->Target.isForeign())
+    return createStringError("'" + Program->Path + "' is for " +
+                             Program->Target.Triple +
+                             ", and an emulated program cannot be watched; use "
+                             "'profdata-heap record'");
   Child New;
   SmallString<128> Name;
   if (HidesTerminal) {
@@ -46,11 +52,11 @@ Expected<Child> Child::start(ArrayRef<std::string> Words, bool HidesTerminal) {
   transform(Words, Argv.begin(), [](const std::string &Word) {
     return const_cast<char *>(Word.c_str());
   });
-  const int Cause = posix_spawn(&New.Pid, Path->c_str(), &Actions, nullptr,
-                                Argv.data(), environ);
+  const int Cause = posix_spawn(&New.Pid, Program->Path.c_str(), &Actions,
+                                nullptr, Argv.data(), environ);
   posix_spawn_file_actions_destroy(&Actions);
   if (Cause != 0)
-    return createFileError(*Path,
+    return createFileError(Program->Path,
                            std::error_code(Cause, std::generic_category()));
   return New;
 }
