@@ -13,7 +13,7 @@ install(TARGETS profdata-heap DESTINATION bin)
 install(FILES profdata-heap.1 DESTINATION share/man/man1)
 
 # Only a processor that has a folder in attach/ gets `top` and `record --pid`.
-if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/attach/${CMAKE_SYSTEM_PROCESSOR})
+if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/attach/${HEAPPROF_PROCESSOR})
   set(can_attach ON)
 endif()
 

@@ -10,4 +10,4 @@ target_sources(profdata-heap PRIVATE
   Recording.cpp
   RemoteRuntime.cpp
   SafePoints.cpp
-  ${CMAKE_SYSTEM_PROCESSOR}/Machine.cpp)
+  ${HEAPPROF_PROCESSOR}/Machine.cpp)

@@ -5,4 +5,4 @@ target_sources(profdata-heap PRIVATE
   ProfilePath.cpp)
 target_compile_definitions(profdata-heap PRIVATE
   HEAPPROF_LIB_DIR="${HEAPPROF_LIB_DIR}"
-  HEAPPROF_OWN_TARGET="${CMAKE_SYSTEM_PROCESSOR}-linux-gnu")
+  HEAPPROF_OWN_TARGET="${HEAPPROF_PROCESSOR}-linux-gnu")
