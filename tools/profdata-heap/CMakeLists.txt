@@ -14,4 +14,9 @@ heapprof_precompile(support heapprof-report profdata-heap)
 install(TARGETS profdata-heap DESTINATION bin)
 install(FILES profdata-heap.1 DESTINATION share/man/man1)
 
+# Only a processor that has a folder in attach/ gets `top` and `record --pid`.
+if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/attach/${HEAPPROF_PROCESSOR})
+  set(can_attach ON)
+endif()
+
 heapprof_add_subdirectories()

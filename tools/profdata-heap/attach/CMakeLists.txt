@@ -1,3 +1,7 @@
+if(NOT can_attach)
+  return()
+endif()
+
 target_sources(profdata-heap PRIVATE
   BorrowedThread.cpp
   Injector.cpp
@@ -6,4 +10,4 @@ target_sources(profdata-heap PRIVATE
   Recording.cpp
   RemoteRuntime.cpp
   SafePoints.cpp
-  ${CMAKE_SYSTEM_PROCESSOR}/Machine.cpp)
+  ${HEAPPROF_PROCESSOR}/Machine.cpp)
