@@ -1,7 +1,8 @@
 #!/usr/bin/env python3
 """Runs a lit suite and a folder of GoogleTest programs, and adds them up.
 
-A test that did not run, for whatever reason, has failed.
+A test that did not run, for whatever reason, has failed. Only one that is for
+another processor is left out.
 """
 
 import argparse
@@ -16,10 +17,15 @@ from typing import Any
 # A test's name, and whether it passed.
 Result = tuple[str, bool]
 
+# The features of lit that say what the tests' programs run on.
+PROCESSORS = {"x86_64", "aarch64", "emulated"}
+
 
 def read_lit_report(report: Any) -> Iterator[Result]:
     for test in report["tests"]:
-        yield test["name"], test["code"] == "PASS"
+        lacking = test.get("output", "").partition("unavailable features: ")[2]
+        if test["code"] != "UNSUPPORTED" or not set(lacking.split(", ")) <= PROCESSORS:
+            yield test["name"], test["code"] == "PASS"
 
 
 def read_gtest_report(report: Any) -> Iterator[Result]:

@@ -38,24 +38,21 @@ void Pool::chooseRange() {
   if (Probe == MAP_FAILED)
     return;
   munmap(Probe, 1);
-  const auto TryAt = [&](uintptr_t Table) {
-    if (!growTable(Table))
-      return false;
-    Slabs = pointerTo<Slab>(Table);
-    Base = Table + (MaxSize / SlabSize * sizeof(Slab));
-    return true;
-  };
-  const bool HasRoomBelow = addressOf(Probe) > 2 * MaxSize * (MaxTries + 1);
-  uintptr_t Table = alignDown(addressOf(Probe), HugePageSize);
-  for (unsigned Try = 0; Try != MaxTries; ++Try) {
-    Table = HasRoomBelow ? Table - (2 * MaxSize) : Table + (2 * MaxSize);
-    if (TryAt(Table))
+  const uintptr_t Busy = addressOf(Probe);
+  for (unsigned Try = 1; Try <= MaxTries; ++Try) {
+    uintptr_t Table = Busy + (2 * MaxSize * Try);
+    if (Busy > 2 * MaxSize * (MaxTries + 1))
+      Table = Busy - (2 * MaxSize * Try);
+    else if (Busy >
+             MaxSize / 16) // In a narrow address space, the low part is free.
+      Table = Busy / (Try + 2);
+    Table = alignDown(Table, HugePageSize);
+    if (growTable(Table)) {
+      Slabs = pointerTo<Slab>(Table);
+      Base = Table + (MaxSize / SlabSize * sizeof(Slab));
       return;
+    }
   }
-  // In a small address space, the lower part has the most room.
-  for (unsigned Try = 0; Try != MaxTries; ++Try)
-    if (TryAt(alignDown(addressOf(Probe) / (Try + 3), HugePageSize)))
-      return;
 }
 
 bool Pool::growTable(uintptr_t Table) {

@@ -115,7 +115,7 @@ INTERCEPTOR(int, execveat, int Folder, const char *Path, Strings Arguments,
 
 /// Calls \p Exec with an array of \p First and what follows it, up to a null.
 template <typename Function>
-[[gnu::always_inline]] static inline int withArray(char *First, va_list Rest,
+[[gnu::always_inline]] static inline int withArray(char *First, va_list &Rest,
                                                    Function Exec) {
   va_list Ahead;
   va_copy(Ahead, Rest);

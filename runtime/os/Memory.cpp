@@ -9,7 +9,9 @@
 #include <atomic>
 #include <linux/futex.h>
 #include <linux/membarrier.h>
+#include <sys/auxv.h>
 #include <sys/mman.h>
+#include <sys/prctl.h>
 
 namespace heapprof::rt::os {
 
@@ -125,6 +127,19 @@ bool isReadable(uintptr_t Address) {
   const long Result = systemCall(SYS_futex, Address, FUTEX_CMP_REQUEUE_PRIVATE,
                                  0, 0, Address, 0);
   return Result == 0 || Result == -EAGAIN;
+}
+
+UncheckedTags::UncheckedTags() {
+  if (!arch::mayCheckTags(getauxval(AT_HWCAP2)))
+    return;
+  Saved = std::max(systemCall(SYS_prctl, PR_GET_TAGGED_ADDR_CTRL), 0L);
+  if (Saved != 0)
+    systemCall(SYS_prctl, PR_SET_TAGGED_ADDR_CTRL, Saved & ~PR_MTE_TCF_MASK);
+}
+
+UncheckedTags::~UncheckedTags() {
+  if (Saved != 0)
+    systemCall(SYS_prctl, PR_SET_TAGGED_ADDR_CTRL, Saved);
 }
 
 void fenceAllThreads() {

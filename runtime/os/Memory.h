@@ -33,6 +33,20 @@ void excludeFromCopies(void *Begin, size_t Size);
 /// Whether the aligned word at \p Address can be read. Makes a system call.
 bool isReadable(uintptr_t Address);
 
+/// Within this scope, the thread can read memory by its untagged address, even
+/// if the program has memory tagging on.
+class UncheckedTags {
+public:
+  UncheckedTags();
+  UncheckedTags(const UncheckedTags &) = delete;
+  UncheckedTags &operator=(const UncheckedTags &) = delete;
+  ~UncheckedTags();
+
+private:
+  /// The thread's earlier setting, or else 0.
+  long Saved = 0;
+};
+
 /// Acts as a full memory fence in every thread of the process.
 void fenceAllThreads();
 

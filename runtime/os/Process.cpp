@@ -83,12 +83,14 @@ void sleepMicroseconds(long Microseconds) {
 AddressRange currentStack(size_t Size) {
   // glibc keeps a thread's descriptor at the top of its stack.
   uintptr_t End = pthread_self();
-  if (threadId() == processId() &&
-      End < reinterpret_cast<uintptr_t>(__builtin_frame_address(0))) {
+  // The child of a fork may be on another thread's stack. Which end is nearer?
+  const auto Here = reinterpret_cast<uintptr_t>(__builtin_frame_address(0));
+  const auto MainEnd = reinterpret_cast<uintptr_t>(__libc_stack_end);
+  if (threadId() == processId() && MainEnd - Here < End - Here) {
     constexpr rlim_t SizeIfUnlimited = rlim_t{1} << 30;
     rlimit Limit = {};
     systemCall(SYS_getrlimit, RLIMIT_STACK, &Limit);
-    End = reinterpret_cast<uintptr_t>(__libc_stack_end);
+    End = MainEnd;
     Size = std::min(Limit.rlim_cur, SizeIfUnlimited);
   }
   return {End - Size, End};

@@ -179,6 +179,7 @@ bool scanForLeaks(const ExitingThread &Own, const HeapIndex &Index,
                   os::PageMap &Pages, Tally &Sums) {
   if (std::ranges::none_of(Sums.ByName, &raw::NamedThreads::LiveObjects))
     return true;
+  const os::UncheckedTags Unchecked;
   Marker Marks(Index, Pages);
   if (!Marks.isReady() || !os::loaderIsIdle() || !markFromMappings(Marks))
     return false;

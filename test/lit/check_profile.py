@@ -55,7 +55,8 @@ def scopes_for(kind, report, source, line):
 
 
 def evaluate(node, scope):
-    return eval(compile(ast.Expression(node), "expectation", "eval"), dict(scope))
+    names = {"processor": os.environ.get("PROCESSOR"), **scope}
+    return eval(compile(ast.Expression(node), "expectation", "eval"), names)
 
 
 def check(claim, scope):

@@ -45,10 +45,14 @@ if target:
     for name in ("clang", "clang++"):
         commands[name] = f"{config.toolchains[version]}/{name} --target={target}"
         commands[f"heap-{name}"] = f"heap-{name}-{version} --target={target}"
+    commands |= {name: f"{target}-{name}" for name in ("gcc", "g++")}
     for name in ("QEMU_CPU", "QEMU_RESERVED_VA"):
         if name in os.environ:
             config.environment[name] = os.environ[name]
-config.available_features.add((target or platform.machine()).split("-")[0])
+processor = (target or platform.machine()).split("-")[0]
+is_arm = processor == "aarch64"
+config.available_features.add(processor)
+config.environment["PROCESSOR"] = processor
 
 if commands:
     wrappers = Path(config.test_exec_root, "bin")
@@ -62,6 +66,7 @@ config.environment["LLVM_VERSION"] = version
 config.available_features.add(f"llvm-{version}")
 
 # The allocator that hinted programs get by default.
+config.libraries = str(libraries)
 has_mimalloc = (libraries / "libheapprof_mimalloc.so").exists()
 config.backend = "mimalloc" if has_mimalloc else "system"
 
@@ -75,7 +80,11 @@ config.substitutions += [
     ("%check-profile", "%python %root/test/lit/check_profile.py"),
     ("%plugin", str(plugin)),
     # The runtimes of the target.
-    ("%libraries", str(libraries)),
+    ("%libraries", config.libraries),
+    # Lets the compiler use all that the processor has.
+    ("%native", "-march=armv9-a" if target else "-march=native"),
+    ("%large-model", "-mcmodel=large" + (" -fno-pic -no-pie" if is_arm else "")),
+    ("%processor", processor),
     ("%backend", config.backend),
     # At least 3.28; see scripts/test.
     ("%new-cmake", str(fetched_cmake) if fetched_cmake.exists() else "cmake"),

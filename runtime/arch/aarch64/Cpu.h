@@ -9,6 +9,7 @@
 
 #include "format/AddressSpace.h"
 
+#include <asm/hwcap.h>
 #include <atomic>
 #include <bit>
 #include <cstddef>
@@ -28,6 +29,9 @@ constexpr unsigned MaxAddressBits = AArch64AddressBits;
 constexpr uintptr_t UnusedAddress = 0x50'0000'0000;
 
 constexpr uintptr_t TagBits = uintptr_t{0xff} << 56;
+constexpr bool mayCheckTags(uint64_t Capabilities) {
+  return (Capabilities & HWCAP2_MTE) != 0;
+}
 
 inline long enterKernel(long Number, const long (&Arguments)[6]) {
   register long Call asm("x8") = Number;

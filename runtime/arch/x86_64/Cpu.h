@@ -26,6 +26,8 @@ constexpr uintptr_t UnusedAddress = 0x5500'0000'0000;
 
 /// The bits of a pointer that the processor ignores, and a program may use.
 constexpr uintptr_t TagBits = 0;
+/// Whether a tag may have to match that of the memory, given AT_HWCAP2.
+constexpr bool mayCheckTags(uint64_t) { return false; }
 
 /// Returns the kernel's result, which is a negated errno value on failure.
 inline long enterKernel(long Number, const long (&Arguments)[6]) {

@@ -8,7 +8,7 @@
 // RUN: %cxx %s -shared -fPIC -o %t.so && %t.load %t.so
 // RUN: %cxx %s -shared -fPIC -static-libstdc++ -o %t.so && %t.load %t.so
 
-// RUN: llvm-readelf -d %build/lib/heapprof/libheapprof_%backend.so \
+// RUN: llvm-readelf -d %libraries/libheapprof_%backend.so \
 // RUN:   | FileCheck %s --implicit-check-not=c++
 // CHECK: libc.so
 

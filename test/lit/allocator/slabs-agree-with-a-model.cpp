@@ -1,3 +1,5 @@
+// ThreadSanitizer does not start under qemu-user.
+// UNSUPPORTED: emulated
 // The core alone, without any `malloc`, so that ThreadSanitizer can watch it.
 // RUN: %cxx -g -fsanitize=thread %s %root/allocator/slabs/Heap.cpp %root/allocator/slabs/Pool.cpp -o %t
 // RUN: for seed in 1 2 3; do %t $seed || exit 1; done

@@ -2,7 +2,7 @@
 // RUN: heap-clang -O0 -fheap-profile %s && %{run}
 // RUN: heap-clang -O2 -fheap-profile %s && %{run}
 // RUN: heap-clang -Oz -fheap-profile %s && %{run}
-// RUN: heap-clang -O2 -march=native -fheap-profile %s && %{run}
+// RUN: heap-clang -O2 %native -fheap-profile %s && %{run}
 // RUN: heap-clang -O2 -fno-builtin -fheap-profile %s && %{run}
 // RUN: heap-clang -O2 -D_FORTIFY_SOURCE=2 -fheap-profile %s && %{run}
 

@@ -4,7 +4,7 @@
 // RUN: heap-clang -O2 -fheap-profile %s && %{run}
 // RUN: heap-clang -O3 -fheap-profile %s && %{run}
 // RUN: heap-clang -Os -fheap-profile %s && %{run}
-// RUN: heap-clang -O3 -march=native -fheap-profile %s && %{run}
+// RUN: heap-clang -O3 %native -fheap-profile %s && %{run}
 // RUN: heap-clang -O2 -fheap-profile -fheap-profile-update=atomic %s && %{run}
 
 #include "Inputs/opaque.h"

@@ -4,9 +4,9 @@
 // RUN: %check-profile %s *.heapraw
 
 // CHECK-LABEL: useHere:
-// CHECK:       callq __heapprof_count_v2_2
+// CHECK:       {{callq|bl}} __heapprof_count_v2_2
 // CHECK-NOT:   addw
-// CHECK:       retq
+// CHECK:       ret
 
 #include <stdlib.h>
 

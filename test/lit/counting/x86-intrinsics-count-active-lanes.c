@@ -1,3 +1,4 @@
+// REQUIRES: x86_64
 // Each group is compiled everywhere, and runs where the processor has it.
 //
 // RUN: %scratch

@@ -2,7 +2,7 @@
 // RUN: heap-clang -O2 -fheap-profile %s -o train && %train
 //
 // The hints are the same at every level, and with link-time optimization.
-// RUN: for flags in -O0 -O1 -O3 -Os '-O2 -flto' '-O2 -flto=thin' '-O2 -masm=intel -no-pie'; do \
+// RUN: for flags in -O0 -O1 -O3 -Os '-O2 -flto' '-O2 -flto=thin' '-O2 -no-pie %if x86_64 %{ -masm=intel %}'; do \
 // RUN:   heap-clang $flags -Werror -fheap-profile-use=app.heapdata %s -o app && \
 // RUN:   %spy ./app more | FileCheck --match-full-lines %s || exit 1; done
 

@@ -14,7 +14,7 @@
 // REDEFINE: %{flags} = -flto=thin -Wl,--icf=safe
 // RUN: %{loop}
 // REDEFINE: %{flags} = -fuse-ld=lld -fbasic-block-sections=all
-// RUN: %{loop}
+// RUN: %if x86_64 %{ %{loop} %}
 
 #include "Inputs/classes.h"
 

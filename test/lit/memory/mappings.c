@@ -1,3 +1,5 @@
+// Under qemu-user, the break has no room to grow.
+// UNSUPPORTED: emulated
 // RUN: %scratch
 // RUN: for flags in "" -ljemalloc -lmimalloc -ltcmalloc_minimal -static -fheap-profile=detail; do \
 // RUN:   heap-clang -O1 -fheap-profile %s $flags -o app && rm -f *.heapraw && ./app && \

@@ -1,3 +1,5 @@
+// Under qemu-user, the break has no room to grow.
+// UNSUPPORTED: emulated
 // The pinned bytes are those that come back when the survivors are freed.
 // RUN: %scratch && heap-clang -O2 -fheap-profile %s -o app && ./app >freed
 // RUN: %check-profile %s pin.heapraw

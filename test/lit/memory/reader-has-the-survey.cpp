@@ -1,3 +1,5 @@
+// The reader library is the host's.
+// UNSUPPORTED: emulated
 // RUN: %scratch && heap-clang -O1 -fheap-profile -xc %S/lost-or-reachable.c -DSTATIC -o app && ./app
 // RUN: clang++ -std=c++17 -I%build/include %s -L%build/lib -lheapprof_reader \
 // RUN:   -Wl,-rpath,%build/lib -o read

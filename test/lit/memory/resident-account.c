@@ -1,3 +1,5 @@
+// The figures of memory would be those of the emulator.
+// UNSUPPORTED: emulated
 // The account adds up to what the kernel says, and leaves out the profiler's own.
 // RUN: %scratch && heap-clang -O1 -fheap-profile %s -o app && ./app
 // RUN: %check-profile %s *.heapraw && mv *.heapraw app.heapraw

@@ -1,3 +1,5 @@
+// The figures of memory would be those of the emulator.
+// UNSUPPORTED: emulated
 // Ended threads, dumps, resets and unloaded libraries leave nothing behind.
 // RUN: %scratch
 // RUN: heap-clang -O1 -fheap-profile -fPIC -shared -x c /dev/null -o libempty.so

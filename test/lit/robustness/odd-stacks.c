@@ -32,12 +32,20 @@ static NOINLINE void allocate(void) { keep(malloc(4)); }
 
 // Has no unwind information, and calls back with the given frame pointer.
 void withoutRules(void (*Callback)(void), long Garbage);
-__asm__(".text\n withoutRules: push %rbp; mov %rsi, %rbp; call *%rdi; pop %rbp; ret");
-
 // Claims to have a frame pointer, and calls back with the given one.
 void withFalseRules(void (*Callback)(void), long Garbage);
-__asm__(".text\n withFalseRules: .cfi_startproc; push %rbp; .cfi_def_cfa %rbp, 16;"
-        ".cfi_offset %rbp, -16; mov %rsi, %rbp; call *%rdi; pop %rbp; ret; .cfi_endproc");
+
+#ifdef __x86_64__
+#define SAVE "push %rbp;"
+#define RULES ".cfi_def_cfa %rbp, 16; .cfi_offset %rbp, -16;"
+#define CALL "mov %rsi, %rbp; call *%rdi; pop %rbp; ret;"
+#else
+#define SAVE "stp x29, x30, [sp, #-16]!;"
+#define RULES ".cfi_def_cfa x29, 16; .cfi_offset x29, -16; .cfi_offset x30, -8;"
+#define CALL "mov x29, x1; blr x0; ldp x29, x30, [sp], #16; ret;"
+#endif
+__asm__(".text\n withoutRules:" SAVE CALL);
+__asm__(".text\n withFalseRules: .cfi_startproc;" SAVE RULES CALL ".cfi_endproc");
 
 static NOINLINE void misled(void) {
   keep(malloc(5)); // EXPECT-ALL: sum(c.allocations for c in contexts) == 4, all(c.truncated for c in contexts)

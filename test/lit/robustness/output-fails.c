@@ -13,9 +13,10 @@
 // LARGE: heapprof: error: cannot write the profile {{.*}}: File too large
 // RUN: rmdir small
 //
-// A program with no descriptor to spare still gets its profile.
-// RUN: (ulimit -n 20; HEAPPROF_OPTIONS=output=spare.heapraw ./app descriptors %{keeps-status})
-// RUN: %check-profile %s spare.heapraw
+// A program with no descriptor to spare still gets its profile. qemu-user has no
+// threads with descriptors of their own.
+// RUN: %if !emulated %{ (ulimit -n 20; HEAPPROF_OPTIONS=output=spare.heapraw ./app descriptors %{keeps-status}) %}
+// RUN: %if !emulated %{ %check-profile %s spare.heapraw %}
 //
 // Links are not written through, whether or not they lead anywhere.
 // RUN: echo precious > victim

@@ -1,3 +1,5 @@
+// qemu-user has no seccomp.
+// UNSUPPORTED: emulated
 // RUN: %scratch && heap-clang -O1 -fheap-profile %s -o app && clang -O1 -g %s -o plain
 // RUN: heap-clang -O1 -fheap-profile=detail %s -o detail
 // RUN: clang -shared -fPIC -DLIBRARY %s -o library.so
@@ -16,7 +18,7 @@
 // RUN: %{calls} | comm -23 - own > added && grep -q renameat2 added
 // RUN: for call in $(cat added); do grep -q "\`$call\`" %root/docs/servers.md || exit 1; done
 //
-// RUN: not ./plain refuse-gs ./app 2>&1 | FileCheck %s
+// RUN: %if x86_64 %{ not ./plain refuse-gs ./app 2>&1 | FileCheck %s %}
 // CHECK: heapprof: error: {{.*}} refuses arch_prctl{{.*}}profdata-heap record
 
 #define _GNU_SOURCE
@@ -25,7 +27,9 @@
 #ifdef LIBRARY
 void *allocateInLibrary(void) { return keep(malloc(9)); }
 #else
+#ifdef __x86_64__
 #include <asm/prctl.h>
+#endif
 #include <dlfcn.h>
 #include <errno.h>
 #include <linux/filter.h>
@@ -66,11 +70,13 @@ static void *allocate(void *IsConfined) {
 
 int main(int Argc, char **Argv) {
   const char *Mode = Argv[1];
+#ifdef __x86_64__
   if (!strcmp(Mode, "refuse-gs")) {
     CONFINE(LOAD(0), BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, SYS_arch_prctl, 0, 3), LOAD(16),
             ON(ARCH_SET_GS, ERRNO | EINVAL), RETURN(ALLOW));
     execv(Argv[2], Argv + 2);
   }
+#endif
   keep(malloc(1234)); // EXPECT: leaked_bytes == 1234
   // The relative name is one that only /proc can resolve.
   AllocateInLibrary = dlsym(dlopen("./library.so", RTLD_NOW), "allocateInLibrary");

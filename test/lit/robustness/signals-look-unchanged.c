@@ -2,8 +2,8 @@
 // RUN: clang -w -I%build/include %s -o plain && ./plain > plain.txt
 // RUN: heap-clang -w -fheap-profile %s -o app && ./app > app.txt
 // RUN: diff plain.txt app.txt
+// RUN: %if !emulated %{ grep -q "threads: 1$" app.txt %}
 // RUN: FileCheck %s < app.txt
-// CHECK: threads: 1
 // CHECK: sigwait 15
 // CHECK: done
 

@@ -1,3 +1,5 @@
+// qemu-user has a layout of its own.
+// UNSUPPORTED: emulated
 // An unlimited stack size moves the kernel's mappings below the executable.
 // RUN: %scratch && ulimit -s unlimited
 // RUN: for flags in "" -no-pie -static -fheap-profile=detail "-fheap-profile=detail -no-pie"; do \

@@ -7,7 +7,7 @@
 
 // RUN: clang -O1 -g %s -o plain -pthread
 // RUN: env HEAPPROF_OPTIONS=sample_bytes=65536:output=recorded \
-// RUN:   LD_PRELOAD=%build/lib/heapprof/libheapprof_preload.so ./plain
+// RUN:   LD_PRELOAD=%libraries/libheapprof_preload.so ./plain
 // RUN: %check-profile %s recorded
 
 // RUN: %check-profile %s --prefix=COUNTED sampled

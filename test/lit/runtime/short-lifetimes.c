@@ -1,3 +1,5 @@
+// An emulator is too slow for these.
+// UNSUPPORTED: emulated
 // RUN: %scratch
 // RUN: heap-clang -O2 -fheap-profile %s -o app && ./app
 // RUN: %check-profile %s *.heapraw

@@ -12,7 +12,11 @@
 
 #ifdef LIBRARY
 static NOINLINE void *clobbersFramePointer(void) {
+#ifdef __x86_64__
   __asm__ volatile("mov $1, %%ebp" ::: "rbp");
+#else
+  __asm__ volatile("mov x29, #1" ::: "x29");
+#endif
   return keep(malloc(11));
 }
 

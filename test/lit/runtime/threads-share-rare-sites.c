@@ -1,3 +1,5 @@
+// The figures of memory would be those of the emulator.
+// UNSUPPORTED: emulated
 // Memory does not grow with threads times contexts, and the figures stay exact.
 // RUN: %scratch
 // RUN: for mode in "" =detail; do rm -f *.heapraw; \

@@ -1,6 +1,6 @@
 // RUN: %scratch && heap-clang -O1 -fheap-profile %s -o app && ./app
 // RUN: profdata-heap merge -o app.heapdata *.heapraw && %check-profile %s app.heapdata
-// RUN: profdata-heap show --timeline app.heapdata | FileCheck %s
+// RUN: %if !emulated %{ profdata-heap show --timeline app.heapdata | FileCheck %s %}
 
 // CHECK:      Live bytes over time
 // CHECK:      4.77 MiB |{{ +#+$}}

@@ -3,9 +3,9 @@
 // RUN: %{cc} -O1 -fheap-profile-update=atomic %s && %{run}
 // RUN: %{cc} -O2 -static %s && %{run}
 // RUN: %{cc} -O2 -flto %s && %{run}
-// RUN: %{cc} -O3 -march=native -flto=thin %s && %{run}
-// RUN: %{cc} -Os -mno-sse2 -masm=intel %s && %{run}
-// RUN: %{cc} -O2 -fno-integrated-as -gdwarf-4 -mcmodel=large %s && %{run}
+// RUN: %{cc} -O3 %native -flto=thin %s && %{run}
+// RUN: %{cc} -Os %if x86_64 %{ -mno-sse2 -masm=intel %} %else %{ -mbranch-protection=standard %} %s && %{run}
+// RUN: %{cc} -O2 -fno-integrated-as -gdwarf-4 %large-model %s && %{run}
 
 #include "opaque.h"
 #include <stdlib.h>
@@ -36,7 +36,8 @@ static void scalars(void) {
   char *Overlapping = Allocate(1, 16);
   OFTEN AT(Unaligned, Overlapping, 3), AT(Unaligned, Overlapping, 6);
 
-  // EXPECT: accesses.total == 1000, detail.bytes_written == 10000
+  // An x87 number has 10 bytes, and that of AArch64 has 16.
+  // EXPECT: accesses.total == 1000, detail.bytes_written == {"x86_64": 10000, "aarch64": 16000}[processor]
   char *Extended = Allocate(1, 16);
   OFTEN AT(long double, Extended, 0) = 1;
 

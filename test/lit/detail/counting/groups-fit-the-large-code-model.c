@@ -1,4 +1,4 @@
-// RUN: %scratch && %{cc} -w -O2 -mcmodel=large %s && %{run}
+// RUN: %scratch && %{cc} -w -O2 %large-model %s && %{run}
 
 #include <stdlib.h>
 

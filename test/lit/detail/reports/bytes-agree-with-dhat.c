@@ -1,3 +1,5 @@
+// Valgrind is the host's.
+// UNSUPPORTED: emulated
 // DHAT sees machine code and we see optimized IR. At -O0 they have the same
 // loads and stores. This avoids what the two count differently: libc, and the
 // copy that `realloc` makes.

@@ -1,3 +1,5 @@
+// The figures of memory would be those of the emulator.
+// UNSUPPORTED: emulated
 // RUN: %scratch && heap-clang -O2 -fheap-profile=detail %s -o app && ./app
 // RUN: %check-profile %s *.heapraw
 
