@@ -39,13 +39,9 @@ struct Operation {
   llvm::Value *Extent;
   uint64_t LaneBits;
   /// How many lanes there are, if they are Contiguous and the type says so.
-  llvm::ElementCount Lanes = {};
+  llvm::ElementCount Lanes;
   /// How many adjacent lanes each boolean of a mask stands for.
   unsigned LanesPerBoolean = 1;
-
-  uint64_t bytesPerBoolean() const {
-    return LanesPerBoolean * llvm::divideCeil(LaneBits, 8);
-  }
 };
 
 /// Returns the number of elements of a fixed vector, and 1 for any other type.

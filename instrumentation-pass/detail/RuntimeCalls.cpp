@@ -47,10 +47,10 @@ void emitOperationCalls(const Operation &Op, bool Atomically) {
   if (Op.Shape == Packed) {
     Value *Active = Builder.CreateFreeze(maskBits(Builder, Op.Extent));
     Bytes = Builder.CreateMul(countActiveLanes(Builder, Active),
-                              Builder.getInt64(Op.bytesPerBoolean()));
+                              Builder.getInt64(Op.LanesPerBoolean * LaneBytes));
   } else if (Op.Shape != Contiguous) {
     Value *Lane = loopOverActiveLanes(Builder, Op.Extent);
-    Bytes = Builder.getInt64(Op.bytesPerBoolean());
+    Bytes = Builder.getInt64(Op.LanesPerBoolean * LaneBytes);
     Address =
         Op.Shape == Scattered
             ? Builder.CreateExtractElement(Address, Lane)

@@ -22,14 +22,18 @@ Value *HintWord::address(IRBuilder<> &B) {
   return Target::of(B).emitHintWordAddress(B);
 }
 
-// These are volatile because LLVM believes that malloc reads no variable.
+// These are volatile because LLVM believes that malloc reads no variable. Nor
+// are they the program's own accesses, should it be profiled as well.
 
 Value *HintWord::load(IRBuilder<> &B) {
-  return B.CreateLoad(B.getInt32Ty(), address(B), /*isVolatile=*/true, "hint");
+  LoadInst *Load =
+      B.CreateLoad(B.getInt32Ty(), address(B), /*isVolatile=*/true, "hint");
+  Load->setNoSanitizeMetadata();
+  return Load;
 }
 
 void HintWord::store(IRBuilder<> &B, Value *Word) {
-  B.CreateStore(Word, address(B), /*isVolatile=*/true);
+  B.CreateStore(Word, address(B), /*isVolatile=*/true)->setNoSanitizeMetadata();
 }
 
 Value *HintWord::apply(IRBuilder<> &B, const Transition &Next, Value *Current) {
