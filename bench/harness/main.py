@@ -12,7 +12,7 @@ import sys
 from functools import partial
 from pathlib import Path
 
-from . import ROOT, BenchError, agreement, hint_report, overhead_report
+from . import ROOT, BenchError, aarch64, agreement, hint_report, overhead_report
 from .builder import Builder
 from .growth import Growth
 from .measure import CLOCKS, Sample, Subject, code_bytes, measure
@@ -74,6 +74,11 @@ def parse_arguments() -> argparse.Namespace:
         "--agreement",
         action="store_true",
         help="hold the classes and totals of sampled mode against exact mode",
+    )
+    subjects.add_argument(
+        "--aarch64",
+        action="store_true",
+        help="within scripts/emulate, run every mode there and count instructions",
     )
     subjects.add_argument(
         "--probes",
@@ -140,10 +145,9 @@ def parse_arguments() -> argparse.Namespace:
         "--no-setup", action="store_true", help="do not install missing packages"
     )
     args = parser.parse_args()
-    if args.variants and (args.agreement or args.probes or args.tools or args.growth):
-        parser.error(
-            "--variants does not apply to --agreement, --probes, --tools or --growth"
-        )
+    for name in ("agreement", "aarch64", "probes", "tools", "growth"):
+        if args.variants and getattr(args, name):
+            parser.error(f"--variants does not apply to --{name}")
     return args
 
 
@@ -180,10 +184,13 @@ def run(args: argparse.Namespace) -> None:
         )
         print(suite.report())
         return
-    if args.agreement:
-        names = args.workloads or REAL
+    if args.agreement or args.aarch64:
+        names = args.workloads or (REAL if args.agreement else aarch64.WORKLOADS)
         chosen_programs = {name: WORKLOADS[name](folder / name) for name in names}
-        print(agreement.report(builder, chosen_programs, args.scale))
+        if args.agreement:
+            print(agreement.report(builder, chosen_programs, args.scale))
+        else:
+            print(aarch64.report(builder, chosen_programs))
         return
 
     chosen = args.variants or (HINT_VARIANTS if args.hints else DEFAULT_VARIANTS)

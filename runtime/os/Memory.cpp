@@ -53,8 +53,10 @@ static void forEachPlaceApart(size_t Size, Function Take) {
   if (Probe < 0)
     return;
   unmapPages(reinterpret_cast<void *>(Probe), pageSize());
+  // The third is where a position-independent executable has its break, as does
+  // an emulator that runs this one.
   const uintptr_t Growing[] = {static_cast<uintptr_t>(Probe),
-                               static_cast<uintptr_t>(systemCall(SYS_brk, 0))};
+                               static_cast<uintptr_t>(systemCall(SYS_brk, 0)), addressSpaceSize() / 3 * 2};
 
   // The main stack is at the top, and some runtimes want the lowest addresses.
   for (uintptr_t End = addressSpaceSize() - Margin; End >= Size + Margin;

@@ -197,8 +197,16 @@ struct Row {
   int64_t CfaOffset = 0;
   Location Fp = {Location::Unchanged};
   Location ReturnAddress = {Location::Unchanged};
+  /// The least and the greatest offset at which any register is saved.
+  int64_t LowestSaved = 0;
+  int64_t HighestSaved = INT32_MIN;
+  bool IsSignalFrame = false;
 
   void set(uint64_t Register, Location To) {
+    if (To.belowCfa() != 0) {
+      LowestSaved = std::min(LowestSaved, To.Offset);
+      HighestSaved = std::max(HighestSaved, To.Offset);
+    }
     if (Register == FpRegister)
       Fp = To;
     else if (Register == ReturnAddressRegister)
@@ -364,6 +372,8 @@ bool Interpreter::stepRegisterRule(uint8_t Opcode, uint64_t Register,
 
 UnwindRule Row::toRule() const {
   using enum UnwindRule::Kind;
+  if (IsSignalFrame)
+    return {Signal};
   if (ReturnAddress.Where == Location::Undefined)
     return {Outermost};
   if (CfaOffset < 0 || CfaOffset > INT32_MAX)
@@ -438,7 +448,7 @@ static const uint8_t *findEntry(const uint8_t *Index, uintptr_t Address) {
   return findHiddenEntry(Fde({Index + Last.Description}));
 }
 
-UnwindRule decodeUnwindRule(const uint8_t *Index, uintptr_t Address) {
+static std::optional<Row> decodeRow(const uint8_t *Index, uintptr_t Address) {
   const uint8_t *Place = Index ? findEntry(Index, Address) : nullptr;
   if (!Place)
     return {};
@@ -447,10 +457,20 @@ UnwindRule decodeUnwindRule(const uint8_t *Index, uintptr_t Address) {
   if (Offset >= Entry.Size)
     return {};
   if (Entry.Common.IsSignalFrame)
-    return {UnwindRule::Kind::Signal};
-  const std::optional<Row> Found =
-      Interpreter(Entry.Common, Offset).run(Entry.Program);
+    return Row{.IsSignalFrame = true};
+  return Interpreter(Entry.Common, Offset).run(Entry.Program);
+}
+
+UnwindRule decodeUnwindRule(const uint8_t *Index, uintptr_t Address) {
+  const std::optional<Row> Found = decodeRow(Index, Address);
   return Found ? Found->toRule() : UnwindRule();
+}
+
+AddressRange decodeSaveArea(const uint8_t *Index, uintptr_t Address, uintptr_t Cfa) {
+  const std::optional<Row> Found = decodeRow(Index, Address);
+  if (!Found || Found->LowestSaved == 0)
+    return {};
+  return {Cfa + Found->LowestSaved, Cfa + Found->HighestSaved + sizeof Cfa};
 }
 
 } // namespace heapprof::rt

@@ -11,6 +11,7 @@
 #define HEAPPROF_RUNTIME_STACKS_EHFRAME_H
 
 #include "runtime/arch/Arch.h"
+#include "runtime/os/Addresses.h"
 
 #include <cstdint>
 
@@ -37,6 +38,10 @@ struct UnwindRule {
 /// The rule for the instruction that holds \p Address, given its module's
 /// .eh_frame_hdr section.
 UnwindRule decodeUnwindRule(const uint8_t *Index, uintptr_t Address);
+
+/// The part of a frame in which that instruction has its caller's registers,
+/// given the frame's \p Cfa. It is empty if there is no rule.
+AddressRange decodeSaveArea(const uint8_t *Index, uintptr_t Address, uintptr_t Cfa);
 
 } // namespace heapprof::rt
 

@@ -146,10 +146,9 @@ Frame Unwinder::pastLeaf(const arch::Interruption &Stopped,
 }
 
 AddressRange Unwinder::saveAreaOf(const Frame &Callee, const Frame &Caller) {
-  const uintptr_t Return =
-      Caller.Sp - ruleFor(Callee.ReturnAddress).Saved.ReturnAddress;
-  return {std::max(Callee.Sp, Return - arch::SavedBelowReturnAddress),
-          std::min(Caller.Sp, Return + arch::SavedFromReturnAddress)};
+  const uintptr_t Call = Callee.ReturnAddress - 1;
+  const std::optional<os::LoadedModule> Module = os::LoadedModule::containing(Call);
+  return decodeSaveArea(Module ? Module->unwindIndex() : nullptr, Call, Caller.Sp);
 }
 
 } // namespace heapprof::rt

@@ -154,7 +154,7 @@ public:
   /// as its return address is not in memory.
   static Frame pastLeaf(const arch::Interruption &Stopped, AddressRange Stack);
 
-  /// The part of the frame of \p Callee that may hold its caller's registers.
+  /// The part of the frame of \p Callee that holds its caller's registers.
   static AddressRange saveAreaOf(const Frame &Callee, const Frame &Caller);
 
   /// To be called after code is unloaded.

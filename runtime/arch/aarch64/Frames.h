@@ -110,9 +110,6 @@ Interruption interruptionAt(uintptr_t Sp, Reader Read) {
           withoutSignature(General(ReturnAddressRegister))};
 }
 
-/// Those are x29 below, and x19 to x28 above.
-constexpr size_t SavedBelowReturnAddress = sizeof(uintptr_t);
-constexpr size_t SavedFromReturnAddress = 11 * sizeof(uintptr_t);
 constexpr size_t RedZoneSize = 0;
 
 struct Registers {

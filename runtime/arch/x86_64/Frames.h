@@ -95,10 +95,6 @@ Interruption interruptionAt(uintptr_t Sp, Reader Read) {
   return {{Saved(REG_RIP) + 1, Saved(REG_RSP), Saved(REG_RBP)}};
 }
 
-/// The registers that a function saves lie within so many bytes of the start of
-/// its return address.
-constexpr size_t SavedBelowReturnAddress = 6 * sizeof(uintptr_t);
-constexpr size_t SavedFromReturnAddress = sizeof(uintptr_t);
 /// A function may keep data this far below its stack pointer.
 constexpr size_t RedZoneSize = 128;
 

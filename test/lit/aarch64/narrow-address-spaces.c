@@ -5,7 +5,7 @@
 // RUN:   profdata-heap record -o recorded ./plain && %check-profile %s recorded --prefix=RECORD && \
 // RUN:   %mark-start ./exact && %check-profile %s *.heapraw && \
 // RUN:   profdata-heap merge -o app.heapdata *.heapraw && \
-// RUN:   heap-clang -O2 -fheap-profile-use=app.heapdata %s -o hinted && ./hinted placed && \
+// RUN:   heap-clang -O2 -fheap-profile-use=app.heapdata -fheap-profile-allocator=system %s -o hinted && ./hinted placed && \
 // RUN:   not ./detail 2>>refusals || exit 1; done
 // RUN: FileCheck %s <refusals
 // CHECK: error: detail mode needs 32 TiB of address space, and this kernel gives a process 512 GiB; use plain -fheap-profile

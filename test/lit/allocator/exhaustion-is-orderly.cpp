@@ -1,3 +1,5 @@
+// qemu-user would need memory within the same limits.
+// UNSUPPORTED: emulated
 // RUN: %cxx %allocator %s -o %t
 // RUN: (ulimit -v 400000 && %on-system %t) && (ulimit -d 400000 && %on-system %t)
 // RUN: %on-system %t late-limit && %on-system %t blocked

@@ -1,3 +1,5 @@
+// qemu-user ignores advice on huge pages.
+// UNSUPPORTED: emulated
 // RUN: %cxx %allocator %s -o %t
 // RUN: %t
 // RUN: %on-jemalloc %t

@@ -1,3 +1,5 @@
+// The shell that is recorded is the host's.
+// UNSUPPORTED: emulated
 // The preloaded runtime stays idle in such a child, and so do its interceptors.
 // RUN: %scratch && gcc -fsanitize=address %s -o child
 // RUN: env ASAN_OPTIONS=verify_asan_link_order=0:detect_leaks=0 \

@@ -18,9 +18,10 @@
 // CHECK: heapprof: warning: plain.so was loaded by dlmopen
 // RUN: %{run} LD_PRELOAD=libjemalloc.so.2 ./app libm.so.6 deep && %{check}=LIBRARY
 // LIBRARY-TOTALS: set(kinds) == {"untracked_library"}
-// RUN: %{run} ./app libtcmalloc_minimal.so.4 usual && %{check}=ALLOCATOR
-// RUN: %{run} ./app libtcmalloc_minimal.so.4 usual _exit && %{check}=ALLOCATOR
-// RUN: %{run} ./app libtcmalloc_minimal.so.4 usual close && %{check}=ALLOCATOR
+// On AArch64, tcmalloc has too much thread-local storage to be loaded late.
+// RUN: %if x86_64 %{ %{run} ./app libtcmalloc_minimal.so.4 usual && %{check}=ALLOCATOR %}
+// RUN: %if x86_64 %{ %{run} ./app libtcmalloc_minimal.so.4 usual _exit && %{check}=ALLOCATOR %}
+// RUN: %if x86_64 %{ %{run} ./app libtcmalloc_minimal.so.4 usual close && %{check}=ALLOCATOR %}
 // ALLOCATOR-TOTALS: kinds == ["untracked_allocator"]
 //
 // Only the loader's own calls stay out of reach when the link hides malloc.

@@ -14,7 +14,7 @@
 static NOINLINE void *clobbersFramePointer(void) {
 #ifdef __x86_64__
   __asm__ volatile("mov $1, %%ebp" ::: "rbp");
-#else
+#elif defined(__clang__) // GCC would not save it.
   __asm__ volatile("mov x29, #1" ::: "x29");
 #endif
   return keep(malloc(11));

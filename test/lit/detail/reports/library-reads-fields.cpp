@@ -1,3 +1,5 @@
+// The reader library is the host's.
+// UNSUPPORTED: emulated
 // REQUIRES: llvm-22
 // RUN: %scratch && %{profile-depot}
 // RUN: g++ -std=c++17 -Wall -Wextra -Werror -I %build/include %s -o read -L %build/lib -lheapprof_reader -Wl,-rpath,%build/lib

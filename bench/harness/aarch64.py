@@ -1,0 +1,129 @@
+"""Takes programs through the whole loop on AArch64, and counts instructions.
+
+It runs within scripts/emulate. Times would say nothing there.
+"""
+
+import json
+import os
+import re
+import subprocess
+import tempfile
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from . import BenchError
+from .builder import Builder
+from .program import PROGRAMS, Program
+from .tables import document, markdown
+from .variants import BASELINE, VARIANTS, Variant
+
+WORKLOADS = ["lua", "sqlite"]
+PROFILERS = ["heapprof", "heapprof-atomic", "sampled", "detail", "record"]
+REPEATS = 20000
+
+
+def crossed(program: Program) -> Program:
+    return replace(program, flags=[*program.flags, "--target=aarch64-linux-gnu"])
+
+
+def count_instructions(command: Sequence[str]) -> int:
+    """qemu logs a line for each instruction that it runs."""
+    settings = {
+        "QEMU_ONE_INSN_PER_TB": "1",
+        "QEMU_LOG": "exec,nochain",
+        "HEAPPROF_OPTIONS": "dump_at_exit=0:resident_timeline=0",
+    }
+    with subprocess.Popen(
+        command, stderr=subprocess.PIPE, env=os.environ | settings
+    ) as run:
+        assert run.stderr
+        count = sum(line.startswith(b"Trace") for line in run.stderr)
+    if run.returncode != 0 or count == 0:
+        raise BenchError(f"{command[0]} did not run under qemu; use scripts/emulate")
+    return count
+
+
+def instruction_table(commands: Mapping[str, Sequence[str]]) -> str:
+    def per_step(name: str, step: str) -> float:
+        few, many = (
+            count_instructions([*commands[name], step, str(count)])
+            for count in (REPEATS, 2 * REPEATS)
+        )
+        return (many - few) / REPEATS
+
+    steps = ["update", "allocation"]
+    plain = {step: per_step(BASELINE, step) for step in steps}
+    rows = [["Instructions added", "An update", "A malloc and free"]]
+    for name in PROFILERS:
+        rows.append([name, *(f"{per_step(name, s) - plain[s]:.1f}" for s in steps)])
+    return markdown([*rows, ["Those of plain", *(f"{n:.1f}" for n in plain.values())]])
+
+
+def run_program(
+    program: Program, variant: Variant, executable: Path, tool: Path
+) -> tuple[str, Any]:
+    """Returns the program's output and, if there is one, its JSON report."""
+    arguments = [*program.training_arguments, *program.check_arguments]
+    with tempfile.TemporaryDirectory() as folder:
+        command = [*variant.launcher, str(executable), *arguments]
+        run = subprocess.run(command, cwd=folder, capture_output=True, text=True)
+        if run.returncode != program.exit_status:
+            raise BenchError(f"{executable} exited with {run.returncode}: {run.stderr}")
+        report = None
+        if variant.profile:
+            merged = Path(folder, "merged.heapdata")
+            subprocess.run([tool, "merge", "-o", merged, folder], check=True)
+            text = subprocess.check_output([tool, "show", "--format=json", merged])
+            report = json.loads(text)
+    return re.sub(program.noise, "", run.stdout), report
+
+
+def figures(report: Any) -> list[str]:
+    contexts = report["contexts"]
+    sums = [
+        sum(each["allocations"] for each in contexts),
+        sum(each["size"]["total"] for each in contexts),
+        sum((each["accesses"] or {}).get("total", 0) for each in contexts),
+        len(contexts),
+        sum(each["truncated"] for each in contexts),
+    ]
+    return [f"{each:,}" for each in sums]
+
+
+def report(builder: Builder, programs: Mapping[str, Program]) -> str:
+    variants = {
+        name: VARIANTS[name].under(builder.prefix)
+        for name in [BASELINE, *PROFILERS, "hinted"]
+    }
+    exact = variants["heapprof"]
+    probe = crossed(Program([PROGRAMS / "steps.c"], []))
+    probes = {
+        name: [*each.launcher, str(builder.add("steps-arm", probe, each.build))]
+        for name, each in variants.items()
+        if name != "hinted"
+    }
+    # The first run of each workload is on the host.
+    runs = {
+        workload: [("x86-64", exact, builder.add(workload, program, exact.build))]
+        + [
+            (name, each, builder.add(f"{workload}-arm", crossed(program), each.build))
+            for name, each in variants.items()
+        ]
+        for workload, program in programs.items()
+    }
+    builder.run()
+
+    tool = builder.prefix / "bin/profdata-heap"
+    rows = [["", "Objects", "Bytes", "Accesses", "Contexts", "Truncated"]]
+    for workload, program in programs.items():
+        outputs = set()
+        for name, variant, executable in runs[workload]:
+            output, profile = run_program(program, variant, executable, tool)
+            outputs.add(output)
+            if len(outputs) > 1:
+                raise BenchError(f"{executable} has other output than on x86-64")
+            if profile:
+                rows.append([f"{workload}, {name}", *figures(profile)])
+    return document([markdown(rows), instruction_table(probes)], [])
