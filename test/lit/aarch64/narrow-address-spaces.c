@@ -1,7 +1,7 @@
 // REQUIRES: aarch64, emulated
 // RUN: %scratch && heap-clang -O2 -fheap-profile %s -o exact
 // RUN: heap-clang -O2 -fheap-profile=detail %s -o detail && clang -O2 -g %s -o plain
-// RUN: for size in 512G 4T; do export QEMU_RESERVED_VA=$size && rm -f *.heapraw && \
+// RUN: for size in 512G 4096G; do export QEMU_RESERVED_VA=$size && rm -f *.heapraw && \
 // RUN:   profdata-heap record -o recorded ./plain && %check-profile %s recorded --prefix=RECORD && \
 // RUN:   %mark-start ./exact && %check-profile %s *.heapraw && \
 // RUN:   profdata-heap merge -o app.heapdata *.heapraw && \

@@ -1,6 +1,8 @@
 // RUN: %scratch && clang -shared -fPIC -DLIBRARY %s -o library.so
+// Under qemu-user, glibc's heap is laid out otherwise, and a stale pointer of its
+// own leads to a lost block once there has been a thread.
 // RUN: for flags in -O0 -O2 "-O2 -no-pie" "-O2 -fheap-profile=detail" "-O2 -ljemalloc" \
-// RUN:     "-O2 -static -DSTATIC" "-O2 -DTHREADED"; do rm -f *.heapraw; \
+// RUN:     "-O2 -static -DSTATIC" %if !emulated %{ "-O2 -DTHREADED" %}; do rm -f *.heapraw; \
 // RUN:   heap-clang -fheap-profile %s $flags -o app && ./app && \
 // RUN:   %check-profile %s *.heapraw || exit 1; done
 // RUN: clang -O2 -g %s -o plain && profdata-heap record -o plain.heapraw ./plain
