@@ -29,6 +29,15 @@ foreach(version IN LISTS HEAPPROF_TOOLCHAINS)
 endforeach()
 list(JOIN others ", " CPACK_DEBIAN_PACKAGE_SUGGESTS)
 
+# dpkg-shlibdeps cannot read the libraries of another processor, so those get a
+# package of their own, heapprof-cross.
+if(HEAPPROF_CROSS_TARGETS)
+  set(CPACK_DEB_COMPONENT_INSTALL ON)
+  set(CPACK_DEBIAN_UNSPECIFIED_PACKAGE_NAME heapprof)
+  set(CPACK_DEBIAN_CROSS_PACKAGE_SHLIBDEPS OFF)
+  set(CPACK_DEBIAN_CROSS_PACKAGE_DEPENDS "heapprof (= ${PROJECT_VERSION})")
+endif()
+
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs DESTINATION share/doc/heapprof)
 install(FILES ${PROJECT_SOURCE_DIR}/README.md DESTINATION share/doc/heapprof)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/examples DESTINATION share/doc/heapprof

@@ -48,6 +48,6 @@ function(heapprof_add_cross_runtimes)
       CMAKE_ARGS --log-level=WARNING ${settings}
       BUILD_ALWAYS ON)
     install(DIRECTORY ${PROJECT_BINARY_DIR}/${HEAPPROF_LIB_DIR}/${triple}
-      DESTINATION ${HEAPPROF_LIB_DIR} USE_SOURCE_PERMISSIONS)
+      DESTINATION ${HEAPPROF_LIB_DIR} USE_SOURCE_PERMISSIONS COMPONENT cross)
   endforeach()
 endfunction()

@@ -12,7 +12,7 @@ target_compile_options(heapprof-freestanding INTERFACE
   $<$<COMPILE_LANGUAGE:CXX>:-O2 -fvisibility=hidden -fno-stack-protector
     -fno-builtin-memset -fno-builtin-memcpy -fno-builtin-memmove
     -fno-sanitize=all -fno-lto -U_FORTIFY_SOURCE
-    -U_GLIBCXX_ASSERTIONS>)
+    -U_GLIBCXX_ASSERTIONS ${freestanding_flags}>)
 
 set(assertions $<$<BOOL:${HEAPPROF_ASSERTIONS}>:HEAPPROF_ASSERTIONS>)
 target_compile_definitions(heapprof-freestanding INTERFACE ${assertions})
@@ -21,7 +21,7 @@ function(heapprof_add_runtime name kind)
   add_library(${name} ${kind} ${ARGN})
   target_link_libraries(${name} PRIVATE heapprof-freestanding)
   target_compile_options(${name} PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-fPIE
-    -ftls-model=local-exec ${arch_flags} -fno-exceptions -fno-rtti>)
+    -ftls-model=local-exec ${runtime_flags} -fno-exceptions -fno-rtti>)
   set_target_properties(${name} PROPERTIES POSITION_INDEPENDENT_CODE OFF)
   if(kind STREQUAL "STATIC")
     heapprof_install_private_library(${name})
@@ -157,7 +157,7 @@ foreach(target heapprof_preload heapprof_attach heapprof-rt-loaded
     heapprof-rt-for-libraries)
   target_link_libraries(${target} PRIVATE heapprof-freestanding)
   target_compile_definitions(${target} PRIVATE HEAPPROF_PRELOAD)
-  target_compile_options(${target} PRIVATE $<$<COMPILE_LANGUAGE:CXX>:${arch_flags}
+  target_compile_options(${target} PRIVATE $<$<COMPILE_LANGUAGE:CXX>:${runtime_flags}
     -ftls-model=initial-exec -ffunction-sections -fno-exceptions -fno-rtti>)
 endforeach()
 

@@ -16,7 +16,8 @@ namespace heapprof {
 SmallVector<Operation, 2> countedOperations(Instruction &I, Storage Where,
                                             const Exemptions &Exempt,
                                             const TargetLibraryInfo &TLI) {
-  if (Exempt.contains(I) || !(isa<CallBase>(I) || I.mayReadOrWriteMemory()))
+  if (Exempt.contains(I) || !(isa<CallBase>(I) || I.mayReadOrWriteMemory()) ||
+      Target::of(&I).forbidsUpdate(I))
     return {};
   OperationList List(I, TLI);
   if (auto *Call = dyn_cast<IntrinsicInst>(&I))

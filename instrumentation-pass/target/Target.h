@@ -42,6 +42,9 @@ public:
     return {};
   }
 
+  /// Whether an update beside \p I could keep the program from making progress.
+  virtual bool forbidsUpdate(const llvm::Instruction &) const { return false; }
+
   /// Adds what \p Call does to memory to \p List, if it calls an intrinsic of
   /// this processor. Masks and addresses are computed by new code beside it.
   virtual void describeIntrinsic(llvm::IntrinsicInst &Call,

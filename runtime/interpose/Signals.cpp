@@ -83,7 +83,9 @@ INTERCEPTOR_CODE static void onDefault(int Signal, siginfo_t *Info,
 
 INTERCEPTOR_CODE static void onHandled(int Signal, siginfo_t *Info,
                                        void *Context) {
-  if (putOff(Signal, Info, Context))
+  // Putting off a real-time signal could change the order of its queue.
+  if ((Signal < SIGRTMIN || isDumpSignal(Signal)) &&
+      putOff(Signal, Info, Context))
     return;
   if (isDumpSignal(Signal) && isDumpThread()) {
     os::signalMainThread(Signal);
@@ -118,9 +120,6 @@ static Action forKernel(int Signal, Action Wanted) {
   if (isOurs(Wanted))
     return Wanted;
   if (Wanted.sa_handler != SIG_DFL && Wanted.sa_handler != SIG_IGN) {
-    // Putting off a real-time signal could change the order of its queue.
-    if (Signal >= SIGRTMIN && !isDumpSignal(Signal))
-      return Wanted;
     ProgramHandlers[Signal] = {reinterpret_cast<uintptr_t>(Wanted.sa_handler),
                                (Wanted.sa_flags & SA_SIGINFO) != 0,
                                (Wanted.sa_flags & SA_RESETHAND) != 0};

@@ -10,6 +10,7 @@ namespace heapprof {
 class AArch64Target final : public Target {
 public:
   llvm::StringRef whyUncountable(const llvm::Function &F) const override;
+  bool forbidsUpdate(const llvm::Instruction &I) const override;
   void describeIntrinsic(llvm::IntrinsicInst &Call,
                          OperationList &List) const override;
   llvm::Instruction *

@@ -2,6 +2,7 @@
 
 #include "instrumentation-pass/analysis/Operations.h"
 #include "instrumentation-pass/target/aarch64/AArch64Target.h"
+#include "llvm/IR/CFG.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/IntrinsicsAArch64.h"
 
@@ -43,6 +44,46 @@ static void describeExclusiveStore(IntrinsicInst &Call, Type *Stored,
                 Call.getDataLayout().getTypeStoreSizeInBits(Stored));
 }
 
+/// The name of the intrinsic that \p I calls, such as `ldxr`, if it is ours.
+static StringRef intrinsicOf(const Instruction &I) {
+  const auto *Call = dyn_cast<IntrinsicInst>(&I);
+  StringRef Name = Call ? Intrinsic::getBaseName(Call->getIntrinsicID()) : "";
+  return Name.consume_front("llvm.aarch64.") ? Name : "";
+}
+
+/// That holds of whatever comes between an exclusive load and its store.
+bool AArch64Target::forbidsUpdate(const Instruction &I) const {
+  constexpr std::array Starts = {"ldxr", "ldaxr", "ldxp", "ldaxp", "clrex"};
+  constexpr std::array Stores = {"stxr", "stlxr", "stxp", "stlxp"};
+  const auto IsUsedHere = [&](StringRef Name) {
+    const Function *Store = I.getModule()->getFunction(
+        ("llvm.aarch64." + Name + (Name.ends_with("r") ? ".p0" : "")).str());
+    return Store && any_of(Store->users(), [&](const User *Call) {
+             return cast<Instruction>(Call)->getFunction() == I.getFunction();
+           });
+  };
+  if (none_of(Stores, IsUsedHere) || is_contained(Stores, intrinsicOf(I)))
+    return false;
+
+  SmallVector<const Instruction *> Pending = {&I};
+  SmallPtrSet<const BasicBlock *, 8> Seen;
+  while (!Pending.empty()) {
+    const Instruction *Next = Pending.pop_back_val();
+    if (is_contained(Stores, intrinsicOf(*Next)))
+      return true;
+    if (is_contained(Starts, intrinsicOf(*Next)))
+      continue;
+    if (!Next->isTerminator()) {
+      Pending.push_back(Next->getNextNode());
+      continue;
+    }
+    for (const BasicBlock *Block : successors(Next))
+      if (Seen.insert(Block).second)
+        Pending.push_back(&Block->front());
+  }
+  return false;
+}
+
 void AArch64Target::describeIntrinsic(IntrinsicInst &Call,
                                       OperationList &List) const {
   IRBuilderBase &Builder = List.builder();
@@ -81,10 +122,10 @@ void AArch64Target::describeIntrinsic(IntrinsicInst &Call,
     break;
   default:
     // The rest come in families, which only their names tell apart.
-    StringRef Name = Intrinsic::getBaseName(Call.getIntrinsicID());
-    if (Name.consume_front("llvm.aarch64.neon."))
+    StringRef Name = intrinsicOf(Call);
+    if (Name.consume_front("neon."))
       describeNEON(Call, Name, List);
-    else if (Name.consume_front("llvm.aarch64.sve."))
+    else if (Name.consume_front("sve."))
       describeSVE(Call, Name, List);
     break;
   }

@@ -1,2 +1,2 @@
-# A program keeps its branch protection only if the runtime has it too.
-set(arch_flags -mbranch-protection=standard)
+# A program keeps its branch protection only if all that it links has it too.
+set(freestanding_flags -mbranch-protection=standard)

@@ -12,10 +12,12 @@
 \name:
 .endm
 
+// In a large program, a linker reaches any function by an indirect branch.
 .macro BEGIN name
   .balign 16
   HIDDEN \name, function
   .cfi_startproc
+  BTI_C
 .endm
 
 .macro END name
@@ -47,14 +49,14 @@
 // `exported` for the thunks. The preloaded runtime hides both; see
 // x86_64/Macros.inc.
 .macro ENTRY_POINT local, exported
-  BEGIN \local
+  .balign 16
   .globl \exported
 #ifdef HEAPPROF_PRELOAD
   .hidden \exported
 #endif
   .type \exported, %function
 \exported:
-  BTI_C
+  BEGIN \local
 .endm
 
 // Ends it with a call of a C function, whose arguments are in x15 and x14.

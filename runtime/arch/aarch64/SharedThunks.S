@@ -46,7 +46,6 @@
 
 // Stands in for the add function in a library that is not counted.
   BEGIN __heapprof_skip_add
-  BTI_C
   mov x17, #0
   ret
   END __heapprof_skip_add

@@ -1,2 +1,2 @@
 # See EntryPoints.S.
-set(arch_flags -mno-avx)
+set(runtime_flags -mno-avx)

@@ -3,12 +3,17 @@
 // REQUIRES: aarch64
 // RUN: %scratch && heap-clang -O1 -fheap-profile %s -o app && ./app
 // RUN: %check-profile %s *.heapraw
+//
+// With this setting, qemu lets a timer's signal come before any instruction.
+// RUN: rm *.heapraw && QEMU_ONE_INSN_PER_TB=1 ./app timer >total
+// RUN: profdata-heap show --format=json *.heapraw | grep -w "$(cat total)"
 
 #include "../Inputs/support.h"
 #include <signal.h>
 #include <stdint.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <time.h>
 #include <unistd.h>
 
 extern uint16_t *__heapprof_first_stripe;
@@ -28,7 +33,27 @@ static void onFault(int Signal) {
   ++Faults;
 }
 
-int main(void) {
+static void onTimer(int Signal) {
+  touch(Block, 1000);
+  ++Faults;
+}
+
+static int countUnderTimer(void) {
+  Block = malloc(16);
+  signal(SIGRTMIN + 1, onTimer);
+  timer_t Timer;
+  timer_create(CLOCK_MONOTONIC, &(struct sigevent){.sigev_signo = SIGRTMIN + 1}, &Timer);
+  timer_settime(Timer, 0, &(struct itimerspec){{0, 1000000}, {0, 1000000}}, NULL);
+  long Own = 0;
+  for (; Faults < 200; ++Own)
+    *(volatile char *)keep(Block) = 1;
+  signal(SIGRTMIN + 1, SIG_IGN);
+  return printf("%ld\n", Own + 1000L * Faults) < 0;
+}
+
+int main(int Count, char **Arguments) {
+  if (Count > 1)
+    return countUnderTimer();
   Block = malloc(16); // EXPECT: accesses.total == 1 + 3 * 40000 + 1 + 100 + 2
   touch(Block, 1);
   signal(SIGSEGV, onFault);

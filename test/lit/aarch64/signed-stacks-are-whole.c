@@ -8,8 +8,8 @@
 // RUN:   heap-clang -O2 -fheap-profile -mbranch-protection=standard %s ./lib$library.so -o app && \
 // RUN:   rm -f *.heapraw && ./app && %check-profile %s *.heapraw || exit 1; done
 //
-// The runtime does not cost a program its protection.
-// RUN: for archive in %libraries/libheapprof_rt*.a; do \
+// Neither the runtime nor the placement layer costs a program its protection.
+// RUN: for archive in %libraries/*.a; do \
 // RUN:   ld.lld -r -z bti-report=error --whole-archive $archive -o /dev/null || exit 1; done
 
 #include "../Inputs/support.h"
