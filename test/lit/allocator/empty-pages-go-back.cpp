@@ -25,7 +25,7 @@ int main(int, char **Arguments) {
   Case == "owner-idle" ? std::thread(freeAll, Doomed).join() : freeAll(Doomed);
   EXPECT(residentBytes(Pages) < 4 * MiB);
   malloc_trim(0);
-  EXPECT(residentBytes(Pages) <= Survivors.size() * Slab);
+  EXPECT(residentBytes(Pages) <= Survivors.size() * std::max(Slab, Page));
   for (void *Block : Survivors)
     EXPECT(isIntact(Block));
 

@@ -12,6 +12,7 @@
 #include <set>
 #include <string>
 #include <sys/mman.h>
+#include <unistd.h>
 #include <utility>
 #include <vector>
 
@@ -28,7 +29,8 @@ using heapprof::hints::Lifetime;
 extern "C" __thread volatile uint32_t HintWord __asm__(HEAPPROF_HINT_STATE)
     __attribute__((tls_model("initial-exec")));
 
-constexpr size_t KiB = 1024, MiB = 1024 * KiB, Page = 4 * KiB;
+constexpr size_t KiB = 1024, MiB = 1024 * KiB;
+inline const size_t Page = getpagesize();
 constexpr Placement Unhinted, Hot(Heat::Hot, Lifetime::Long),
     Cold(Heat::Cold, Lifetime::Long), Short(Heat::Cold, Lifetime::Short);
 
