@@ -2,6 +2,7 @@ set(sources
   CountAccesses.cpp
   Plugin.cpp
   analysis/Barriers.cpp
+  analysis/Masks.cpp
   analysis/MinCut.cpp
   analysis/Operations.cpp
   analysis/Pointers.cpp
@@ -12,6 +13,7 @@ set(sources
   target/aarch64/Intrinsics.cpp
   target/aarch64/Routines.cpp
   target/aarch64/SampledUpdate.cpp
+  target/aarch64/SVEIntrinsics.cpp
   target/x86_64/CellUpdate.cpp
   target/x86_64/CounterUpdate.cpp
   target/x86_64/Intrinsics.cpp
@@ -56,6 +58,7 @@ foreach(version IN LISTS HEAPPROF_TOOLCHAINS)
   set(plugin HeapProf-${version})
   add_library(${plugin} MODULE ${sources})
   target_link_libraries(${plugin} PRIVATE heapprof-plan-reader-${version})
+  heapprof_precompile(ir ${plugin})
   set_target_properties(${plugin} PROPERTIES
     PREFIX "" VISIBILITY_INLINES_HIDDEN ON INSTALL_RPATH_USE_LINK_PATH ON)
   # Tools that read the compile database need to see each file only once.

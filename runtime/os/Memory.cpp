@@ -9,7 +9,9 @@
 #include <atomic>
 #include <linux/futex.h>
 #include <linux/membarrier.h>
+#include <sys/auxv.h>
 #include <sys/mman.h>
+#include <sys/prctl.h>
 
 namespace heapprof::rt::os {
 
@@ -51,8 +53,10 @@ static void forEachPlaceApart(size_t Size, Function Take) {
   if (Probe < 0)
     return;
   unmapPages(reinterpret_cast<void *>(Probe), pageSize());
+  // The third is where a position-independent executable has its break, as does
+  // an emulator that runs this one.
   const uintptr_t Growing[] = {static_cast<uintptr_t>(Probe),
-                               static_cast<uintptr_t>(systemCall(SYS_brk, 0))};
+                               static_cast<uintptr_t>(systemCall(SYS_brk, 0)), addressSpaceSize() / 3 * 2};
 
   // The main stack is at the top, and some runtimes want the lowest addresses.
   for (uintptr_t End = addressSpaceSize() - Margin; End >= Size + Margin;
@@ -125,6 +129,19 @@ bool isReadable(uintptr_t Address) {
   const long Result = systemCall(SYS_futex, Address, FUTEX_CMP_REQUEUE_PRIVATE,
                                  0, 0, Address, 0);
   return Result == 0 || Result == -EAGAIN;
+}
+
+UncheckedTags::UncheckedTags() {
+  if (!arch::mayCheckTags(getauxval(AT_HWCAP2)))
+    return;
+  Saved = std::max(systemCall(SYS_prctl, PR_GET_TAGGED_ADDR_CTRL), 0L);
+  if (Saved != 0)
+    systemCall(SYS_prctl, PR_SET_TAGGED_ADDR_CTRL, Saved & ~PR_MTE_TCF_MASK);
+}
+
+UncheckedTags::~UncheckedTags() {
+  if (Saved != 0)
+    systemCall(SYS_prctl, PR_SET_TAGGED_ADDR_CTRL, Saved);
 }
 
 void fenceAllThreads() {
