@@ -21,7 +21,6 @@ from .variants import BASELINE, VARIANTS, Variant
 
 WORKLOADS = ["lua", "sqlite"]
 PROFILERS = ["heapprof", "heapprof-atomic", "sampled", "detail", "record"]
-REPEATS = 20000
 
 
 def crossed(program: Program) -> Program:
@@ -47,11 +46,13 @@ def count_instructions(command: Sequence[str]) -> int:
 
 def instruction_table(commands: Mapping[str, Sequence[str]]) -> str:
     def per_step(name: str, step: str) -> float:
+        # The log is slow, but sampled mode needs enough steps to take samples.
+        repeats = 20000 if name == "sampled" else 1000
         few, many = (
             count_instructions([*commands[name], step, str(count)])
-            for count in (REPEATS, 2 * REPEATS)
+            for count in (repeats, 2 * repeats)
         )
-        return (many - few) / REPEATS
+        return (many - few) / repeats
 
     steps = ["update", "allocation"]
     plain = {step: per_step(BASELINE, step) for step in steps}

@@ -56,7 +56,8 @@ static void forEachPlaceApart(size_t Size, Function Take) {
   // The third is where a position-independent executable has its break, as does
   // an emulator that runs this one.
   const uintptr_t Growing[] = {static_cast<uintptr_t>(Probe),
-                               static_cast<uintptr_t>(systemCall(SYS_brk, 0)), addressSpaceSize() / 3 * 2};
+                               static_cast<uintptr_t>(systemCall(SYS_brk, 0)),
+                               addressSpaceSize() / 3 * 2};
 
   // The main stack is at the top, and some runtimes want the lowest addresses.
   for (uintptr_t End = addressSpaceSize() - Margin; End >= Size + Margin;

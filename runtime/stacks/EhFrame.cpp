@@ -466,7 +466,8 @@ UnwindRule decodeUnwindRule(const uint8_t *Index, uintptr_t Address) {
   return Found ? Found->toRule() : UnwindRule();
 }
 
-AddressRange decodeSaveArea(const uint8_t *Index, uintptr_t Address, uintptr_t Cfa) {
+AddressRange decodeSaveArea(const uint8_t *Index, uintptr_t Address,
+                            uintptr_t Cfa) {
   const std::optional<Row> Found = decodeRow(Index, Address);
   if (!Found || Found->LowestSaved == 0)
     return {};

@@ -41,7 +41,8 @@ UnwindRule decodeUnwindRule(const uint8_t *Index, uintptr_t Address);
 
 /// The part of a frame in which that instruction has its caller's registers,
 /// given the frame's \p Cfa. It is empty if there is no rule.
-AddressRange decodeSaveArea(const uint8_t *Index, uintptr_t Address, uintptr_t Cfa);
+AddressRange decodeSaveArea(const uint8_t *Index, uintptr_t Address,
+                            uintptr_t Cfa);
 
 } // namespace heapprof::rt
 

@@ -147,8 +147,10 @@ Frame Unwinder::pastLeaf(const arch::Interruption &Stopped,
 
 AddressRange Unwinder::saveAreaOf(const Frame &Callee, const Frame &Caller) {
   const uintptr_t Call = Callee.ReturnAddress - 1;
-  const std::optional<os::LoadedModule> Module = os::LoadedModule::containing(Call);
-  return decodeSaveArea(Module ? Module->unwindIndex() : nullptr, Call, Caller.Sp);
+  const std::optional<os::LoadedModule> Module =
+      os::LoadedModule::containing(Call);
+  return decodeSaveArea(Module ? Module->unwindIndex() : nullptr, Call,
+                        Caller.Sp);
 }
 
 } // namespace heapprof::rt

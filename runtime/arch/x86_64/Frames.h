@@ -105,6 +105,7 @@ struct Registers {
   Interruption interruption() const {
     return interruptionAt(
         reinterpret_cast<uintptr_t>(&Context),
+        // NOLINTNEXTLINE(performance-no-int-to-ptr)
         [](uintptr_t At) { return *reinterpret_cast<const uintptr_t *>(At); });
   }
 
