@@ -23,9 +23,11 @@ int main(int, char **Arguments) {
   const std::set<uintptr_t> Pages = rangesOf(Doomed);
   EXPECT(residentBytes(Pages) > 39 * MiB);
   Case == "owner-idle" ? std::thread(freeAll, Doomed).join() : freeAll(Doomed);
-  EXPECT(residentBytes(Pages) < 4 * MiB);
+  // A slab that is kept holds a whole page, even if that is larger.
+  const size_t Unit = std::max(Slab, Page);
+  EXPECT(residentBytes(Pages) < 4 * MiB / Slab * Unit);
   malloc_trim(0);
-  EXPECT(residentBytes(Pages) <= Survivors.size() * std::max(Slab, Page));
+  EXPECT(residentBytes(Pages) <= Survivors.size() * Unit);
   for (void *Block : Survivors)
     EXPECT(isIntact(Block));
 
