@@ -5,6 +5,7 @@
 #include "runtime/os/Syscall.h"
 
 #include <sys/mman.h>
+#include <utility>
 
 namespace heapprof::rt::os {
 
@@ -24,7 +25,7 @@ static bool exists(uintptr_t Address) {
                  MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED_NOREPLACE, -1, 0);
   if (Result >= 0)
     systemCall(SYS_munmap, Result, 1);
-  return Result == -EEXIST || Result == static_cast<long>(Address);
+  return Result == -EEXIST || std::cmp_equal(Result, Address);
 }
 
 /// The stack's address is only a lower bound: an emulator may put it anywhere.

@@ -130,7 +130,7 @@ struct Registers {
 
   bool hasInterruptedCall() const {
     const mcontext_t &Saved = Context.uc_mcontext;
-    return static_cast<int64_t>(Saved.regs[0]) == -EINTR &&
+    return -Saved.regs[0] == EINTR &&
            reinterpret_cast<const uint32_t *>(Saved.pc)[-1] ==
                SystemCallInstruction;
   }

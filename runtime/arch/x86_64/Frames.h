@@ -53,7 +53,8 @@ class ReturnSlot {
 public:
   ReturnSlot() = default;
   explicit ReturnSlot(uintptr_t) {}
-  static uintptr_t address(uintptr_t Sp) { return Sp - 8; }
+  // NOLINTNEXTLINE(readability-convert-member-functions-to-static)
+  uintptr_t address(uintptr_t Sp) const { return Sp - 8; }
 };
 
 /// The registers of a frame that is waiting for a call to return.
