@@ -31,6 +31,8 @@ def count_instructions(command: Sequence[str]) -> int:
     """qemu logs a line for each instruction that it runs."""
     settings = {
         "QEMU_ONE_INSN_PER_TB": "1",
+        # The log slows a run so much that its timeline would always be at work.
+        "QEMU_CPU": "max,pauth-impdef=on,cntfrq=1",
         "QEMU_LOG": "exec,nochain",
         "HEAPPROF_OPTIONS": "dump_at_exit=0:resident_timeline=0",
     }
@@ -46,8 +48,8 @@ def count_instructions(command: Sequence[str]) -> int:
 
 def instruction_table(commands: Mapping[str, Sequence[str]]) -> str:
     def per_step(name: str, step: str) -> float:
-        # The log is slow, but sampled mode needs enough steps to take samples.
-        repeats = 20000 if name == "sampled" else 1000
+        # The log is slow, but short steps need more of them to stand out.
+        repeats = 20000 if name == "sampled" or step == "update" else 2000
         few, many = (
             count_instructions([*commands[name], step, str(count)])
             for count in (repeats, 2 * repeats)

@@ -1,2 +1,4 @@
 # A program keeps its branch protection only if all that it links has it too.
-set(freestanding_flags -mbranch-protection=standard)
+# Without a PLT, Clang would call libgcc's atomic operations through a pointer,
+# and they have no landing pads.
+set(freestanding_flags -mbranch-protection=standard -fplt)

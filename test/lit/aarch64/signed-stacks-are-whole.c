@@ -11,6 +11,7 @@
 // Neither the runtime nor the placement layer costs a program its protection.
 // RUN: for archive in %libraries/*.a; do \
 // RUN:   ld.lld -r -z bti-report=error --whole-archive $archive -o /dev/null || exit 1; done
+// RUN: llvm-readelf -r %libraries/*.a | not grep "GOT.*__aarch64_"
 
 #include "../Inputs/support.h"
 
