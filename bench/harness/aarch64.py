@@ -10,7 +10,9 @@ import subprocess
 import tempfile
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from itertools import pairwise
 from pathlib import Path
+from statistics import median_low
 from typing import Any
 
 from . import BenchError
@@ -28,11 +30,10 @@ def crossed(program: Program) -> Program:
 
 
 def count_instructions(command: Sequence[str]) -> int:
-    """qemu logs a line for each instruction that it runs."""
+    """Those of the median step, which leaves out the work that is done by time."""
+    # qemu logs a line for each instruction, which ends in its function's name.
     settings = {
         "QEMU_ONE_INSN_PER_TB": "1",
-        # The log slows a run so much that its timeline would always be at work.
-        "QEMU_CPU": "max,pauth-impdef=on,cntfrq=1",
         "QEMU_LOG": "exec,nochain",
         "HEAPPROF_OPTIONS": "dump_at_exit=0:resident_timeline=0",
     }
@@ -40,28 +41,22 @@ def count_instructions(command: Sequence[str]) -> int:
         command, stderr=subprocess.PIPE, env=os.environ | settings
     ) as run:
         assert run.stderr
-        count = sum(line.startswith(b"Trace") for line in run.stderr)
-    if run.returncode != 0 or count == 0:
+        marks = [n for n, line in enumerate(run.stderr) if line.endswith(b" mark\n")]
+    if run.returncode != 0 or not marks:
         raise BenchError(f"{command[0]} did not run under qemu; use scripts/emulate")
-    return count
+    return median_low(b - a for a, b in pairwise(marks) if b - a > 1)
 
 
 def instruction_table(commands: Mapping[str, Sequence[str]]) -> str:
-    def per_step(name: str, step: str) -> float:
-        # The log is slow, but short steps need more of them to stand out.
-        repeats = 20000 if name == "sampled" or step == "update" else 2000
-        few, many = (
-            count_instructions([*commands[name], step, str(count)])
-            for count in (repeats, 2 * repeats)
-        )
-        return (many - few) / repeats
+    def per_step(name: str, step: str) -> int:
+        return count_instructions([*commands[name], step])
 
     steps = ["update", "allocation"]
     plain = {step: per_step(BASELINE, step) for step in steps}
     rows = [["Instructions added", "An update", "A malloc and free"]]
     for name in PROFILERS:
-        rows.append([name, *(f"{per_step(name, s) - plain[s]:.1f}" for s in steps)])
-    return markdown([*rows, ["Those of plain", *(f"{n:.1f}" for n in plain.values())]])
+        rows.append([name, *(f"{per_step(name, s) - plain[s]}" for s in steps)])
+    return markdown([*rows, ["Those of plain", *map(str, plain.values())]])
 
 
 def run_program(

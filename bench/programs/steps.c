@@ -1,37 +1,40 @@
-// usage: steps update|allocation COUNT
-// Repeats one step, so that the instructions of two runs can be subtracted.
+// usage: steps update|allocation
+// Repeats one step, with a call of `mark` before each, for a trace to count by.
 #include <stdlib.h>
 
+enum { Count = 1000 };
 static volatile int Depth = 15;
 
-__attribute__((noinline)) static void allocate(int Left, long Count) {
+// No count can stay pending past this.
+__attribute__((noinline)) static void mark(void) { __asm__ volatile(""); }
+
+__attribute__((noinline)) static void allocate(int Left) {
   if (Left > 0) {
-    allocate(Left - 1, Count);
+    allocate(Left - 1);
     __asm__ volatile("");
     return;
   }
   for (long I = 0; I < Count; ++I) {
+    mark();
     void *volatile Block = malloc(40);
     free(Block);
   }
 }
 
-static void update(long Count) {
+static void update(void) {
   volatile long *Word = malloc(sizeof *Word);
 #pragma clang loop unroll(disable)
   for (long I = 0; I < Count; ++I) {
+    mark();
     *Word = I;
-    // No count may stay pending past this.
-    __asm__ volatile("");
   }
 }
 
 int main(int Argc, char **Argv) {
-  if (Argc != 3)
+  if (Argc != 2)
     return 2;
-  const long Count = strtol(Argv[2], NULL, 10);
   if (Argv[1][0] == 'u')
-    update(Count);
+    update();
   else
-    allocate(Depth, Count);
+    allocate(Depth);
 }
