@@ -16,8 +16,10 @@
 #define ALIGNED(Block, To) REQUIRE((Block) && (uintptr_t)(Block) % (To) == 0)
 
 int main(void) {
-  // Making the heap may set errno, if the break cannot grow.
+#ifdef __aarch64__
+  // Under qemu-user the break cannot grow, so making the heap sets errno.
   free(keep(malloc(1)));
+#endif
   errno = EDOM;
   char *Zeros = calloc(10, 30); // EXPECT: size.total == 300, accesses.total == 1
   REQUIRE(((volatile char *)Zeros)[299] == 0);
